@@ -1,0 +1,2 @@
+export const LOCAL_SETTINGS = '.claude/settings.local.json';
+export const SHARED_SETTINGS = '.claude/settings.json';

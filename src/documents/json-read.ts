@@ -1,0 +1,125 @@
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode, SyntaxKind } from 'jsonc-parser';
+import { Refusal } from '../errors.ts';
+import { MAX_NESTING } from '../limits.ts';
+import type { Json } from './entry.ts';
+
+export type KeyPath = readonly (string | number)[];
+
+export interface Dialect {
+  comments?: boolean;
+  trailingCommas?: boolean;
+}
+export const JSONC: Dialect = { comments: true, trailingCommas: true };
+
+export interface SyntaxProblem {
+  line: number;
+  cause: string;
+  fix: string;
+}
+
+export interface JsonDocument {
+  /** Undefined for a blank file, and for one with a `problem`. Of two equal keys, the last counts. */
+  value: Json | undefined;
+  problem?: SyntaxProblem;
+  /** The line of the key or element at this path, or of the nearest one above it that exists. */
+  lineOf(path: KeyPath): number;
+}
+
+/** Throws a Refusal past the nesting limit, and for UTF-16, which some CLIs read and we do not. */
+export function readJson(bytes: Buffer, file: string, dialect: Dialect = {}): JsonDocument {
+  const text = new TextDecoder().decode(bytes);
+  if (text.slice(0, 8).includes('\0')) {
+    throw new Refusal(`${file}:1: the file is not UTF-8 text; it looks like UTF-16.`, 'Save it as UTF-8.');
+  }
+  checkNesting(text, file);
+  const errors: ParseError[] = [];
+  let tree: Node | undefined;
+  const parsed = (): Node | undefined =>
+    (tree ??= parseTree(text, errors, {
+      disallowComments: !dialect.comments,
+      allowTrailingComma: dialect.trailingCommas,
+      allowEmptyContent: true,
+    }));
+  const lineAt = lineFinder(text);
+  const lineOf = (path: KeyPath): number => {
+    let node = parsed();
+    for (const step of path) {
+      const child = node && childOf(node, step);
+      if (!child) break;
+      node = child;
+    }
+    return lineAt((node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
+  };
+  try {
+    // The engine's parser is far quicker, and most files need nothing more.
+    return { value: JSON.parse(text), lineOf };
+  } catch {
+    const root = parsed();
+    const [error] = errors;
+    if (error) return { value: undefined, problem: describe(error, text, lineAt), lineOf };
+    return { value: root && valueOfNode(root), lineOf };
+  }
+}
+
+/** Of two equal keys, JSON readers take the last. */
+export function childOf(node: Node, step: string | number): Node | undefined {
+  if (typeof step === 'number') return node.type === 'array' ? node.children?.[step] : undefined;
+  if (node.type !== 'object') return undefined;
+  return node.children?.findLast((property) => property.children?.[0]?.value === step)?.children?.[1];
+}
+
+/** `fromEntries` keeps a `__proto__` key as data. */
+function valueOfNode({ type, children = [], value }: Node): Json {
+  if (type === 'array') return children.map(valueOfNode);
+  if (type !== 'object') return value;
+  return Object.fromEntries(children.map((property) => (property.children ?? []).map(valueOfNode)));
+}
+
+/** Before any parser recurses. */
+function checkNesting(text: string, file: string): void {
+  if (text.split(/[[{]/, MAX_NESTING + 2).length <= MAX_NESTING + 1) return;
+  const scanner = createScanner(text, true);
+  const closers: SyntaxKind[] = [];
+  for (let token = scanner.scan(); token !== SyntaxKind.EOF; token = scanner.scan()) {
+    if (token === SyntaxKind.OpenBraceToken) closers.push(SyntaxKind.CloseBraceToken);
+    else if (token === SyntaxKind.OpenBracketToken) closers.push(SyntaxKind.CloseBracketToken);
+    else if (token === closers.at(-1)) closers.pop();
+    if (closers.length > MAX_NESTING) {
+      const place = `${file}:${scanner.getTokenStartLine() + 1}`;
+      throw new Refusal(`${place}: nesting is over the limit of ${MAX_NESTING} levels.`, 'Flatten that value.');
+    }
+  }
+}
+
+function describe({ error, offset }: ParseError, text: string, lineAt: (offset: number) => number): SyntaxProblem {
+  const name = printParseErrorCode(error);
+  const line = lineAt(offset);
+  const before = text.slice(0, offset).trimEnd();
+  if (name === 'InvalidCommentToken') return { line, cause: 'a comment', fix: 'Remove the comment.' };
+  if (before.endsWith(',') && /[\]}]/.test(text.charAt(offset))) {
+    return { line: lineAt(before.length - 1), cause: 'a trailing comma', fix: 'Remove the comma.' };
+  }
+  if (name === 'EndOfFileExpected') return { line, cause: 'text after the JSON value', fix: 'Remove that text.' };
+  const words = name.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase();
+  const backslash = name === 'InvalidEscapeCharacter' || name === 'InvalidUnicode';
+  return {
+    line,
+    cause: `invalid JSON (${words})`,
+    fix: backslash ? 'Double each backslash.' : 'Correct the JSON there.',
+  };
+}
+
+/** Offset to line number, with the index built on first use. */
+export function lineFinder(text: string): (offset: number) => number {
+  let breaks: number[] | undefined;
+  return (offset) => {
+    breaks ??= Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
+    let [low, high] = [0, breaks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((breaks[middle] ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
+}

@@ -1,0 +1,3 @@
+export const MAX_FILE_BYTES = 2 * 1024 * 1024;
+export const MAX_NESTING = 100;
+export const MAX_COMMAND_BYTES = 64 * 1024;

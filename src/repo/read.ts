@@ -1,0 +1,81 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { type Cli, isWritten } from '../clis/cli.ts';
+import { GIT_FOLDER } from '../documents/entry.ts';
+import { Refusal } from '../errors.ts';
+import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
+import { findRepository, ignoredFiles, type Location, trackedFiles } from './git.ts';
+import { readRecord } from './record-file.ts';
+import type { Place, Snapshot } from './snapshot.ts';
+
+const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
+const targetsOf = (clis: Cli[]): string[] =>
+  clis.flatMap((cli) => (isWritten(cli) ? cli.targets.map(({ file }) => file) : [])).filter(inWorkTree);
+
+/** The git processes run side by side: `:(top)` pathspecs need no answer from `rev-parse`. */
+async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }> {
+  const cwd = realpath(process.cwd()) ?? process.cwd();
+  const files = [...targetsOf(clis), ...clis.flatMap((cli) => (isWritten(cli) && cli.alsoReads) || [])];
+  const atTop = files.map((file) => `:(top,icase)${file}`);
+  const [location, trackedHere] = await Promise.all([
+    findRepository(cwd),
+    files.length > 0 ? trackedFiles(cwd, [...atTop, ...files.map((file) => `:(icase)${file}`)]) : [],
+  ]);
+  const home = realpath(homedir()) ?? homedir();
+  const { env, platform } = process;
+  const tracked = new Set<string>();
+  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk: openDisk(), tracked };
+  if ('problem' in location) return { place, location };
+
+  const { checkout, gitDir, commonDir } = location;
+  const root = gitDir !== commonDir && isMainGitDir(commonDir) ? dirname(commonDir) : checkout;
+  const note = (top: string, folder: string, found: string[] | Refusal): void => {
+    if (found instanceof Refusal) throw found;
+    // In another letter case it is the same file on macOS and Windows.
+    const lower = new Set(found.map((file) => join(file).toLowerCase()));
+    for (const path of files.map((file) => join(folder, file))) {
+      if (lower.has(relative(top, path).toLowerCase())) tracked.add(path);
+    }
+  };
+  note(checkout, checkout, trackedHere);
+  note(checkout, cwd, trackedHere);
+  if (root !== checkout && files.length > 0) note(root, root, await trackedFiles(root, atTop, true));
+  return { place: { ...place, checkout, root }, location };
+}
+
+const isMainGitDir = (commonDir: string): boolean => basename(commonDir) === '.git';
+
+/** From git's own files, which saves a process. A deleted worktree is left out. */
+function linkedWorktrees(commonDir: string): string[] {
+  return list(join(commonDir, 'worktrees')).flatMap(({ name }) => {
+    const folder = join(commonDir, 'worktrees', name);
+    const dotGit = readBytes(join(folder, 'gitdir'))?.toString().replace(/\n$/, '');
+    const path = dotGit && resolve(folder, dotGit);
+    return path && stat(path) ? [dirname(path)] : [];
+  });
+}
+
+export const readPlace = async (clis: Cli[]): Promise<Place> => (await survey(clis)).place;
+
+export async function readSnapshot(clis: Cli[], { toWrite = false } = {}): Promise<Snapshot> {
+  const targets = toWrite ? targetsOf(clis) : [];
+  const [{ place, location }, ignored] = await Promise.all([
+    survey(clis),
+    targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),
+  ]);
+  if ('problem' in location) throw location.problem;
+  const { checkout, gitDir, commonDir } = location;
+  const root = place.root ?? checkout;
+  return {
+    ...place,
+    checkout,
+    root,
+    commonDir,
+    linked: gitDir !== commonDir,
+    worktrees: [...new Set([root, ...linkedWorktrees(commonDir)])],
+    ignored,
+    record: readRecord({ root, commonDir }),
+    node: process.execPath,
+    program: (name) => String(place.disk.read(join(__dirname, `${name}.cjs`))),
+  };
+}

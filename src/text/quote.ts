@@ -1,0 +1,11 @@
+/** One word for a POSIX shell. */
+export const shellQuote = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Literal text inside a regular expression, for JavaScript and Rust alike. */
+export const regexQuote = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Literal text inside a gitignore-style glob. */
+export const globQuote = (text: string): string => text.replace(/[\\[\]*?]/g, '\\$&');
+
+export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;

@@ -1,0 +1,47 @@
+import { isAbsolute, relative } from 'node:path';
+import { maskSecrets } from '../text/secrets.ts';
+
+/** Controls, line separators, and the invisible characters that reorder or hide text. */
+const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+const unicodeEscape = (character: string): string =>
+  character.split('').reduce((text, unit) => `${text}\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`, '');
+
+/** Text from a file, fit for one line of a terminal: secrets masked, controls spelled out. */
+export const safe = (text: string): string =>
+  maskSecrets(text).replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character));
+
+/** JSON with secrets masked, and with no raw character that a terminal would act on. */
+export function safeJson(document: unknown): string {
+  const text = JSON.stringify(document, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2);
+  return text.replace(UNSAFE, (character) => (character === '\n' ? character : unicodeEscape(character)));
+}
+
+const WIDTH = 80;
+
+/** Makes `text` safe, and breaks it at spaces. `lead` starts the first line, and later lines line up after it. */
+export function wrap(text: string, lead = ''): string[] {
+  const lines: string[] = [];
+  const room = WIDTH - lead.length;
+  let rest = safe(text);
+  while (rest.length > room) {
+    const space = rest.lastIndexOf(' ', room);
+    // A long path stays whole, so that it can be copied.
+    const end = space > 0 ? space : rest.indexOf(' ', room);
+    if (end < 0) break;
+    lines.push(rest.slice(0, end));
+    rest = rest.slice(end + 1);
+  }
+  return [...lines, rest].map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + line);
+}
+
+/** A path as the user would type it from `cwd`, or from home. */
+export function shortPath(path: string, { cwd, home }: { cwd: string; home: string }): string {
+  const inside = (folder: string): string | undefined => {
+    const rest = relative(folder, path);
+    return rest.startsWith('..') || isAbsolute(rest) ? undefined : rest || '.';
+  };
+  const inHome = inside(home);
+  return inside(cwd) ?? (inHome === undefined ? path : `~/${inHome}`);
+}

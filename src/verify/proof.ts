@@ -1,0 +1,4 @@
+/** How to drive one real CLI, and what to prove with it. */
+export interface Proof {
+  command: string;
+}

@@ -1,0 +1,100 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export const PROGRAM = resolve('dist/git-setup-cli.cjs');
+export const LOCAL = '.claude/settings.local.json';
+export const RECORD = '.git/setup-cli/record.json';
+export const HELPERS = Object.fromEntries(
+  ['broker', 'docs-fetch', 'sweep'].map((name) => [`.git-paw/scripts/${name}.sh`, `#!/bin/sh\necho ${name}\n`]),
+);
+
+export function tempFolder() {
+  const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'setup-cli-test-')));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Every path under a folder, with its mode and bytes. Git's index is left out: reading can refresh it. */
+export function treeOf(folder) {
+  const paths = fs.readdirSync(folder, { recursive: true }).filter((path) => !/\.git[\\/]index$/.test(path));
+  return Object.fromEntries(
+    paths.sort().map((path) => {
+      const stats = fs.lstatSync(join(folder, path));
+      const bytes = stats.isFile() ? fs.readFileSync(join(folder, path), 'latin1') : '';
+      return [path, `${stats.mode.toString(8)} ${bytes}`];
+    }),
+  );
+}
+
+/** A real repository with a throwaway home beside it. `committed` maps paths to contents. */
+export function makeRepo(committed = {}, { name = 'repo' } = {}) {
+  const base = tempFolder();
+  const home = join(base, 'home');
+  const root = join(base, name);
+  fs.mkdirSync(home);
+  fs.mkdirSync(root, { recursive: true });
+  const { PATH, SystemRoot } = process.env;
+  const env = { PATH, SystemRoot, HOME: home, USERPROFILE: home, GIT_CONFIG_NOSYSTEM: '1' };
+  const repo = {
+    base,
+    home,
+    root,
+    env,
+    path: (file) => resolve(repo.root, file),
+    exists: (file) => fs.existsSync(repo.path(file)),
+    read: (file) => fs.readFileSync(repo.path(file), 'utf8'),
+    json: (file) => JSON.parse(repo.read(file)),
+    /** Text and bytes are written as they are, anything else as JSON. */
+    write(file, content) {
+      const raw = typeof content === 'string' || Buffer.isBuffer(content);
+      fs.mkdirSync(dirname(repo.path(file)), { recursive: true });
+      const mode = file.endsWith('.sh') ? 0o755 : 0o644;
+      fs.writeFileSync(repo.path(file), raw ? content : `${JSON.stringify(content, null, 2)}\n`, { mode });
+    },
+    git: (...args) =>
+      execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+        cwd: repo.root,
+        env,
+        encoding: 'utf8',
+        stdio: 'pipe',
+      }),
+    commit(files) {
+      for (const [file, content] of Object.entries(files)) repo.write(file, content);
+      if (Object.keys(files).length > 0) repo.git('add', '-f', '--', ...Object.keys(files));
+      repo.git('commit', '-q', '--allow-empty', '-m', 'files');
+    },
+    worktree(path) {
+      repo.git('worktree', 'add', '-q', '--detach', repo.path(path));
+      return repo.path(path);
+    },
+    /** Runs the built program. `args` is a list, or a string that is split at spaces. */
+    run(args, options = {}) {
+      const words = typeof args === 'string' ? args.split(' ').filter(Boolean) : args;
+      const { status, stdout, stderr } = spawnSync(process.execPath, [PROGRAM, ...words], {
+        encoding: 'utf8',
+        maxBuffer: 1 << 28,
+        ...options,
+        cwd: repo.path(options.cwd ?? '.'),
+        env: { ...env, ...options.env },
+      });
+      // `text` undoes line wrapping, so that a sentence can be matched.
+      const text = `${stdout}\n${stderr}`.replace(/\s+/g, ' ');
+      return { status, stdout, stderr, text, json: () => JSON.parse(stdout) };
+    },
+    /** The codes of doctor's warnings and failures, sorted. */
+    findings: (args = '', options = {}) =>
+      repo
+        .run(`doctor --json ${args}`, options)
+        .json()
+        .checks.filter(({ status }) => status !== 'ok')
+        .map(({ code }) => code)
+        .sort(),
+    tree: () => treeOf(base),
+  };
+  repo.git('init', '-q', '-b', 'main');
+  repo.commit(committed);
+  return repo;
+}
