@@ -42,8 +42,8 @@ export const realpath = (path: string): string | undefined => unlessMissing(path
 
 export function openDisk(): Disk {
   const seen = new Map<string, Buffer | undefined>();
-  const read = (path: string): Buffer | undefined => {
-    if (!seen.has(path)) seen.set(path, readBytes(path));
+  const read = (path: string, limit?: number): Buffer | undefined => {
+    if (!seen.has(path)) seen.set(path, readBytes(path, limit));
     return seen.get(path);
   };
   return { read, stat, list, realpath };

@@ -11,8 +11,8 @@ export interface Stat {
 
 /** A read-only view of the disk, by absolute path. Each file is read once, so that all readers see the same bytes. */
 export interface Disk {
-  /** Follows links. Undefined if missing; a Refusal if unreadable, not a regular file or too large. */
-  read(path: string): Buffer | undefined;
+  /** Follows links. Undefined if missing; a Refusal if unreadable, not a regular file or over `limit` (2 MiB). */
+  read(path: string, limit?: number): Buffer | undefined;
   /** Does not follow a last link. */
   stat(path: string): Stat | undefined;
   /** Empty if the folder is missing or unreadable. */
