@@ -1,0 +1,55 @@
+export type Span = [start: number, end: number];
+
+/** A quote as it looks bare, in JSON text (`\"`), in shell-quoted text (`'\''`), or doubled by Claude Code (`''`). */
+export const QUOTE = String.raw`(?:(?:'\\{1,2}''){1,2}|'"'"'|''(?=\w)|\\{0,7}["'])`;
+const OPENING = new RegExp(QUOTE, 'y');
+const BARE = /(?:[^\s"'`\\&;|<>()]|\\{1,4}[^\s"'\\\w])*/y;
+
+/** The shell word or quoted string that starts at `from`, without its quotes or a rule's closing `:*`. */
+export function valueAt(text: string, from: number): Span {
+  OPENING.lastIndex = from;
+  const quote = OPENING.exec(text)?.[0] ?? '';
+  const start = from + quote.length;
+  // In `grep "TOKEN=" .env` the quote closes a string.
+  const close = quote && /[^\s),;|]/.test(text.charAt(start)) ? closingQuote(text, quote, start) : -1;
+  if (close >= 0) return [start, close];
+  BARE.lastIndex = start;
+  const word = BARE.exec(text)?.[0] ?? '';
+  return [start, start + word.length - (word.endsWith(':*') ? 2 : 0)];
+}
+
+function closingQuote(text: string, quote: string, start: number): number {
+  let close = text.indexOf(quote, start);
+  while (close > 0 && quote.endsWith('"') && text[close - 1] === '\\') close = text.indexOf(quote, close + 1);
+  return close;
+}
+
+/** A variable, a template, a pattern, an option or a mask. */
+const REFERENCE = /^(?:\\*[$`]|%\w+%$|[<[{(*^=@…]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|-$|(?:op|vault|env|file):)/;
+const PATH = /^(?:\.{0,2}\/|~\/|[A-Z]:[\\/])(?:[a-z._-]+|Users)(?:[\\/]|$)|^\.{1,2}\/|^~\/|^[A-Z]:\\|^https?:\/\//;
+const FILE = /^[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|p12|crt|pub)$/;
+const FILLER =
+  'your|my|the|a|some|new|old|here|test|testing|dev|local|mock|stub|invalid|wrong|bad|api|access|auth|user|key|token|' +
+  'secret|pass|password|passwd|pwd|value|string|jwt|sk|ant|ghp|foo|bar|baz|abc|x+|todo|tbd|change|me|changeme|' +
+  'true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|required|optional|include|omit|basic|bearer|0|1';
+const ONLY_FILLER = new RegExp(`^(?:(?:${FILLER})(?:[-_ .:]+|$))+$`, 'i');
+const MARKED = /example|placeholder|redacted|dummy|(?:^|[-_])(?:your|fake|sample)[-_]|x{6}|\*{3}|\.{3}$|…|\[secret\]/i;
+
+export const isPlaceholder = (value: string): boolean => MARKED.test(value);
+
+/** Whether text in a credential's place is the credential itself. */
+export function isLiteral(value: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(value) || REFERENCE.test(value) || isPlaceholder(value)) return false;
+  if (value.length > 200) return true;
+  if (value.endsWith('*') && !/\d/.test(value)) return false;
+  return !PATH.test(value) && !FILE.test(value) && !ONLY_FILLER.test(value);
+}
+
+/** For a place that may hold a credential or just a name: a long run of letters and digits that is no word. */
+export const looksRandom = (value: string): boolean =>
+  value.length >= 16 &&
+  !/\s|^sha\d+[:-]/.test(value) &&
+  isLiteral(value) &&
+  value
+    .split(/[^A-Za-z\d]/)
+    .some((run) => run.length >= 8 && /\d[A-Za-z]+\d|[a-z]\d+[A-Z]|[a-z]{8}\d{6}/.test(run.slice(0, 200)));
