@@ -1,0 +1,164 @@
+import { dirname, join, resolve } from 'node:path';
+import { type Json, valueAt } from '../../documents/entry.ts';
+import { type JsonDocument, readJson, type SyntaxProblem } from '../../documents/json-read.ts';
+import { Refusal } from '../../errors.ts';
+import { EFFECTS, type Effect } from '../../policy/rule.ts';
+import type { Place } from '../../repo/snapshot.ts';
+import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
+import { whyInert } from './schema.ts';
+
+export type Scope = 'managed' | 'local' | 'shared' | 'user';
+
+/** A string in `permissions.<list>`, at `index`. */
+export interface LayerRule {
+  text: string;
+  list: Effect;
+  index: number;
+  layer: Layer;
+}
+
+/** One settings file that exists and that Claude Code looks at. */
+export interface Layer {
+  scope: Scope;
+  /** Absolute. */
+  file: string;
+  /** The folder that a `/path` rule starts at. */
+  anchor: string;
+  document: JsonDocument;
+  /** Every rule written in it, in force or not: see `inForce`. */
+  rules: LayerRule[];
+  /** Why Claude Code ignores the whole file. */
+  inert?: SyntaxProblem;
+  /** Why we could not read it. It then has no rules, though Claude Code may find some. */
+  unreadable?: Refusal;
+  /** Why its allow rules and extra folders are skipped: the folder is untrusted, and the file may be someone else's. */
+  allowsSkipped?: 'shared' | 'tracked' | 'symlink';
+  /** Managed settings say that only their own rules count. */
+  overruled?: boolean;
+}
+
+export interface LayerOptions {
+  /** Assume that the folder is trusted, and do not look. */
+  trusted?: boolean;
+  /** Where the managed settings are, if not in the platform's usual place. */
+  managedFolder?: string;
+}
+
+export const inForce = ({ list, layer }: LayerRule): boolean =>
+  !layer.inert && !layer.overruled && !(list === 'allow' && layer.allowsSkipped);
+
+export const lineOfRule = ({ layer, list, index }: LayerRule): number =>
+  layer.document.lineOf(['permissions', list, index]);
+
+/** The value of a key in the strongest layer that is in force and sets it. */
+export function setting(layers: Layer[], path: string[]): { value: Json; layer: Layer } | undefined {
+  for (const layer of layers) {
+    const value = layer.inert ? undefined : valueAt(layer.document.value, path);
+    if (value !== undefined) return { value, layer };
+  }
+  return undefined;
+}
+
+const configFolder = ({ env, cwd }: Place): string | undefined =>
+  env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : undefined;
+
+export const userFolder = (place: Place): string => configFolder(place) ?? join(place.home, '.claude');
+
+/** It holds the history of every project, so it outgrows the limit for settings files. */
+const MAX_STATE_BYTES = 256 * 1024 * 1024;
+
+/** Whether the user has accepted Claude Code's trust dialog for this repository, or outside one, for a folder above. */
+export function isTrusted(place: Place): boolean {
+  let state: Json;
+  try {
+    const bytes = place.disk.read(join(configFolder(place) ?? place.home, '.claude.json'), MAX_STATE_BYTES);
+    state = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    return false;
+  }
+  const accepted = (folder: string): boolean => {
+    const key = place.platform === 'win32' ? folder.replaceAll('\\', '/') : folder;
+    return valueAt(state, ['projects', key, 'hasTrustDialogAccepted']) === true;
+  };
+  for (let folder = place.cwd; ; folder = dirname(folder)) {
+    if (accepted(folder)) return true;
+    if (folder === place.checkout || folder === dirname(folder))
+      return place.root !== undefined && accepted(place.root);
+  }
+}
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+
+/** Strongest first: a later drop-in overrides an earlier one, and all override the main file. */
+function managedFiles({ disk, platform }: Place, folder = MANAGED_FOLDERS[platform] ?? '/etc/claude-code'): string[] {
+  const dropIns = join(folder, 'managed-settings.d');
+  const names = disk.list(dropIns).flatMap(({ name }) => (name.endsWith('.json') && name[0] !== '.' ? [name] : []));
+  return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse();
+}
+
+/** The main checkout's local file reaches subfolders and worktrees, unless it is someone else's or the home folder's. */
+function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
+  if (root === undefined || root === cwd || root === home) return [cwd];
+  const foreign = uid !== undefined && (disk.stat(join(root, '.claude'))?.uid ?? uid) !== uid;
+  return foreign ? [cwd] : [root, cwd];
+}
+
+function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
+  const layer: Layer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
+  try {
+    const bytes = place.disk.read(file);
+    if (!bytes) return undefined;
+    layer.document = readJson(bytes, file);
+  } catch (error) {
+    if (error instanceof Refusal) return { ...layer, unreadable: error };
+    throw error;
+  }
+  layer.inert = whyInert(layer.document);
+  layer.rules = rulesOf(layer, layer.document.value);
+  return layer;
+}
+
+export const rulesOf = (layer: Layer, settings: Json | undefined): LayerRule[] =>
+  EFFECTS.flatMap((list) => {
+    const values = valueAt(settings, ['permissions', list]);
+    const rules = Array.isArray(values) ? values.map((text, index) => ({ text, list, index, layer })) : [];
+    return rules.filter((rule): rule is LayerRule => typeof rule.text === 'string');
+  });
+
+/** Why a file's grants wait for trust. */
+export function needsTrust({ scope, file }: Pick<Layer, 'scope' | 'file'>, place: Place): Layer['allowsSkipped'] {
+  if (scope !== 'local') return scope === 'shared' ? 'shared' : undefined;
+  if (place.tracked.has(file)) return 'tracked';
+  return [file, dirname(file)].some((path) => place.disk.stat(path)?.kind === 'link') ? 'symlink' : undefined;
+}
+
+const grantsSomething = ({ rules, document }: Layer): boolean =>
+  rules[0]?.list === 'allow' || valueAt(document.value, ['permissions', 'additionalDirectories']) !== undefined;
+
+/** Every settings file that Claude Code reads when it starts in `place.cwd`, strongest first. Never throws for a file. */
+export function readLayers(place: Place, options: LayerOptions = {}): Layer[] {
+  const { cwd } = place;
+  const user = join(userFolder(place), 'settings.json');
+  const shared = join(cwd, SHARED_SETTINGS);
+  const layers = [
+    ...managedFiles(place, options.managedFolder).map((file) => readLayer(place, 'managed', file, cwd)),
+    ...localFolders(place).map((folder) => readLayer(place, 'local', join(folder, LOCAL_SETTINGS), cwd)),
+    shared === user ? undefined : readLayer(place, 'shared', shared, cwd),
+    readLayer(place, 'user', user, dirname(user)),
+  ].filter((layer) => layer !== undefined);
+
+  const managed = layers.filter(({ scope }) => scope === 'managed');
+  const managedOnly = setting(managed, ['allowManagedPermissionRulesOnly'])?.value === true;
+  let trusted: boolean | undefined = options.trusted || undefined;
+  for (const layer of layers) {
+    if (managedOnly && layer.scope !== 'managed') layer.overruled = true;
+    const reason = grantsSomething(layer) ? needsTrust(layer, place) : undefined;
+    if (!reason) continue;
+    trusted ??= isTrusted(place);
+    if (!trusted) layer.allowsSkipped = reason;
+  }
+  return layers;
+}
