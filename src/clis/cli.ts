@@ -1,8 +1,8 @@
 import type { Finding } from '../doctor/finding.ts';
 import type { Entry } from '../documents/entry.ts';
-import type { NotEnforced, Policy, RunMode } from '../policy/policy.ts';
-import type { Rule } from '../policy/rule.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import type { Mode, NotEnforced, Policy, RunMode } from '../policy/policy.ts';
+import type { Effect, Rule } from '../policy/rule.ts';
+import type { Place, Snapshot } from '../repo/snapshot.ts';
 import type { Proof } from '../verify/proof.ts';
 
 /** A file that a CLI's entries may go into. */
@@ -70,6 +70,34 @@ export interface Snippet {
   notes: string[];
 }
 
+/** One use of a tool. `input` is a command line, a path or a URL. */
+export interface Call {
+  tool: 'shell' | 'edit' | 'write' | 'read' | 'fetch';
+  input: string;
+}
+
+export type Verdict = Effect | 'classifier';
+
+export interface Explanation {
+  verdict: Verdict;
+  mode: Mode;
+  /** Where the mode came from, as a phrase. */
+  modeSource: string;
+  /** One for each command of a line. `rule`, `file` (absolute) and `line` are null where no rule decided. */
+  parts: {
+    text: string;
+    verdict: Verdict;
+    rule: string | null;
+    file: string | null;
+    line: number | null;
+    reason: string;
+  }[];
+  /** Sentences on near misses, skipped files and hooks. */
+  notes: string[];
+  /** The narrowest allow rules that would together end a prompt. */
+  suggestions: string[];
+}
+
 interface AnyCli {
   name: string;
   title: string;
@@ -101,6 +129,7 @@ export interface WrittenCli extends AnyCli {
   audit?(snapshot: Snapshot): Promise<Finding[]>;
   prune?(snapshot: Snapshot): Promise<Removal[]>;
   repair?(snapshot: Snapshot): Promise<Rule[]>;
+  explain?(call: Call, place: Place, options: { mode?: Mode; trusted?: boolean }): Promise<Explanation>;
   proof(): Promise<Proof>;
 }
 
