@@ -1,0 +1,30 @@
+import type { Mode, NotEnforced } from '../policy.ts';
+import type { Rule } from '../rule.ts';
+
+/** What a policy file asks for. Presets are not expanded, and protections not yet added. */
+export interface PolicyFile {
+  format: string;
+  rules: Rule[];
+  presets: string[];
+  /** As written. */
+  directories: string[];
+  mode?: Mode;
+  notEnforced: NotEnforced[];
+  notes: string[];
+}
+
+export interface Context {
+  /** The names that `presets` may hold. */
+  presets: string[];
+  root: string;
+  home: string;
+}
+
+export const emptyPolicy = (format: string): PolicyFile => ({
+  format,
+  rules: [],
+  presets: [],
+  directories: [],
+  notEnforced: [],
+  notes: [],
+});

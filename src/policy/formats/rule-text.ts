@@ -1,0 +1,93 @@
+import { Refusal } from '../../errors.ts';
+import { MAX_COMMAND_BYTES } from '../../limits.ts';
+import { holdsSecret } from '../../text/secrets.ts';
+import { closest } from '../../text/suggest.ts';
+import type { Effect, Rule } from '../rule.ts';
+import { quoted } from './field.ts';
+import { hostPattern, mcpPattern, type Pattern, pathPattern, shellPattern } from './patterns.ts';
+
+export type Tool = Exclude<Rule['tool'], 'native'>;
+
+const NAMES: Record<Tool, string[]> = {
+  shell: ['shell', 'bash', 'command', 'run_command', 'run_shell_command'],
+  edit: ['edit', 'write', 'edit_file', 'write_file'],
+  read: ['read', 'read_file'],
+  fetch: ['fetch', 'webfetch', 'web_fetch', 'read_url'],
+  mcp: ['mcp'],
+};
+const TOOLS = Object.keys(NAMES) as Tool[];
+
+const PATTERNS: Record<Tool, (text: string) => Pattern> = {
+  shell: shellPattern,
+  edit: pathPattern,
+  read: pathPattern,
+  fetch: hostPattern,
+  mcp: mcpPattern,
+};
+
+export const toolNamed = (name: string): Tool | undefined =>
+  TOOLS.find((tool) => NAMES[tool].includes(name.toLowerCase()));
+
+/** For any text that goes from a policy file into the record. The refusal does not repeat the text. */
+export function checkRecordable(text: string): string {
+  if (Buffer.byteLength(text) > MAX_COMMAND_BYTES) {
+    throw new Refusal('this entry is over the limit of 64 KiB.', 'Make it shorter.');
+  }
+  if (holdsSecret(text)) {
+    const fix = 'Take the secret out (a rule can end in * before it), and replace it if the file was shared.';
+    throw new Refusal('this entry holds what looks like a secret, which would be copied into the record.', fix);
+  }
+  return text;
+}
+
+/** A rule from its tool and the text in its parentheses. The Refusal is a bare cause, for a caller to word. */
+export function makeRule(effect: Effect, tool: Tool, inner?: string): Rule {
+  if (inner === undefined) return { effect, tool, pattern: '' };
+  const text = inner.trim();
+  if (text === '') throw new Refusal('its parentheses are empty', `Fill them in, or write ${tool} for every use.`);
+  if (/[^\P{Cc}\t]|[\p{Cf}\p{Zl}\p{Zp}]|[^\P{Zs} ]/u.test(text)) {
+    throw new Refusal('it holds a line break or an invisible character', 'Type it again, on one line.');
+  }
+  return { effect, tool, ...PATTERNS[tool](text) };
+}
+
+/** `name` or `name(inner)`. `mcp__x` comes back as `mcp(x)`. */
+export function splitRule(text: string): { name: string; inner?: string } {
+  if (/^mcp__/i.test(text)) return { name: 'mcp', inner: text.slice('mcp__'.length) || '__' };
+  const [, name, inner] = /^([a-z_][\w-]*)(?: *\((.*)\))?$/is.exec(text) ?? [];
+  if (name !== undefined) return { name, inner };
+  if (/^[\w-]+ *\(/.test(text)) {
+    const fix = 'End it with ")". In YAML, put a rule in quotes if it holds a comma, " #" or ": ".';
+    throw new Refusal('it does not end at a closing parenthesis', fix);
+  }
+  const [, tool = '', rest = ''] = /^(\w+)[ :]+(.+)$/.exec(text) ?? [];
+  const guess =
+    text === '*'
+      ? undefined
+      : /^[\w./-]/.test(text) && `${toolNamed(tool) ?? 'shell'}(${toolNamed(tool) ? rest : text})`;
+  throw new Refusal('it names no tool', guess ? `Did you mean ${quoted(guess)}? ${FORMS}` : FORMS);
+}
+
+const FORMS = 'A rule is shell(...), edit(...), read(...), fetch(...) or mcp__server__tool.';
+
+/** Words the bare cause of a Refusal from `action` as a fault of the rule `text`. */
+export function aboutRule<T>(text: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`bad rule ${quoted(text)}: ${error.message}.`, error.fix) : error;
+  }
+}
+
+/** The inverse of `ruleText`. It also takes any letter case and the usual synonyms for a tool. */
+export function parseRule(text: string, effect: Effect): Rule {
+  checkRecordable(text);
+  return aboutRule(text, () => {
+    const { name, inner } = splitRule(text.trim());
+    const tool = toolNamed(name);
+    if (tool) return makeRule(effect, tool, inner);
+    const near = toolNamed(closest(name, Object.values(NAMES).flat()) ?? '');
+    const guess = near ?? (inner === undefined ? `shell(${name}:*)` : undefined);
+    throw new Refusal(`unknown tool ${quoted(name)}`, guess ? `Did you mean ${quoted(guess)}? ${FORMS}` : FORMS);
+  });
+}

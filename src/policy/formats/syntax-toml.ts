@@ -1,0 +1,41 @@
+import { parse, TomlError } from 'smol-toml';
+import type { Json } from '../../documents/entry.ts';
+import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
+import { Refusal } from '../../errors.ts';
+import { MAX_NESTING } from '../../limits.ts';
+import type { Source } from './field.ts';
+
+/** A comment, a string of any of the four kinds, or a bare word. */
+const TOKEN = /#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'|[\w-]+/g;
+
+export function tomlSource(text: string, file: string): Source {
+  try {
+    const value = parse(text, { maxDepth: MAX_NESTING }) as Json;
+    return { file, value, lineOf: (path) => lineFinder(text)(offsetOf(text, path)) };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const place = `${file}:${error.line}`;
+    // Only the first line: the others quote the file, secrets included.
+    const cause = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '') ?? '';
+    if (cause.includes('nested')) {
+      throw new Refusal(`${place}: nesting is over the limit of ${MAX_NESTING} levels.`, 'Flatten that value.');
+    }
+    const fix = cause.includes('escape') ? 'Put a regex in single quotes.' : 'Correct the TOML there.';
+    throw new Refusal(`${place}: invalid TOML (${cause}).`, fix);
+  }
+}
+
+/** The library keeps no positions, so this finds each key in turn, and counts values for an index. */
+function offsetOf(text: string, path: KeyPath): number {
+  const tokens = [...text.matchAll(TOKEN)].filter(([token]) => !token.startsWith('#'));
+  let at = -1;
+  for (const step of path) {
+    const spellings = [step, `"${step}"`, `'${step}'`];
+    const isKey = ({ 0: token, index }: RegExpExecArray, position: number): boolean =>
+      position > at && spellings.includes(token) && /^[ \t]*[=.\]]/.test(text.slice(index + token.length));
+    const next = typeof step === 'number' ? at + 1 + step : tokens.findIndex(isKey);
+    if (!tokens[next]) break;
+    at = next;
+  }
+  return tokens[at]?.index ?? 0;
+}
