@@ -9,5 +9,5 @@ export const cli: WrittenCli = {
   alsoReads: [SHARED_SETTINGS],
   translate: () => ({ entries: [], notEnforced: [], notes: [] }),
   faults: () => [],
-  proof: async () => ({ command: 'claude' }),
+  proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -1,0 +1,102 @@
+import { Refusal } from '../../../errors.ts';
+import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../verify/model.ts';
+import type { Observed, Verdict } from '../../../verify/proof.ts';
+import { anthropicMessages } from '../../../verify/protocols/anthropic.ts';
+import type { ReadyCall, Session } from '../../../verify/session.ts';
+
+interface Message {
+  type: string;
+  subtype?: string;
+  request_id?: string;
+  request?: { tool_use_id: string; input: unknown; decision_reason_type?: string };
+  tool_use_id?: string;
+  decision_reason_type?: string;
+  result?: string;
+  permission_denials?: { tool_use_id: string }[];
+}
+
+const ARGS = [
+  ...['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
+  ...['--permission-prompt-tool', 'stdio', '--no-session-persistence'],
+];
+
+const idOf = (index: number): string => `toolu_call_${index}`;
+const isPreparation = (id: string): boolean => id.endsWith('_first');
+
+function stepsOf({ tool, input, exists, content, oldText, newText }: ReadyCall, index: number): Step[] {
+  const id = idOf(index);
+  if (tool === 'shell') return [{ id, name: 'Bash', input: { command: input } }];
+  if (tool === 'fetch') return [{ id, name: 'WebFetch', input: { url: input, prompt: 'Summarise it.' } }];
+  const file = { file_path: input };
+  if (tool === 'read') return [{ id, name: 'Read', input: file }];
+  const change = { old_string: exists ? oldText : '', new_string: newText, replace_all: true };
+  return [
+    // A file must be read before it is changed.
+    ...(exists ? [{ id: `${id}_first`, name: 'Read', input: file }] : []),
+    tool === 'edit'
+      ? { id, name: 'Edit', input: { ...file, ...change } }
+      : { id, name: 'Write', input: { ...file, content } },
+  ];
+}
+
+/** For a call with no event of its own. A command that ran and failed was still allowed. */
+function verdictOf(result: ToolResult | undefined): Observed {
+  if (!result) return 'error: the call was never made';
+  const refusal = /<tool_use_error>(.*)<\/tool_use_error>/s.exec(result.text)?.[1];
+  if (refusal === undefined) return 'allow';
+  return /denied by your permission settings|deny rule|No such tool/.test(refusal) ? 'deny' : `error: ${refusal}`;
+}
+
+export async function drive({ sandbox, mode, calls, serve, start }: Session): Promise<Observed[]> {
+  const model = await serve(anthropicMessages);
+  const steps = calls.flatMap(stepsOf);
+  model.play(steps);
+  const env = {
+    ...model.proxy,
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: API_KEY,
+    CLAUDE_CODE_TMPDIR: sandbox.path('../tmp'),
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
+  };
+  const args = [
+    ...ARGS,
+    ...(mode ? ['--permission-mode', mode] : []),
+    // Without this, a fetch first asks a real server about the host.
+    ...(calls.some(({ tool }) => tool === 'fetch') ? ['--settings', '{"skipWebFetchPreflight":true}'] : []),
+  ];
+  const claude = start(args, env, { unprivileged: mode === 'bypassPermissions' });
+  const verdicts = new Map<string, Verdict>();
+  const note = (id: string, verdict: Verdict, cause?: string): void => {
+    if (!verdicts.has(id)) verdicts.set(id, cause === 'classifier' ? cause : verdict);
+  };
+
+  /** Gives Claude Code's closing words. */
+  async function turn(): Promise<string | undefined> {
+    claude.send({ type: 'user', message: { role: 'user', content: PROMPT } });
+    for (;;) {
+      const message = await claude.receive<Message>();
+      const { type, subtype, request, request_id } = message;
+      if (type === 'control_request' && request) {
+        note(request.tool_use_id, 'ask', request.decision_reason_type);
+        const response = isPreparation(request.tool_use_id)
+          ? { behavior: 'allow', updatedInput: request.input }
+          : { behavior: 'deny', message: 'Declined.' };
+        claude.send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
+      } else if (subtype === 'permission_denied') {
+        note(message.tool_use_id ?? '', 'deny', message.decision_reason_type);
+      } else if (type === 'result') {
+        for (const { tool_use_id } of message.permission_denials ?? []) note(tool_use_id, 'deny');
+        return message.result;
+      }
+    }
+  }
+
+  // A run of classifier refusals ends a turn early.
+  while (model.results.size < steps.length) {
+    const before = model.results.size;
+    const said = await turn();
+    if (model.results.size === before) throw new Refusal(`claude did not take the scripted steps. It said: ${said}`);
+  }
+  return calls.map((_, index) => verdicts.get(idOf(index)) ?? verdictOf(model.results.get(idOf(index))));
+}
