@@ -69,7 +69,8 @@ export const formatRule = (tool: string, specifier?: string): string =>
 export function canonical(text: string): string {
   const { tool, specifier, malformed } = parseRule(text);
   if (malformed) return text;
-  if (specifier === undefined) return tool;
+  // Allowing `Edit(*)` stops at the working folders, and allowing `Edit` does not.
+  if (specifier === undefined) return PATH_TOOLS.includes(tool) ? text : tool;
   if (tool === 'Bash' && specifier.endsWith(':*')) {
     // Before `:*`, a star is plain text and spaces are not trimmed.
     const prefix = specifier.slice(0, -2);
