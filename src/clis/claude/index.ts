@@ -1,4 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
+import { faults } from './audit/faults.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
 
 export const cli: WrittenCli = {
@@ -8,6 +9,6 @@ export const cli: WrittenCli = {
   targets: [{ file: LOCAL_SETTINGS, format: 'json', personal: true }],
   alsoReads: [SHARED_SETTINGS],
   translate: () => ({ entries: [], notEnforced: [], notes: [] }),
-  faults: () => [],
+  faults,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

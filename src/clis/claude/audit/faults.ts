@@ -1,0 +1,58 @@
+import { dirname, join } from 'node:path';
+import type { Finding } from '../../../doctor/finding.ts';
+import type { Snapshot } from '../../../repo/snapshot.ts';
+import { shellQuote } from '../../../text/quote.ts';
+import { LOCAL_SETTINGS } from '../files.ts';
+import { type Layer, needsTrust, readLayers, setting } from '../layers.ts';
+
+const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
+
+export const mainLocalFile = ({ root }: Snapshot): string => join(root, LOCAL_SETTINGS);
+
+export function fileFaults(layer: Layer, snapshot: Snapshot): Finding[] {
+  const { file, inert, unreadable } = layer;
+  const findings: Finding[] = [];
+  const report = (code: Finding['code'], detail: string, remedy: string, line = 1): void => {
+    findings.push({ code, name: `${layer.scope} settings`, detail, remedy, file, line });
+  };
+  if (unreadable) report('file-unreadable', unreadable.message, unreadable.fix ?? 'Make it readable.');
+  if (inert) {
+    const detail = `Claude Code ignores the whole file, deny rules included, because of ${inert.cause}.`;
+    report('file-invalid', detail, inert.fix, inert.line);
+  }
+  const skipped = 'so Claude Code ignores its allow rules until the folder is trusted.';
+  const reason = needsTrust(layer, snapshot);
+  if (reason === 'tracked') {
+    const folder = dirname(dirname(file));
+    const git = folder === snapshot.cwd ? 'git' : `git -C ${shellQuote(folder)}`;
+    report('file-tracked', `The file is tracked by git, ${skipped}`, `Run \`${git} rm --cached ${LOCAL_SETTINGS}\`.`);
+  }
+  if (reason === 'symlink') {
+    const link = snapshot.disk.stat(file)?.kind === 'link' ? 'The file' : 'Its .claude folder';
+    report('file-tracked', `${link} is a symlink, ${skipped}`, 'Replace the link with a copy of what it points to.');
+  }
+  return findings;
+}
+
+/** Why Claude Code would ignore what is in the main checkout's local file. */
+export function faults(snapshot: Snapshot): Finding[] {
+  // Trust changes none of this, and the file that records it can be large.
+  const layers = readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true });
+  const local = layers.find(({ file }) => file === mainLocalFile(snapshot));
+  const findings = local ? fileFaults(local, snapshot) : [];
+  const managed = setting(
+    layers.filter(({ scope }) => scope === 'managed'),
+    [MANAGED_ONLY],
+  );
+  if (managed?.value === true) {
+    findings.push({
+      code: 'rule-void',
+      name: MANAGED_ONLY,
+      detail: 'Managed settings make Claude Code ignore the rules of every other file.',
+      remedy: 'Ask your administrator to add the rules there, or to remove this key.',
+      file: managed.layer.file,
+      line: managed.layer.document.lineOf([MANAGED_ONLY]),
+    });
+  }
+  return findings;
+}
