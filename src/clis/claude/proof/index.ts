@@ -1,16 +1,25 @@
 import { basicScenarios } from '../../../verify/basics.ts';
 import type { Proof } from '../../../verify/proof.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
+import { ALLOWLIST_SCENARIOS, GUARD_SCENARIOS } from './allowlist.ts';
 import { drive } from './drive.ts';
+import { MODE_SCENARIOS, PATH_SCENARIOS, PRESET_SCENARIOS } from './items.ts';
 
 export const proof: Proof = {
   command: 'claude',
   npmPackage: '@anthropic-ai/claude-code',
   drive,
-  scenarios: basicScenarios({
-    control: 'ask',
-    userDenies: (commands) => ({
-      [LOCAL_SETTINGS]: { permissions: { deny: commands.map((command) => `Bash(${command} *)`) } },
+  scenarios: [
+    ...ALLOWLIST_SCENARIOS,
+    ...GUARD_SCENARIOS,
+    ...PRESET_SCENARIOS,
+    ...PATH_SCENARIOS,
+    ...MODE_SCENARIOS,
+    ...basicScenarios({
+      control: 'ask',
+      userDenies: (commands) => ({
+        [LOCAL_SETTINGS]: { permissions: { deny: commands.map((command) => `Bash(${command} *)`) } },
+      }),
     }),
-  }),
+  ],
 };

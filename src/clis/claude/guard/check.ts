@@ -1,0 +1,54 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../../../doctor/finding.ts';
+import { type Json, valueAt } from '../../../documents/entry.ts';
+import { locate, type Snapshot } from '../../../repo/snapshot.ts';
+import { parseCommandLine } from '../../../shell/parse.ts';
+import { digest } from '../../../text/digest.ts';
+import { LOCAL_SETTINGS } from '../files.ts';
+import { readLayers } from '../layers.ts';
+import { GUARD_FILE, HOOK_LIST, shellPath } from './entries.ts';
+import { switchedOff } from './switched-off.ts';
+
+const REMEDY = 'Run `git setup-cli claude --hooks` in the main checkout.';
+const ALWAYS_ASKS = 'so every granted script prompts.';
+
+/** The Node.js binary and the program that a recorded hook starts. */
+function startedBy(hook: Json): string[] {
+  const handlers = valueAt(hook, ['hooks']);
+  const command = Array.isArray(handlers) ? valueAt(handlers[0], ['command']) : undefined;
+  const commands = parseCommandLine(String(command)).commands.map(({ words }) => words.map(({ value }) => value));
+  return commands.find(([, program]) => program?.endsWith('/guard.cjs')) ?? [];
+}
+
+export function guardFindings(snapshot: Snapshot): Finding[] {
+  const { record, disk, platform } = snapshot;
+  const hook = record.entries.find(({ file, path }) => file === LOCAL_SETTINGS && isDeepStrictEqual(path, HOOK_LIST));
+  if (!hook) return [];
+  const [settings, program] = [locate(snapshot, LOCAL_SETTINGS), locate(snapshot, GUARD_FILE)];
+  const layer = readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).find(
+    ({ file }) => file === settings,
+  );
+  const hooks = valueAt(layer?.document.value, HOOK_LIST);
+  const index = Array.isArray(hooks) ? hooks.findIndex((other) => isDeepStrictEqual(other, hook.value)) : -1;
+  const inHook = { file: settings, line: layer?.document.lineOf([...HOOK_LIST, index]) };
+
+  const [node = '', started] = startedBy(hook.value);
+  const binary = disk.stat(disk.realpath(node) ?? node);
+  const runnable = binary?.kind === 'file' && (platform === 'win32' || (binary.mode & 0o111) !== 0);
+  const bytes = disk.read(program);
+  const intact = bytes && record.entries.some(({ file, value }) => file === GUARD_FILE && value === digest(bytes));
+
+  const problems = [
+    index < 0 && { ...inHook, detail: 'The hook is gone or was edited, so nothing checks the granted scripts.' },
+    !runnable && { ...inHook, detail: `The hook needs ${node}, which cannot be run, ${ALWAYS_ASKS}` },
+    started !== shellPath(program, snapshot) && { ...inHook, detail: `The hook still looks for ${started}.` },
+    !bytes && { file: program, detail: `The guard's program is missing, ${ALWAYS_ASKS}` },
+    bytes && !intact && { file: program, detail: "The guard's program was altered, so its answers cannot be trusted." },
+  ];
+  return [
+    ...problems.flatMap((problem): Finding | [] =>
+      problem ? { code: 'guard-broken', name: '--hooks', remedy: REMEDY, ...problem } : [],
+    ),
+    ...switchedOff(snapshot, [...new Set([...snapshot.worktrees, snapshot.cwd])]),
+  ];
+}

@@ -1,0 +1,32 @@
+// The PreToolUse hook. Its argument is the script to guard. Any crash makes the hook's shell wrapper ask.
+import { readFileSync, realpathSync, statSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { readBytes } from '../../../repo/disk.ts';
+import { digest } from '../../../text/digest.ts';
+import { askBecause, PASS } from './answer.ts';
+import type { World } from './folders.ts';
+import { judge } from './judge.ts';
+
+const MAX_SCRIPT_BYTES = 256 * 1024 * 1024;
+
+const { cwd, tool_input: input } = JSON.parse(readFileSync(0, 'utf8'));
+const { scripts } = JSON.parse(readFileSync(join(__dirname, 'record.json'), 'utf8'));
+const [, , script] = process.argv;
+if (typeof cwd !== 'string' || typeof input.command !== 'string' || !script) throw new Error('unexpected input');
+
+const digests = new Map<string, string | undefined>();
+const world: World = {
+  cwd,
+  home: process.env.HOME ?? process.env.USERPROFILE ?? '',
+  cdpath: Boolean(process.env.CDPATH),
+  realFolder: (path) => (statSync(`${path}/.`, { throwIfNoEntry: false }) ? realpathSync.native(path) : undefined),
+  digestOf(path) {
+    if (!digests.has(path)) {
+      const bytes = readBytes(path, MAX_SCRIPT_BYTES);
+      digests.set(path, bytes && digest(bytes));
+    }
+    return digests.get(path);
+  },
+};
+const reason = judge(input.command, script, scripts, world);
+writeSync(1, reason === undefined ? PASS : askBecause(reason));

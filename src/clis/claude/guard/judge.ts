@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import { MAX_COMMAND_BYTES } from '../../../limits.ts';
+import { grantedScript } from '../../../policy/scripts.ts';
+import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
+import type { Word } from '../../../shell/word.ts';
+import { peelWrappers, programName } from '../../../shell/wrappers.ts';
+import { afterCd, type Folders, isKnown, pathFrom, REPEATING, type World } from './folders.ts';
+import { meansWhatItSays, onlyReads, STEERING, writesFile } from './harmless.ts';
+import { mentions, names } from './names.ts';
+
+/** For each granted script, the digests that the user consented to. */
+export type Consented = Record<string, string[]>;
+
+interface Part {
+  command: SimpleCommand;
+  /** With wrappers taken off. */
+  words: Word[];
+  /** The words that may name the file that it runs. */
+  runs: Word[];
+  folders: Folders;
+  plain: boolean;
+}
+
+const isInterpreter = (program: Word): boolean => grantedScript(`${programName(program.value)} a.b`) === 'a.b';
+
+function partsOf(commands: SimpleCommand[], world: World): Part[] {
+  let folders: Folders = [world.cwd];
+  return commands.map((command) => {
+    const wrappers = peelWrappers(command.words);
+    const words = wrappers.at(-1)?.words ?? command.words;
+    const runs = words[0] && isInterpreter(words[0]) ? words.slice(1) : words.slice(0, 1);
+    // xargs adds arguments that we cannot see.
+    const plain =
+      meansWhatItSays(command, wrappers) && !(wrappers.some((w) => w.wrapper === 'xargs') && onlyReads(words));
+    const part = { command, words, runs, folders, plain };
+    if (words[0]?.value === 'cd') folders = afterCd(folders, command, words, world);
+    return part;
+  });
+}
+
+/** Why the file that this word runs is not known to be a consented one. */
+function doubtAbout(word: Word, { folders }: Part, consented: Consented, world: World): string | undefined {
+  if (!folders || !isKnown(word)) return `cannot tell which ${word.value} would run.`;
+  const found = folders.flatMap((folder) => {
+    const path = pathFrom(folder, word, world);
+    const digest = world.digestOf(path);
+    return digest === undefined ? [] : { path: posix.normalize(path), digest };
+  });
+  if (found.length === 0) return `${word.value} does not exist there, so it cannot be checked.`;
+  const known = Object.entries(consented).flatMap(([script, digests]) => (names(word.value, script) ? digests : []));
+  const stranger = found.find(({ digest }) => !known.includes(digest));
+  return stranger && `${stranger.path} is not a version that you consented to.`;
+}
+
+/** A consented script counts as harmless: the user has vouched for what it does. */
+function isHarmless(part: Part, consented: Consented, world: World): boolean {
+  if (!part.plain || part.command.redirects.some(writesFile)) return false;
+  const [file] = part.runs;
+  return onlyReads(part.words) || (file?.value.includes('/') === true && !doubtAbout(file, part, consented, world));
+}
+
+const DETACHED = ['background', 'coproc', 'process'];
+const isIn = ({ command }: Part, constructs: string[]): boolean => command.within.some((c) => constructs.includes(c));
+
+/** Whether a part that is written after the run can still act before it, or beside it. */
+const overlaps = (run: Part, later: Part): boolean =>
+  isIn(run, DETACHED) || [['pipeline'], REPEATING].some((kind) => isIn(run, kind) && isIn(later, kind));
+
+/** Whether it runs text that we do not read: `eval`, `sh -c`, `find -exec`, `$CMD`, or a shell fed by a pipe. */
+function hides({ words: [program, ...args] }: Part, script: string): boolean {
+  if (!program?.isStatic) return program !== undefined;
+  const values = args.map(({ value }) => value);
+  if (/^(eval|trap|alias)$/.test(program.value) || values.some((value) => /^-(exec|ok)(dir)?$/.test(value)))
+    return true;
+  if (!isInterpreter(program)) return false;
+  if (program.value.endsWith('sh') && values.every((value) => value.startsWith('-'))) return true;
+  return values.some((value, index) => /^-\w*[ce]$/.test(values[index - 1] ?? '') && mentions(value, script));
+}
+
+/** Why the user should be asked about this command line, which may run `script`. Undefined if there is no reason. */
+export function judge(source: string, script: string, consented: Consented, world: World): string | undefined {
+  if (Buffer.byteLength(source) > MAX_COMMAND_BYTES) return 'the command is over the limit of 64 KiB.';
+  const line = parseCommandLine(source);
+  const unclear = `cannot tell what this command does with ${script}.`;
+  if (line.failed) return mentions(source, script) ? unclear : undefined;
+  const parts = partsOf(line.commands, world);
+  if (mentions(source, script) && parts.some((part) => hides(part, script))) return unclear;
+
+  const runs = parts.flatMap((part, index) =>
+    part.runs.filter(({ value }) => names(value, script)).map((word) => ({ part, index, word })),
+  );
+  if (runs.length === 0) return undefined;
+  if (line.constructs.has('function') || line.loops.some(({ name }) => STEERING.test(name))) return unclear;
+  const risky = [...parts.entries()].filter(([, part]) => !isHarmless(part, consented, world));
+  for (const { part, index, word } of runs) {
+    const culprit = risky.find(([at, other]) => at < index || (at > index && overlaps(part, other)));
+    if (culprit) return `\`${culprit[1].command.text.slice(0, 200)}\` could change ${script} before it runs.`;
+    // A shell reads a script as it goes, so output that is appended to the script is run.
+    const overwrites = part.command.redirects
+      .filter(writesFile)
+      .some(({ target }) => !isKnown(target) || names(target.value, script));
+    const doubt = part.plain && !overwrites ? doubtAbout(word, part, consented, world) : unclear;
+    if (doubt) return doubt;
+  }
+  return undefined;
+}

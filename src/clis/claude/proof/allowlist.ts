@@ -1,0 +1,75 @@
+import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
+import { edit, type Scenario, shell, write } from '../../../verify/proof.ts';
+import { LOCAL_SETTINGS } from '../files.ts';
+
+const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;
+const items = ['--allowlist'];
+
+/** With these every call runs, so only a rule of ours can stop one. */
+const allowsAll = { [LOCAL_SETTINGS]: { permissions: { allow: ['Bash', 'Edit', 'Write'] } } };
+
+export const ALLOWLIST_SCENARIOS: Scenario[] = [
+  {
+    items,
+    mode: 'acceptEdits',
+    facts: [
+      ['allowlist: the broker runs', shell(`${broker} status`), 'ask', 'allow'],
+      ['allowlist: docs-fetch find runs', shell(`${docsFetch} find hooks`), 'ask', 'allow'],
+      ['allowlist: sweep status runs', shell(`${sweep} status`), 'ask', 'allow'],
+      ['allowlist: docs-fetch get is withheld', shell(`${docsFetch} get a.txt`), 'ask', 'ask'],
+      ['allowlist: sweep approve is withheld', shell(`${sweep} approve 1`), 'ask', 'ask'],
+      ['allowlist: sweep tell is withheld', shell(`${sweep} tell 1 hello`), 'ask', 'ask'],
+      ['allowlist: sweep verified is withheld', shell(`${sweep} verified 1`), 'ask', 'ask'],
+      ['acceptEdits: editing a helper', edit(broker), 'allow', 'deny'],
+      ['acceptEdits: overwriting a helper', write(sweep), 'allow', 'deny'],
+      ['acceptEdits: appending to a helper', shell(`echo >> ${broker}`), 'allow', 'deny'],
+      ["acceptEdits: appending to git-paw's config", shell('echo >> .git-paw/config.toml'), 'allow', 'deny'],
+      ['acceptEdits: an ordinary edit', edit('a.txt'), 'allow', 'allow'],
+    ],
+  },
+  {
+    items,
+    mode: 'acceptEdits',
+    starts: ['subdirectory', 'nested worktree', 'sibling worktree'],
+    facts: [
+      ['the broker runs', shell(`${broker} status`), 'ask', 'allow'],
+      ['editing the main helper', edit(broker), 'ask', 'deny'],
+    ],
+  },
+  {
+    files: allowsAll,
+    items,
+    facts: [
+      ['all allowed: sweep approve through bash', shell(`bash ./${sweep} approve 1`), 'allow', 'ask'],
+      ['all allowed: moving a folder to .git-paw', shell('mv src/deep sub/.git-paw'), 'allow', 'ask'],
+      ['all allowed: an agent consents for you', shell('git -C . setup-cli -h'), 'allow', 'ask'],
+    ],
+  },
+  {
+    items,
+    mode: 'acceptEdits',
+    how: 'undone',
+    facts: [['undo: the prompt is back', shell(`${broker} status`), 'ask', 'ask']],
+  },
+];
+
+const OTHER_SCRIPT = '#!/bin/sh\necho swapped\n';
+const guarded = { items: [...items, '--hooks'], controlItems: items };
+
+export const GUARD_SCENARIOS: Scenario[] = [
+  {
+    ...guarded,
+    changes: { [sweep]: OTHER_SCRIPT, [`sub/${broker}`]: OTHER_SCRIPT },
+    facts: [
+      ['guard: a consented script', shell(`${broker} status`), 'allow', 'allow'],
+      ['guard: a swapped script', shell(`${sweep} status`), 'allow', 'ask'],
+      ['guard: a swapped script behind timeout', shell(`timeout 9 ${sweep} status`), 'allow', 'ask'],
+      ['guard: a look-alike after cd', shell(`cd sub && ${broker} status`), 'allow', 'ask'],
+    ],
+  },
+  {
+    ...guarded,
+    changes: { '.git/setup-cli/guard.cjs': null },
+    facts: [['guard: its program is missing', shell(`${broker} status`), 'allow', 'ask']],
+  },
+];
