@@ -1,4 +1,5 @@
 import { Refusal } from '../errors.ts';
+import type { Format } from '../policy/formats/format.ts';
 import { didYouMean } from '../text/suggest.ts';
 import type { Cli } from './cli.ts';
 
@@ -25,3 +26,6 @@ export async function loadCli(name: string): Promise<Cli> {
   if (load) return (await load()).cli;
   throw new Refusal(`unknown CLI "${name}".${didYouMean(name, CLI_NAMES)}`, `Name one of: ${CLI_NAMES.join(', ')}.`);
 }
+
+/** The reader for a CLI's own settings file, when one is named as a policy. */
+export const loadSettingsFormat = (): Promise<{ format: Format }> => import('./claude/as-policy.ts');

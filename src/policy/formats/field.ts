@@ -1,4 +1,4 @@
-import type { Json } from '../../documents/entry.ts';
+import { isObject, type Json, valueAt } from '../../documents/entry.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
 import { Refusal } from '../../errors.ts';
 import { maskSecrets } from '../../text/secrets.ts';
@@ -30,7 +30,7 @@ export class Field {
   ) {}
 
   get isMap(): boolean {
-    return typeof this.value === 'object' && this.value !== null && !Array.isArray(this.value);
+    return isObject(this.value);
   }
 
   /** A YAML key with nothing after it reads as null, which counts as absent. */
@@ -58,12 +58,11 @@ export class Field {
   }
 
   has(key: string): boolean {
-    return this.isMap && Object.hasOwn(this.value as object, key);
+    return valueAt(this.value, [key]) !== undefined;
   }
 
   get(key: string): Field {
-    const value = this.has(key) ? (this.value as Record<string, Json>)[key] : undefined;
-    return new Field(this.source, value, [...this.path, key]);
+    return new Field(this.source, valueAt(this.value, [key]), [...this.path, key]);
   }
 
   keys(): string[] {
@@ -78,6 +77,20 @@ export class Field {
     if (key === undefined) return this;
     const fix = `The keys here are: ${known.join(', ')}.`;
     return this.get(key).fail(`unknown key ${quoted(key)}.${didYouMean(key, known)}`, fix);
+  }
+
+  /** For a format that gains keys over time: returns the other keys, and refuses only a likely misspelling. */
+  others(known: readonly string[]): string[] {
+    const others = this.keys().filter((key) => !known.includes(key));
+    for (const key of others) this.get(key).refuseTypo(key, known, 'key');
+    return others;
+  }
+
+  /** Where unknown names are legal, one that is a slip away from a known name is still a mistake. */
+  refuseTypo(word: string, known: readonly string[], noun: string): void {
+    const alike = known.filter((name) => Math.abs(name.length - word.length) < 3);
+    const hint = known.includes(word) ? '' : didYouMean(word, alike);
+    if (hint) this.fail(`unknown ${noun} ${quoted(word)}.${hint}`, 'Correct it, or remove it.');
   }
 
   items(): Field[] {

@@ -1,5 +1,6 @@
 import type { Mode, NotEnforced } from '../policy.ts';
 import type { Rule } from '../rule.ts';
+import type { Field } from './field.ts';
 
 /** What a policy file asks for. Presets are not expanded, and protections not yet added. */
 export interface PolicyFile {
@@ -20,11 +21,7 @@ export interface Context {
   home: string;
 }
 
-export const emptyPolicy = (format: string): PolicyFile => ({
-  format,
-  rules: [],
-  presets: [],
-  directories: [],
-  notEnforced: [],
-  notes: [],
-});
+export interface Format {
+  recognises(top: Field): boolean;
+  read(top: Field, context: Context): PolicyFile;
+}

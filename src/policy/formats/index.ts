@@ -1,9 +1,19 @@
+import { loadSettingsFormat } from '../../clis/index.ts';
+import { EFFECTS } from '../rule.ts';
 import { Field } from './field.ts';
-import type { Context, PolicyFile } from './format.ts';
-import { readOwn } from './own.ts';
+import type { Context, Format, PolicyFile } from './format.ts';
+import { own } from './own.ts';
 import { readSource } from './syntax.ts';
 
 export type { PolicyFile } from './format.ts';
+
+/** In the order that they are tried. */
+const FOREIGN: (() => Promise<{ format: Format }>)[] = [
+  () => import('./duo.ts'),
+  () => import('./ctrlyoke.ts'),
+  () => import('./warp.ts'),
+  loadSettingsFormat,
+];
 
 /** Reads a policy in any known format, told apart by content. `file` is only for messages. */
 export async function readPolicyFile(bytes: Buffer, file: string, context: Context): Promise<PolicyFile> {
@@ -12,5 +22,13 @@ export async function readPolicyFile(bytes: Buffer, file: string, context: Conte
   const start = 'A policy starts with "version: 1", then has lists named allow, ask and deny.';
   if (!top.isSet) top.fail('the file is empty.', start);
   if (!top.isMap) top.fail('this is not a policy: it has no keys.', start);
-  return readOwn(top, context);
+  for (const load of own.recognises(top) ? [] : FOREIGN) {
+    const { format } = await load();
+    if (format.recognises(top)) return format.read(top, context);
+  }
+  if (!own.recognises(top) && !top.has('version')) {
+    top.others(['version', ...EFFECTS, 'presets', 'permissions', 'toolPermissions', 'tool_approvals']);
+    top.fail('this is not a policy in any known format.', start);
+  }
+  return own.read(top, context);
 }

@@ -1,12 +1,15 @@
 import { MODES, type Mode } from '../policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../rule.ts';
 import type { Field } from './field.ts';
-import { type Context, emptyPolicy, type PolicyFile } from './format.ts';
-import { checkRecordable, parseRule } from './rule-text.ts';
+import type { Context, Format, PolicyFile } from './format.ts';
+import { parseRule, recordable } from './rule-text.ts';
 
-const KEYS = ['$schema', 'version', 'presets', ...EFFECTS, 'directories', 'mode'];
+const LISTS = ['presets', ...EFFECTS, 'directories'];
+const KEYS = ['$schema', 'version', ...LISTS, 'mode'];
 
-export function readOwn(top: Field, context: Context): PolicyFile {
+export const own: Format = { recognises: (top) => LISTS.some((key) => top.has(key)), read };
+
+function read(top: Field, context: Context): PolicyFile {
   // A later version may have other keys, so a wrong version is the better message.
   if (top.has('version')) top.get('version').versionOne();
   top.only(KEYS).get('version').versionOne();
@@ -14,11 +17,12 @@ export function readOwn(top: Field, context: Context): PolicyFile {
   const list = (key: string): Field[] => top.get(key).items();
   const rules = EFFECTS.flatMap((effect) => list(effect).map((entry) => readRule(entry, effect)));
   return {
-    ...emptyPolicy('git setup-cli policy'),
+    format: 'git setup-cli policy',
     rules,
     presets: list('presets').map((name) => name.oneOf(context.presets, 'preset')),
-    directories: list('directories').map((folder) => folder.text()),
+    directories: list('directories').map(recordable),
     ...(top.has('mode') && { mode: top.get('mode').oneOf(Object.keys(MODES) as Mode[], 'mode') }),
+    notEnforced: [],
     notes: rules.filter(looksAnyDepth).map(rootOnlyNote),
   };
 }
@@ -31,8 +35,7 @@ function readRule(entry: Field, effect: Effect): Rule {
   const text = field.text();
   const rule = field.placing(() => parseRule(text, effect));
   if (!entry.has('reason')) return rule;
-  const reason = entry.get('reason').text().trim().replace(/\s+/g, ' ');
-  return { ...rule, reason: entry.get('reason').placing(() => checkRecordable(reason)) };
+  return { ...rule, reason: recordable(entry.get('reason')).trim().replace(/\s+/g, ' ') };
 }
 
 /** In a .gitignore, `*.pem` is any depth. */

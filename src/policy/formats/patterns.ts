@@ -1,5 +1,5 @@
 import { Refusal } from '../../errors.ts';
-import type { Anchor, Rule } from '../rule.ts';
+import type { Anchor, Effect, Rule } from '../rule.ts';
 
 /** What is inside a rule's parentheses, checked and in its one neutral spelling. */
 export type Pattern = Pick<Rule, 'pattern' | 'anchor'>;
@@ -29,10 +29,13 @@ const SHELL_TRAPS: Trap[] = [
   [/^:\*$/, 'there is no command before ":*"', 'Name the command, or write shell for every command.'],
 ];
 
-export function shellPattern(text: string): Pattern {
+export function shellPattern(text: string, effect: Effect): Pattern {
   if (text.includes('\\*')) throw new Refusal('a * cannot be escaped', 'Remove the backslash: * is always any text.');
   avoid(SHELL_TRAPS, text.replace(QUOTED, '_'));
-  const spelled = text.endsWith(':*') ? `${text.slice(0, -2)} *` : text;
+  const prefix = text.endsWith(':*') ? text.slice(0, -2).trimEnd() : undefined;
+  // After another star, ` *` would miss the command without arguments.
+  const tail = prefix === '*' || (prefix?.includes('*') && effect !== 'allow') ? '*' : ' *';
+  const spelled = prefix === undefined ? text : prefix + tail;
   const pattern = spelled.replace(QUOTED_OR_SPACE, (_, kept) => kept ?? ' ');
   return { pattern: /^\*+$/.test(pattern) ? '' : pattern };
 }

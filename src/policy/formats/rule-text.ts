@@ -3,7 +3,7 @@ import { MAX_COMMAND_BYTES } from '../../limits.ts';
 import { holdsSecret } from '../../text/secrets.ts';
 import { closest } from '../../text/suggest.ts';
 import type { Effect, Rule } from '../rule.ts';
-import { quoted } from './field.ts';
+import { type Field, quoted } from './field.ts';
 import { hostPattern, mcpPattern, type Pattern, pathPattern, shellPattern } from './patterns.ts';
 
 export type Tool = Exclude<Rule['tool'], 'native'>;
@@ -17,7 +17,10 @@ const NAMES: Record<Tool, string[]> = {
 };
 const TOOLS = Object.keys(NAMES) as Tool[];
 
-const PATTERNS: Record<Tool, (text: string) => Pattern> = {
+const FORMS = 'A rule is shell(...), edit(...), read(...), fetch(...) or mcp__server__tool.';
+const suggest = (guess: string): string => `Did you mean ${quoted(guess)}? ${FORMS}`;
+
+const PATTERNS: Record<Tool, (text: string, effect: Effect) => Pattern> = {
   shell: shellPattern,
   edit: pathPattern,
   read: pathPattern,
@@ -29,7 +32,7 @@ export const toolNamed = (name: string): Tool | undefined =>
   TOOLS.find((tool) => NAMES[tool].includes(name.toLowerCase()));
 
 /** For any text that goes from a policy file into the record. The refusal does not repeat the text. */
-export function checkRecordable(text: string): string {
+function checkRecordable(text: string): void {
   if (Buffer.byteLength(text) > MAX_COMMAND_BYTES) {
     throw new Refusal('this entry is over the limit of 64 KiB.', 'Make it shorter.');
   }
@@ -37,6 +40,11 @@ export function checkRecordable(text: string): string {
     const fix = 'Take the secret out (a rule can end in * before it), and replace it if the file was shared.';
     throw new Refusal('this entry holds what looks like a secret, which would be copied into the record.', fix);
   }
+}
+
+export function recordable(field: Field): string {
+  const text = field.text();
+  field.placing(() => checkRecordable(text));
   return text;
 }
 
@@ -48,7 +56,7 @@ export function makeRule(effect: Effect, tool: Tool, inner?: string): Rule {
   if (/[^\P{Cc}\t]|[\p{Cf}\p{Zl}\p{Zp}]|[^\P{Zs} ]/u.test(text)) {
     throw new Refusal('it holds a line break or an invisible character', 'Type it again, on one line.');
   }
-  return { effect, tool, ...PATTERNS[tool](text) };
+  return { effect, tool, ...PATTERNS[tool](text, effect) };
 }
 
 /** `name` or `name(inner)`. `mcp__x` comes back as `mcp(x)`. */
@@ -60,15 +68,11 @@ export function splitRule(text: string): { name: string; inner?: string } {
     const fix = 'End it with ")". In YAML, put a rule in quotes if it holds a comma, " #" or ": ".';
     throw new Refusal('it does not end at a closing parenthesis', fix);
   }
-  const [, tool = '', rest = ''] = /^(\w+)[ :]+(.+)$/.exec(text) ?? [];
-  const guess =
-    text === '*'
-      ? undefined
-      : /^[\w./-]/.test(text) && `${toolNamed(tool) ?? 'shell'}(${toolNamed(tool) ? rest : text})`;
-  throw new Refusal('it names no tool', guess ? `Did you mean ${quoted(guess)}? ${FORMS}` : FORMS);
+  const [, first = '', rest] = /^(\w+)[ :]+(\S.*)$/.exec(text) ?? [];
+  const tool = toolNamed(first);
+  const guess = tool ? `${tool}(${rest})` : `shell(${text})`;
+  throw new Refusal('it names no tool', /^[\w./]/.test(text) ? suggest(guess) : FORMS);
 }
-
-const FORMS = 'A rule is shell(...), edit(...), read(...), fetch(...) or mcp__server__tool.';
 
 /** Words the bare cause of a Refusal from `action` as a fault of the rule `text`. */
 export function aboutRule<T>(text: string, action: () => T): T {
@@ -88,6 +92,6 @@ export function parseRule(text: string, effect: Effect): Rule {
     if (tool) return makeRule(effect, tool, inner);
     const near = toolNamed(closest(name, Object.values(NAMES).flat()) ?? '');
     const guess = near ?? (inner === undefined ? `shell(${name}:*)` : undefined);
-    throw new Refusal(`unknown tool ${quoted(name)}`, guess ? `Did you mean ${quoted(guess)}? ${FORMS}` : FORMS);
+    throw new Refusal(`unknown tool ${quoted(name)}`, guess ? suggest(guess) : FORMS);
   });
 }

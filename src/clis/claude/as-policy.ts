@@ -1,0 +1,108 @@
+import { Refusal } from '../../errors.ts';
+import { Draft } from '../../policy/formats/draft.ts';
+import { type Field, quoted } from '../../policy/formats/field.ts';
+import type { Format, PolicyFile } from '../../policy/formats/format.ts';
+import { makeRule, recordable } from '../../policy/formats/rule-text.ts';
+import { MODES, type Mode } from '../../policy/policy.ts';
+import { EFFECTS, type Effect, type Rule } from '../../policy/rule.ts';
+import { grantedScript } from '../../policy/scripts.ts';
+import { canonical, type Malformation, parseRule } from './rule.ts';
+
+const TELLING_KEYS = [
+  'permissions',
+  'hooks',
+  'env',
+  'enabledPlugins',
+  'statusLine',
+  'sandbox',
+  'enabledMcpjsonServers',
+];
+/** With a path, Claude Code ignores all but Edit. */
+const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
+
+const FIXES: Record<Malformation, string> = {
+  empty: 'Remove it.',
+  unclosed: 'End it with ")".',
+  'empty-parentheses': 'Fill in the parentheses, or remove them.',
+  'lowercase-tool': 'Start the tool with a capital, as in Bash.',
+  'wildcard-tool': 'Write the tool alone, as in Read, or with a pattern, as in Bash(make *).',
+  'empty-prefix': 'Put a command before ":*".',
+  'prefix-on-path': 'Write folder/** in place of ":*".',
+  'no-domain': 'Write WebFetch(domain:example.com).',
+  'search-wildcard': 'Remove the wildcard.',
+  'mcp-parentheses': 'Write mcp__server or mcp__server__tool.',
+};
+
+/** A Claude Code settings file, read as a policy. */
+export const format: Format = { recognises: (top) => TELLING_KEYS.some((key) => top.has(key)), read };
+
+function read(top: Field): PolicyFile {
+  const draft = new Draft('Claude Code settings');
+  const permissions = top.get('permissions');
+  const others = [
+    ...top.others(['permissions']).filter((key) => key !== '$schema'),
+    ...permissions.others([...EFFECTS, 'defaultMode', 'additionalDirectories']).map((key) => `permissions.${key}`),
+  ];
+  for (const key of others) draft.skip(key, 'only rules, folders and the mode are copied from a settings file');
+  for (const effect of EFFECTS) {
+    const entries = permissions.get(effect).items();
+    const texts = new Set(entries.map((entry) => canonical(entry.text())));
+    // A bare Edit does not cover Write, so only the pair is the neutral rule.
+    const allEdits = effect !== 'allow' || (texts.has('Edit') && texts.has('Write'));
+    for (const entry of entries) addRule(draft, effect, entry, allEdits);
+  }
+  draft.policy.directories = permissions.get('additionalDirectories').items().map(recordable);
+  if (permissions.has('defaultMode')) {
+    const mode = permissions.get('defaultMode').oneOf([...(Object.keys(MODES) as Mode[]), 'manual'], 'mode');
+    if (mode === 'bypassPermissions' || mode === 'auto') draft.skipMode(`mode ${mode}`);
+    else draft.policy.mode = mode === 'manual' ? 'default' : mode;
+  }
+  return draft.finish();
+}
+
+function addRule(draft: Draft, effect: Effect, entry: Field, allEdits: boolean): void {
+  const text = recordable(entry);
+  const { tool, specifier, malformed } = parseRule(canonical(text), effect);
+  if (malformed) entry.fail(`bad rule ${quoted(text)}: Claude Code skips it.`, FIXES[malformed]);
+  const skip = (reason: string): void => draft.skip(`${effect} ${text}`, reason);
+  const pathTool = tool === 'Read' ? 'read' : EDIT_TOOLS.includes(tool) ? 'edit' : undefined;
+  if (!pathTool || specifier === undefined) {
+    const rule = neutral(effect, tool, specifier, allEdits);
+    const runsScript = (): boolean => tool === 'Bash' && (specifier ?? '').split(/[|;&\n]/).some(grantedScript);
+    if (rule) draft.policy.rules.push(rule);
+    else if (effect === 'allow' && runsScript()) skip('it runs a script that cannot be protected in this form');
+    else draft.policy.rules.push({ effect, tool: 'native', cli: 'claude', pattern: text });
+  } else if (specifier.startsWith('!')) {
+    skip('a "!" rule could cancel a rule of your own');
+    if (effect === 'allow') draft.lose(pathTool);
+  } else if (effect === 'allow' && tool !== 'Edit' && tool !== 'Read') {
+    skip('Claude Code takes a path only in Edit and Read, so this grants nothing');
+  } else {
+    draft.add(effect, pathTool, rootedPath(specifier, effect), text);
+  }
+}
+
+function neutral(effect: Effect, tool: string, specifier: string | undefined, allEdits: boolean): Rule | undefined {
+  try {
+    // Before a `:*` that `canonical` left, stars and spaces are plain text, so the neutral rule matches more.
+    const wider = effect === 'allow' && specifier?.endsWith(':*');
+    if (tool === 'Bash') return wider ? undefined : makeRule(effect, 'shell', specifier);
+    if (tool === 'WebFetch') return makeRule(effect, 'fetch', specifier);
+    if (specifier !== undefined) return undefined;
+    if (tool.startsWith('mcp__')) return makeRule(effect, 'mcp', tool.slice('mcp__'.length));
+    if (tool === 'Read') return makeRule(effect, 'read');
+    return allEdits && (tool === 'Edit' || tool === 'Write') ? makeRule(effect, 'edit') : undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+/** In Claude Code a lone name matches at any depth, and so does `name/**` in an ask or deny. */
+function rootedPath(specifier: string, effect: Effect): string {
+  if (/^(?:\/\/|[~$]|[a-z]:)/i.test(specifier)) return specifier;
+  if (specifier.startsWith('/')) return `.${specifier}`;
+  const path = specifier.replace(/^\.\//, '');
+  const anyDepth = effect === 'allow' ? /^[^/]+\/?$/ : /^[^/]+(?:\/|\/\*\*)?$/;
+  return anyDepth.test(path) && !/^(?:\*\*|\.)(?:\/|$)/.test(path) ? `**/${path}` : `./${path}`;
+}

@@ -1,0 +1,87 @@
+import { Refusal } from '../../errors.ts';
+import { MAX_NESTING } from '../../limits.ts';
+
+const MAX_CHOICES = 256;
+/** Stand-ins for `^`, for `$`, and for a part that a glob cannot say. */
+const [START, END, UNKNOWN] = ['\u0001', '\u0002', '\u0003'];
+
+/** An opening bracket, a character class, an escape or one character; then its quantifier. */
+const TOKEN =
+  /(\((?:\?(?:[a-zA-Z-]*:|P?<\w+>|[a-zA-Z-]+(?=\))|<?[=!]))?|\[\^?\]?(?:\\.|[^\]\\])*\]?|\\[pPxu]\{\w*\}|\\.|.)((?:[*+?]|\{[\d,]+\})\??)?/gs;
+/** `[^<>]` is how our own snippet keeps redirects out of a grant, as every CLI does. */
+const ANY = ['.', '[\\s\\S]', '[^<>]'];
+const SPACE = [' ', '\\s', '[ \\t]'];
+
+export interface Globs {
+  /** With `*` for any text. If not `exact`, they match more than the regex does. */
+  globs: string[];
+  exact: boolean;
+}
+
+/** What one token can stand for. `\b` is dropped for an ask, which only makes it stricter. */
+function choices(atom: string, quantifier: string, grant: boolean): string[] {
+  if (ANY.includes(atom)) return quantifier === '*' || (quantifier === '+' && !grant) ? ['*'] : [UNKNOWN];
+  if (SPACE.includes(atom) && /^[*+]$/.test(quantifier)) return quantifier === '+' ? [' '] : ['', ' '];
+  if (atom === '\\b') return grant ? [END, ' '] : [''];
+  const literal = /^\\?([^\\*[]|(?<=\\)[\\[])$/s.exec(atom)?.[1];
+  const plain = literal !== undefined && !/^\\\w|^[+?]|\p{Cc}/u.test(atom);
+  const text = SPACE.includes(atom) ? ' ' : atom === '^' ? START : atom === '$' ? END : plain ? literal : UNKNOWN;
+  return repeat([text], quantifier);
+}
+
+const repeat = (texts: string[], quantifier: string): string[] =>
+  quantifier === '' ? texts : quantifier === '?' ? ['', ...texts] : [UNKNOWN];
+
+/** Every text that the regex spells out, with groups multiplied through. */
+function expand(regex: string, grant: boolean): string[] {
+  const open = (): { done: string[]; now: string[] } => ({ done: [], now: [''] });
+  const outer: ReturnType<typeof open>[] = [];
+  let group = open();
+  const append = (texts: string[]): void => {
+    const tooMany = group.done.length + group.now.length * texts.length > MAX_CHOICES && texts.length > 1;
+    group.now = group.now.flatMap((start) => (tooMany ? [UNKNOWN] : texts).map((text) => start + text));
+  };
+  for (const [, atom = '', suffix = ''] of regex.matchAll(TOKEN)) {
+    const quantifier = suffix.length > 1 ? suffix.replace(/\?$/, '') : suffix;
+    if (atom === '|') {
+      group.done.push(...group.now);
+      group.now = [''];
+    } else if (atom.startsWith('(')) {
+      // Flags and look-arounds change what all the rest means.
+      if (/^\(\?(?!s?:?$|P?<\w)/.test(atom) || outer.length >= MAX_NESTING) return [UNKNOWN];
+      outer.push(group);
+      group = open();
+    } else if (atom === ')') {
+      const inner = [...group.done, ...group.now];
+      group = outer.pop() ?? unbalanced();
+      append(repeat(inner, quantifier));
+    } else append(choices(atom, quantifier, grant));
+  }
+  return outer.length > 0 ? unbalanced() : [...group.done, ...group.now];
+}
+
+function unbalanced(): never {
+  throw new Refusal(
+    'the parentheses of this regex do not pair up, so Warp rejects it.',
+    'Write \\( for the character.',
+  );
+}
+
+/**
+ * A command regex as globs. Warp adds `^` and `$` without a group, so in `a|b` each side is open at one end.
+ * An ask keeps that reach; a grant gets only the commands that it spells out.
+ */
+export function regexGlobs(regex: string, grant: boolean): Globs {
+  // After a space, `.+` and `.*` are the same at the end of a trimmed command.
+  const wrapped = `^${regex}$`.replace(/(?<= |\\s\+?)\.\+(?=(?:\)\??)*\$+$)/, '.*');
+  const texts = expand(wrapped, grant).map((text) => {
+    const inner = text.replace(new RegExp(`^${START}+|${END}[${END}*]*$`, 'g'), '');
+    const open = (anchored: boolean): string => (anchored || grant ? '' : '*');
+    return open(text.startsWith(START)) + inner + open(text.includes(END));
+  });
+  const unsaid = new RegExp(`[${START}${END}${UNKNOWN}]`, 'g');
+  const globs = texts.map((text) => text.replace(unsaid, '*').replace(/\*+/g, '*').replace(/ +/g, ' '));
+  // Warp trims a command before it matches, so these can never match.
+  const live = globs.filter((glob) => glob !== '' && glob === glob.trim());
+  return { globs: [...new Set(live)], exact: !texts.some((text) => text.search(unsaid) >= 0) };
+}
