@@ -6,11 +6,12 @@ import { parseCommandLine } from '../../../shell/parse.ts';
 import { digest } from '../../../text/digest.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { readLayers } from '../layers.ts';
-import { GUARD_FILE, HOOK_LIST, shellPath } from './entries.ts';
+import { shellPath } from './entries.ts';
+import { GUARD_FILE, GUARD_FILES, HOOK_LIST } from './files.ts';
 import { switchedOff } from './switched-off.ts';
 
 const REMEDY = 'Run `git setup-cli claude --hooks` in the main checkout.';
-const ALWAYS_ASKS = 'so every granted script prompts.';
+const ALWAYS_ASKS = 'so granted scripts prompt.';
 
 /** The Node.js binary and the program that a recorded hook starts. */
 function startedBy(hook: Json): string[] {
@@ -18,6 +19,14 @@ function startedBy(hook: Json): string[] {
   const command = Array.isArray(handlers) ? valueAt(handlers[0], ['command']) : undefined;
   const commands = parseCommandLine(String(command)).commands.map(({ words }) => words.map(({ value }) => value));
   return commands.find(([, program]) => program?.endsWith('/guard.cjs')) ?? [];
+}
+
+function programProblem(name: string, snapshot: Snapshot): Pick<Finding, 'file' | 'detail'> | false {
+  const file = locate(snapshot, name);
+  const bytes = snapshot.disk.read(file);
+  if (!bytes) return { file, detail: `The guard's program is missing, ${ALWAYS_ASKS}` };
+  const intact = snapshot.record.entries.some((entry) => entry.file === name && entry.value === digest(bytes));
+  return !intact && { file, detail: "The guard's program was altered, so its answers cannot be trusted." };
 }
 
 export function guardFindings(snapshot: Snapshot): Finding[] {
@@ -35,15 +44,12 @@ export function guardFindings(snapshot: Snapshot): Finding[] {
   const [node = '', started] = startedBy(hook.value);
   const binary = disk.stat(disk.realpath(node) ?? node);
   const runnable = binary?.kind === 'file' && (platform === 'win32' || (binary.mode & 0o111) !== 0);
-  const bytes = disk.read(program);
-  const intact = bytes && record.entries.some(({ file, value }) => file === GUARD_FILE && value === digest(bytes));
 
   const problems = [
     index < 0 && { ...inHook, detail: 'The hook is gone or was edited, so nothing checks the granted scripts.' },
     !runnable && { ...inHook, detail: `The hook needs ${node}, which cannot be run, ${ALWAYS_ASKS}` },
     started !== shellPath(program, snapshot) && { ...inHook, detail: `The hook still looks for ${started}.` },
-    !bytes && { file: program, detail: `The guard's program is missing, ${ALWAYS_ASKS}` },
-    bytes && !intact && { file: program, detail: "The guard's program was altered, so its answers cannot be trusted." },
+    ...GUARD_FILES.map((file) => programProblem(file, snapshot)),
   ];
   return [
     ...problems.flatMap((problem): Finding | [] =>

@@ -1,4 +1,4 @@
-import { type Json, OWN_FOLDER } from '../../../documents/entry.ts';
+import type { Json } from '../../../documents/entry.ts';
 import { Refusal } from '../../../errors.ts';
 import { locate, type Snapshot } from '../../../repo/snapshot.ts';
 import { digest } from '../../../text/digest.ts';
@@ -6,11 +6,9 @@ import { shellQuote } from '../../../text/quote.ts';
 import type { Wanted } from '../../cli.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { askBecause, PASS } from './answer.ts';
+import { fileOf, GUARD_FILE, HOOK_LIST, PROGRAMS } from './files.ts';
 import { needleOf } from './names.ts';
 import { switchedOff } from './switched-off.ts';
-
-export const GUARD_FILE = `${OWN_FOLDER}/guard.cjs`;
-export const HOOK_LIST = ['hooks', 'PreToolUse'];
 
 /** Hooks run in Git Bash on Windows. */
 export const shellPath = (path: string, { platform }: Pick<Snapshot, 'platform'>): string =>
@@ -38,16 +36,11 @@ export function guardEntries(scripts: string[], snapshot: Snapshot): Wanted[] {
   if (scripts.length === 0) return [];
   const [off] = switchedOff(snapshot, [snapshot.root]);
   if (off) throw new Refusal(`${off.file}:${off.line}: ${off.detail}`, off.remedy);
-  const content = snapshot.program('guard');
   return [
-    {
-      file: GUARD_FILE,
-      kind: 'whole',
-      path: [],
-      value: digest(content),
-      content,
-      reason: "the guard's program, kept where an agent must ask to edit it",
-    },
+    ...Object.entries(PROGRAMS).map(([name, reason]): Wanted => {
+      const content = snapshot.program(name);
+      return { file: fileOf(name), kind: 'whole', path: [], value: digest(content), content, reason };
+    }),
     {
       file: LOCAL_SETTINGS,
       kind: 'element',

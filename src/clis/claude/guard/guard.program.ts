@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { readBytes } from '../../../repo/disk.ts';
 import { digest } from '../../../text/digest.ts';
 import { askBecause, PASS } from './answer.ts';
+import { isPlainCall } from './consented.ts';
 import type { World } from './folders.ts';
-import { judge } from './judge.ts';
 
 const MAX_SCRIPT_BYTES = 256 * 1024 * 1024;
 
@@ -28,5 +28,7 @@ const world: World = {
     return digests.get(path);
   },
 };
-const reason = judge(input.command, script, scripts, world);
+const parser = (): typeof import('./guard-judge.program.ts') => require(join(__dirname, 'guard-judge.cjs'));
+const plain = isPlainCall(input.command, scripts, world);
+const reason = plain ? undefined : parser().judge(input.command, script, scripts, world);
 writeSync(1, reason === undefined ? PASS : askBecause(reason));

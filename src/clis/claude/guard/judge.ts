@@ -4,12 +4,10 @@ import { grantedScript } from '../../../policy/scripts.ts';
 import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
 import type { Word } from '../../../shell/word.ts';
 import { peelWrappers, programName } from '../../../shell/wrappers.ts';
+import { type Consented, isConsented } from './consented.ts';
 import { afterCd, type Folders, isKnown, pathFrom, REPEATING, type World } from './folders.ts';
 import { meansWhatItSays, onlyReads, STEERING, writesFile } from './harmless.ts';
 import { mentions, names } from './names.ts';
-
-/** For each granted script, the digests that the user consented to. */
-export type Consented = Record<string, string[]>;
 
 interface Part {
   command: SimpleCommand;
@@ -47,8 +45,7 @@ function doubtAbout(word: Word, { folders }: Part, consented: Consented, world: 
     return digest === undefined ? [] : { path: posix.normalize(path), digest };
   });
   if (found.length === 0) return `${word.value} does not exist there, so it cannot be checked.`;
-  const known = Object.entries(consented).flatMap(([script, digests]) => (names(word.value, script) ? digests : []));
-  const stranger = found.find(({ digest }) => !known.includes(digest));
+  const stranger = found.find(({ digest }) => !isConsented(word.value, digest, consented));
   return stranger && `${stranger.path} is not a version that you consented to.`;
 }
 

@@ -1,20 +1,11 @@
 import { posix } from 'node:path';
+import { matchesPieces } from '../match/wildcard.ts';
 
 /** Whether a path ends in this script. A `*` in the script stands for any text, as it does in the grant. */
 export function names(path: string, script: string): boolean {
-  const text = `/${posix.normalize(path)}`;
-  const pieces = `/${script}`.split('*');
-  const last = pieces.pop() ?? '';
-  // A grant's wildcard also matches `tools/../elsewhere`.
-  return [text, `/${path}`].some((form) => {
-    let at = 0;
-    for (const piece of pieces) {
-      const found = form.indexOf(piece, at);
-      if (found < 0) return false;
-      at = found + piece.length;
-    }
-    return form.slice(at).endsWith(last);
-  });
+  const pieces = `*/${script}`.split('*');
+  // As typed too, since a grant's wildcard also matches `tools/../elsewhere`.
+  return [posix.normalize(path), path].some((form) => matchesPieces(pieces, `/${form}`));
 }
 
 /** The longest stretch of the script's path that needs no quoting in a rule, a shell pattern or JSON. */
