@@ -1,10 +1,29 @@
-import { NotAttempted } from '../../errors.ts';
-import type { Cli } from '../cli.ts';
+import type { Policy } from '../../policy/policy.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import type { PlanOnlyCli, Snippet } from '../cli.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote } from '../plan-only.ts';
+import { launch } from './launch.ts';
+import { AGENT_MODES, permissions, settingsFile, TITLE } from './rules.ts';
 
-export const cli: Cli = {
-  name: 'agy',
-  title: 'agy',
-  snippet() {
-    throw new NotAttempted('agy is not supported yet.');
-  },
-};
+function snippet(policy: Policy, snapshot: Snapshot): Snippet {
+  const { notEnforced, ...lists } = permissions(policy.rules, snapshot);
+  const agentMode = policy.mode && AGENT_MODES[policy.mode];
+  const filled = Object.entries(lists).filter(([, values]) => values.length > 0);
+  return {
+    file: settingsFile(snapshot.home),
+    text: `${JSON.stringify({ agentMode, permissions: Object.fromEntries(filled) }, null, 2)}\n`,
+    notEnforced: [
+      ...notEnforced,
+      ...modeGap(agentMode === undefined ? policy.mode : undefined, TITLE),
+      ...folderGaps(policy, 'Antigravity takes a folder only as a flag, which `git setup-cli run agy` passes'),
+    ],
+    notes: [
+      reachNote(TITLE),
+      'If the file has these lists, add the entries to them and keep your own.',
+      'From 1.5.7 the default mode, auto, also runs commands that no rule allows, so the allow list is not a limit.',
+      'For this repository alone, use `git setup-cli run agy` with the same items.',
+    ],
+  };
+}
+
+export const cli: PlanOnlyCli = { name: 'agy', title: TITLE, noScriptGrants: NO_SCRIPT_GRANTS, snippet, launch };

@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import type { Json, JsonObject } from '../../documents/entry.ts';
+import { readJson } from '../../documents/json-read.ts';
+import { NotAttempted, Refusal } from '../../errors.ts';
+import { Field } from '../../policy/formats/field.ts';
+import { notEnforced, type RunMode } from '../../policy/policy.ts';
+import { EFFECTS } from '../../policy/rule.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Launch, RunRequest } from '../cli.ts';
+import { AGENT_MODES, permissions, settingsFile } from './rules.ts';
+
+const SKIP_PROMPTS = '--dangerously-skip-permissions';
+const UNPROMPTED: RunMode[] = ['bypassPermissions', 'allowAll', 'dangerouslyAllowAll'];
+const WITHOUT_RULES: RunMode[] = ['dangerouslyAllowAll', 'none'];
+
+/** The user's keys that limit the agent. An unknown key would make Antigravity reject the whole file. */
+const KEPT_KEYS = ['toolPermission', 'agentMode', 'enableTerminalSandbox', 'allowNonWorkspaceAccess'];
+
+export function launch({ policy, mode = policy.mode, folder, args }: RunRequest, snapshot: Snapshot): Launch {
+  if (mode === 'dontAsk') {
+    throw new NotAttempted('Antigravity has no mode like dontAsk.', 'Use --mode default, which prompts instead.');
+  }
+  const dropped = mode !== undefined && WITHOUT_RULES.includes(mode);
+  const unprompted = mode !== undefined && UNPROMPTED.includes(mode);
+  const skipsAsks = unprompted || args.some((arg) => /^--?dangerously-skip-permissions(?:=|$)/.test(arg));
+  const { notEnforced: gaps, ...lists } = permissions(dropped ? [] : policy.rules, snapshot);
+  const lost = policy.rules.filter(({ effect }) => dropped || (skipsAsks && effect === 'ask'));
+  const reason = dropped
+    ? `the mode ${mode} drops the rules`
+    : `only denies are documented to hold with ${SKIP_PROMPTS}`;
+  const lostGaps = lost.map((rule) => notEnforced(rule, reason));
+  const listed = new Set(lostGaps.map(({ rule }) => rule));
+
+  const agentMode = mode === 'custom' ? AGENT_MODES.default : AGENT_MODES[mode as keyof typeof AGENT_MODES];
+  const needsFile = agentMode !== undefined || EFFECTS.some((effect) => lists[effect].length > 0);
+  if (needsFile && args.some((arg) => /^--?settings(?:=|$)/.test(arg))) {
+    throw new NotAttempted('your --settings would replace the file that carries the rules.', 'Leave it out.');
+  }
+  const file = join(folder, 'settings.json');
+  const text = (): string => `${JSON.stringify(runSettings(lists, agentMode, snapshot), null, 2)}\n`;
+  return {
+    command: 'agy',
+    args: [
+      ...(needsFile ? ['--settings', file] : []),
+      ...(unprompted ? [SKIP_PROMPTS] : []),
+      ...policy.directories.flatMap((directory) => ['--add-dir', directory]),
+      ...args,
+    ],
+    env: {},
+    files: needsFile ? { [file]: text() } : {},
+    notEnforced: [...lostGaps, ...gaps.filter(({ rule }) => !listed.has(rule))],
+    notes: [
+      'Not proved: these flags and settings are as documented and reported for Antigravity 1.5.7, which was never run.',
+      ...(needsFile
+        ? ['Your own rules and limits are copied into the settings of this run, so that they still hold.']
+        : []),
+    ],
+  };
+}
+
+/** `--settings` may replace the user's file, so what limits the agent there is carried over. */
+function runSettings(lists: Record<string, string[]>, agentMode: string | undefined, snapshot: Snapshot): JsonObject {
+  const user = userSettings(snapshot);
+  const settings: JsonObject = Object.fromEntries(
+    KEPT_KEYS.filter((key) => user.has(key)).map((key) => [key, user.get(key).value as Json]),
+  );
+  if (agentMode !== undefined) {
+    settings.agentMode = agentMode;
+    // Anything else but `strict` would run commands unprompted, whatever the mode.
+    if (settings.toolPermission !== 'strict') settings.toolPermission = 'request-review';
+  }
+  const merged = EFFECTS.map((effect) => {
+    const own = user.get('permissions').get(effect).items();
+    return [effect, [...new Set([...own.map((rule) => rule.text()), ...(lists[effect] ?? [])])]];
+  });
+  return { ...settings, permissions: Object.fromEntries(merged) };
+}
+
+function userSettings({ disk, home }: Snapshot): Field {
+  const file = settingsFile(home);
+  const { value, problem, lineOf } = readJson(disk.read(file) ?? Buffer.alloc(0), file);
+  if (problem)
+    throw new Refusal(`${file}:${problem.line}: ${problem.cause}, so your rules cannot be kept.`, problem.fix);
+  return new Field({ file, value, lineOf }, value);
+}

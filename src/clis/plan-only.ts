@@ -1,0 +1,39 @@
+import { type NotEnforced, notEnforced, type Policy } from '../policy/policy.ts';
+import type { Effect, Rule } from '../policy/rule.ts';
+
+/** A rule in one CLI's terms. `gap` says what that leaves unenforced: all of it, if there are no `values`. */
+export interface Spelling {
+  values?: string[];
+  gap?: string;
+}
+
+export interface Spelled extends Record<Effect, string[]> {
+  notEnforced: NotEnforced[];
+}
+
+export type NeutralRule = Rule & { tool: Exclude<Rule['tool'], 'native'> };
+
+export const NO_SCRIPT_GRANTS =
+  'its rules are user-level, so a grant would run a script of that name in any repository, and cannot protect it';
+
+export const reachNote = (title: string): string =>
+  `These settings are user-level, so they reach every repository. None of this was proved against ${title}.`;
+
+/** Each effect's values, without repeats, and what could not be spelled. */
+export function spellRules(rules: readonly Rule[], spell: (rule: NeutralRule) => Spelling): Spelled {
+  const lists = { allow: new Set<string>(), ask: new Set<string>(), deny: new Set<string>() };
+  const gaps: NotEnforced[] = [];
+  for (const rule of rules) {
+    const { values = [], gap }: Spelling =
+      rule.tool === 'native' ? { gap: `only ${rule.cli} has this rule` } : spell(rule as NeutralRule);
+    for (const value of values) lists[rule.effect].add(value);
+    if (gap) gaps.push(notEnforced(rule, gap));
+  }
+  return { allow: [...lists.allow], ask: [...lists.ask], deny: [...lists.deny], notEnforced: gaps };
+}
+
+export const modeGap = (mode: string | undefined, title: string): NotEnforced[] =>
+  mode === undefined ? [] : [{ rule: `mode ${mode}`, reason: `${title} has no setting that does the same` }];
+
+export const folderGaps = ({ directories }: Policy, reason: string): NotEnforced[] =>
+  directories.map((folder) => ({ rule: `folder ${folder}`, reason }));
