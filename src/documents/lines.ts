@@ -1,0 +1,59 @@
+import { type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
+import type { Entry } from './entry.ts';
+import { lineEnding, rawOf, splice, withoutBom } from './raw.ts';
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+/** Finds an entry's lines, whatever their line endings. Of two copies it gives the last. */
+function finder(raw: string): (entry: Entry) => Span | undefined {
+  const body = withoutBom(raw);
+  let offset = raw.length - body.length;
+  const lines = body.split(/(?<=\n)/).map((line) => {
+    offset += line.length;
+    return { start: offset - line.length, end: offset, text: line.replace(/\r?\n$/, '') };
+  });
+  const byLength = new Map<number, Map<string, Span>>();
+  const blocksOf = (length: number): Map<string, Span> =>
+    new Map(
+      lines.map(({ start }, index) => {
+        const block = lines.slice(index, index + length);
+        return [block.map(({ text }) => text).join('\n'), { start, end: block.at(-1)?.end ?? start }];
+      }),
+    );
+  return ({ value }) => {
+    const text = rawOf(String(value));
+    const { length } = text.split('\n');
+    if (!byLength.has(length)) byLength.set(length, blocksOf(length));
+    return byLength.get(length)?.get(text);
+  };
+}
+
+export const lines: Format = {
+  holds(raw) {
+    const find = finder(raw);
+    return (entry) => find(entry) !== undefined;
+  },
+
+  add(draft, entries, ours) {
+    const { raw, memory } = terminate(draft);
+    const find = finder(raw);
+    const text = ({ value }: Placed): string => rawOf(`${value}\n`).replaceAll('\n', lineEnding(draft.raw));
+    const splices = inRankOrder(entries, ours, (entry) => find(entry)?.start).map(({ entry, before = raw.length }) => ({
+      start: before,
+      end: before,
+      text: text(entry),
+    }));
+    return { raw: splice(raw, splices), memory };
+  },
+
+  remove({ raw, memory }, entries) {
+    const find = finder(raw);
+    const cuts = entries.flatMap((entry) => find(entry) ?? []).map((span) => ({ ...span, text: '' }));
+    return { raw: splice(raw, cuts), memory };
+  },
+
+  tidy: unterminate,
+};

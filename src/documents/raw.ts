@@ -1,0 +1,27 @@
+/**
+ * Files are spliced as "raw" text, one character a byte, so that every byte that we do not own survives, valid
+ * UTF-8 or not.
+ */
+export const rawOf = (text: string): string => Buffer.from(text).toString('latin1');
+export const textOf = (raw: string): string => Buffer.from(raw, 'latin1').toString();
+
+export const BOM = rawOf('\uFEFF');
+export const withoutBom = (raw: string): string => (raw.startsWith(BOM) ? raw.slice(BOM.length) : raw);
+export const lineEnding = (raw: string): string => /\r?\n/.exec(raw)?.[0] ?? '\n';
+
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Splices must not overlap. Those at one offset keep their order. */
+export function splice(raw: string, splices: readonly Splice[]): string {
+  let result = '';
+  let done = 0;
+  for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start)) {
+    result += raw.slice(done, start) + text;
+    done = end;
+  }
+  return result + raw.slice(done);
+}
