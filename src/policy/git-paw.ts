@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+import type { NotEnforced } from './policy.ts';
 import type { Rule } from './rule.ts';
 
 /** The folder of each helper. */
@@ -28,16 +30,16 @@ export const SKILLS_LAYOUT: Layout = {
 };
 
 const SWEEP_GRANTS = {
-  snapshot: 'reads the state of every agent',
-  capture: "reads one agent's pane",
-  status: "reads each agent's status",
-  'worktrees-status': 'reads git status in each worktree',
-  inbox: "reads the supervisor's inbox",
-  'detect-stuck': 'looks for agents that are stuck',
-  'stuck-eval': 'judges whether an agent is stuck',
-  'status-publish': "publishes the supervisor's status",
+  snapshot: "reads all agents' state",
+  capture: 'reads one pane',
+  status: "reads agents' status",
+  'worktrees-status': 'reads git status',
+  inbox: 'reads messages',
+  'detect-stuck': 'looks for stuck agents',
+  'stuck-eval': 'judges one stuck agent',
+  'status-publish': 'publishes a status',
   learn: 'records a learning',
-  events: "reads the broker's events",
+  events: 'reads broker events',
 };
 
 export interface Withheld {
@@ -57,6 +59,12 @@ export const WITHHELD: Withheld[] = [
   { helper: 'sweep', subcommands: ['classify'], reason: 'is being retired' },
 ];
 
+export const withheldRows = (): NotEnforced[] =>
+  WITHHELD.map(({ helper, subcommands, reason }) => ({
+    rule: `${posix.basename(SCRIPTS_LAYOUT[helper])} ${subcommands.join(', ')}`,
+    reason,
+  }));
+
 /** The edit denies for the helpers are not listed: every script grant brings its own. */
 export function gitPawRules({ broker, docsFetch, sweep, shield }: Layout): Rule[] {
   const grant = (pattern: string, reason: string): Rule => ({
@@ -72,8 +80,8 @@ export function gitPawRules({ broker, docsFetch, sweep, shield }: Layout): Rule[
   const typing = 'types into another pane, however it is called';
   const moving = 'a moved folder could swap the helpers';
   return [
-    grant(`${broker} *`, 'talks to the local broker'),
-    grant(`${docsFetch} find *`, 'searches the docs index'),
+    grant(`${broker} *`, 'talks to the broker'),
+    grant(`${docsFetch} find *`, 'searches the docs'),
     ...Object.entries(SWEEP_GRANTS).map(([name, reason]) => grant(`${sweep} ${name} *`, reason)),
     ask(`${sweep} approve *`, 'types into another pane'),
     { ...config, effect: 'ask', anchor: 'start', reason: 'the helpers take their settings from it' },

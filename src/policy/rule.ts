@@ -21,6 +21,10 @@ export interface Rule {
   anchor?: Anchor;
   cli?: string;
   reason?: string;
+  /** On a grant that names a repository script by its absolute path: that script, relative to the root. */
+  script?: string;
+  /** On an ask or deny: the pattern of the grant that it narrows, which `--except` must not leave bare. */
+  narrows?: string;
   /** On a script grant: the folder to protect, where that is more than the script itself. */
   shield?: string;
   /** On an ask or deny: the script paths or folders that it keeps safe. It stays while any grant names one. */
@@ -46,3 +50,7 @@ export function ruleText({ tool, pattern, anchor = 'root' }: Rule): string {
   if (pattern === '') return tool;
   return tool === 'mcp' ? `mcp__${pattern}` : `${tool}(${ANCHOR_PREFIX[anchor]}${pattern})`;
 }
+
+/** Equal for rules that do the same. */
+export const ruleKey = ({ effect, tool, anchor = 'root', pattern }: Rule): string =>
+  `${effect} ${tool} ${anchor} ${pattern}`;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Rule } from './rule.ts';
 
-const INTERPRETER = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|node|tsx|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
+export const INTERPRETER = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|node|tsx|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
 const WORD = /'([^']*)'|"([^"]*)"|((?:\\.|\S)+)/g;
 
 /**
@@ -20,8 +20,8 @@ export function grantedScript(pattern: string): string | undefined {
   return path.startsWith('../') || path.endsWith('/') ? undefined : path;
 }
 
-export const scriptOf = ({ effect, tool, pattern }: Rule): string | undefined =>
-  effect === 'allow' && tool === 'shell' ? grantedScript(pattern) : undefined;
+export const scriptOf = ({ effect, tool, pattern, script }: Rule): string | undefined =>
+  effect === 'allow' && tool === 'shell' ? (script ?? grantedScript(pattern)) : undefined;
 
 export const scriptsOf = (rules: readonly Rule[]): string[] => [
   ...new Set(rules.flatMap((rule) => scriptOf(rule) ?? [])),

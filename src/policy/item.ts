@@ -1,0 +1,65 @@
+import { shellQuote } from '../text/quote.ts';
+import { withoutExceptions } from './except.ts';
+import type { NotEnforced, Policy } from './policy.ts';
+import { ALLOWLIST, PRESETS, type Table } from './presets.ts';
+import { ruleKey } from './rule.ts';
+import { scriptsOf } from './scripts.ts';
+
+/** One thing that the user names, and can later take back alone. */
+export interface Item {
+  /** `allowlist`, `preset:NAME`, `policy:FILE`, `add-dir:DIR`, `mode`, `hooks` or `repair`. */
+  id: string;
+  policy: Policy;
+  /** Rows left out with `--except`. */
+  except?: string[];
+  /** The digest of a policy file. */
+  source?: string;
+}
+
+/** An item as it was just read, with what the plan should say of it. */
+export interface NamedItem extends Item {
+  notEnforced?: NotEnforced[];
+  withheld?: NotEnforced[];
+  notes?: string[];
+  /** What must stand out. */
+  cautions?: string[];
+  /** Brought up to date on the side, so it gives no consent to a script's new version. */
+  implied?: boolean;
+}
+
+export const HOOKS = 'hooks';
+
+export const TABLES: ReadonlyMap<string, Table> = new Map([
+  ['allowlist', ALLOWLIST],
+  ...Object.entries(PRESETS).map(([name, table]): [string, Table] => [`preset:${name}`, table]),
+]);
+
+export const tableItem = (id: string, table: Table, except: string[] = []): NamedItem => ({
+  id,
+  policy: { rules: withoutExceptions(table.rules(), except), directories: [] },
+  ...(except.length > 0 && { except }),
+  withheld: table.withheld?.(),
+  notes: table.note ? [table.note] : [],
+});
+
+/** The words that name it on the command line, from the root. */
+export function flagOf({ id, policy }: Pick<Item, 'id'> & Partial<Item>): string {
+  const [, flag, value = id === 'mode' ? policy?.mode : undefined] = /^([^:]*)(?::(.*))?$/s.exec(id) ?? [];
+  return value === undefined ? `--${flag}` : `--${flag} ${shellQuote(value)}`;
+}
+
+/** The scripts that need consented digests. */
+export const scriptsIn = (items: readonly Item[]): string[] => [
+  ...new Set(items.flatMap(({ policy }) => [...scriptsOf(policy.rules), ...(policy.guarded ?? [])])),
+];
+
+/** Several items as one policy. Of two modes, the later counts. */
+export function mergedPolicy(items: readonly Item[]): Policy {
+  const policies = items.map(({ policy }) => policy);
+  return {
+    rules: [...new Map(policies.flatMap(({ rules }) => rules).map((rule) => [ruleKey(rule), rule])).values()],
+    directories: [...new Set(policies.flatMap(({ directories }) => directories))],
+    mode: policies.findLast(({ mode }) => mode)?.mode,
+    guarded: policies.findLast(({ guarded }) => guarded)?.guarded,
+  };
+}

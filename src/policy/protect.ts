@@ -1,0 +1,59 @@
+import { globQuote } from '../text/quote.ts';
+import { EFFECTS, type Rule, ruleKey, shellForm } from './rule.ts';
+import { scriptOf } from './scripts.ts';
+
+/** Under the start folder, and everywhere: a relative grant runs whichever copy the agent has moved to. */
+export const editDenies = (glob: string, protects: string[]): Rule[] =>
+  (['start', 'disk'] as const).map((anchor) => ({
+    effect: 'deny',
+    tool: 'edit',
+    anchor,
+    pattern: `**/${glob}`,
+    reason: anchor === 'start' ? 'a granted script must not be rewritten' : 'nor from a subfolder or another worktree',
+    protects,
+  }));
+
+function scriptProtections(rule: Rule): Rule[] {
+  const script = scriptOf(rule);
+  if (script === undefined) return [];
+  return editDenies(rule.shield ? `${rule.shield}/**` : globQuote(script), [rule.shield ?? script]);
+}
+
+/** Asks rather than denies, since they also catch `git -C dir commit -m "do push now"`. */
+function gitOptionAsks({ effect, tool, pattern, protects, narrows }: Rule): Rule[] {
+  const form = shellForm(pattern);
+  if (effect === 'allow' || tool !== 'shell' || protects || narrows || form.kind === 'all') return [];
+  const subcommand = /^git ([a-z].*)$/s.exec(form.text)?.[1];
+  if (subcommand === undefined) return [];
+  const tails = form.kind === 'prefix' ? [subcommand, `${subcommand} *`] : [subcommand];
+  const reason = 'the same git commands, behind an option such as -C';
+  return tails.map((tail) => ({ effect: 'ask', tool: 'shell', pattern: `git -* ${tail}`, reason }));
+}
+
+const CONSENT_PATTERNS = ['git setup-cli *', 'git * setup-cli *', 'git-setup-cli *'];
+
+export const isConsent = ({ effect, pattern }: Rule): boolean => effect === 'ask' && CONSENT_PATTERNS.includes(pattern);
+
+/** The rules, with all that must come with them. A rule that stands twice is kept once. */
+export function withProtections(rules: readonly Rule[]): Rule[] {
+  if (rules.length === 0) return [];
+  const protections = rules.flatMap(scriptProtections);
+  const scripts = [...new Set(protections.flatMap(({ protects = [] }) => protects))];
+  const consent = CONSENT_PATTERNS.map(
+    (pattern): Rule => ({
+      effect: 'ask',
+      tool: 'shell',
+      pattern,
+      reason: 'an agent must not consent for you',
+      ...(scripts.length > 0 && { protects: scripts }),
+    }),
+  );
+  const [allows = [], asks = [], denies = []] = EFFECTS.map((wanted) =>
+    rules.filter(({ effect }) => effect === wanted),
+  );
+  const unique = new Map<string, Rule>();
+  for (const rule of [...allows, ...asks, ...rules.flatMap(gitOptionAsks), ...consent, ...protections, ...denies]) {
+    if (!unique.has(ruleKey(rule))) unique.set(ruleKey(rule), rule);
+  }
+  return [...unique.values()];
+}
