@@ -1,0 +1,102 @@
+import type { Translation, Wanted, WrittenCli } from '../clis/cli.ts';
+import type { Entry } from '../documents/entry.ts';
+import { identity } from '../documents/json.ts';
+import { NotAttempted } from '../errors.ts';
+import { flagOf } from '../policy/item.ts';
+import { locate, type Snapshot } from '../repo/snapshot.ts';
+import type { Request } from './plan.ts';
+import type { RecordedEntry } from './record.ts';
+import { entryKey } from './wanted.ts';
+
+/** An entry that is recorded, or wanted in this run, or both. `entry.items` is who wants it after this run. */
+export interface Claim {
+  entry: RecordedEntry;
+  recorded?: RecordedEntry;
+  wanted?: Wanted;
+}
+
+export const isLeaving = ({ entry }: Claim): boolean => entry.items.length === 0 && !entry.protects;
+
+function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: Wanted): Claim {
+  const { file, kind, path, value, rank, rule } = wanted;
+  const key = entryKey(cli, wanted);
+  const found = claims.get(key) ?? { entry: { cli: cli.name, file, kind, path, value, rank, items: [] } };
+  claims.set(key, found);
+  found.wanted ??= wanted;
+  const { entry, recorded } = found;
+  const order = (item: string): number => (recorded?.items.indexOf(item) ?? -1) >>> 0;
+  if (!entry.items.includes(id)) entry.items = [...entry.items, id].sort((a, b) => order(a) - order(b));
+  if (rule?.protects) entry.protects = { ...entry.protects, [id]: rule.protects };
+  return found;
+}
+
+/** A protection outlives its item while any allow entry that stays still names what it protects. */
+function releaseProtections(claims: Claim[], cli: WrittenCli, snapshot: Snapshot): void {
+  const orphaned = claims.filter(({ entry }) =>
+    Object.keys(entry.protects ?? {}).some((id) => !entry.items.includes(id)),
+  );
+  if (orphaned.length === 0) return;
+  const name = (file: string, value: Entry['value']): string => `${file}\0${identity(value)}`;
+  const leaving = new Set(claims.filter(isLeaving).map(({ entry }) => name(locate(snapshot, entry.file), entry.value)));
+  const grants = (cli.grants?.(snapshot) ?? [])
+    // Only one copy leaves: a second is the user's.
+    .filter(({ file, value }) => !leaving.delete(name(file, value)))
+    .map(({ value }) => value.replace(/\\+/g, '/'))
+    .join('\n');
+  const isNamed = (script: string): boolean => grants.includes(script);
+  for (const { entry } of orphaned) {
+    // A protection that a staying item brings for the same script needs no second holder.
+    const covered = new Set(entry.items.flatMap((id) => entry.protects?.[id] ?? []));
+    const needed = Object.entries(entry.protects ?? {}).filter(
+      ([id, scripts]) => entry.items.includes(id) || scripts.some((script) => !covered.has(script) && isNamed(script)),
+    );
+    entry.protects = needed.length > 0 ? Object.fromEntries(needed) : undefined;
+  }
+}
+
+/** Who wants each of this CLI's entries once the request is carried out. `translations` is by item id. */
+export function claimsOf(request: Request, translations: Map<string, Translation>, snapshot: Snapshot): Claim[] {
+  const { cli, undo } = request;
+  const touched = new Set([...translations.keys(), ...undo]);
+  const claims = new Map<string, Claim>();
+  for (const recorded of snapshot.record.entries) {
+    if (recorded.cli !== cli.name || recorded.hides) continue;
+    const entry = { ...recorded, items: recorded.items.filter((id) => !touched.has(id)) };
+    claims.set(entryKey(cli, recorded), { entry, recorded });
+  }
+  const members = new Map<string, { id: string; claim: Claim }>();
+  for (const [id, { entries }] of translations) {
+    for (const wanted of entries) {
+      const claimed = claim(claims, cli, id, wanted);
+      if (wanted.kind !== 'member') continue;
+      const key = identity([wanted.file, wanted.path]);
+      const other = members.get(key);
+      if (other && other.claim !== claimed) {
+        const both = `${flagOf({ id: other.id })} and ${flagOf({ id })}`;
+        throw new NotAttempted(`${both} set ${wanted.path.join('.')} to different values.`, 'Name only one of them.');
+      }
+      members.set(key, { id, claim: claimed });
+    }
+  }
+  const all = [...claims.values()];
+  releaseProtections(all, cli, snapshot);
+  return all;
+}
+
+/** Whether a recorded entry is one that its items could have written. A damaged record must not cost the user a rule. */
+export function shapeTest(cli: WrittenCli, snapshot: Snapshot): (entry: RecordedEntry) => boolean {
+  const tests = new Map<string, (entry: Entry) => boolean>();
+  const producedBy = (id: string, entry: Entry): boolean => {
+    if (!tests.has(id)) {
+      const item = snapshot.record.items.find((item) => item.cli === cli.name && item.id === id);
+      const where = { ...snapshot, root: item?.root ?? snapshot.root };
+      tests.set(id, item ? (cli.produces?.(item.policy, where) ?? (() => true)) : () => false);
+    }
+    return tests.get(id)?.(entry) ?? false;
+  };
+  return (entry) => {
+    const keys = cli.targets.find(({ file }) => file === entry.file)?.keys;
+    const inOurKeys = keys?.some((key) => `${entry.path.join('.')}.`.startsWith(`${key}.`)) ?? true;
+    return inOurKeys && (entry.items.length === 0 || entry.items.some((id) => producedBy(id, entry)));
+  };
+}

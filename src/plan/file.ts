@@ -1,0 +1,153 @@
+import type { Target } from '../clis/cli.ts';
+import type { Draft, Memory, Placed } from '../documents/draft.ts';
+import { valueAt } from '../documents/entry.ts';
+import { FORMATS } from '../documents/formats.ts';
+import { identity, jsonOf } from '../documents/json.ts';
+import { differsOnlyBy } from '../documents/json-check.ts';
+import { Refusal } from '../errors.ts';
+import { MAX_FILE_BYTES } from '../limits.ts';
+import { locate, type Snapshot } from '../repo/snapshot.ts';
+import { plural } from '../text/quote.ts';
+import { type Claim, isLeaving } from './claims.ts';
+import type { FilePlan, Row } from './plan.ts';
+import { type Pruning, unpatch } from './prune.ts';
+import type { RecordedEntry, RecordedPrune } from './record.ts';
+
+export interface FileJob {
+  target: Target;
+  claims: Claim[];
+  canonical?: (value: string) => string;
+  /** Whether a recorded entry may be removed. */
+  isOurs(entry: RecordedEntry): boolean;
+  prune?(raw: string): Pruning;
+  unprune?: RecordedPrune[];
+}
+
+export interface FileResult {
+  plan: FilePlan;
+  /** What the record holds for this file afterwards. */
+  entries: RecordedEntry[];
+  memory: Memory;
+  pruned?: RecordedPrune;
+  notes: string[];
+}
+
+const rowOf = ({ entry, wanted }: Claim, reason = wanted?.rule?.reason ?? wanted?.reason): Row => {
+  const { file, kind, path, value, previous } = entry;
+  return { file, kind, path, value, previous, reason, rule: wanted?.rule };
+};
+
+/** Our later member, if any, that replaced this one and would bring it back. */
+export const coverOf = <T extends Placed>(entry: Placed, others: readonly T[]): T | undefined =>
+  entry.kind !== 'member'
+    ? undefined
+    : others.find(
+        ({ previous, path }) =>
+          previous !== undefined && identity([path, JSON.parse(previous)]) === identity([entry.path, entry.value]),
+      );
+
+/** Takes a covered member out of the stack: its cover now brings back what it would have. */
+function uncover(entry: RecordedEntry, claims: Claim[]): boolean {
+  const cover =
+    entry.kind === 'member' &&
+    coverOf(
+      entry,
+      claims.map((claim) => claim.entry).filter((other) => other !== entry),
+    );
+  if (cover) cover.previous = entry.previous;
+  return Boolean(cover);
+}
+
+function removeLeaving(draft: Draft, { target, claims, isOurs }: FileJob, plan: FilePlan): Draft {
+  const leaving = claims.filter(isLeaving);
+  if (leaving.length === 0) return draft;
+  const format = FORMATS[target.format];
+  const holds = format.holds(draft.raw);
+  const present = new Set(leaving.filter(({ entry }) => holds(entry)));
+  const uncovered = new Set(leaving.filter((claim) => !present.has(claim) && uncover(claim.entry, claims)));
+  for (const claim of leaving) {
+    if (uncovered.has(claim)) continue;
+    if (!present.has(claim)) plan.dropped.push(rowOf(claim, 'changed or gone since we wrote it'));
+    else if (claim.recorded && isOurs(claim.recorded)) plan.remove.push(rowOf(claim));
+    else plan.dropped.push(rowOf(claim, 'not something that its item writes'));
+  }
+  return plan.remove.length > 0 ? format.remove(draft, plan.remove) : draft;
+}
+
+/** Gives the claims that are ours afterwards. */
+function addWanted(draft: Draft, { target, claims, canonical }: FileJob, plan: FilePlan): [Draft, Claim[]] {
+  const format = FORMATS[target.format];
+  const staying = claims.filter((claim) => !isLeaving(claim));
+  if (!staying.some(({ wanted }) => wanted)) return [draft, staying];
+  const holds = format.holds(draft.raw, canonical);
+  const replaces = format.replaces?.(draft.raw);
+  const added: Placed[] = [];
+  const present: Placed[] = [];
+  const ours = staying.filter((claim) => {
+    const { entry, wanted, recorded } = claim;
+    if (holds(entry)) {
+      if (recorded) present.push(entry);
+      else plan.held.push(rowOf(claim));
+      return recorded;
+    }
+    if (!wanted) return true;
+    if (recorded) uncover(entry, staying);
+    entry.previous = replaces?.(entry);
+    added.push({ ...entry, content: wanted.content });
+    plan.add.push(rowOf(claim));
+    return true;
+  });
+  return [added.length > 0 ? format.add(draft, added, present) : draft, ours];
+}
+
+/** By value, for a file that has changed since the prune. */
+function putBack(draft: Draft, prunes: RecordedPrune[], plan: FilePlan): Draft {
+  const exact = unpatch(draft.raw, prunes);
+  const root = jsonOf(exact.raw);
+  const holds = FORMATS.json.holds(exact.raw);
+  const once = new Map(
+    exact.left.flatMap(({ entries }) => entries).map((entry) => [identity([entry.path, entry.value]), entry]),
+  );
+  const missing = [...once.values()].filter((entry) =>
+    entry.kind === 'member' ? valueAt(root, entry.path) === undefined : !holds(entry),
+  );
+  plan.add = [...plan.add, ...exact.restored, ...missing];
+  return FORMATS.json.add({ ...draft, raw: exact.raw }, missing, []);
+}
+
+export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
+  const { file, format } = job.target;
+  const path = locate(snapshot, file);
+  const before = snapshot.disk.read(path);
+  const plan: FilePlan = { file, path, before, after: before, add: [], remove: [], held: [], kept: [], dropped: [] };
+  const original = before?.toString('latin1') ?? '';
+  const pruning = job.prune?.(original);
+  const early = unpatch(pruning?.raw ?? original, job.unprune ?? []);
+
+  const memory = before ? (snapshot.record.files[file] ?? {}) : { created: true };
+  let [draft, ours] = addWanted(removeLeaving({ raw: early.raw, memory }, job, plan), job, plan);
+  if (plan.add.length === 0 || plan.remove.length > 0) draft = FORMATS[format].tidy(draft);
+  if (early.left.length > 0) draft = putBack(draft, early.left, plan);
+  plan.add = [...plan.add, ...early.restored];
+  plan.remove = [...plan.remove, ...(pruning?.rows ?? [])];
+  plan.kept = ours.filter(({ entry }) => entry.items.length === 0).map((claim) => rowOf(claim));
+
+  const isJson = format === 'json' || format === 'jsonc';
+  if (isJson && draft.raw !== original && !differsOnlyBy(jsonOf(original), jsonOf(draft.raw), plan.remove, plan.add)) {
+    throw new Refusal(
+      `${path} cannot be edited without touching other values.`,
+      'Remove any key that stands twice in it.',
+    );
+  }
+  if (draft.raw.length > MAX_FILE_BYTES) {
+    throw new Refusal(`${path} would grow past the limit of 2 MiB a file.`, 'Apply fewer rules, or prune it first.');
+  }
+  plan.after = draft.memory.created && draft.raw.trim() === '' ? undefined : Buffer.from(draft.raw, 'latin1');
+  const secrets = pruning?.secrets && plural(pruning.secrets, 'removed entry holds', 'removed entries hold');
+  const notes = secrets
+    ? [
+        `${secrets} a secret. The record keeps no secret, so those rules do not come back on undo. Rotate the credentials.`,
+      ]
+    : [];
+  return { plan, entries: ours.map(({ entry }) => entry), memory: draft.memory, pruned: pruning?.recorded, notes };
+}

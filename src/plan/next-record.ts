@@ -1,0 +1,101 @@
+import type { Memory } from '../documents/draft.ts';
+import { type Entry, OWN_FOLDER } from '../documents/entry.ts';
+import { identity } from '../documents/json.ts';
+import { scriptsIn } from '../policy/item.ts';
+import type { FileResult } from './file.ts';
+import type { Request, ScriptPlan } from './plan.ts';
+import type { Ledger, RecordedEntry, RecordedItem } from './record.ts';
+import { foldersOf } from './safe-target.ts';
+
+export interface Outcome {
+  requests: Request[];
+  applied: RecordedItem[];
+  results: FileResult[];
+  scripts: ScriptPlan[];
+  /** Folders that must be made. */
+  missing: string[];
+}
+
+const itemKey = ({ cli, id }: { cli: string; id: string }): string => `${cli} ${id}`;
+const entryKey = ({ file, path, value }: Entry): string => `${file}\0${path}\0${identity(value)}`;
+
+/** `next` in the order of `old`, with new ones last, so that apply then undo gives the record its old bytes too. */
+function inOldOrder<T>(old: T[], next: T[], keyOf: (value: T) => string): T[] {
+  if (old.length === 0) return next;
+  const byKey = new Map(next.map((value) => [keyOf(value), value]));
+  const kept = old.flatMap((value) => {
+    const found = byKey.get(keyOf(value));
+    return found && byKey.delete(keyOf(value)) ? [found] : [];
+  });
+  return [...kept, ...byKey.values()];
+}
+
+export function nextRecord(before: Ledger, { requests, applied, results, scripts, missing }: Outcome): Ledger {
+  const planned = new Set(results.map(({ plan }) => plan.file));
+  const replanned = ({ file, hides }: RecordedEntry): boolean => planned.has(file) && planned.has(hides ?? file);
+  const untouched = before.entries.filter((entry) => !replanned(entry));
+  const entries = inOldOrder(before.entries, [...untouched, ...results.flatMap((result) => result.entries)], entryKey);
+
+  // An item goes with its last entry.
+  const wanting = new Set(entries.flatMap(({ cli, items }) => items.map((id) => itemKey({ cli, id }))));
+  const items = inOldOrder(before.items, [...before.items, ...applied], itemKey).filter((item) =>
+    wanting.has(itemKey(item)),
+  );
+
+  const inUse = new Set(entries.flatMap(({ file, hides }) => [file, hides]));
+  const memories: [string, Memory][] = [
+    ...Object.entries(before.files),
+    ...results.map(({ plan, memory }): [string, Memory] => [plan.file, memory]),
+  ];
+  const files = [...new Map(memories)].filter(([file, memory]) => inUse.has(file) && JSON.stringify(memory) !== '{}');
+  const above = new Set([...inUse].flatMap((file) => foldersOf(file ?? '')));
+
+  const consented = (script: string): string[] => [
+    ...new Set([
+      ...((Object.hasOwn(before.scripts, script) && before.scripts[script]) || []),
+      ...(scripts.find((plan) => plan.script === script)?.fresh.map(({ digest }) => digest) ?? []),
+    ]),
+  ];
+  const unpruned = requests.flatMap(({ cli, unprune }) => (unprune ? cli.name : []));
+  return {
+    version: before.version,
+    items,
+    entries,
+    files: Object.fromEntries(files),
+    folders: [...new Set([...before.folders, ...missing])].filter(
+      (folder) => above.has(folder) && folder !== OWN_FOLDER,
+    ),
+    scripts: Object.fromEntries(scriptsIn(items).map((script) => [script, consented(script)])),
+    pruned: [
+      ...before.pruned.filter(({ cli }) => !unpruned.includes(cli)),
+      ...results.flatMap(({ pruned }) => pruned ?? []),
+    ],
+  };
+}
+
+/** The record while the files are being written: the new state, and what is on its way out, wanted by no item. */
+export function recordDuring(before: Ledger, after: Ledger, results: FileResult[]): Ledger {
+  const forgotten = new Set(results.flatMap(({ plan }) => plan.dropped.map(entryKey)));
+  const staying = new Set(after.entries.map(entryKey));
+  const leaving = before.entries.filter((entry) => !staying.has(entryKey(entry)) && !forgotten.has(entryKey(entry)));
+  const both = <T>(a: T[] = [], b: T[] = []): T[] | undefined =>
+    a.length + b.length > 0
+      ? [...new Map([...a, ...b].map((value) => [JSON.stringify(value), value])).values()]
+      : undefined;
+  const memory = (file: string): Memory => {
+    const [old, next] = [before.files[file], after.files[file]];
+    return {
+      ...old,
+      ...next,
+      containers: both(old?.containers, next?.containers),
+      blanks: both(old?.blanks, next?.blanks),
+    };
+  };
+  return {
+    ...after,
+    entries: [...after.entries, ...leaving.map((entry) => ({ ...entry, items: [] }))],
+    files: Object.fromEntries(Object.keys({ ...before.files, ...after.files }).map((file) => [file, memory(file)])),
+    folders: [...new Set([...before.folders, ...after.folders])],
+    pruned: [...new Set([...before.pruned, ...after.pruned])],
+  };
+}

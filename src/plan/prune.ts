@@ -1,0 +1,88 @@
+import type { Removal } from '../clis/cli.ts';
+import { type Entry, type Json, valueAt } from '../documents/entry.ts';
+import { containerOf, identity, jsonOf } from '../documents/json.ts';
+import { keyOf, nodeAt, removal, treeOf } from '../documents/json-splice.ts';
+import { type Splice, splice } from '../documents/raw.ts';
+import { digest } from '../text/digest.ts';
+import { holdsSecret } from '../text/secrets.ts';
+import type { Row } from './plan.ts';
+import type { RecordedPrune } from './record.ts';
+
+type Cut = Row & { index?: number };
+
+function cutsFor(raw: string, rows: Cut[]): Splice[] {
+  const tree = rows.length > 0 ? treeOf(raw) : undefined;
+  const containers = new Map(rows.map((row) => [identity(containerOf(row)), containerOf(row)]));
+  return [...containers].flatMap(([name, path]) => {
+    const container = nodeAt(raw, tree, path);
+    const indexes = rows
+      .filter((row) => identity(containerOf(row)) === name)
+      .flatMap(
+        ({ index, path }) =>
+          index ?? container?.children?.flatMap((child, at) => (keyOf(raw, child) === path.at(-1) ? at : [])) ?? [],
+      );
+    return container ? removal(raw, container, new Set(indexes)) : [];
+  });
+}
+
+/** Renumbers list elements for a list that has lost `gone`. */
+function renumbered(rows: Cut[], gone: Cut[]): Cut[] {
+  const lost = new Map<string, number>();
+  const isGone = new Set(gone);
+  return [...rows, ...gone]
+    .sort((a, b) => (a.index ?? 0) - (b.index ?? 0))
+    .flatMap((row) => {
+      const before = lost.get(identity(row.path)) ?? 0;
+      if (!isGone.has(row)) return row.index === undefined ? row : { ...row, index: row.index - before };
+      lost.set(identity(row.path), before + 1);
+      return [];
+    });
+}
+
+export interface Pruning {
+  raw: string;
+  rows: Row[];
+  /** Absent if only secrets went. */
+  recorded?: RecordedPrune;
+  secrets: number;
+}
+
+/** Secrets go first and leave no trace, so that the patch for the rest holds none. */
+export function prune(raw: string, removals: Removal[], cli: string): Pruning {
+  const root = jsonOf(raw);
+  const rows = removals.map(({ file, path, index, reason }): Cut => {
+    const found = valueAt(root, path);
+    const value = (index === undefined ? found : (found as Json[])[index]) ?? null;
+    return { file, kind: index === undefined ? 'member' : 'element', path, value, index, reason };
+  });
+  const isSecret = (value: Json): boolean =>
+    typeof value === 'string' ? holdsSecret(value) : Object.values(value ?? {}).some(isSecret);
+  const secrets = new Set(rows.filter(({ value }) => isSecret(value)));
+  const clean = splice(raw, cutsFor(raw, [...secrets]));
+  const rest = renumbered(
+    rows.filter((row) => !secrets.has(row)),
+    [...secrets],
+  );
+  const cuts = cutsFor(clean, rest).sort((a, b) => a.start - b.start);
+  const pruned = splice(clean, cuts);
+  let shift = 0;
+  const patch = cuts.map(({ start, end }): [number, string] => {
+    shift += end - start;
+    return [end - shift, clean.slice(start, end)];
+  });
+  const entries = rest.map(({ file, kind, path, value }): Entry => ({ file, kind, path, value }));
+  const recorded = entries[0] && { cli, file: entries[0].file, entries, digest: digest(pruned), patch };
+  return { raw: pruned, rows, recorded, secrets: secrets.size };
+}
+
+/** Reverses the latest prunes byte for byte, for as long as the file is as each one left it. */
+export function unpatch(
+  raw: string,
+  prunes: RecordedPrune[],
+): { raw: string; restored: Entry[]; left: RecordedPrune[] } {
+  const last = prunes.at(-1);
+  if (!last || last.digest !== digest(raw)) return { raw, restored: [], left: prunes };
+  const inserts = last.patch.map(([start, text]) => ({ start, end: start, text }));
+  const earlier = unpatch(splice(raw, inserts), prunes.slice(0, -1));
+  return { ...earlier, restored: [...earlier.restored, ...last.entries] };
+}

@@ -1,0 +1,72 @@
+import { dirname, join } from 'node:path';
+import type { Target } from '../clis/cli.ts';
+import { type Entry, GIT_FOLDER, isObject, valueAt } from '../documents/entry.ts';
+import { containerOf } from '../documents/json.ts';
+import { JSONC, readJson } from '../documents/json-read.ts';
+import { Refusal } from '../errors.ts';
+import { locate, type Snapshot } from '../repo/snapshot.ts';
+import { shellQuote } from '../text/quote.ts';
+
+/** The folders on the way to a file, outermost first, in the form of `Entry.file`. */
+export const foldersOf = (file: string): string[] =>
+  file
+    .split('/')
+    .map((_, index, parts) => parts.slice(0, index).join('/'))
+    .filter((folder) => folder !== '' && folder !== GIT_FOLDER);
+
+/** Refuses a file that is tracked, reached through a link, or outside this repository's own tree. */
+export function checkPlace(file: string, cli: string | undefined, snapshot: Snapshot): void {
+  const path = locate(snapshot, file);
+  const instead = cli ? ` Or leave it, and pass the rules for one run: git setup-cli run ${cli} ITEM...` : '';
+  for (const part of [...foldersOf(file), file].map((part) => locate(snapshot, part))) {
+    const kind = snapshot.disk.stat(part)?.kind;
+    const expected = part === path ? 'file' : 'folder';
+    if (kind === 'link') {
+      throw new Refusal(
+        `${part} is a symlink, and we never write through one.`,
+        `Replace it with a real ${expected}.${instead}`,
+      );
+    }
+    if (kind && kind !== expected) throw new Refusal(`${part} is not a ${expected}.`, 'Move it away, then try again.');
+    if (kind === 'folder' && snapshot.disk.stat(join(part, '.git'))) {
+      throw new Refusal(`${part} is a submodule or another repository.`, `Make it an ordinary folder.${instead}`);
+    }
+  }
+  if (snapshot.tracked.has(path)) {
+    throw new Refusal(
+      `${path} is tracked by git, and we never write a tracked file.`,
+      `Untrack it with \`git rm --cached ${shellQuote(file)}\`.${instead}`,
+    );
+  }
+  if (snapshot.root === snapshot.home && !file.startsWith(GIT_FOLDER)) {
+    throw new Refusal(
+      `this repository is your home folder, so ${dirname(path)} holds your user-level settings.`,
+      'Run it in the repository of a project.',
+    );
+  }
+}
+
+/** Refuses a file that we could not splice these entries into, or out of. */
+export function checkContent({ file, format }: Target, entries: readonly Entry[], snapshot: Snapshot): void {
+  const path = locate(snapshot, file);
+  const bytes = snapshot.disk.read(path);
+  if (!bytes || format === 'whole') return;
+  if (format === 'lines') {
+    if (!bytes.includes(0)) return;
+    throw new Refusal(`${path}:1: the file is not UTF-8 text; it looks like UTF-16.`, 'Save it as UTF-8.');
+  }
+  const { value, problem, lineOf } = readJson(bytes, path, format === 'jsonc' ? JSONC : {});
+  if (problem) throw new Refusal(`${path}:${problem.line}: ${problem.cause}.`, problem.fix);
+  const containers = new Map(entries.map((entry) => [containerOf(entry).join('\0'), entry]));
+  for (const entry of containers.values()) {
+    const container = containerOf(entry);
+    for (let depth = 0; depth <= container.length; depth++) {
+      const keys = container.slice(0, depth);
+      const found = valueAt(value, keys);
+      const isList = entry.kind === 'element' && depth === container.length;
+      if (found === undefined || (isList ? Array.isArray(found) : isObject(found))) continue;
+      const [name, type] = [keys.join('.') || 'the top level', isList ? 'a list, [...]' : 'an object, {...}'];
+      throw new Refusal(`${path}:${lineOf(keys)}: ${name} has the wrong type.`, `Make it ${type}.`);
+    }
+  }
+}
