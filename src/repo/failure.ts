@@ -20,3 +20,10 @@ export function failure(what: string, error: unknown): Refusal {
     ? new Refusal(`${what}: ${known[0]} (${code}).`, known[1])
     : new Refusal(`${what}: ${(error as Error).message}`);
 }
+
+/** For clean-up that may fail with no harm done. */
+export function quietly(action: () => void): void {
+  try {
+    action();
+  } catch {}
+}

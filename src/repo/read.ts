@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Cli, isWritten } from '../clis/cli.ts';
 import { GIT_FOLDER } from '../documents/entry.ts';
 import { Refusal } from '../errors.ts';
+import { emptyRecord } from '../plan/record.ts';
 import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
 import { findRepository, ignoredFiles, type Location, trackedFiles } from './git.ts';
 import { readRecord } from './record-file.ts';
@@ -57,7 +58,13 @@ function linkedWorktrees(commonDir: string): string[] {
 
 export const readPlace = async (clis: Cli[]): Promise<Place> => (await survey(clis)).place;
 
-export async function readSnapshot(clis: Cli[], { toWrite = false } = {}): Promise<Snapshot> {
+interface Purpose {
+  toWrite?: boolean;
+  /** With this, an unreadable record is reported and then taken as empty. */
+  onBadRecord?(problem: Refusal): void;
+}
+
+export async function readSnapshot(clis: Cli[], { toWrite, onBadRecord }: Purpose = {}): Promise<Snapshot> {
   const targets = toWrite ? targetsOf(clis) : [];
   const [{ place, location }, ignored] = await Promise.all([
     survey(clis),
@@ -66,6 +73,13 @@ export async function readSnapshot(clis: Cli[], { toWrite = false } = {}): Promi
   if ('problem' in location) throw location.problem;
   const { checkout, gitDir, commonDir } = location;
   const root = place.root ?? checkout;
+  let record = emptyRecord();
+  try {
+    record = readRecord({ root, commonDir, disk: place.disk });
+  } catch (error) {
+    if (!onBadRecord || !(error instanceof Refusal)) throw error;
+    onBadRecord(error);
+  }
   return {
     ...place,
     checkout,
@@ -74,7 +88,7 @@ export async function readSnapshot(clis: Cli[], { toWrite = false } = {}): Promi
     linked: gitDir !== commonDir,
     worktrees: [...new Set([root, ...linkedWorktrees(commonDir)])],
     ignored,
-    record: readRecord({ root, commonDir }),
+    record,
     node: process.execPath,
     program: (name) => String(place.disk.read(join(__dirname, `${name}.cjs`))),
   };

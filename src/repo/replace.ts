@@ -1,0 +1,57 @@
+import { chmodSync, closeSync, fsyncSync, openSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { errorCode } from '../errors.ts';
+import { list, stat } from './disk.ts';
+import { quietly } from './failure.ts';
+
+/** A name that is ours beyond doubt, so that a leftover can be told from a user's `settings.json.1`. */
+const stagedPath = (path: string): string => `${path}.setup-cli-new`;
+
+/** Puts the whole new file on disk beside the old one, with the old one's mode and owner. */
+export function stage(path: string, bytes: Buffer, newMode: number): void {
+  const old = stat(path);
+  const mode = old?.mode ?? newMode;
+  writeFileAtomic.sync(stagedPath(path), '', {
+    mode,
+    chown: old && process.getuid ? { uid: old.uid, gid: old.gid } : undefined,
+    // The library ignores a short write, and would keep a truncated file. `writeFileSync` throws.
+    tmpfileCreated: (temporary) => {
+      // The open descriptor may write to a read-only file, but a new one may not.
+      if (!(mode & 0o200)) chmodSync(temporary, 0o600);
+      writeFileSync(temporary, bytes);
+    },
+  });
+}
+
+/** Removes what `stage` leaves behind, even when it is killed half-way. */
+export function unstage(path: string): void {
+  const prefix = basename(stagedPath(path));
+  for (const { name } of list(dirname(path))) {
+    if (name.startsWith(prefix)) quietly(() => unlinkSync(join(dirname(path), name)));
+  }
+}
+
+const BUSY = ['EPERM', 'EACCES', 'EBUSY'];
+
+/** Moves the staged file into place, or deletes the file. `check` runs just before each try. */
+export function swap(path: string, keep: boolean, check: () => void): void {
+  for (let tries = 1; ; tries++) {
+    check();
+    try {
+      if (keep) renameSync(stagedPath(path), path);
+      else unlinkSync(path);
+      break;
+    } catch (error) {
+      // On Windows, a virus scanner or a file watcher holds a file for a moment.
+      if (tries === 8 || !BUSY.includes(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * tries);
+    }
+  }
+  // Makes the rename survive a power cut. Windows cannot open a folder.
+  quietly(() => {
+    const folder = openSync(dirname(path), 'r');
+    quietly(() => fsyncSync(folder));
+    closeSync(folder);
+  });
+}
