@@ -1,21 +1,24 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
+import { runCommandLine } from './command-line/program.ts';
 import { Refusal } from './errors.ts';
-import { buildProgram } from './program.ts';
-import { print, STDERR } from './ui/output.ts';
+import { hasPrinted, print, printJson, STDERR } from './ui/output.ts';
 import { wrap } from './ui/text.ts';
 
+const args = process.argv.slice(2);
+
 function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  const refusal = error instanceof Refusal ? error : new Refusal(String(error), 'This is a bug. Please report it.');
-  print([...wrap(refusal.message, 'error: '), ...(refusal.fix ? wrap(refusal.fix, '  fix: ') : [])], STDERR);
-  return refusal.exitCode;
+  const { message, fix, exitCode } =
+    error instanceof Refusal ? error : new Refusal(String(error), 'This is a bug in git-setup-cli. Please report it.');
+  print([...wrap(message, 'error: '), ...(fix ? wrap(fix, '  fix: ') : [])], STDERR);
+  const ours = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (ours.includes('--json') && !hasPrinted()) {
+    printJson({ applied: false, status: 'fail', error: { message, fix: fix ?? null } });
+  }
+  return exitCode;
 }
 
-const finish = (exitCode: number): void => {
-  process.exitCode = exitCode;
-};
-
-buildProgram(finish)
-  .parseAsync()
-  .catch((error) => finish(report(error)));
+runCommandLine(args)
+  .catch(report)
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });

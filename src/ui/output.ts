@@ -19,9 +19,14 @@ export function painter(fd: number = STDOUT): Paint {
   return (style, text) => (plain ? text : `\x1b[${STYLES[style]}m${text}\x1b[0m`);
 }
 
+let printed = false;
+/** Whether anything has gone to stdout. */
+export const hasPrinted = (): boolean => printed;
+
 /** Lines must have passed through `safe` or `wrap`. A closed pipe is no error. */
 export function print(lines: readonly string[], fd: number = STDOUT): void {
   const text = `${lines.join('\n')}\n`;
+  printed ||= fd === STDOUT;
   // Only the streams can write Unicode to a Windows console. Elsewhere, setting them up costs milliseconds.
   if (process.platform === 'win32' && isTerminal(fd)) {
     (fd === STDERR ? process.stderr : process.stdout).write(text);

@@ -18,12 +18,12 @@ export function safeJson(document: unknown): string {
   return text.replace(UNSAFE, (character) => (character === '\n' ? character : unicodeEscape(character)));
 }
 
-const WIDTH = 80;
+export const WIDTH = 80;
 
 /** Makes `text` safe, and breaks it at spaces. `lead` starts the first line, and later lines line up after it. */
-export function wrap(text: string, lead = ''): string[] {
+export function wrap(text: string, lead = '', width: number = WIDTH): string[] {
   const lines: string[] = [];
-  const room = WIDTH - lead.length;
+  const room = width - lead.length;
   let rest = safe(text);
   while (rest.length > room) {
     const space = rest.lastIndexOf(' ', room);

@@ -1,14 +1,28 @@
 import type { WrittenCli } from '../cli.ts';
 import { faults } from './audit/faults.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
+import { launch } from './launch.ts';
+import { readLayers } from './layers.ts';
+import { canonical } from './rule.ts';
+import { produces, translate } from './translate.ts';
+
+const KEYS = ['allow', 'ask', 'deny', 'additionalDirectories', 'defaultMode'].map((key) => `permissions.${key}`);
 
 export const cli: WrittenCli = {
   name: 'claude',
   title: 'Claude Code',
   provedAgainst: ['2.1.358', '2.1.220'],
-  targets: [{ file: LOCAL_SETTINGS, format: 'json', personal: true }],
+  targets: [{ file: LOCAL_SETTINGS, format: 'json', keys: KEYS, personal: true }],
   alsoReads: [SHARED_SETTINGS],
-  translate: () => ({ entries: [], notEnforced: [], notes: [] }),
+  translate,
+  canonical,
+  produces,
+  // A grant that waits for trust counts too: it is one dialog away from being in force.
+  grants: (snapshot) =>
+    readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).flatMap(({ file, rules }) =>
+      rules.flatMap(({ list, text }) => (list === 'allow' ? { file, value: text } : [])),
+    ),
+  launch,
   faults,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

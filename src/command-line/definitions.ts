@@ -1,0 +1,124 @@
+import { CLI_NAMES } from '../clis/index.ts';
+import { MODES, RUN_MODES } from '../policy/policy.ts';
+import { ALLOWLIST, PRESETS } from '../policy/presets.ts';
+
+// The parser, `-h`, the man page and the shell completions are all made from these.
+
+export interface Flag {
+  name: string;
+  help: string;
+  /** Its placeholder, if it takes a value. In square brackets, the value may be left out. */
+  value?: string;
+  choices?: readonly string[];
+  completes?: 'file' | 'folder';
+  repeats?: boolean;
+}
+
+export interface Definition {
+  /** Empty for the command that applies and undoes. */
+  name: string;
+  usage: string[];
+  summary: string;
+  /** In commander's notation. */
+  operands: string[];
+  /** What its first operand may be. */
+  choices?: readonly string[];
+  flags: Flag[];
+}
+
+export const SHELLS = ['bash', 'zsh', 'fish'] as const;
+
+const json: Flag = { name: 'json', help: 'print one JSON document' };
+const yes: Flag = { name: 'yes', help: 'consent without being asked' };
+const modes = Object.keys(MODES);
+
+const items: Flag[] = [
+  { name: 'allowlist', help: ALLOWLIST.summary },
+  { name: 'preset', value: '<name>', choices: Object.keys(PRESETS), repeats: true, help: 'a fixed table of rules' },
+  { name: 'policy', value: '<file>', completes: 'file', repeats: true, help: 'your own rules, from a file' },
+  { name: 'add-dir', value: '<dir>', completes: 'folder', repeats: true, help: 'let the agent use one more folder' },
+  { name: 'hooks', help: 'let a granted script run unprompted only while it is unchanged' },
+  { name: 'repair', help: 'add the working spelling of each dead deny or ask' },
+  { name: 'except', value: '<rule>', repeats: true, help: 'leave one row out, such as "git push"' },
+];
+
+export const APPLY: Definition = {
+  name: '',
+  usage: ['<cli>... ITEM... [--dry-run] [--yes] [--json]', '<cli>... [ITEM...] --undo [--dry-run] [--yes] [--json]'],
+  summary:
+    'Set up what a coding agent may do in this repository. It shows a plan, writes only with your consent, and takes back exactly what it wrote. With no arguments, it offers what suits the repository.',
+  operands: ['[cli...]'],
+  choices: CLI_NAMES,
+  flags: [
+    ...items,
+    { name: 'mode', value: '[mode]', choices: modes, help: 'the mode that the agent starts in' },
+    { name: 'prune', help: 'remove allow rules that are dead, redundant or hold a secret' },
+    { name: 'trust', help: 'not supported: trust lives in user-level files' },
+    { name: 'undo', help: 'take back the named items, or all that were added' },
+    { name: 'dry-run', help: 'show the plan and write nothing' },
+    yes,
+    json,
+  ],
+};
+
+export const COMMANDS = [
+  {
+    name: 'doctor',
+    usage: ['[<cli>] [--strict] [--json]'],
+    summary: 'report what is applied, what has drifted, and which rules are dead or risky',
+    operands: ['[cli]'],
+    choices: CLI_NAMES,
+    flags: [{ name: 'strict', help: 'exit 1 on a warning too' }, json],
+  },
+  {
+    name: 'explain',
+    usage: ['[OPTION...] COMMAND', '[OPTION...] (--edit | --write | --read) PATH', '[OPTION...] --fetch URL'],
+    summary: 'say what Claude Code would do with a call from here, and which rule decides',
+    operands: ['[command...]'],
+    flags: [
+      { name: 'edit', value: '<path>', completes: 'file', help: 'an edit of this file' },
+      { name: 'write', value: '<path>', completes: 'file', help: 'a write of this file' },
+      { name: 'read', value: '<path>', completes: 'file', help: 'a read of this file' },
+      { name: 'fetch', value: '<url>', help: 'a fetch of this URL' },
+      { name: 'mode', value: '<mode>', choices: modes, help: "assume this mode, not the settings' own" },
+      { name: 'trusted', help: 'assume that the folder is trusted' },
+      {
+        name: 'expect',
+        value: '<verdict>',
+        choices: ['allow', 'ask', 'deny', 'classifier'],
+        help: 'exit 1 unless it is allow, ask, deny or classifier, as named',
+      },
+      json,
+    ],
+  },
+  {
+    name: 'verify',
+    usage: ['[<cli>] [--json]'],
+    summary: 'prove the rules against the installed CLI, with no login and no cost',
+    operands: ['[cli]'],
+    choices: CLI_NAMES,
+    flags: [json],
+  },
+  {
+    name: 'run',
+    usage: ['<cli> [ITEM...] [--print] [--yes] [--json] [-- ARGS...]'],
+    summary: 'start a CLI with the rules for this run only',
+    operands: ['<cli>', '[args...]'],
+    choices: CLI_NAMES,
+    flags: [
+      ...items,
+      { name: 'mode', value: '<mode>', choices: [...modes, ...Object.keys(RUN_MODES)], help: 'the mode for this run' },
+      { name: 'print', help: 'show the command and its files, and start nothing' },
+      yes,
+      { ...json, help: 'like --print, as one JSON document' },
+    ],
+  },
+  {
+    name: 'completion',
+    usage: [`(${SHELLS.join(' | ')})`],
+    summary: 'print the completion script for a shell',
+    operands: ['<shell>'],
+    choices: SHELLS,
+    flags: [],
+  },
+] as const satisfies Definition[];

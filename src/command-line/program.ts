@@ -1,0 +1,88 @@
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { NotAttempted } from '../errors.ts';
+import { didYouMean } from '../text/suggest.ts';
+import { print } from '../ui/output.ts';
+import { APPLY, COMMANDS, type Definition, type Flag, SHELLS } from './definitions.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: commander gives untyped options, and each command declares its own type
+type Action = (operands: string[], options: any) => Promise<number>;
+
+function oneOf<T extends string>(what: string, value: string | undefined, choices: readonly T[]): T {
+  const choice = choices.find((known) => known === value);
+  if (choice) return choice;
+  throw new NotAttempted(
+    `unknown ${what} "${value}".${didYouMean(value ?? '', choices)}`,
+    `Name one of: ${choices.join(', ')}.`,
+  );
+}
+
+/** Each command's code is loaded only when it runs. */
+const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
+  '': async (clis, options) =>
+    clis.length + Object.keys(options).length === 0
+      ? (await import('../commands/wizard.ts')).wizard()
+      : (await import('../commands/apply.ts')).apply(clis, options),
+  doctor: async ([cli], options) => (await import('../commands/doctor.ts')).doctor(cli, options),
+  explain: async (words, options) => (await import('../commands/explain.ts')).explain(words, options),
+  verify: async ([cli], options) => (await import('../commands/verify.ts')).verify(cli, options),
+  run: async ([cli = '', ...args], options) => (await import('../commands/run.ts')).run(cli, args, options),
+  completion: async ([shell]) => {
+    print((await import('./completion.ts')).COMPLETIONS[oneOf('shell', shell, SHELLS)]());
+    return 0;
+  },
+};
+
+function optionOf({ name, value, choices, repeats }: Flag): Option {
+  const option = new Option(value ? `--${name} ${value}` : `--${name}`);
+  if (!value) return option;
+  return option.argParser((text: string, earlier: string | string[] = []) => {
+    if (text === '') throw new NotAttempted(`--${name} was given an empty value.`, `Write --${name} ${value}.`);
+    const checked = choices ? oneOf(name === 'expect' ? 'verdict' : name, text, choices) : text;
+    if (repeats) return [...earlier, checked];
+    if (earlier.length === 0 || earlier === checked) return checked;
+    throw new NotAttempted(`--${name} was given twice, with different values.`, 'Name only one of them.');
+  });
+}
+
+/** Parses the command line, runs the command and gives its exit code. */
+export async function runCommandLine(args: string[]): Promise<number> {
+  let exitCode = 0;
+  let helpFor: Definition | undefined;
+  const define = (command: Command, definition: Definition, action: Action): void => {
+    for (const operand of definition.operands) command.argument(operand);
+    for (const flag of definition.flags) command.addOption(optionOf(flag));
+    command.configureHelp({
+      formatHelp: () => {
+        helpFor = definition;
+        return '';
+      },
+    });
+    command.action(async () => {
+      exitCode = await action(command.args, command.opts());
+    });
+  };
+  const program = new Command('git setup-cli')
+    .exitOverride()
+    .enablePositionalOptions()
+    .version(version)
+    .configureOutput({ writeOut: (text) => text && print([text.trim()]), outputError: () => {} });
+  define(program, APPLY, ACTIONS['']);
+  for (const definition of COMMANDS) define(program.command(definition.name), definition, ACTIONS[definition.name]);
+  program.hook('preSubcommand', (_, command) => {
+    const [misplaced] = Object.keys(program.opts());
+    if (misplaced) throw new NotAttempted(`an option stands before "${command.name()}".`, 'Put the options after it.');
+  });
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (helpFor) print((await import('./help.ts')).help(helpFor));
+    if (error.exitCode === 0) return 0;
+    const name = COMMANDS.find((command) => command.name === args[0])?.name;
+    const cause = error.message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1');
+    throw new NotAttempted(cause, `See \`git setup-cli ${name ? `${name} ` : ''}-h\`.`);
+  }
+  return exitCode;
+}

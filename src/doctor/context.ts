@@ -1,0 +1,58 @@
+import type { Target, Wanted, WrittenCli } from '../clis/cli.ts';
+import type { Entry } from '../documents/entry.ts';
+import { FORMATS } from '../documents/formats.ts';
+import { JSONC, readJson } from '../documents/json-read.ts';
+import { Refusal } from '../errors.ts';
+import { EXCLUDE } from '../plan/exclude.ts';
+import type { RecordedEntry, RecordedItem } from '../plan/record.ts';
+import { translateItem } from '../plan/wanted.ts';
+import { flagOf, type Item } from '../policy/item.ts';
+import { locate, type Snapshot } from '../repo/snapshot.ts';
+import type { Finding } from './finding.ts';
+
+/** What the checks of one CLI share. */
+export interface Context {
+  cli: WrittenCli;
+  snapshot: Snapshot;
+  items: RecordedItem[];
+  entries: RecordedEntry[];
+  /** Whether the entry is in its file, in any equal spelling. Undefined if the file cannot be read. */
+  holds(entry: Entry): boolean | undefined;
+  /** What this version would write for an item. Undefined if it would refuse. */
+  wanted(item: Item): Wanted[] | undefined;
+  /** The file of an entry, and the line where it stands or would go. */
+  placeOf(entry: Entry): Pick<Finding, 'file' | 'line'>;
+  /** The command that applies an item. */
+  command(item: Pick<Item, 'id'> & Partial<Item>): string;
+}
+
+function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
+  const open = ({ file, format }: Target) =>
+    unlessRefused(() => {
+      const bytes = snapshot.disk.read(locate(snapshot, file)) ?? Buffer.alloc(0);
+      const document = format.startsWith('json') ? readJson(bytes, file, JSONC) : undefined;
+      return document?.problem
+        ? undefined
+        : { document, holds: FORMATS[format].holds(bytes.toString('latin1'), cli.canonical) };
+    });
+  const files = new Map([...cli.targets, EXCLUDE].map((target) => [target.file, open(target)]));
+  return {
+    cli,
+    snapshot,
+    items: snapshot.record.items.filter((item) => item.cli === cli.name),
+    entries: snapshot.record.entries.filter((entry) => entry.cli === cli.name),
+    holds: (entry) => files.get(entry.file)?.holds(entry),
+    wanted: (item) => unlessRefused(() => translateItem(cli, item, snapshot).entries),
+    placeOf: ({ file, path }) => ({ file: locate(snapshot, file), line: files.get(file)?.document?.lineOf(path) ?? 1 }),
+    command: (item) => `git setup-cli ${cli.name} ${flagOf(item)}`,
+  };
+}

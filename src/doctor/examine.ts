@@ -1,0 +1,37 @@
+import type { WrittenCli } from '../clis/cli.ts';
+import { Refusal } from '../errors.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { contextOf } from './context.ts';
+import { entryMissing } from './entry-missing.ts';
+import type { Finding } from './finding.ts';
+import { helperChanged } from './helper-changed.ts';
+import { itemState } from './item-state.ts';
+import { outOfDate } from './out-of-date.ts';
+
+export const unreadable = ({ message, fix = '' }: Refusal, name: string): Finding => ({
+  code: 'file-unreadable',
+  name,
+  detail: message,
+  remedy: fix,
+});
+
+/** All findings for one CLI. A check that cannot read a file says so, and the others still run. */
+export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
+  const context = contextOf(cli, snapshot);
+  const checks = [
+    ...[itemState, entryMissing, outOfDate, helperChanged].map((check) => () => check(context)),
+    () => cli.faults(snapshot),
+    () => cli.audit?.(snapshot) ?? [],
+  ];
+  const results: Finding[][] = [];
+  const problems = new Map<string, Finding>();
+  for (const check of checks) {
+    try {
+      results.push(await check());
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problems.set(error.message, unreadable(error, cli.title));
+    }
+  }
+  return [...results.flat(), ...problems.values()];
+}

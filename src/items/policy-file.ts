@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import { Refusal } from '../errors.ts';
+import { blanketReason } from '../policy/blanket.ts';
+import { withoutExceptions } from '../policy/except.ts';
+import { readPolicyFile } from '../policy/formats/index.ts';
+import type { NamedItem } from '../policy/item.ts';
+import { notEnforced } from '../policy/policy.ts';
+import { PRESETS } from '../policy/presets.ts';
+import { type Rule, ruleText } from '../policy/rule.ts';
+import { grantedScript, scriptOf } from '../policy/scripts.ts';
+import { shadowFinder } from '../policy/shadowed.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { digest } from '../text/digest.ts';
+import { extraFolder } from './folder.ts';
+
+/** A script of this repository needs its protection however the grant spells its path. */
+function markAbsoluteScript(rule: Rule, root: string): Rule {
+  const isGrant = rule.effect === 'allow' && rule.tool === 'shell' && rule.pattern.includes(`${root}/`);
+  const script = isGrant ? grantedScript(rule.pattern.replace(`${root}/`, './')) : undefined;
+  return script === undefined ? rule : { ...rule, script };
+}
+
+function remarks(rules: Rule[]): Pick<Required<NamedItem>, 'notes' | 'cautions'> {
+  const allows = rules.filter(({ effect }) => effect === 'allow');
+  const shadowOf = shadowFinder(rules);
+  return {
+    notes: allows.flatMap((rule) => {
+      const winner = shadowOf(rule);
+      return winner
+        ? `allow ${ruleText(rule)} has no effect: ${winner.effect} ${ruleText(winner)} always beats it.`
+        : [];
+    }),
+    cautions: allows.flatMap((rule) => {
+      const reason = blanketReason(rule);
+      if (reason) return `Blanket grant: ${ruleText(rule)} ${reason}.`;
+      return rule.anchor === 'home' || rule.anchor === 'disk'
+        ? `${ruleText(rule)} reaches outside this repository.`
+        : [];
+    }),
+  };
+}
+
+export async function policyItem(id: string, except: string[], snapshot: Snapshot): Promise<NamedItem> {
+  const { checkout, root, home, disk } = snapshot;
+  const path = resolve(checkout, id.slice('policy:'.length));
+  const bytes = disk.read(path);
+  if (!bytes) throw new Refusal(`the policy file ${path} does not exist.`, 'Correct the path.');
+  const file = await readPolicyFile(bytes, path, { presets: Object.keys(PRESETS), root, home });
+
+  const tables = file.presets.flatMap((name) => PRESETS[name] ?? []);
+  const own = file.rules.map((rule) => markAbsoluteScript(rule, root));
+  const isVague = (rule: Rule): boolean => scriptOf(rule)?.includes('*') ?? false;
+  const rules = withoutExceptions(
+    [...tables.flatMap((table) => table.rules()), ...own.filter((rule) => !isVague(rule))],
+    except,
+  );
+  const folders = file.directories.map((folder) => extraFolder(folder, root, snapshot));
+  const { notes, cautions } = remarks(rules);
+  const vague = 'a script is granted only with its protection and digest, so name each script in full';
+  return {
+    id,
+    policy: { rules, directories: folders.map(({ real }) => real), mode: file.mode },
+    ...(except.length > 0 && { except }),
+    source: digest(bytes),
+    notEnforced: [...file.notEnforced, ...own.filter(isVague).map((rule) => notEnforced(rule, vague))],
+    withheld: tables.find(({ withheld }) => withheld)?.withheld?.(),
+    notes: [...file.notes, ...tables.flatMap(({ note }) => note ?? []), ...notes],
+    cautions: [...cautions, ...folders.map(({ caution }) => caution)],
+  };
+}

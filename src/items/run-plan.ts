@@ -1,0 +1,87 @@
+import { type Cli, isWritten, type Launch } from '../clis/cli.ts';
+import { NotAttempted } from '../errors.ts';
+import type { ScriptPlan } from '../plan/plan.ts';
+import { surveyScript } from '../plan/scripts.ts';
+import { policyFor, translateItem } from '../plan/wanted.ts';
+import { HOOKS, type Item, mergedPolicy, type NamedItem, scriptsIn } from '../policy/item.ts';
+import { MODES, type Policy, RUN_MODES, type RunMode } from '../policy/policy.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
+import { type ItemOptions, namesAnItem } from './options.ts';
+import { readItems, recordedFor } from './read-items.ts';
+import { unprotectable } from './request.ts';
+
+export interface RunOptions extends Omit<ItemOptions, 'mode'> {
+  mode?: RunMode;
+}
+
+export interface RunPlan extends Launch {
+  policy: Policy;
+  scripts: ScriptPlan[];
+  cautions: string[];
+  /** Whether it carries, or drops, anything that the user has not consented to before. */
+  needsConsent: boolean;
+}
+
+const samePolicy = (a: Item, b: Item): boolean =>
+  a.id === b.id && JSON.stringify(a.policy) === JSON.stringify(b.policy);
+
+/** What is applied for this CLI always comes along. If there is none and no item is named, what is applied for others does. */
+function appliedItems(cli: Cli, options: ItemOptions, snapshot: Snapshot): NamedItem[] {
+  const own = recordedFor(cli, snapshot);
+  return own.length > 0 || namesAnItem(options) ? own : snapshot.record.items.filter(({ id }) => id !== HOOKS);
+}
+
+export async function planRun(
+  cli: Cli,
+  { mode, ...options }: RunOptions,
+  { folder, args }: { folder: string; args: string[] },
+  snapshot: Snapshot,
+): Promise<RunPlan> {
+  if (!cli.launch)
+    throw new NotAttempted(
+      `${cli.title} takes no rules for one run.`,
+      `See \`git setup-cli ${cli.name} ITEM --dry-run\`.`,
+    );
+  const recorded = recordedFor(cli, snapshot);
+  if (options.hooks && !recorded.some(({ id }) => id === HOOKS)) {
+    throw new NotAttempted(
+      '--hooks is not supported for one run, as the guard needs the digests in the record.',
+      `Apply it in the main checkout, from where it reaches every worktree: git setup-cli ${cli.name} ITEM --hooks`,
+    );
+  }
+  const named = await readItems(cli, options, snapshot);
+  const blocked = unprotectable(cli, named);
+  if (blocked) throw blocked;
+  const applied = appliedItems(cli, options, snapshot).filter(({ id }) => !named.some((item) => item.id === id));
+  const items = [...applied, ...named];
+  const own = policyFor(cli, mergedPolicy(items));
+  const launch = cli.launch({ policy: own.policy, mode, folder, args }, snapshot);
+  const scripts = scriptsIn([{ id: '', policy: own.policy }]).map((script) => surveyScript(script, snapshot));
+
+  const knownGaps = new Set(
+    isWritten(cli)
+      ? recorded.flatMap((item) => translateItem(cli, item, snapshot).notEnforced.map(({ rule }) => rule))
+      : [],
+  );
+  const dropped = launch.notEnforced.some(({ rule }) => !rule.startsWith('allow ') && !knownGaps.has(rule));
+  const modeNote = mode && `Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`;
+  return {
+    ...launch,
+    policy: own.policy,
+    scripts,
+    notEnforced: [...named.flatMap(({ notEnforced = [] }) => notEnforced), ...own.notEnforced, ...launch.notEnforced],
+    notes: [
+      ...(items.length === 0
+        ? ['Nothing is applied in the main checkout and no item is named, so this run has no rules of ours.']
+        : []),
+      ...named.flatMap(({ notes = [] }) => notes),
+      ...launch.notes,
+    ],
+    cautions: [...named.flatMap(({ cautions = [] }) => cautions), ...(modeNote ? [modeNote] : [])],
+    needsConsent:
+      dropped ||
+      (mode !== undefined && mode !== mergedPolicy(recorded).mode) ||
+      scripts.some(({ fresh }) => fresh.length > 0) ||
+      items.some((item) => !recorded.some((old) => samePolicy(old, item))),
+  };
+}
