@@ -1,6 +1,7 @@
 import type { WrittenCli } from '../cli.ts';
 import { faults } from './audit/faults.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
+import { GUARD_FILES, HOOK_LIST } from './guard/files.ts';
 import { launch } from './launch.ts';
 import { readLayers } from './layers.ts';
 import { canonical } from './rule.ts';
@@ -12,7 +13,11 @@ export const cli: WrittenCli = {
   name: 'claude',
   title: 'Claude Code',
   provedAgainst: ['2.1.358', '2.1.220'],
-  targets: [{ file: LOCAL_SETTINGS, format: 'json', keys: KEYS, personal: true }],
+  targets: [
+    ...GUARD_FILES.map((file) => ({ file, format: 'whole' as const })),
+    { file: LOCAL_SETTINGS, format: 'json', keys: [...KEYS, HOOK_LIST.join('.')], personal: true },
+  ],
+  guards: true,
   alsoReads: [SHARED_SETTINGS],
   translate,
   canonical,

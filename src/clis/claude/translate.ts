@@ -6,6 +6,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import { globQuote } from '../../text/quote.ts';
 import type { Translation, Wanted } from '../cli.ts';
 import { LOCAL_SETTINGS } from './files.ts';
+import { guardEntries } from './guard/entries.ts';
 import { formatRule } from './rule.ts';
 
 type Where = Pick<Snapshot, 'root' | 'platform'>;
@@ -101,7 +102,8 @@ export function translatePermissions({ rules, directories, mode }: Policy, where
 }
 
 export function translate(policy: Policy, snapshot: Snapshot): Translation {
-  return translatePermissions(policy, snapshot);
+  const translation = translatePermissions(policy, snapshot);
+  return { ...translation, entries: [...translation.entries, ...guardEntries(policy.guarded ?? [], snapshot)] };
 }
 
 /** The key, the tool and the first word: what stays the same from one version of a table to the next. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { MAX_COMMAND_BYTES } from '../../../limits.ts';
-import { grantedScript } from '../../../policy/scripts.ts';
+import { INTERPRETER } from '../../../policy/scripts.ts';
 import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
 import type { Word } from '../../../shell/word.ts';
 import { peelWrappers, programName } from '../../../shell/wrappers.ts';
@@ -19,7 +19,7 @@ interface Part {
   plain: boolean;
 }
 
-const isInterpreter = (program: Word): boolean => grantedScript(`${programName(program.value)} a.b`) === 'a.b';
+const isInterpreter = (program: Word): boolean => INTERPRETER.test(programName(program.value));
 
 function partsOf(commands: SimpleCommand[], world: World): Part[] {
   let folders: Folders = [world.cwd];

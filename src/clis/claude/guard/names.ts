@@ -1,12 +1,7 @@
 import { posix } from 'node:path';
-import { matchesPieces } from '../match/wildcard.ts';
 
-/** Whether a path ends in this script. A `*` in the script stands for any text, as it does in the grant. */
-export function names(path: string, script: string): boolean {
-  const pieces = `*/${script}`.split('*');
-  // As typed too, since a grant's wildcard also matches `tools/../elsewhere`.
-  return [posix.normalize(path), path].some((form) => matchesPieces(pieces, `/${form}`));
-}
+/** Whether a path ends in this script. */
+export const names = (path: string, script: string): boolean => `/${posix.normalize(path)}`.endsWith(`/${script}`);
 
 /** The longest stretch of the script's path that needs no quoting in a rule, a shell pattern or JSON. */
 export const needleOf = (script: string): string =>
