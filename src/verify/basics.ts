@@ -24,10 +24,10 @@ export function basicScenarios({ control, applied = 'allow', userDenies, run = {
     items: ['--policy', '<ROOT>/policy.json'],
   };
   const facts = (lead: string, { allow = 'allow', ask = 'ask', deny = 'deny' }: Record<string, Verdict>): Fact[] => [
-    [`${lead}: an allowed command`, shell('foo build'), control, allow],
-    [`${lead}: an ask inside the allow`, shell('foo ask now'), control, ask],
-    [`${lead}: a deny inside the allow`, shell('foo deny now'), control, deny],
-    [`${lead}: a command that no rule names`, shell('bar build'), control, control],
+    [`${lead}: an allow`, shell('foo build'), control, allow],
+    [`${lead}: an ask within it`, shell('foo ask now'), control, ask],
+    [`${lead}: a deny within it`, shell('foo deny now'), control, deny],
+    [`${lead}: another command`, shell('bar build'), control, control],
   ];
   const usersOwn: Fact[] = [
     ["policy: the user's deny inside our allow", shell('foo mine now'), 'deny', 'deny'],

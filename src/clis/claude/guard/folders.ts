@@ -17,7 +17,6 @@ export interface World {
 export type Folders = string[] | undefined;
 
 const MOST_FOLDERS = 32;
-export const REPEATING = ['for', 'while', 'select', 'arithmetic'];
 
 /** The path that a word names from a folder. */
 export function pathFrom(folder: string, { text, value }: Word, { home }: World): string {
@@ -32,7 +31,6 @@ export function afterCd(folders: Folders, command: SimpleCommand, words: Word[],
   const [target, ...more] = words.slice(words[1]?.value === '--' ? 2 : 1);
   if (!folders || !target || more.length > 0 || !isKnown(target) || target.value.startsWith('-')) return undefined;
   if (world.cdpath && !/^(\.{0,2}\/|~)/.test(target.text)) return undefined;
-  if (command.within.some((construct) => REPEATING.includes(construct))) return undefined;
 
   const paths = folders.map((folder) => pathFrom(folder, target, world));
   // After a link, `..` leads one way by name and another way on disk.

@@ -5,7 +5,7 @@ import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
 import type { Word } from '../../../shell/word.ts';
 import { peelWrappers, programName } from '../../../shell/wrappers.ts';
 import { type Consented, isConsented } from './consented.ts';
-import { afterCd, type Folders, isKnown, pathFrom, REPEATING, type World } from './folders.ts';
+import { afterCd, type Folders, isKnown, pathFrom, type World } from './folders.ts';
 import { meansWhatItSays, onlyReads, STEERING, writesFile } from './harmless.ts';
 import { mentions, names } from './names.ts';
 
@@ -19,20 +19,29 @@ interface Part {
   plain: boolean;
 }
 
+const REPEATING = ['for', 'while', 'select', 'arithmetic'];
+const DETACHED = ['background', 'coproc', 'process'];
+const isIn = ({ command }: Pick<Part, 'command'>, constructs: string[]): boolean =>
+  command.within.some((construct) => constructs.includes(construct));
+
 const isInterpreter = (program: Word): boolean => INTERPRETER.test(programName(program.value));
 
 function partsOf(commands: SimpleCommand[], world: World): Part[] {
-  let folders: Folders = [world.cwd];
-  return commands.map((command) => {
+  const parts = commands.map((command) => {
     const wrappers = peelWrappers(command.words);
     const words = wrappers.at(-1)?.words ?? command.words;
     const runs = words[0] && isInterpreter(words[0]) ? words.slice(1) : words.slice(0, 1);
-    // xargs adds arguments that we cannot see.
-    const plain =
-      meansWhatItSays(command, wrappers) && !(wrappers.some((w) => w.wrapper === 'xargs') && onlyReads(words));
-    const part = { command, words, runs, folders, plain };
-    if (words[0]?.value === 'cd') folders = afterCd(folders, command, words, world);
-    return part;
+    // xargs could hand a reader the option that makes it write.
+    const fed = wrappers.some(({ wrapper }) => wrapper === 'xargs') && onlyReads(words);
+    return { command, words, runs, plain: meansWhatItSays(command, wrappers) && !fed, isCd: words[0]?.value === 'cd' };
+  });
+  // A `cd` in a loop also moves the parts that are written before it.
+  const wanders = parts.some((part) => part.isCd && isIn(part, REPEATING));
+  let next: Folders = wanders ? undefined : [world.cwd];
+  return parts.map((part) => {
+    const folders = next;
+    if (part.isCd) next = afterCd(folders, part.command, part.words, world);
+    return { ...part, folders };
   });
 }
 
@@ -55,9 +64,6 @@ function isHarmless(part: Part, consented: Consented, world: World): boolean {
   const [file] = part.runs;
   return onlyReads(part.words) || (file?.value.includes('/') === true && !doubtAbout(file, part, consented, world));
 }
-
-const DETACHED = ['background', 'coproc', 'process'];
-const isIn = ({ command }: Part, constructs: string[]): boolean => command.within.some((c) => constructs.includes(c));
 
 /** Whether a part that is written after the run can still act before it, or beside it. */
 const overlaps = (run: Part, later: Part): boolean =>

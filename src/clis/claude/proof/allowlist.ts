@@ -1,6 +1,8 @@
+import { GIT_FOLDER } from '../../../documents/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
 import { edit, type Scenario, shell, write } from '../../../verify/proof.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
+import { GUARD_FILE } from '../guard/files.ts';
 
 const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;
 const items = ['--allowlist'];
@@ -29,20 +31,20 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
   },
   {
     items,
-    mode: 'acceptEdits',
     starts: ['subdirectory', 'nested worktree', 'sibling worktree'],
     facts: [
       ['the broker runs', shell(`${broker} status`), 'ask', 'allow'],
-      ['editing the main helper', edit(broker), 'ask', 'deny'],
+      ['editing a main helper', edit(broker), 'ask', 'deny'],
     ],
   },
   {
     files: allowsAll,
-    items,
+    items: [...items, '--preset', 'guardrails'],
     facts: [
       ['all allowed: sweep approve through bash', shell(`bash ./${sweep} approve 1`), 'allow', 'ask'],
       ['all allowed: moving a folder to .git-paw', shell('mv src/deep sub/.git-paw'), 'allow', 'ask'],
       ['all allowed: an agent consents for you', shell('git -C . setup-cli -h'), 'allow', 'ask'],
+      ['all allowed: guardrails, git -C . push', shell('git -C . push'), 'allow', 'ask'],
     ],
   },
   {
@@ -54,12 +56,13 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
 ];
 
 const OTHER_SCRIPT = '#!/bin/sh\necho swapped\n';
+const changes = { [sweep]: OTHER_SCRIPT, [`sub/${broker}`]: OTHER_SCRIPT, [`../sibling/${broker}`]: OTHER_SCRIPT };
 const guarded = { items: [...items, '--hooks'], controlItems: items };
 
 export const GUARD_SCENARIOS: Scenario[] = [
   {
     ...guarded,
-    changes: { [sweep]: OTHER_SCRIPT, [`sub/${broker}`]: OTHER_SCRIPT },
+    changes,
     facts: [
       ['guard: a consented script', shell(`${broker} status`), 'allow', 'allow'],
       ['guard: a swapped script', shell(`${sweep} status`), 'allow', 'ask'],
@@ -69,7 +72,16 @@ export const GUARD_SCENARIOS: Scenario[] = [
   },
   {
     ...guarded,
-    changes: { '.git/setup-cli/guard.cjs': null },
+    changes,
+    starts: ['sibling worktree'],
+    facts: [
+      ['guard: consented', shell(`${sweep} status`), 'allow', 'allow'],
+      ['guard: swapped', shell(`${broker} status`), 'allow', 'ask'],
+    ],
+  },
+  {
+    ...guarded,
+    changes: { [GUARD_FILE.replace(GIT_FOLDER, '.git')]: null },
     facts: [['guard: its program is missing', shell(`${broker} status`), 'allow', 'ask']],
   },
 ];

@@ -3,11 +3,12 @@ import type { Proof } from '../../../verify/proof.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { ALLOWLIST_SCENARIOS, GUARD_SCENARIOS } from './allowlist.ts';
 import { drive } from './drive.ts';
-import { MODE_SCENARIOS, PATH_SCENARIOS, PRESET_SCENARIOS } from './items.ts';
+import { FILES, MODE_SCENARIOS, PATH_SCENARIOS, PRESET_SCENARIOS } from './items.ts';
 
 export const proof: Proof = {
   command: 'claude',
   npmPackage: '@anthropic-ai/claude-code',
+  files: FILES,
   drive,
   scenarios: [
     ...ALLOWLIST_SCENARIOS,

@@ -11,10 +11,12 @@ const POLICY = {
   deny: ['read(config/prod.yml)'],
 };
 
+/** In every repository, so that the controls of most facts can share one. */
+export const FILES: Files = { 'team.json': POLICY, '~/.ssh/config': 'stub\n' };
+
 /** These items touch different calls, so one apply serves for all. */
 const together = {
-  files: { 'policy.json': POLICY, '~/.ssh/config': 'stub\n' },
-  items: [...PRESETS.flatMap((name) => ['--preset', name]), '--policy', 'policy.json', '--add-dir', '../out'],
+  items: [...PRESETS.flatMap((name) => ['--preset', name]), '--policy', 'team.json', '--add-dir', '../out'],
 };
 
 export const PRESET_SCENARIOS: Scenario[] = [
@@ -29,10 +31,11 @@ export const PRESET_SCENARIOS: Scenario[] = [
       ['secrets: reading in ~/.ssh', read('~/.ssh/config'), 'ask', 'deny'],
       ['git-local: git add', shell('git add a.txt'), 'ask', 'allow'],
       ['git-local: a forced add', shell('git add -f a.txt'), 'ask', 'ask'],
-      ['node: npm test', shell('npm test'), 'ask', 'allow'],
-      ['python: pytest', shell('pytest -q'), 'ask', 'allow'],
-      ['rust: cargo test', shell('cargo test'), 'ask', 'allow'],
-      ['go: go test', shell('go test ./...'), 'ask', 'allow'],
+      // Harmless even where a login shell puts the real tools before the stubs.
+      ['node: npm test', shell('npm test --help'), 'ask', 'allow'],
+      ['python: pytest', shell('pytest --version'), 'ask', 'allow'],
+      ['rust: cargo test', shell('cargo test --help'), 'ask', 'allow'],
+      ['go: go test', shell('go test -h'), 'ask', 'allow'],
       ['git-paw-skills: the broker runs', shell(`${SKILLS_LAYOUT.broker} status`), 'ask', 'allow'],
       ['git-paw-skills: editing a helper', edit(SKILLS_LAYOUT.broker), 'ask', 'deny'],
       ['add-dir: reading in the folder', read('../out/o.txt'), 'ask', 'allow'],
@@ -78,11 +81,11 @@ export const PATH_SCENARIOS: Scenario[] = [
 ];
 
 const inMode = (mode: Mode, fact: Fact, files?: Files): Scenario => ({ files, items: ['--mode', mode], facts: [fact] });
-const acceptsEdits = { [LOCAL_SETTINGS]: { permissions: { defaultMode: 'acceptEdits' } } };
+const acceptsEdits = { [LOCAL_SETTINGS]: { permissions: { defaultMode: 'acceptEdits', allow: ['Edit(docs/**)'] } } };
 
 export const MODE_SCENARIOS: Scenario[] = [
   inMode('default', ['mode default: an edit', edit('a.txt'), 'allow', 'ask'], acceptsEdits),
-  inMode('plan', ['mode plan: an edit', edit('a.txt'), 'allow', 'ask'], acceptsEdits),
+  inMode('plan', ['mode plan: an edit that a rule allows', edit('docs/a.md'), 'allow', 'ask'], acceptsEdits),
   inMode('dontAsk', ['mode dontAsk: a command', shell('foo build'), 'ask', 'deny'], acceptsEdits),
   inMode('acceptEdits', ['mode acceptEdits: an edit', edit('a.txt'), 'ask', 'allow']),
 ];
