@@ -1,0 +1,37 @@
+import { dirname, join, relative, sep } from 'node:path';
+import ignore from 'ignore';
+import { valueAt } from '../../../documents/entry.ts';
+import { readJson } from '../../../documents/json-read.ts';
+import { Refusal } from '../../../errors.ts';
+import type { Snapshot } from '../../../repo/snapshot.ts';
+
+/** npm reads neither `info/exclude` nor the global ignore file, which is all that hides a local settings file. */
+function packs(file: string, top: string, { disk }: Snapshot): boolean {
+  const manifest = disk.read(join(top, 'package.json'));
+  if (!manifest) return false;
+  const from = (folder: string): string => relative(folder, file).replaceAll(sep, '/');
+  const listed = valueAt(readJson(manifest, 'package.json').value, ['files']);
+  const ignoredFrom = (folder: string): { ignored: boolean; unignored: boolean } => {
+    const bytes = disk.read(join(folder, '.npmignore')) ?? disk.read(join(folder, '.gitignore'));
+    return ignore().add(new TextDecoder().decode(bytes)).test(from(folder));
+  };
+  const patterns = Array.isArray(listed)
+    ? listed.map((entry) => String(entry).replace(/^(!?)(?:\.?\/)?/, '$1/'))
+    : undefined;
+  if (patterns?.includes(`/${from(top)}`)) return true;
+  // The last entry of `files` that matches decides, even below a listed folder.
+  const last = patterns?.findLast((pattern) => ignore().add(pattern.replace(/^!/, '')).ignores(from(top)));
+  const shipped = patterns ? last?.startsWith('/') === true : !ignoredFrom(top).ignored;
+  return shipped && !ignoredFrom(dirname(file)).ignored;
+}
+
+/** For a file in the `.claude` folder of a package. */
+export function npmWouldPack(file: string, snapshot: Snapshot): boolean {
+  try {
+    return packs(file, dirname(dirname(file)), snapshot);
+  } catch (error) {
+    // npm could not pack it either.
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../../../policy/git-paw.ts';
+import { grantedScript } from '../../../policy/scripts.ts';
+import { globQuote } from '../../../text/quote.ts';
+import { commandPattern } from '../match/command-pattern.ts';
+import { matchesPieces } from '../match/wildcard.ts';
+import type { Survey, Surveyed } from './survey.ts';
+
+export interface ScriptGrant {
+  /** Relative to a checkout. It holds a `*` if the rule's path does. */
+  script: string;
+  /** The first rule that grants it. */
+  rule: Surveyed;
+  /** Some rule grants it by a relative path, which a `cd` can point elsewhere. */
+  relative: boolean;
+  /** For a script that we protect: its folder or itself, and the item that protects it. */
+  shield?: { glob: string; item?: string };
+}
+
+function shields({ snapshot }: Survey): Map<string, ScriptGrant['shield']> {
+  const layouts = [['allowlist', SCRIPTS_LAYOUT] as const, ['preset:git-paw-skills', SKILLS_LAYOUT] as const];
+  return new Map<string, ScriptGrant['shield']>([
+    ...Object.keys(snapshot.record.scripts).map((script) => [script, { glob: globQuote(script) }] as const),
+    ...layouts.flatMap(([item, { shield, ...helpers }]) =>
+      Object.values(helpers).map((script) => [script, { glob: `${shield}/**`, item }] as const),
+    ),
+  ]);
+}
+
+/** Each repository script that an allow runs, once. */
+export function scriptGrants(survey: Survey): ScriptGrant[] {
+  const { root, checkout, disk } = survey.snapshot;
+  const ours = shields(survey);
+  const grants = new Map<string, ScriptGrant>();
+  for (const rule of survey.live) {
+    if (rule.list !== 'allow' || rule.tool !== 'Bash' || !rule.specifier || !/[./]/.test(rule.specifier)) continue;
+    const text = commandPattern(rule.specifier).pieces.join('*');
+    const inRepository = text.replace(`${checkout}/`, './').replace(`${root}/`, './');
+    // In `./ci.sh*` the star is meant for arguments.
+    const named = grantedScript(inRepository)?.replace(/(\.\w+)\*$/, '$1');
+    if (named === undefined) continue;
+    const exists = (script: string): boolean => disk.stat(join(checkout, script)) !== undefined;
+    const matched = named.includes('*')
+      ? [...ours.keys()].filter((script) => matchesPieces(named.split('*'), script))
+      : [];
+    const meant = matched.filter((script) => named.startsWith('.git-paw/') || exists(script));
+    const onlyHelpers = meant.length > 0 && named.startsWith('.git-paw/');
+    // A rule in the user's own file is there for all their repositories, and most lack the script.
+    const general = rule.layer.scope === 'user' || rule.layer.scope === 'managed';
+    for (const script of onlyHelpers ? meant : [named, ...meant]) {
+      if (general && !exists(script)) continue;
+      const grant = grants.get(script) ?? { script, rule, relative: false, shield: ours.get(script) };
+      grant.relative ||= inRepository === text;
+      grants.set(script, grant);
+    }
+  }
+  return [...grants.values()];
+}

@@ -1,0 +1,20 @@
+import type { Finding } from '../../../doctor/finding.ts';
+import { formatRule } from '../rule.ts';
+import type { Stopper } from './cover.ts';
+import { isTableRow } from './own-rows.ts';
+import { cite, findingAt, removing, type Survey, type Surveyed, sentence } from './survey.ts';
+
+const isOurs = (rule: Surveyed, survey: Survey): boolean => rule.items !== undefined || isTableRow(rule, survey);
+
+export const shadowedAllows = (survey: Survey, stopper: Stopper): Finding[] =>
+  survey.live.flatMap((rule) => {
+    const { list, tool, specifier } = rule;
+    if (list !== 'allow' || specifier?.startsWith('!')) return [];
+    // What cannot be read cannot be edited.
+    const asRead = tool === 'Edit' && specifier && { ...rule, tool: 'Read', text: formatRule('Read', specifier) };
+    const winner = stopper(rule, ['deny', 'ask']) ?? (asRead && stopper(asRead, ['deny']));
+    if (!winner || (isOurs(rule, survey) && isOurs(winner, survey))) return [];
+    const detail = `The ${winner.list} ${cite(winner, rule)} always beats this allow.`;
+    const remedy = `${removing(rule, survey, false)}, or narrow the ${winner.list}`;
+    return findingAt(rule, 'rule-shadowed', detail, sentence(remedy));
+  });
