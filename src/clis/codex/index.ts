@@ -1,10 +1,17 @@
-import { NotAttempted } from '../../errors.ts';
-import type { Cli } from '../cli.ts';
+import type { WrittenCli } from '../cli.ts';
+import { audit, faults } from './checks.ts';
+import { launch } from './launch.ts';
+import { RULES_FILE, translate } from './translate.ts';
 
-export const cli: Cli = {
+export const cli: WrittenCli = {
   name: 'codex',
-  title: 'codex',
-  snippet() {
-    throw new NotAttempted('codex is not supported yet.');
-  },
+  title: 'Codex',
+  provedAgainst: ['0.177.4'],
+  targets: [{ file: RULES_FILE, format: 'lines' }],
+  noScriptGrants: 'Codex would run the script outside its sandbox, and the agent could edit it first',
+  translate,
+  faults,
+  audit,
+  launch,
+  proof: async () => (await import('./proof/index.ts')).proof,
 };
