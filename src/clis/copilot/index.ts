@@ -1,10 +1,22 @@
-import { NotAttempted } from '../../errors.ts';
-import type { Cli } from '../cli.ts';
+import type { WrittenCli } from '../cli.ts';
+import { audit, faults } from './checks.ts';
+import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
+import { launch } from './launch.ts';
+import { translate } from './translate.ts';
 
-export const cli: Cli = {
+export const cli: WrittenCli = {
   name: 'copilot',
-  title: 'copilot',
-  snippet() {
-    throw new NotAttempted('copilot is not supported yet.');
-  },
+  title: 'GitHub Copilot CLI',
+  provedAgainst: ['1.0.102'],
+  targets: [
+    { file: PROGRAM_FILE, format: 'whole' },
+    { file: RULES_FILE, format: 'json', keys: ['ask', 'deny'] },
+    { file: HOOK_FILE, format: 'json', keys: ['version', HOOK_LIST.join('.')] },
+  ],
+  noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
+  translate,
+  faults,
+  audit,
+  launch,
+  proof: async () => (await import('./proof/index.ts')).proof,
 };

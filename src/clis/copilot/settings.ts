@@ -1,0 +1,39 @@
+import { join, resolve, sep } from 'node:path';
+import { type Json, valueAt } from '../../documents/entry.ts';
+import { JSONC, readJson } from '../../documents/json-read.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import { SETTINGS_FILES } from './files.ts';
+
+export const userFile = ({ env, cwd, home }: Snapshot, name: string): string =>
+  resolve(cwd, env.COPILOT_HOME || join(home, '.copilot'), name);
+
+export function userSetting(snapshot: Snapshot, name: string, key: string): Json | undefined {
+  const file = userFile(snapshot, name);
+  const bytes = snapshot.disk.read(file);
+  return bytes && valueAt(readJson(bytes, file, JSONC).value, [key]);
+}
+
+/** Trust in a parent folder counts. */
+export function isTrusted(snapshot: Snapshot): boolean {
+  const { disk, root, platform } = snapshot;
+  const prefix = (path: string): string => join(platform === 'win32' ? path.toLowerCase() : path, sep);
+  return ['trustedFolders', 'trusted_folders']
+    .flatMap((key) => userSetting(snapshot, 'config.json', key) ?? [])
+    .some((folder) => typeof folder === 'string' && prefix(root).startsWith(prefix(disk.realpath(folder) ?? folder)));
+}
+
+/** Copilot drops a repository file that starts with one. */
+export const hasBom = (bytes: Buffer): boolean => bytes.toString('utf8', 0, 3) === '\ufeff';
+
+/** Where `disableAllHooks` is turned on for a checkout. It stops a plugin's hooks too. */
+export function hooksSwitch({ disk }: Snapshot, checkout: string): { file: string; line: number } | undefined {
+  const settings = SETTINGS_FILES.flatMap((name) => {
+    const file = join(checkout, name);
+    const bytes = disk.read(file);
+    const document = bytes && !hasBom(bytes) ? readJson(bytes, file) : undefined;
+    const off = valueAt(document?.value, ['disableAllHooks']);
+    return document && typeof off === 'boolean' ? { off, file, line: document.lineOf(['disableAllHooks']) } : [];
+  });
+  const last = settings.at(-1);
+  return last?.off ? { file: last.file, line: last.line } : undefined;
+}
