@@ -20,7 +20,7 @@ const QUOTED_OR_SPACE = /('[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|\\.)|[ \t]+/g;
 /** Tested on the text outside quotes. */
 const SHELL_TRAPS: Trap[] = [
   NEGATION,
-  [/^\^|\(\\?s?\.\*\)|\(\?:/, 'a command is not a regular expression', 'Write it plainly, with * for any text.'],
+  [/^\^|\([_ ]?\.\*\)|\(\?:/, 'a command is not a regular expression', 'Write it plainly, with * for any text.'],
   [
     /[|;]|(?<![<>])&(?!>)/,
     'each command of a chain or pipe is matched on its own, so a rule for several never matches',

@@ -3,7 +3,7 @@ import { JSONC, readJson } from '../../documents/json-read.ts';
 import { Refusal } from '../../errors.ts';
 import { repeatedKey, type Source } from './field.ts';
 
-const JSON_START = /^(?:\{|\/[/*])/;
+const JSON_START = /^(?:\{\s*["}/]|\/[/*])/;
 const TOML_START = /^(?:\[\[?[\w."' \t-]+\]|[\w."'-]+[ \t]*=)/;
 
 /** JSON, TOML or YAML, told apart by the first line that is not a comment. */

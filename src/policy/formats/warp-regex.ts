@@ -1,7 +1,7 @@
 import { Refusal } from '../../errors.ts';
-import { MAX_NESTING } from '../../limits.ts';
 
 const MAX_CHOICES = 256;
+const MAX_LENGTH = 2000;
 /** Stand-ins for `^`, for `$`, and for a part that a glob cannot say. */
 const [START, END, UNKNOWN] = ['\u0001', '\u0002', '\u0003'];
 
@@ -34,6 +34,7 @@ const repeat = (texts: string[], quantifier: string): string[] =>
 
 /** Every text that the regex spells out, with groups multiplied through. */
 function expand(regex: string, grant: boolean): string[] {
+  if (regex.length > MAX_LENGTH) return [UNKNOWN];
   const open = (): { done: string[]; now: string[] } => ({ done: [], now: [''] });
   const outer: ReturnType<typeof open>[] = [];
   let group = open();
@@ -48,14 +49,15 @@ function expand(regex: string, grant: boolean): string[] {
       group.now = [''];
     } else if (atom.startsWith('(')) {
       // Flags and look-arounds change what all the rest means.
-      if (/^\(\?(?!s?:?$|P?<\w)/.test(atom) || outer.length >= MAX_NESTING) return [UNKNOWN];
+      if (/^\(\?(?!s?:?$|P?<\w)/.test(atom)) return [UNKNOWN];
       outer.push(group);
       group = open();
     } else if (atom === ')') {
       const inner = [...group.done, ...group.now];
       group = outer.pop() ?? unbalanced();
       append(repeat(inner, quantifier));
-    } else append(choices(atom, quantifier, grant));
+    } else if (atom === '\\b' && grant && !group.now.every((text) => /\w/.test(text.slice(-1)))) append([UNKNOWN]);
+    else append(choices(atom, quantifier, grant));
   }
   return outer.length > 0 ? unbalanced() : [...group.done, ...group.now];
 }
@@ -80,8 +82,8 @@ export function regexGlobs(regex: string, grant: boolean): Globs {
     return open(text.startsWith(START)) + inner + open(text.includes(END));
   });
   const unsaid = new RegExp(`[${START}${END}${UNKNOWN}]`, 'g');
-  const globs = texts.map((text) => text.replace(unsaid, '*').replace(/\*+/g, '*').replace(/ +/g, ' '));
-  // Warp trims a command before it matches, so these can never match.
-  const live = globs.filter((glob) => glob !== '' && glob === glob.trim());
+  const globs = texts.map((text) => text.replace(unsaid, '*').replace(/\*+/g, '*'));
+  // Warp trims a command before it matches. A rule's runs of spaces count as one, which would widen a grant.
+  const live = globs.filter((glob) => glob !== '' && glob === glob.trim() && !(grant && glob.includes('  ')));
   return { globs: [...new Set(live)], exact: !texts.some((text) => text.search(unsaid) >= 0) };
 }

@@ -59,7 +59,7 @@ function addRegex(draft: Draft, effect: Effect, entry: Field): void {
     return;
   }
   const all = new Set(globs);
-  for (const glob of globs.filter((text) => !all.has(`${text} *`))) {
+  for (const glob of globs.filter((text) => text.includes('*') || !all.has(`${text} *`))) {
     // `x *` also matches a bare `x`, which `x .*` does not. `x **` needs an argument.
     const needsArgument = grant && glob.endsWith(' *') && !all.has(glob.slice(0, -2));
     draft.add(effect, 'shell', needsArgument ? `${glob}*` : literalColon(glob), regex);
