@@ -1,15 +1,12 @@
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
+import { version } from '../package.json';
+import { manPage } from '../src/command-line/man.ts';
+import { warmCodeCache } from './build/code-cache.ts';
+import { licences } from './build/licences.ts';
 
-const programs = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((f) => f.endsWith('.program.ts'));
-
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: [
-    { in: 'src/main.ts', out: 'git-setup-cli' },
-    ...programs.map((file) => ({ in: join('src', file), out: basename(file, '.program.ts') })),
-  ],
+const options = {
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -18,6 +15,29 @@ await build({
   format: 'cjs',
   // jsonc-parser's `main` is a UMD build whose inner requires cannot be bundled.
   mainFields: ['module', 'main'],
+  // Its entry point would bring a second copy, for Node 6.
+  alias: { prompts: 'prompts/lib/index.js' },
+  // Names stay: prompts tells its question types apart by them, and a user may want to read a hook.
+  minifySyntax: true,
+  legalComments: 'none',
+  metafile: true,
   logLevel: 'warning',
-});
+} satisfies BuildOptions;
+
+const hooks = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.program.ts'));
+
+rmSync('dist', { recursive: true, force: true });
+const builds = await Promise.all([
+  build({ ...options, entryPoints: ['src/main.ts'], minifyWhitespace: true }),
+  build({
+    ...options,
+    entryPoints: [
+      { in: 'src/launcher.ts', out: 'git-setup-cli' },
+      ...hooks.map((file) => ({ in: join('src', file), out: basename(file, '.program.ts') })),
+    ],
+  }),
+]);
 chmodSync('dist/git-setup-cli.cjs', 0o755);
+writeFileSync('dist/git-setup-cli.1', manPage(version));
+writeFileSync('dist/THIRD-PARTY-LICENSES', licences(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+warmCodeCache();

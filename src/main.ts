@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runCommandLine } from './command-line/program.ts';
 import { Refusal } from './errors.ts';
 import { hasPrinted, print, printJson, STDERR } from './ui/output.ts';
