@@ -100,3 +100,11 @@ export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: strin
     host: (list, host) => matching(hosts(list, 'WebFetch', host), (pattern) => matchesHost(pattern, host)),
   };
 }
+
+/** Several sets as one, with only the rules that `keep` accepts. No index is built again. */
+export const joinSets = (sets: RuleSet[], keep: (rule: LayerRule) => boolean = () => true): RuleSet => ({
+  tool: (...question) => sets.flatMap((set) => set.tool(...question)).filter(keep),
+  command: (...question) => sets.flatMap((set) => set.command(...question)).filter(keep),
+  path: (...question) => sets.flatMap((set) => set.path(...question)).filter(keep),
+  host: (...question) => sets.flatMap((set) => set.host(...question)).filter(keep),
+});

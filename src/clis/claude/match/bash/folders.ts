@@ -1,0 +1,52 @@
+import { isAbsolute, resolve } from 'node:path';
+import type { SimpleCommand } from '../../../../shell/parse.ts';
+import { type Context, expandHome } from '../context.ts';
+import type { Decision } from '../decision.ts';
+import { unwrapped } from './spellings.ts';
+
+/** Where the commands of a line run. */
+export interface Whereabouts {
+  /** The folder that relative paths are taken from. */
+  folder: string;
+  /** Other folders that a `cd` may have led to. Empty when Claude Code is sure of `folder`. */
+  maybe: string[];
+  /** The `cd` that Claude Code follows. Its own path is taken from the start folder. */
+  followed?: SimpleCommand;
+  /** Why the line prompts for its `cd` alone. */
+  check?: Decision;
+}
+
+const programOf = ({ words }: SimpleCommand): string | undefined => unwrapped(words)[0]?.value;
+const targetOf = ({ words }: SimpleCommand): string => unwrapped(words)[1]?.value ?? '~';
+
+/** Claude Code drops a `cd` to the very folder that it is in. */
+export const isIdleCd = ({ text }: SimpleCommand, { place }: Context): boolean => text === `cd ${place.cwd}`;
+
+export const isCd = (command: SimpleCommand): boolean => ['cd', 'pushd', 'popd'].includes(programOf(command) ?? '');
+
+/** Bounds the work on a line that is nothing but `cd`. */
+const MAX_FOLDERS = 8;
+
+export function whereabouts(commands: SimpleCommand[], context: Context): Whereabouts {
+  const { cwd, home } = context.place;
+  const moves = commands.filter((command) => isCd(command) && !isIdleCd(command, context));
+  const [first] = moves;
+  if (!first) return { folder: cwd, maybe: [] };
+  const maybe: string[] = [];
+  for (const move of moves.slice(0, MAX_FOLDERS))
+    maybe.push(resolve(maybe.at(-1) ?? cwd, expandHome(targetOf(move), home)));
+  const [folder = cwd] = maybe;
+  // `cd sub` could go anywhere by way of CDPATH, and `cd ./sub` cannot.
+  const target = targetOf(first);
+  const explicit = (isAbsolute(target) || /^\.(?:\/|$)/.test(target)) && !target.split('/').includes('..');
+  const chained = commands.every(({ after, within }, index) => within.length === 0 && (index === 0 || after === '&&'));
+  const reason =
+    moves.length > 1
+      ? 'the line changes folder more than once'
+      : commands.some((command) => programOf(command) === 'git') && !(explicit && folder === cwd)
+        ? "the line changes folder and runs git, which could run that folder's hooks"
+        : undefined;
+  const check: Decision | undefined = reason ? { kind: 'checked', reason } : undefined;
+  const isFollowed = moves.length === 1 && first === commands[0] && explicit && chained;
+  return isFollowed ? { folder, maybe: [], followed: first, check } : { folder: cwd, maybe, check };
+}

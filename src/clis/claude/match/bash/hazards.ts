@@ -1,0 +1,31 @@
+import type { SimpleCommand } from '../../../../shell/parse.ts';
+import { among } from '../words.ts';
+import { unwrapped, valuesOf } from './spellings.ts';
+import { isLiteralText } from './syntax.ts';
+
+const runsText = among(`
+  eval source . exec trap alias enable fc hash bind complete compgen let mapfile readarray coproc
+  watch setsid ionice flock taskset chrt strace ltrace unshare nsenter script`);
+const isFindAction = among('-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls -files0-from');
+
+/** Why a command could do more than its name says, so that no prefix or wildcard rule allows it. */
+export function hazardOf({ words: outer }: SimpleCommand): string | undefined {
+  const words = unwrapped(outer);
+  const [program, ...args] = valuesOf(words);
+  if (runsText(program)) return `${program} can run other commands`;
+  if (program === 'find') {
+    const action = args.find(isFindAction);
+    if (action) return `find ${action} can run commands or change files`;
+    if (words.some(({ isGlob }) => isGlob)) return 'an unquoted wildcard could give find any option';
+  }
+  if (program === 'awk' && args.some((arg) => /system ?\(|\| ?getline|\| ?"/.test(arg)))
+    return 'this awk program can run commands';
+  if (program === 'jq' && args.some((arg) => /^(?:-[fL]|--from-file|--rawfile|--slurpfile|--library-path)/.test(arg))) {
+    return 'this jq option can read any file';
+  }
+  if (args.some((arg) => arg.includes('/proc/') && arg.includes('/environ'))) return "it reads a process's environment";
+  const hides = words.some(
+    ({ value }) => !isLiteralText(value) && value.split('\n').some((line, i) => i > 0 && line.trimStart()[0] === '#'),
+  );
+  return hides ? 'a quoted line that starts with # can hide arguments' : undefined;
+}

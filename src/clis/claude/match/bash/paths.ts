@@ -1,0 +1,132 @@
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import type { Redirect, SimpleCommand } from '../../../../shell/parse.ts';
+import type { Word } from '../../../../shell/word.ts';
+import { type Context, expandHome } from '../context.ts';
+import { byRule, type Decision, strongest } from '../decision.ts';
+import {
+  type Access,
+  acceptsEdits,
+  formsOf,
+  grantFor,
+  inWorkingFolder,
+  isUnder,
+  OUTSIDE,
+  pathRules,
+} from '../files.ts';
+import { protection } from '../protected.ts';
+import type { Whereabouts } from './folders.ts';
+import { operandsOf } from './operands.ts';
+import { isHarmless, unwrapped } from './spellings.ts';
+
+/** Stands for text that is known only when the command runs. */
+const UNKNOWN = '\u2026';
+const GLOB = /[*?[]/;
+
+const checked = (reason: string, grant?: string): Decision => ({ kind: 'checked', reason, grant });
+
+const pathOf = ({ value, expansions }: Word, home: string): string =>
+  expansions.reduce(
+    (text, { name, text: typed }) => text.replace(typed, () => (name === 'HOME' ? home : UNKNOWN)),
+    value,
+  );
+
+/** The command that Claude Code takes paths from. */
+const operative = (words: Word[]): Word[] =>
+  unwrapped(words, (peeled) => peeled.wrapper === 'env' || isHarmless(peeled));
+
+interface Scene extends Whereabouts {
+  context: Context;
+}
+
+const locate = (path: string, folder: string, { context }: Scene): string[] =>
+  formsOf(resolve(folder, expandHome(path, context.place.home)), context);
+
+function denial(access: Access, path: string, scene: Scene): Decision | undefined {
+  const forms = [scene.folder, ...scene.maybe].flatMap((folder) => locate(path, folder, scene));
+  return byRule(pathRules('deny', access, forms, scene.context), path);
+}
+
+function oddity(path: string): Decision | undefined {
+  if (/[$`]|^~[^/]/.test(path)) return checked(`Claude Code cannot tell where ${path} is`);
+  const names = path.split('/').filter((name) => name !== '.' && name !== '');
+  const climbs =
+    names.lastIndexOf('..') > names.findIndex((name) => name !== '..') && names.some((name) => name !== '..');
+  return climbs ? checked(`${path} has .. after a folder that could be a link`) : undefined;
+}
+
+function checkRead(typed: string, scene: Scene, isMove = false): Decision | undefined {
+  const { context } = scene;
+  // Of a glob, only the folder that it starts in is checked.
+  const path = GLOB.test(typed) ? dirname(`${typed.slice(0, typed.search(GLOB))}x`) : typed;
+  const stop = denial('Read', path, scene) ?? oddity(typed);
+  if (stop) return stop;
+  if (scene.maybe.length > 0 && context.guardsReads && !isMove && !isAbsolute(path)) {
+    return checked('after a cd, Claude Code cannot check what it reads against your Read denies');
+  }
+  const forms = locate(path, scene.folder, scene);
+  if (inWorkingFolder(forms, context) || pathRules('allow', 'Read', forms.slice(-1), context).length > 0)
+    return undefined;
+  return checked(`${typed} is ${OUTSIDE}`, grantFor('Read', forms, context));
+}
+
+/** A redirect needs leave to edit its file. A file command needs that only outside the working folders. */
+function checkWrite(path: string, scene: Scene, isRedirect = false): Decision | undefined {
+  const { context } = scene;
+  if (GLOB.test(path) || path.includes(UNKNOWN)) return checked(`Claude Code cannot tell which files ${path} names`);
+  const stop = denial('Edit', path, scene);
+  if (stop) return stop;
+  if (scene.maybe.length > 0) return checked('after a cd, Claude Code cannot tell which files it changes');
+  const forms = locate(path, scene.folder, scene);
+  const doubt = protection(forms) ?? oddity(path);
+  if (doubt) return doubt;
+  if (basename(path) === 'HEAD') return checked('a file named HEAD can make git take its folder for a repository');
+  if (isRedirect && path.startsWith('~')) return checked(`Claude Code cannot tell where ${path} is`);
+  const inside = inWorkingFolder(forms, context);
+  if (inside && (!isRedirect || acceptsEdits(context))) return undefined;
+  if (pathRules('allow', 'Edit', forms.slice(-1), context).length > 0) return undefined;
+  const reason = inside ? `the redirect writes ${path}, and no rule allows that edit` : `${path} is ${OUTSIDE}`;
+  return checked(reason, grantFor('Edit', forms, context));
+}
+
+function checkRedirect({ operator, target }: Redirect, scene: Scene): Decision | undefined {
+  const path = pathOf(target, scene.context.place.home);
+  if (operator.startsWith('<<') || path === '/dev/null' || (operator.endsWith('&') && /^\d+$/.test(path)))
+    return undefined;
+  if (operator !== '<') return checkWrite(path, scene, true);
+  const unsure = scene.maybe.length > 0 || target.isGlob;
+  return strongest([
+    checkRead(path, scene),
+    unsure ? checked(`Claude Code cannot tell which file ${path} is`) : undefined,
+  ]);
+}
+
+/** What the files that a command names mean for it. Undefined if they are no obstacle. */
+export function checkPaths(command: SimpleCommand, where: Whereabouts, context: Context): Decision | undefined {
+  const scene = { ...where, context, folder: command === where.followed ? context.place.cwd : where.folder };
+  const values = operative(command.words).map((word) => pathOf(word, context.place.home));
+  const { reads, writes, landings = [], doubt } = operandsOf(values);
+  const guarded = (path: string): Decision | undefined =>
+    doubt || where.maybe.length > 0 ? undefined : protection(locate(path, scene.folder, scene));
+  return strongest([
+    ...command.redirects.map((redirect) => checkRedirect(redirect, scene)),
+    doubt ? checked(doubt) : undefined,
+    ...reads.map((path) => checkRead(path, scene, values[0] === 'cd')),
+    ...writes.map((path) => (doubt ? denial('Edit', path, scene) : checkWrite(path, scene))),
+    ...landings.map((path) => denial('Edit', path, scene) ?? guarded(path)),
+    ...(values[0] === 'cp' ? reads.map(guarded) : []),
+  ]);
+}
+
+/** Removing the start folder, a folder above it, the home folder or one at the top of the disk. */
+export function checkRemoval({ words }: SimpleCommand, where: Whereabouts, { place }: Context): Decision | undefined {
+  const values = operative(words).map((word) => word.value.replace(/^\$HOME\b/, '~'));
+  if (values[0] !== 'rm' && values[0] !== 'rmdir') return undefined;
+  const target = operandsOf(values).writes.find((typed) => {
+    if (/^\$\{?\w+\}?\/\*?$/.test(typed)) return true;
+    const path = resolve(where.folder, expandHome(typed.replace(/(^|\/)\*$/, '$1.'), place.home));
+    return isUnder(place.cwd, path) || path === place.home || dirname(path) === dirname(dirname(path));
+  });
+  return target
+    ? { kind: 'dangerous', reason: `removing ${target} is too dangerous for any rule to allow` }
+    : undefined;
+}

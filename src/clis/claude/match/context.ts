@@ -1,0 +1,47 @@
+import { join, resolve } from 'node:path';
+import { valueAt } from '../../../documents/entry.ts';
+import type { Mode } from '../../../policy/policy.ts';
+import type { Place } from '../../../repo/snapshot.ts';
+import { inForce, type Layer, setting } from '../layers.ts';
+import { type RuleSet, ruleSet } from './rule-set.ts';
+
+/** All that a verdict depends on. */
+export interface Context {
+  place: Pick<Place, 'cwd' | 'home' | 'disk'>;
+  mode: Mode;
+  rules: RuleSet;
+  /** The working folders: the start folder, then each additional one. */
+  folders: string[];
+  /** Some `Read(...)` deny is in force, which makes Claude Code ask where it cannot tell what a command reads. */
+  guardsReads: boolean;
+  /** Whether a classifier answers in place of the user. */
+  classifies: boolean;
+}
+
+export const expandHome = (path: string, home: string): string =>
+  path === '~' || path.startsWith('~/') ? join(home, path.slice(1)) : path;
+
+export const autoIsOff = (layers: Layer[]): boolean =>
+  [['disableAutoMode'], ['permissions', 'disableAutoMode']].some((key) => setting(layers, key)?.value === 'disable');
+
+function extraFolders({ document, inert, allowsSkipped }: Layer): string[] {
+  const folders = valueAt(document.value, ['permissions', 'additionalDirectories']);
+  return inert || allowsSkipped || !Array.isArray(folders) ? [] : folders.map(String);
+}
+
+/** Pass `rules` to share one index between modes. */
+export function contextOf(layers: Layer[], place: Context['place'], mode: Mode, rules?: RuleSet): Context {
+  const active = layers.flatMap((layer) => layer.rules).filter(inForce);
+  const inPlan = !autoIsOff(layers) && setting(layers, ['useAutoModeDuringPlan'])?.value !== false;
+  return {
+    place,
+    mode,
+    rules: rules ?? ruleSet(active, place),
+    folders: [
+      place.cwd,
+      ...layers.flatMap(extraFolders).map((path) => resolve(place.cwd, expandHome(path, place.home))),
+    ],
+    guardsReads: active.some(({ list, text }) => list === 'deny' && text.startsWith('Read(') && text !== 'Read(*)'),
+    classifies: mode === 'auto' || (mode === 'plan' && inPlan),
+  };
+}

@@ -1,0 +1,53 @@
+import type { LayerRule } from '../layers.ts';
+
+/** Weakest first. Each kind from `unlisted` to `asked` is a prompt, and they differ in what can lift them. */
+const KINDS = [
+  'allowed',
+  /** Nothing allows it. */
+  'unlisted',
+  /** Claude Code cannot tell what it runs: only a rule for the exact line, or for the whole tool, lifts it. */
+  'unclear',
+  /** A built-in check on folders and files, which no rule on commands lifts. */
+  'checked',
+  /** An edit in plan mode. */
+  'planned',
+  /** Only bypassPermissions lifts it. */
+  'protected',
+  /** Nothing lifts it. */
+  'dangerous',
+  'asked',
+  'denied',
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** What the rules and the built-in checks say, before the mode has had its word. */
+export interface Decision {
+  kind: Kind;
+  reason: string;
+  rule?: LayerRule;
+  /** The narrowest allow rule that might lift a prompt. */
+  grant?: string;
+}
+
+/** `text` is one command of a line, a path or a URL. */
+export interface Part extends Decision {
+  text: string;
+}
+
+export const strength = (kind: Kind): number => KINDS.indexOf(kind);
+
+/** Of equals, the first. */
+export function strongest<T extends Decision>(decisions: (T | undefined)[]): T | undefined {
+  let best: T | undefined;
+  for (const next of decisions) if (next && (!best || strength(next.kind) > strength(best.kind))) best = next;
+  return best;
+}
+
+const KIND_OF_LIST = { allow: 'allowed', ask: 'asked', deny: 'denied' } as const;
+
+/** The decision of the first of these rules. `about` says what it matched, where that is not the whole part. */
+export function byRule([rule]: LayerRule[], about = ''): Decision | undefined {
+  if (!rule) return undefined;
+  const reason = `${rule.list === 'deny' ? 'a' : 'an'} ${rule.list} rule matches${about && ` ${about}`}`;
+  return { kind: KIND_OF_LIST[rule.list], reason, rule };
+}

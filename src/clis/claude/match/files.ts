@@ -1,0 +1,104 @@
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import type { Effect } from '../../../policy/rule.ts';
+import { globQuote } from '../../../text/quote.ts';
+import type { LayerRule } from '../layers.ts';
+import { formatRule } from '../rule.ts';
+import { type Context, expandHome } from './context.ts';
+import { byRule, type Decision } from './decision.ts';
+import { comparable } from './path-pattern.ts';
+import { protection } from './protected.ts';
+
+export type Access = 'Edit' | 'Read';
+
+/** With links resolved, as far as it exists. */
+function realPath(path: string, { place }: Context): string {
+  const missing: string[] = [];
+  try {
+    for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+      const real = place.disk.realpath(folder);
+      if (real !== undefined) return join(real, missing.reverse().join(sep));
+      missing.push(basename(folder));
+    }
+  } catch {
+    // A path that cannot be followed, such as one that is too long, is taken as written.
+  }
+  return path;
+}
+
+/** An absolute path as written and, if that differs, where it leads. */
+export const formsOf = (path: string, context: Context): string[] => [...new Set([path, realPath(path, context)])];
+
+export const isUnder = (path: string, folder: string): boolean => comparable(path).startsWith(comparable(folder));
+
+export function inWorkingFolder(forms: string[], context: Context): boolean {
+  const [start = '', ...others] = context.folders;
+  const inOther = (path: string): boolean =>
+    others.some((other) => formsOf(other, context).some((f) => isUnder(path, f)));
+  return forms.every((path) => isUnder(path, start) || inOther(path));
+}
+
+/** An ask or deny needs to match one form of the path, and an allow all of them. */
+export function pathRules(list: Effect, access: Access, forms: string[], { rules }: Context): LayerRule[] {
+  const found = forms.map((path) => rules.path(list, access, path));
+  return list === 'allow' && found.some(({ length }) => length === 0) ? [] : found.flat();
+}
+
+/** The allow rule for this one file. */
+export function grantFor(access: Access, forms: string[], { place }: Context): string {
+  const path = forms.at(-1) ?? '';
+  if (isUnder(path, place.cwd) && path !== place.cwd) {
+    return formatRule(access, `/${globQuote(relative(place.cwd, path).replaceAll(sep, '/'))}`);
+  }
+  const posix = sep === '/' ? path : comparable(path).slice(0, -1);
+  return formatRule(access, `/${globQuote(posix)}`);
+}
+
+export const OUTSIDE = 'outside the working folders';
+
+/** `Edit` allows the tool anywhere, but `Edit(*)` only in the working folders. */
+const toolAllows = (tool: string, inside: boolean, { rules }: Context): LayerRule[] =>
+  rules.tool('allow', tool).filter(({ text }) => inside || text === tool);
+
+function decideRead(forms: string[], context: Context): Decision {
+  const inside = inWorkingFolder(forms, context);
+  const ruled = (list: Effect): Decision | undefined =>
+    byRule([...context.rules.tool(list, 'Read'), ...pathRules(list, 'Read', forms, context)]);
+  const stop = ruled('deny') ?? ruled('ask');
+  if (stop) return stop;
+  if (inside) return { kind: 'allowed', reason: 'reading in a working folder needs no rule' };
+  const editable = (['deny', 'ask'] as const).every((list) => pathRules(list, 'Edit', forms, context).length === 0);
+  const allowed = byRule([
+    ...toolAllows('Read', inside, context),
+    ...pathRules('allow', 'Read', forms, context),
+    ...(editable && !protection(forms) ? pathRules('allow', 'Edit', forms, context) : []),
+  ]);
+  if (allowed) return allowed;
+  if (context.classifies) return { kind: 'allowed', reason: `${context.mode} mode allows reading anywhere` };
+  return { kind: 'unlisted', reason: `it is ${OUTSIDE}`, grant: grantFor('Read', forms, context) };
+}
+
+function decideChange(tool: 'Edit' | 'Write', forms: string[], context: Context): Decision {
+  const { rules, mode } = context;
+  const inside = inWorkingFolder(forms, context);
+  const stop =
+    byRule([...rules.tool('deny', tool), ...pathRules('deny', 'Edit', forms, context)]) ??
+    byRule([...rules.tool('deny', 'Read'), ...pathRules('deny', 'Read', forms, context)], 'and blocks changes too') ??
+    byRule([...rules.tool('ask', tool), ...pathRules('ask', 'Edit', forms, context)]) ??
+    protection(forms);
+  if (stop) return stop;
+  if (mode === 'plan') return { kind: 'planned', reason: 'plan mode prompts for every edit' };
+  const allowed = byRule([...pathRules('allow', 'Edit', forms, context), ...toolAllows(tool, inside, context)]);
+  if (allowed) return allowed;
+  if (inside && acceptsEdits(context))
+    return { kind: 'allowed', reason: `${mode} mode allows edits in a working folder` };
+  const reason = inside ? 'no rule allows it' : `it is ${OUTSIDE}`;
+  return { kind: 'unlisted', reason, grant: grantFor('Edit', forms, context) };
+}
+
+export const acceptsEdits = ({ mode }: Context): boolean => mode === 'acceptEdits' || mode === 'auto';
+
+export function decideFile(tool: Access | 'Write', path: string, context: Context): Decision {
+  const { cwd, home } = context.place;
+  const forms = formsOf(resolve(cwd, expandHome(path, home)), context);
+  return tool === 'Read' ? decideRead(forms, context) : decideChange(tool, forms, context);
+}
