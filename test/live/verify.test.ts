@@ -1,17 +1,54 @@
-import { describe, expect, test, vi } from 'vitest';
-import { prove, versionOf } from '../../src/verify/prove.ts';
-import { PROGRAM } from '../support/repo.ts';
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { PROGRAM, tempFolder } from '../support/repo.ts';
 import { PINS } from './pins.ts';
 
-describe.each(PINS)('$id', ({ cli, proof, version, folder, PATH }) => {
-  test('starts, and is the pinned version', async () => {
-    vi.stubEnv('PATH', PATH);
-    expect(await versionOf(proof), `Delete ${folder}, and let npm run its install script.`).toBe(version);
+function verify({ cli, version, folder, PATH }, program = PROGRAM) {
+  const options = { cwd: tempFolder(), env: { ...process.env, PATH }, encoding: 'utf8' };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [program, 'verify', cli.name, '--json'], options);
+  expect(stderr).toBe('');
+  const { results } = JSON.parse(stdout);
+  expect(results[0].version, `${results[0].observed}\nDelete ${folder} to install it again.`).toBe(version);
+  return { status, failed: results.filter(({ expected, observed }) => expected !== observed) };
+}
+
+/** This program, but each apply then loses something from Claude Code's settings. */
+function damaged(change) {
+  const program = join(tempFolder(), 'damaged.cjs');
+  const source = `
+    const fs = require('node:fs');
+    const file = '.claude/settings.local.json';
+    process.on('exit', () => {
+      if (!process.argv.includes('--allowlist')) return;
+      const settings = JSON.parse(fs.readFileSync(file, 'utf8'));
+      (${change})(settings);
+      fs.writeFileSync(file, JSON.stringify(settings));
+    });
+    require(${JSON.stringify(PROGRAM)});`;
+  writeFileSync(program, source);
+  return program;
+}
+
+describe.each(PINS)('$id', (pin) => {
+  test('every fact holds', () => {
+    expect(verify(pin)).toEqual({ status: 0, failed: [] });
   });
 
-  test('every fact holds', async () => {
-    vi.stubEnv('PATH', PATH);
-    const results = await prove(cli, proof, { program: PROGRAM });
-    expect(results.filter(({ expected, observed }) => expected !== observed)).toEqual([]);
+  test.runIf(pin.cli.name === 'claude')('fails without the edit denies and the guard', () => {
+    const program = damaged((settings) => {
+      settings.permissions.deny = [];
+      settings.hooks = {};
+    });
+    const { status, failed } = verify(pin, program);
+    expect(status).toBe(1);
+    for (const fact of ['acceptEdits: editing a helper', 'guard: a swapped script', 'guard: a look-alike after cd']) {
+      expect(failed).toContainEqual(expect.objectContaining({ fact, observed: 'allow' }));
+    }
+    expect(failed.at(-1)).toMatchObject({
+      expected: 'exact',
+      observed: expect.stringContaining('settings.local.json'),
+    });
   });
 });

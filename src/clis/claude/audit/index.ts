@@ -1,5 +1,6 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
+import { guardFindings } from '../guard/check.ts';
 import { blanketGrants } from './blanket.ts';
 import { stopperOf } from './cover.ts';
 import { fileFaults } from './faults.ts';
@@ -24,6 +25,7 @@ export async function audit(snapshot: Snapshot): Promise<Finding[]> {
     ...survey.layers.flatMap((layer) => (layer === survey.local ? [] : fileFaults(layer, snapshot))),
     ...(await savedSecrets(survey, unsafe)),
     ...unprotectedScripts(survey, grants),
+    ...guardFindings(snapshot),
     ...riskyModes(survey),
     ...blanketGrants(survey),
     ...withheldGrants(survey, unsafe),

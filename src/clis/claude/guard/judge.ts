@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { MAX_COMMAND_BYTES } from '../../../limits.ts';
-import { INTERPRETER } from '../../../policy/scripts.ts';
 import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
 import type { Word } from '../../../shell/word.ts';
-import { peelWrappers, programName } from '../../../shell/wrappers.ts';
+import { peelWrappers } from '../../../shell/wrappers.ts';
 import { type Consented, isConsented } from './consented.ts';
 import { afterCd, type Folders, isKnown, pathFrom, type World } from './folders.ts';
 import { meansWhatItSays, onlyReads, STEERING, writesFile } from './harmless.ts';
+import { hidesScript, isInterpreter } from './hidden.ts';
 import { mentions, names } from './names.ts';
 
 interface Part {
@@ -23,8 +23,6 @@ const REPEATING = ['for', 'while', 'select', 'arithmetic'];
 const DETACHED = ['background', 'coproc', 'process'];
 const isIn = ({ command }: Pick<Part, 'command'>, constructs: string[]): boolean =>
   command.within.some((construct) => constructs.includes(construct));
-
-const isInterpreter = (program: Word): boolean => INTERPRETER.test(programName(program.value));
 
 function partsOf(commands: SimpleCommand[], world: World): Part[] {
   const parts = commands.map((command) => {
@@ -69,17 +67,6 @@ function isHarmless(part: Part, consented: Consented, world: World): boolean {
 const overlaps = (run: Part, later: Part): boolean =>
   isIn(run, DETACHED) || [['pipeline'], REPEATING].some((kind) => isIn(run, kind) && isIn(later, kind));
 
-/** Whether it runs text that we do not read: `eval`, `sh -c`, `find -exec`, `$CMD`, or a shell fed by a pipe. */
-function hides({ words: [program, ...args] }: Part, script: string): boolean {
-  if (!program?.isStatic) return program !== undefined;
-  const values = args.map(({ value }) => value);
-  if (/^(eval|trap|alias)$/.test(program.value) || values.some((value) => /^-(exec|ok)(dir)?$/.test(value)))
-    return true;
-  if (!isInterpreter(program)) return false;
-  if (program.value.endsWith('sh') && values.every((value) => value.startsWith('-'))) return true;
-  return values.some((value, index) => /^-\w*[ce]$/.test(values[index - 1] ?? '') && mentions(value, script));
-}
-
 /** Why the user should be asked about this command line, which may run `script`. Undefined if there is no reason. */
 export function judge(source: string, script: string, consented: Consented, world: World): string | undefined {
   if (Buffer.byteLength(source) > MAX_COMMAND_BYTES) return 'the command is over the limit of 64 KiB.';
@@ -87,7 +74,7 @@ export function judge(source: string, script: string, consented: Consented, worl
   const unclear = `cannot tell what this command does with ${script}.`;
   if (line.failed) return mentions(source, script) ? unclear : undefined;
   const parts = partsOf(line.commands, world);
-  if (mentions(source, script) && parts.some((part) => hides(part, script))) return unclear;
+  if (hidesScript(source, line, parts, script)) return unclear;
 
   const runs = parts.flatMap((part, index) =>
     part.runs.filter(({ value }) => names(value, script)).map((word) => ({ part, index, word })),
