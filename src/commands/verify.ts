@@ -43,7 +43,7 @@ async function attempt(cli: WrittenCli): Promise<Outcome | undefined> {
     return { cli, version, results: await prove(cli, proof, { onProgress }) };
   } catch (problem) {
     if (problem instanceof Missing && version === 'unknown') return undefined;
-    if (!(problem instanceof Refusal)) throw problem;
+    if (!(problem instanceof Refusal) || problem instanceof NotAttempted) throw problem;
     const observed = `error: ${problem.message}`;
     const result = { fact: 'every fact can be tried', start: 'root', control: false, expected: 'yes', observed };
     return { cli, version, results: [result], problem };

@@ -114,8 +114,8 @@ export function startChild(command: string, args: string[], options: ChildOption
 }
 
 /** The stdout of a command that must succeed. */
-export async function outputOf(command: string, args: string[], options: ChildOptions): Promise<string> {
+export async function outputOf(command: string, args: string[], options: ChildOptions, fix?: string): Promise<string> {
   const ended = await startChild(command, args, options).finish();
   if (ended.exitCode === 0) return ended.stdout;
-  throw new Refusal(`${options.name ?? command} failed (exit ${ended.exitCode}): ${lastWords(ended)}`);
+  throw new Refusal(`${options.name ?? command} failed (exit ${ended.exitCode}): ${lastWords(ended)}`, fix);
 }

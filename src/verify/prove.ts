@@ -33,7 +33,8 @@ const MOST_AT_ONCE = 4;
 /** Throws `Missing` if the CLI is not on PATH. */
 export async function versionOf({ command }: Proof): Promise<string> {
   const { root, env, remove } = emptySandbox();
-  const said = await outputOf(command, ['--version'], { cwd: root, env, seconds: timeLimit() }).finally(remove);
+  const fix = `It runs with an empty home folder. If ${command} is a version manager's shim, put the real one first on PATH.`;
+  const said = await outputOf(command, ['--version'], { cwd: root, env, seconds: timeLimit() }, fix).finally(remove);
   return /\d+\.\d+\.\d+(-[\w.]*\w)?/.exec(said)?.[0] ?? 'unknown';
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { NotAttempted } from '../errors.ts';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../policy/git-paw.ts';
 import { failure } from '../repo/failure.ts';
 import { outputOf } from './child.ts';
@@ -41,8 +42,17 @@ const HELPERS = [SCRIPTS_LAYOUT, SKILLS_LAYOUT].flatMap(({ broker, docsFetch, sw
 /** What Windows programs need in order to start. */
 const INHERITED = ['SystemRoot', 'ComSpec', 'PATHEXT', 'ProgramFiles'];
 
-/** How long one process may take. */
-export const timeLimit = (): number => Number(process.env.GIT_SETUP_CLI_TIMEOUT) || 60;
+const USUAL_SECONDS = 45;
+
+/** How many seconds one start of a CLI may take. */
+export function timeLimit(): number {
+  const given = process.env.GIT_SETUP_CLI_TIMEOUT || String(USUAL_SECONDS);
+  if (/^[1-9]\d{0,3}$/.test(given)) return Number(given);
+  throw new NotAttempted(
+    `GIT_SETUP_CLI_TIMEOUT is "${given}".`,
+    'Set it to a whole number of seconds, from 1 to 9999.',
+  );
+}
 
 function makeBase(): string {
   try {
@@ -72,7 +82,7 @@ export function emptySandbox(program = process.argv[1] ?? ''): Sandbox {
   const expand = (text: string): string =>
     text.replace(/<(ROOT|HOME|BASE)>/g, (_, name) => folders[name]?.replaceAll('\\', '/') ?? '');
   const path = (file: string): string => resolve(root, expand(file.replace(/^~\//, '<HOME>/')));
-  const options = { cwd: root, env, seconds: Math.max(timeLimit(), 60) };
+  const options = { cwd: root, env, seconds: Math.max(timeLimit(), USUAL_SECONDS) };
   return {
     base,
     root,

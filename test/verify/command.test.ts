@@ -64,6 +64,19 @@ test('a hung CLI is stopped, with its children', async () => {
   await expectAllGone();
 });
 
+test('a time limit that is no number is a usage error', () => {
+  const { status, text } = machine().run(['claude'], { GIT_SETUP_CLI_TIMEOUT: '2m' });
+  expect([status, text]).toEqual([2, expect.stringContaining('GIT_SETUP_CLI_TIMEOUT is "2m"')]);
+});
+
+test.runIf(process.platform === 'linux')('shows progress on a terminal', () => {
+  const { cwd, env } = machine('crash');
+  const command = `PATH='${env.PATH}' '${process.execPath}' '${PROGRAM}' verify claude`;
+  const options = { cwd, env: { ...env, PATH: process.env.PATH }, encoding: 'utf8' };
+  const { stdout } = spawnSync('script', ['-qec', command, '/dev/null'], options);
+  expect(stdout).toMatch(/Verifying Claude Code 9\.9\.9: 0 of \d+ calls\r.\[KFAIL/);
+});
+
 test.each([
   ['SIGINT', 130],
   ['SIGTERM', 143],

@@ -10,7 +10,7 @@ import type { World } from './folders.ts';
 const MAX_SCRIPT_BYTES = 256 * 1024 * 1024;
 
 const { cwd, tool_input: input } = JSON.parse(readFileSync(0, 'utf8'));
-const { scripts } = JSON.parse(readFileSync(join(__dirname, 'record.json'), 'utf8'));
+const { scripts } = JSON.parse(new TextDecoder().decode(readFileSync(join(__dirname, 'record.json'))));
 const [, , script] = process.argv;
 if (typeof cwd !== 'string' || typeof input.command !== 'string' || !script) throw new Error('unexpected input');
 
