@@ -7,6 +7,7 @@ import { cli as warp } from '../src/clis/warp/index.ts';
 import { NotAttempted } from '../src/errors.ts';
 import { parseRule } from '../src/policy/formats/rule-text.ts';
 import { summary } from './formats/read.ts';
+import { makeRepo } from './support/repo.ts';
 
 const PLACE = { platform: 'linux', env: {}, home: '/h', root: '/r', checkout: '/r', disk: { read: () => undefined } };
 
@@ -42,14 +43,23 @@ describe.each([
     expect(parse(text)).toBeTypeOf('object');
     expect(notes.join()).toContain('every repository');
   });
+  test('the command prints a snippet that parses, and never writes', () => {
+    const repo = makeRepo();
+    const before = repo.tree();
+    const items = `${cli.name} --preset guardrails --preset secrets --preset git-local`;
+    const [{ text }] = repo.run(`${items} --dry-run --json`).json().snippets;
+    expect(JSON.stringify(parse(text))).toContain('kubectl');
+    expect(repo.run(`${items} --dry-run`).stdout).toContain(text);
+    expect(repo.run(`${items} --yes`).status).toBe(2);
+    expect(repo.tree()).toEqual(before);
+  });
   test('quotes and comment marks stay text', () =>
     expect(JSON.stringify(parse(snippetOf(cli, `allow shell(say "it's #é: x":*)`).text))).toContain(
       `say \\"it's #é: x\\"`,
     ));
-  test("another CLI's rule, a folder and a mode that it lacks are listed", () => {
-    const rules = [{ effect: 'deny', tool: 'native', cli: 'claude', pattern: 'Task' }];
-    const snippet = snippetOf(cli, '', { rules, mode: 'dontAsk', directories: ['/d'] });
-    expect(gapsOf(snippet)).toBe('deny Task; mode dontAsk; folder /d');
+  test('a folder and a mode that it lacks are listed', () => {
+    const snippet = snippetOf(cli, '', { mode: 'dontAsk', directories: ['/d'] });
+    expect(gapsOf(snippet)).toBe('mode dontAsk; folder /d');
   });
 });
 

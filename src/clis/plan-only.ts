@@ -11,8 +11,6 @@ export interface Spelled extends Record<Effect, string[]> {
   notEnforced: NotEnforced[];
 }
 
-export type NeutralRule = Rule & { tool: Exclude<Rule['tool'], 'native'> };
-
 export const NO_SCRIPT_GRANTS =
   'its rules are user-level, so a grant would run a script of that name in any repository, and cannot protect it';
 
@@ -20,12 +18,11 @@ export const reachNote = (title: string): string =>
   `These settings are user-level, so they reach every repository. None of this was proved against ${title}.`;
 
 /** Each effect's values, without repeats, and what could not be spelled. */
-export function spellRules(rules: readonly Rule[], spell: (rule: NeutralRule) => Spelling): Spelled {
+export function spellRules(rules: readonly Rule[], spell: (rule: Rule) => Spelling): Spelled {
   const lists = { allow: new Set<string>(), ask: new Set<string>(), deny: new Set<string>() };
   const gaps: NotEnforced[] = [];
   for (const rule of rules) {
-    const { values = [], gap }: Spelling =
-      rule.tool === 'native' ? { gap: `only ${rule.cli} has this rule` } : spell(rule as NeutralRule);
+    const { values = [], gap } = spell(rule);
     for (const value of values) lists[rule.effect].add(value);
     if (gap) gaps.push(notEnforced(rule, gap));
   }

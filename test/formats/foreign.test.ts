@@ -180,6 +180,8 @@ describe('Claude Code', () => {
   test.each([
     [deny('Read', 'bash(rm *)'), 'policy:5: bad rule "bash(rm *)"'],
     [{ permissions: { denny: [] } }, 'policy:3: unknown key "denny"'],
+    [deny('Bash(git\u00a0push)'), 'invisible character'],
+    [deny('Read:.env'), 'policy:4: bad rule "Read:.env": it names no tool'],
     [{ permisions: {} }, 'Did you mean "permissions"?'],
     [allow(`Bash(gh auth ${SECRET})`), 'policy:4: this entry holds what looks like a secret'],
   ])('refusal %#', refuses);
@@ -188,6 +190,14 @@ describe('Claude Code', () => {
     expect((await read(allow('WebSearch'))).rules).toEqual([
       { effect: 'allow', tool: 'native', cli: 'claude', pattern: 'WebSearch' },
     ]));
+  test.each([
+    ['/repo/.claude/settings.json', 'deny read(a); deny read(**/b); folder c'],
+    ['/repo/web/.claude/settings.json', 'deny read(web/a); deny read(web/**/b); folder /repo/web/c'],
+    ['/home/me/.claude/settings.json', 'deny read(~/.claude/a); deny read(**/b); folder c'],
+  ])('paths in %s keep their meaning', async (file, lines) => {
+    const permissions = { deny: ['Read(/a)', 'Read(b)'], additionalDirectories: ['c'] };
+    expect((await summary({ permissions }, file)).join('; ')).toBe(lines);
+  });
   test('manual is the default mode', async () =>
     expect((await read({ permissions: { defaultMode: 'manual' } })).mode).toBe('default'));
   test('other keys are named, and nothing of their values is kept', async () => {

@@ -36,6 +36,8 @@ const bomb = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &k${n + 1} [${Array
 test.each([
   ['', 'policy:1: the file is empty'],
   ['- shell(make)', 'policy:1: this is not a policy'],
+  ['```yaml\nversion: 1\n```', 'policy:1: a Markdown code fence'],
+  ['version: 1\ndeny:\u00a0[shell]', 'policy:2: a no-break space'],
   ['name: x', 'policy:1: this is not a policy in any known format'],
   ['deny: [shell]', 'policy:1: "version" is missing'],
   ['later: 1\nversion: 2', 'policy:2: "version" is not 1'],

@@ -1,19 +1,20 @@
 import { Refusal } from '../../src/errors.ts';
 import { readPolicyFile } from '../../src/policy/formats/index.ts';
+import { PRESETS as TABLES } from '../../src/policy/presets.ts';
 import { ruleText } from '../../src/policy/rule.ts';
 
-export const PRESETS = ['guardrails', 'secrets', 'git-local', 'node', 'python', 'rust', 'go', 'git-paw-skills'];
+export const PRESETS = Object.keys(TABLES);
 
 /** Text and bytes are read as they are, anything else as JSON. */
-export function read(content) {
+export function read(content, file = 'policy') {
   const raw = typeof content === 'string' || Buffer.isBuffer(content);
   const bytes = Buffer.from(raw ? content : JSON.stringify(content, null, 2));
-  return readPolicyFile(bytes, 'policy', { presets: PRESETS, root: '/repo', home: '/home/me' });
+  return readPolicyFile(bytes, file, { presets: PRESETS, root: '/repo', home: '/home/me' });
 }
 
 /** What a file gives, a line each. */
-export async function summary(content) {
-  const { rules, directories, notEnforced } = await read(content);
+export async function summary(content, file) {
+  const { rules, directories, notEnforced } = await read(content, file);
   return [
     ...rules.map((rule) => `${rule.effect} ${ruleText(rule)}`),
     ...directories.map((folder) => `folder ${folder}`),

@@ -3,7 +3,7 @@ import type { Mode } from '../../policy/policy.ts';
 import { type Rule, shellForm } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { regexQuote } from '../../text/quote.ts';
-import { type NeutralRule, type Spelled, type Spelling, spellRules } from '../plan-only.ts';
+import { type Spelled, type Spelling, spellRules } from '../plan-only.ts';
 
 export const TITLE = 'Antigravity';
 
@@ -66,7 +66,7 @@ function mcp({ pattern }: Rule): Spelling {
 export function permissions(rules: readonly Rule[], folders: Folders): Spelled {
   const hosts = rules.filter(({ effect, tool }) => effect === 'allow' && tool === 'fetch');
   const granted = new Set(hosts.map(({ pattern }) => pattern));
-  return spellRules(rules, (rule: NeutralRule) => {
+  return spellRules(rules, (rule) => {
     if (rule.tool === 'shell') return command(rule);
     if (rule.tool === 'fetch') return host(rule, granted);
     return rule.tool === 'mcp' ? mcp(rule) : files(rule, folders);

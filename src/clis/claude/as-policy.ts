@@ -1,11 +1,14 @@
+import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../../errors.ts';
+import { within } from '../../items/options.ts';
 import { Draft } from '../../policy/formats/draft.ts';
 import { type Field, quoted } from '../../policy/formats/field.ts';
-import type { Format, PolicyFile } from '../../policy/formats/format.ts';
-import { makeRule, recordable } from '../../policy/formats/rule-text.ts';
+import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts';
+import { INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.ts';
 import { MODES, type Mode } from '../../policy/policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../../policy/rule.ts';
 import { grantedScript } from '../../policy/scripts.ts';
+import { globQuote } from '../../text/quote.ts';
 import { canonical, type Malformation, parseRule } from './rule.ts';
 
 const TELLING_KEYS = [
@@ -22,7 +25,7 @@ const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'];
 
 const FIXES: Record<Malformation, string> = {
   empty: 'Remove it.',
-  unclosed: 'End it with ")".',
+  unclosed: 'End it with ")", and put nothing after that.',
   'empty-parentheses': 'Fill in the parentheses, or remove them.',
   'lowercase-tool': 'Start the tool with a capital, as in Bash.',
   'wildcard-tool': 'Write the tool alone, as in Read, or with a pattern, as in Bash(make *).',
@@ -36,7 +39,23 @@ const FIXES: Record<Malformation, string> = {
 /** A Claude Code settings file, read as a policy. */
 export const format: Format = { recognises: (top) => TELLING_KEYS.some((key) => top.has(key)), read };
 
-function read(top: Field): PolicyFile {
+/** Where the file's `/x` and its `x` start, as a policy spells those folders. */
+interface Bases {
+  slash: string;
+  plain: string;
+}
+
+/** In the user's own file, `/x` is beside the file. The paths in a subfolder's `.claude` are that subfolder's. */
+function basesOf({ file, root, home }: Context & { file: string }): Bases {
+  const folder = dirname(resolve(root, file));
+  if (folder === join(home, '.claude')) return { slash: '~/.claude', plain: '.' };
+  const project = basename(folder) === '.claude' ? within(root, dirname(folder)) : undefined;
+  const base = project ? `./${globQuote(project)}` : '.';
+  return { slash: base, plain: base };
+}
+
+function read(top: Field, context: Context & { file: string }): PolicyFile {
+  const bases = basesOf(context);
   const draft = new Draft('Claude Code settings');
   const permissions = top.get('permissions');
   const others = [
@@ -49,9 +68,15 @@ function read(top: Field): PolicyFile {
     const texts = new Set(entries.map((entry) => canonical(entry.text())));
     // A bare Edit does not cover Write, so only the pair is the neutral rule.
     const allEdits = effect !== 'allow' || (texts.has('Edit') && texts.has('Write'));
-    for (const entry of entries) addRule(draft, effect, entry, allEdits);
+    for (const entry of entries) addRule(draft, effect, entry, { allEdits, bases });
   }
-  draft.policy.directories = permissions.get('additionalDirectories').items().map(recordable);
+  draft.policy.directories = permissions
+    .get('additionalDirectories')
+    .items()
+    .map(recordable)
+    .map((path) =>
+      bases.plain === '.' || path.startsWith('~') ? path : resolve(context.root, context.file, '../..', path),
+    );
   if (permissions.has('defaultMode')) {
     const mode = permissions.get('defaultMode').oneOf([...(Object.keys(MODES) as Mode[]), 'manual'], 'mode');
     if (mode === 'bypassPermissions' || mode === 'auto') draft.skipMode(`mode ${mode}`);
@@ -60,10 +85,18 @@ function read(top: Field): PolicyFile {
   return draft.finish();
 }
 
-function addRule(draft: Draft, effect: Effect, entry: Field, allEdits: boolean): void {
+function addRule(
+  draft: Draft,
+  effect: Effect,
+  entry: Field,
+  { allEdits, bases }: { allEdits: boolean; bases: Bases },
+): void {
   const text = recordable(entry);
   const { tool, specifier, malformed } = parseRule(canonical(text), effect);
-  if (malformed) entry.fail(`bad rule ${quoted(text)}: Claude Code skips it.`, FIXES[malformed]);
+  const refuse = (cause: string, fix: string): never => entry.fail(`bad rule ${quoted(text)}: ${cause}.`, fix);
+  if (INVISIBLE.test(text)) refuse('it holds an invisible character', 'Type it again.');
+  if (malformed) refuse('Claude Code skips it', FIXES[malformed]);
+  if (!/^[\w*-]+$|^mcp__/.test(tool)) refuse('it names no tool', FIXES['wildcard-tool']);
   const skip = (reason: string): void => draft.skip(`${effect} ${text}`, reason);
   const pathTool = tool === 'Read' ? 'read' : EDIT_TOOLS.includes(tool) ? 'edit' : undefined;
   if (!pathTool || specifier === undefined) {
@@ -78,7 +111,7 @@ function addRule(draft: Draft, effect: Effect, entry: Field, allEdits: boolean):
   } else if (effect === 'allow' && tool !== 'Edit' && tool !== 'Read') {
     skip('Claude Code takes a path only in Edit and Read, so this grants nothing');
   } else {
-    draft.add(effect, pathTool, rootedPath(specifier, effect), text);
+    draft.add(effect, pathTool, rootedPath(specifier, effect, bases), text);
   }
 }
 
@@ -99,10 +132,10 @@ function neutral(effect: Effect, tool: string, specifier: string | undefined, al
 }
 
 /** In Claude Code a lone name matches at any depth, and so does `name/**` in an ask or deny. */
-function rootedPath(specifier: string, effect: Effect): string {
+function rootedPath(specifier: string, effect: Effect, { slash, plain }: Bases): string {
   if (/^(?:\/\/|[~$]|[a-z]:)/i.test(specifier)) return specifier;
-  if (specifier.startsWith('/')) return `.${specifier}`;
+  if (specifier.startsWith('/')) return slash + specifier;
   const path = specifier.replace(/^\.\//, '');
   const anyDepth = effect === 'allow' ? /^[^/]+\/?$/ : /^[^/]+(?:\/|\/\*\*)?$/;
-  return anyDepth.test(path) && !/^(?:\*\*|\.)(?:\/|$)/.test(path) ? `**/${path}` : `./${path}`;
+  return anyDepth.test(path) && !/^(?:\*\*|\.)(?:\/|$)/.test(path) ? `${plain}/**/${path}` : `${plain}/${path}`;
 }

@@ -1,17 +1,9 @@
 import { posix, win32 } from 'node:path';
 import type { Policy } from '../../policy/policy.ts';
-import { EFFECTS, shellForm } from '../../policy/rule.ts';
+import { EFFECTS, type Rule, shellForm } from '../../policy/rule.ts';
 import type { Place } from '../../repo/snapshot.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import {
-  folderGaps,
-  modeGap,
-  type NeutralRule,
-  NO_SCRIPT_GRANTS,
-  reachNote,
-  type Spelling,
-  spellRules,
-} from '../plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelling, spellRules } from '../plan-only.ts';
 
 const TITLE = 'GitLab Duo';
 const TOOLS = {
@@ -32,8 +24,9 @@ const toolLine = (name: string): string => `    - tool: ${name}`;
 const patternLine = (pattern: string): string => `        - ${JSON.stringify(pattern)}`;
 const isToolLine = (line: string): boolean => line.startsWith(toolLine(''));
 
-function spell({ effect, tool, pattern }: NeutralRule, limited: ReadonlySet<string>): Spelling {
-  if (tool === 'fetch' || tool === 'mcp') return { gap: 'the format has no rules for hosts or MCP servers' };
+function spell({ effect, tool, pattern }: Rule, limited: ReadonlySet<string>): Spelling {
+  if (tool !== 'shell' && tool !== 'read' && tool !== 'edit')
+    return { gap: 'the format has no rules for hosts or MCP servers' };
   if (pattern === '') {
     if (effect === 'allow' && limited.has(tool)) return { gap: 'it would also grant the paths that other rules limit' };
     return { values: TOOLS[tool].map(toolLine) };
@@ -65,7 +58,7 @@ function snippet(policy: Policy, place: Place): Snippet {
     ],
     notes: [
       "This is the format of GitLab's epic 21877. No release is known to read it, so do not rely on these rules.",
-      "The folder is Duo's own; the file name is only a suggestion. A headless `duo run` approves every tool.",
+      "The folder is Duo's own; the file name is only a suggestion. Headless, Duo approves every tool.",
       reachNote(TITLE),
     ],
   };

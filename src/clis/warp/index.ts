@@ -5,15 +5,7 @@ import { type Rule, shellForm } from '../../policy/rule.ts';
 import type { Place } from '../../repo/snapshot.ts';
 import { regexQuote } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import {
-  folderGaps,
-  modeGap,
-  type NeutralRule,
-  NO_SCRIPT_GRANTS,
-  reachNote,
-  type Spelling,
-  spellRules,
-} from '../plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelling, spellRules } from '../plan-only.ts';
 
 const ONLY_PROMPTS = 'Warp cannot deny, so it is written as a prompt';
 
@@ -44,7 +36,7 @@ function commandRegex({ effect, pattern }: Rule): string {
   return form.text.split(/\*+/).map(literal).join(any) + (form.kind === 'prefix' ? `(\\s${any})?` : '');
 }
 
-function spell(rule: NeutralRule): Spelling {
+function spell(rule: Rule): Spelling {
   const { effect, tool, pattern } = rule;
   const gap = effect === 'deny' ? ONLY_PROMPTS : undefined;
   if (tool === 'shell') {

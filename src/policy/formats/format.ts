@@ -23,5 +23,5 @@ export interface Context {
 
 export interface Format {
   recognises(top: Field): boolean;
-  read(top: Field, context: Context): PolicyFile;
+  read(top: Field, context: Context & { file: string }): PolicyFile;
 }

@@ -15,7 +15,7 @@ const FOREIGN: (() => Promise<{ format: Format }>)[] = [
   loadSettingsFormat,
 ];
 
-/** Reads a policy in any known format, told apart by content. `file` is only for messages. */
+/** Reads a policy in any known format, told apart by content. */
 export async function readPolicyFile(bytes: Buffer, file: string, context: Context): Promise<PolicyFile> {
   const source = await readSource(bytes, file);
   const top = new Field(source, source.value);
@@ -24,11 +24,11 @@ export async function readPolicyFile(bytes: Buffer, file: string, context: Conte
   if (!top.isMap) top.fail('this is not a policy: it has no keys.', start);
   for (const load of own.recognises(top) ? [] : FOREIGN) {
     const { format } = await load();
-    if (format.recognises(top)) return format.read(top, context);
+    if (format.recognises(top)) return format.read(top, { ...context, file });
   }
   if (!own.recognises(top) && !top.has('version')) {
     top.others(['version', ...EFFECTS, 'presets', 'permissions', 'toolPermissions', 'tool_approvals']);
     top.fail('this is not a policy in any known format.', start);
   }
-  return own.read(top, context);
+  return own.read(top, { ...context, file });
 }

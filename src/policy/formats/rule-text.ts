@@ -17,6 +17,8 @@ const NAMES: Record<Tool, string[]> = {
 };
 const TOOLS = Object.keys(NAMES) as Tool[];
 
+export const INVISIBLE = /[^\P{Cc}\t\n]|[\p{Cf}\p{Zl}\p{Zp}]|[^\P{Zs} ]/u;
+
 const FORMS = 'A rule is shell(...), edit(...), read(...), fetch(...) or mcp__server__tool.';
 const suggest = (guess: string): string => `Did you mean ${quoted(guess)}? ${FORMS}`;
 
@@ -53,7 +55,7 @@ export function makeRule(effect: Effect, tool: Tool, inner?: string): Rule {
   if (inner === undefined) return { effect, tool, pattern: '' };
   const text = inner.trim();
   if (text === '') throw new Refusal('its parentheses are empty', `Fill them in, or write ${tool} for every use.`);
-  if (/[^\P{Cc}\t]|[\p{Cf}\p{Zl}\p{Zp}]|[^\P{Zs} ]/u.test(text)) {
+  if (text.includes('\n') || INVISIBLE.test(text)) {
     throw new Refusal('it holds a line break or an invisible character', 'Type it again, on one line.');
   }
   return { effect, tool, ...PATTERNS[tool](text, effect) };

@@ -1,18 +1,24 @@
 import { visit } from 'jsonc-parser';
-import { JSONC, readJson } from '../../documents/json-read.ts';
+import { JSONC, lineFinder, readJson } from '../../documents/json-read.ts';
 import { Refusal } from '../../errors.ts';
 import { repeatedKey, type Source } from './field.ts';
 
 const JSON_START = /^(?:\{\s*["}/]|\/[/*])/;
 const TOML_START = /^(?:\[\[?[\w."' \t-]+\]|[\w."'-]+[ \t]*=)/;
 
+/** What saving or pasting does to a file, which a parser would report as something else. */
+const DAMAGE: [shape: RegExp, cause: string, fix: string][] = [
+  [/[\0\ufffd]/, 'the file is not UTF-8 text', 'Save it as UTF-8.'],
+  [/^```/m, 'a Markdown code fence was pasted with the text', 'Remove the lines that start with ```.'],
+  [/^[\w \t"'=:-]*\u00a0/m, 'a no-break space stands where a space should', 'Type that space again.'],
+];
+
 /** JSON, TOML or YAML, told apart by the first line that is not a comment. */
 export async function readSource(bytes: Buffer, file: string): Promise<Source> {
   const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-  const damaged = text.search(/[\0\ufffd]/);
-  if (damaged >= 0) {
-    const line = text.slice(0, damaged).split('\n').length;
-    throw new Refusal(`${file}:${line}: the file is not UTF-8 text.`, 'Save it as UTF-8.');
+  for (const [shape, cause, fix] of DAMAGE) {
+    const offset = text.search(shape);
+    if (offset >= 0) throw new Refusal(`${file}:${lineFinder(text)(offset)}: ${cause}.`, fix);
   }
   if (JSON_START.test(text.trimStart())) return jsonSource(bytes, text, file);
   if (TOML_START.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1] ?? '')) {
