@@ -23,8 +23,16 @@ interface Shape {
   wide?: { literals: string[]; matches(sample: string): boolean };
 }
 
-/** A deny that spans `&&` never sees the whole line, so only its first command can be covered. */
-const COMPOUND = /[;&|\n]/;
+/** A wildcard sees one command of a line at a time. */
+export const COMPOUND = /[;&|\n]/;
+
+/** The line that a Bash rule spells out in full: `x` for both `x` and `x:*`. */
+export function wholeLine({ tool, specifier }: Covered): string | undefined {
+  if (tool !== 'Bash' || specifier === undefined) return undefined;
+  return specifier.endsWith(':*') || commandPattern(specifier).kind === 'exact'
+    ? specifier.replace(/:\*$/, '')
+    : undefined;
+}
 
 function commandShape(specifier: string): Shape {
   const pattern = commandPattern(specifier);

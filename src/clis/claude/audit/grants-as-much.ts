@@ -1,8 +1,19 @@
 import type { Snapshot } from '../../../repo/snapshot.ts';
+import { contextOf } from '../match/context.ts';
+import { decide, isSetAside } from '../match/decide.ts';
+import { ruleSet } from '../match/rule-set.ts';
+import { wholeLine } from './cover.ts';
 import type { Surveyed } from './survey.ts';
 
-const PLAIN = /^(?!(?:find|sed|jq|cd) )[\w./-]+(?: [\w./@+-][\w./:=@,+-]*)*(?::\*| \*)?$/;
-
-/** An exact rule also grants what a wildcard never does, such as `find . -delete` or `$(...)`. */
-export const grantsAsMuch = (cover: Surveyed, { specifier = '' }: Surveyed, _: Snapshot): boolean =>
-  cover.specifier !== undefined && PLAIN.test(specifier);
+/**
+ * Whether a Bash allow that matches all that another does also grants it. A rule that spells out a whole line grants
+ * what no wildcard does, such as `find . -delete` or `$(...)`.
+ */
+export function grantsAsMuch(cover: Surveyed, rule: Surveyed, place: Snapshot): boolean {
+  // A classifier's mode drops such a grant and keeps the narrow one. `npm run *` is too common a cover to pass over.
+  if (isSetAside(cover) && !isSetAside(rule) && !/^(?:npm|pnpm|yarn) run\b/.test(cover.specifier ?? '')) return false;
+  const line = wholeLine(rule);
+  if (line === undefined) return true;
+  const context = { ...contextOf([], place, 'default', ruleSet([cover], place)), guardsReads: true };
+  return decide({ tool: 'shell', input: line }, context).verdict === 'allow';
+}

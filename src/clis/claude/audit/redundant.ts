@@ -21,18 +21,21 @@ function overlapsOnPurpose(rule: Surveyed, cover: Surveyed, survey: Survey): boo
   return isWantedRow(rule, survey) || (isTableRow(rule, survey) && isTableRow(cover, survey));
 }
 
+/** Plain words for a program that Claude Code has no checks of its own for. They need no shell parser. */
+const ORDINARY = /^(?:npm|pnpm|yarn|make|cargo|go|pytest|git|gh|docker)(?: (?:--?)?[\w.][\w.:=@,+-]*)*(?::\*| \*)?$/;
+
 /** Whether an allow that matches all that another does also grants it. */
-async function grantTest(survey: Survey): Promise<(cover: Surveyed, rule: Surveyed) => boolean> {
+async function grants(cover: Surveyed, rule: Surveyed, { layers, snapshot }: Survey): Promise<boolean> {
   // The sandbox takes its list of hosts from the rules that name one.
-  const sandboxed = setting(survey.layers, ['sandbox']) !== undefined;
-  const { grantsAsMuch } = await import('./grants-as-much.ts');
-  return (cover, rule) => (rule.tool === 'WebFetch' ? !sandboxed : grantsAsMuch(cover, rule, survey.snapshot));
+  if (rule.tool === 'WebFetch') return cover.specifier !== undefined || !setting(layers, ['sandbox']);
+  if (rule.tool !== 'Bash' || cover.text === rule.text) return true;
+  if ([cover, rule].every(({ specifier = '' }) => ORDINARY.test(specifier))) return true;
+  return (await import('./grants-as-much.ts')).grantsAsMuch(cover, rule, snapshot);
 }
 
 /** Each rule that could go without changing a verdict, with a rule that covers it and that stays. */
 export async function redundantIn(survey: Survey, { secret, withheld }: Unsafe): Promise<Map<Surveyed, Surveyed>> {
   const covered = new Map<Surveyed, Surveyed>();
-  let grants: Awaited<ReturnType<typeof grantTest>> | undefined;
   for (const list of EFFECTS) {
     const rules = survey.live.filter(
       (rule) => rule.list === list && !rule.items && !secret.has(rule) && !withheld.has(rule),
@@ -44,10 +47,7 @@ export async function redundantIn(survey: Survey, { secret, withheld }: Unsafe):
         if (cover === rule || covered.has(cover) || !reaches(cover.layer, rule.layer)) continue;
         if (list === 'allow' && blanketOf(rule)) break;
         if (overlapsOnPurpose(rule, cover, survey)) continue;
-        if (list === 'allow' && cover.text !== rule.text && /^(?:Bash|WebFetch)$/.test(rule.tool)) {
-          grants ??= await grantTest(survey);
-          if (!grants(cover, rule)) continue;
-        }
+        if (list === 'allow' && !(await grants(cover, rule, survey))) continue;
         covered.set(rule, cover);
         break;
       }

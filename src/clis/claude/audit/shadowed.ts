@@ -1,6 +1,7 @@
 import type { Finding } from '../../../doctor/finding.ts';
+import type { Effect } from '../../../policy/rule.ts';
 import { formatRule } from '../rule.ts';
-import type { Stopper } from './cover.ts';
+import { COMPOUND, type Stopper, wholeLine } from './cover.ts';
 import { isTableRow } from './own-rows.ts';
 import { cite, findingAt, removing, type Survey, type Surveyed, sentence } from './survey.ts';
 
@@ -12,7 +13,9 @@ export const shadowedAllows = (survey: Survey, stopper: Stopper): Finding[] =>
     if (list !== 'allow' || specifier?.startsWith('!')) return [];
     // What cannot be read cannot be edited.
     const asRead = tool === 'Edit' && specifier && { ...rule, tool: 'Read', text: formatRule('Read', specifier) };
-    const winner = stopper(rule, ['deny', 'ask']) ?? (asRead && stopper(asRead, ['deny']));
+    // An allow for a whole line beats an ask on one of its commands.
+    const lists: Effect[] = COMPOUND.test(wholeLine(rule) ?? '') ? ['deny'] : ['deny', 'ask'];
+    const winner = stopper(rule, lists) ?? (asRead && stopper(asRead, ['deny']));
     if (!winner || (isOurs(rule, survey) && isOurs(winner, survey))) return [];
     const detail = `The ${winner.list} ${cite(winner, rule)} always beats this allow.`;
     const remedy = `${removing(rule, survey, false)}, or narrow the ${winner.list}`;

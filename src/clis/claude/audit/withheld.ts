@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT, WITHHELD } from '../../../policy/git-paw.ts';
 import { commandPattern, matchesCommand } from '../match/command-pattern.ts';
+import { matchesPieces } from '../match/wildcard.ts';
 import type { Survey, Surveyed } from './survey.ts';
 
 export const namesHelper = (specifier: string): boolean => /\.git-paw\/|\*\/?(?:sweep|docs-fetch)\.sh/.test(specifier);
@@ -18,7 +19,7 @@ function ownCalls(specifier: string, name: string): [call: string, next: string]
     const isCall = running && path !== undefined && /[^/*"']*$/.exec(path.slice(-40))?.[0] === name;
     running = /^(?:&&|\|\|?)$|;$/.test(word) || (running && RUNS.test(word));
     const call = [...words.slice(0, at), word].join(' ').replaceAll('*', '');
-    return isCall ? [[call, words[at + 1]?.replace(/["']|[;*]$/g, '') ?? '']] : [];
+    return isCall ? [[call, words[at + 1]?.replace(/["']|;$/g, '') ?? '']] : [];
   });
 }
 
@@ -52,7 +53,7 @@ export function withheldIn({ live, snapshot }: Survey): Map<Surveyed, string[]> 
         (call) => call.startsWith(head) || head.startsWith(call),
       );
       const covers = (subcommand: string): boolean =>
-        own.some(([, next]) => next === subcommand) ||
+        own.some(([, next]) => matchesPieces(next.split('*'), subcommand)) ||
         starts.some((call) => ['', ' 1'].some((rest) => matchesCommand(pattern, `${call} ${subcommand}${rest}`)));
       return subcommands.filter(covers).map((subcommand) => `${name} ${subcommand}`);
     });
