@@ -1,10 +1,25 @@
-import { NotAttempted } from '../../errors.ts';
-import type { Cli } from '../cli.ts';
+import type { WrittenCli } from '../cli.ts';
+import { audit, faults } from './checks.ts';
+import { POLICY, SETTINGS } from './files.ts';
+import { launch } from './launch.ts';
+import { translate } from './translate.ts';
 
-export const cli: Cli = {
+export const cli: WrittenCli = {
   name: 'gemini',
-  title: 'gemini',
-  snippet() {
-    throw new NotAttempted('gemini is not supported yet.');
-  },
+  title: 'Gemini CLI',
+  provedAgainst: ['0.72.0'],
+  noScriptGrants: 'in auto_edit, Gemini CLI lets a link or a redirect rewrite the script past an edit deny',
+  targets: [
+    { file: POLICY, format: 'lines' },
+    {
+      file: SETTINGS,
+      format: 'jsonc',
+      keys: ['policyPaths', 'context.includeDirectories', 'general.defaultApprovalMode'],
+    },
+  ],
+  translate,
+  faults,
+  audit,
+  launch,
+  proof: async () => (await import('./proof/index.ts')).proof,
 };

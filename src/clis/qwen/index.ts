@@ -1,10 +1,25 @@
-import { NotAttempted } from '../../errors.ts';
-import type { Cli } from '../cli.ts';
+import type { WrittenCli } from '../cli.ts';
+import { audit, faults } from './checks.ts';
+import { SETTINGS } from './files.ts';
+import { launch } from './launch.ts';
+import { translate } from './translate.ts';
 
-export const cli: Cli = {
+export const cli: WrittenCli = {
   name: 'qwen',
-  title: 'qwen',
-  snippet() {
-    throw new NotAttempted('qwen is not supported yet.');
-  },
+  title: 'Qwen Code',
+  provedAgainst: ['0.24.4'],
+  noScriptGrants:
+    'Qwen Code runs a granted script with any PATH= or BASH_ENV= before it, which swaps the code that runs',
+  targets: [
+    {
+      file: SETTINGS,
+      format: 'jsonc',
+      keys: ['$version', 'permissions', 'context.includeDirectories', 'tools.approvalMode'],
+    },
+  ],
+  translate,
+  faults,
+  audit,
+  launch,
+  proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -1,0 +1,143 @@
+import { type Effect, type Rule, shellForm } from '../../policy/rule.ts';
+import { regexQuote } from '../../text/quote.ts';
+import { type Glob, liesUnder, reachOf, respell, type View } from '../path-reach.ts';
+import { type Calls, SHELL } from './their-rules.ts';
+
+// Gemini CLI tests a regular expression against the JSON of a call's arguments, with a NUL around each pair.
+// It drops a rule whose expression has a quantifier after a ")", so "(?:x|)" stands for an optional group.
+
+/** A `[[rule]]` table, less its priority. */
+export interface Selector extends Calls {
+  effect: Effect;
+  /** The line that narrows it. */
+  only?: [key: 'commandRegex' | 'argsPattern' | 'mcpName', value: string];
+  /** The `toolName`, where it is not `tools`. */
+  toolName?: string;
+  /** It adds to a rule that holds without it. */
+  isExtra?: boolean;
+}
+
+/** Its limit is 2,000 compiled steps, and no character of ours makes more than one. */
+const LONGEST = 1900;
+const ANY = '[^\\x00]*';
+const SLASH = '[/\\\\]';
+
+/** Fit for a TOML literal string too. */
+const literal = (text: string): string =>
+  regexQuote(JSON.stringify(text).slice(1, -1)).replaceAll("'", '\\x27').replaceAll('\x7f', '\\x7f');
+
+const oneOf = (options: string[]): string => {
+  const distinct = [...new Set(options)];
+  return distinct.length === 1 ? distinct.join() : `(?:${distinct.join('|')})`;
+};
+
+function shell({ effect, pattern }: Rule): Selector {
+  const calls = { effect, tools: [SHELL], text: pattern || '*' };
+  // With no expression, an ask lets the commands through that Gemini CLI thinks safe.
+  if (shellForm(pattern).kind === 'all') return effect === 'ask' ? { ...calls, only: ['commandRegex', ANY] } : calls;
+  const open = pattern.endsWith(' *');
+  const text = (open ? pattern.slice(0, -2) : pattern).split(/\*+/).map(literal).join(ANY);
+  const regex =
+    effect === 'allow'
+      ? text + (open ? '[ "]' : '"\\x00')
+      : text.replaceAll(' ', ' +') + (open ? '[ "\\\\]' : ' *"\\x00');
+  return { ...calls, only: ['commandRegex', regex] };
+}
+
+function nameRegex(name: string, within = '[^/\\x00]'): string {
+  const set = (members: string): string =>
+    `[${members.replace(/[[\\']/g, (c) => `\\x${c.charCodeAt(0).toString(16)}`)}]`;
+  return respell(name, { star: `${within}*`, one: within, set, text: literal });
+}
+
+/** It takes `a//b` and `a/./b` too. */
+const pathRegex = (glob: Glob, within?: string): string =>
+  glob
+    .map((name, index) => {
+      if (name === '**') return `(?:${ANY}${SLASH}|)`;
+      return nameRegex(name, within) + (index < glob.length - 1 ? `${SLASH}[./\\\\]*` : '');
+    })
+    .join('');
+
+const anyDepth = (glob: Glob): Glob => (glob[0] === '**' ? glob.slice(1) : glob);
+
+/** The argument is raw text, such as `sub/../a` or a linked path, so a guard matches at any depth. */
+function guardedPath(rule: Rule, view: View): string {
+  const { absolute, inside, outside } = reachOf(rule, view);
+  const ending = (glob: Glob): string => (glob.length === 0 ? '' : `${pathRegex(anyDepth(glob))}[/\\\\"]`);
+  const everywhere = rule.anchor === 'disk' && rule.pattern.startsWith('**');
+  // At any depth, `infra` would match every absolute path in a repository under a folder of that name.
+  const lead = (glob: Glob): string =>
+    !everywhere && liesUnder(view.base, glob)
+      ? `(?:[^/:\\x00]*${SLASH}|[^/\\x00][^:\\x00]*${SLASH}|@|)`
+      : `(?:${ANY}${SLASH}|@|)`;
+  if (everywhere) return oneOf(inside.map((glob) => lead(glob) + ending(glob)));
+  const exactly = outside.length > 0 || inside.some((glob) => liesUnder(view.base, glob)) ? absolute : [];
+  return oneOf([
+    ...inside.map((glob) => (glob.length === 0 ? '[^/\\x00]' : lead(glob) + ending(glob))),
+    ...outside.map((glob) => `${ANY}(?:\\.\\.|~)${SLASH}(?:${ANY}${SLASH}|)${ending(glob)}`),
+    // A one-letter folder may be a drive.
+    ...exactly.map((glob) => `${SLASH}*${ending(glob).replace(/^([a-z])\[/, '$1:?[')}`),
+  ]);
+}
+
+function path(rule: Rule, view: View): Selector[] | string {
+  const { effect, tool, pattern } = rule;
+  const calls = { effect, tools: tool === 'edit' ? ['write_file', 'replace'] : ['read_file'], text: '*' };
+  if (pattern === '') return [calls];
+  if (effect === 'allow')
+    return 'it matches the raw text of a path, so an allow would reach further through .. or a link';
+  const selectors: Selector[] = [
+    { ...calls, only: ['argsPattern', `(?i)\\x00"file_path":"${guardedPath(rule, view)}`] },
+  ];
+  const { inside, outside } = reachOf(rule, view);
+  const names = [...inside, ...outside]
+    .filter((glob) => glob.length > 0)
+    .map((glob) => pathRegex(anyDepth(glob), '[^/ \\x00]'));
+  if (tool === 'edit' || names.length === 0) return selectors;
+  // It runs `cat .env` unprompted, whatever the read rules say.
+  const regex = `${ANY}[ /=<:"\\x27]${oneOf(names)}[ /"\\x27\\\\]`;
+  return [...selectors, { effect: 'ask', tools: [SHELL], text: '*', only: ['commandRegex', regex], isExtra: true }];
+}
+
+function fetch({ effect, pattern }: Rule): Selector[] | string {
+  const calls = { effect, tools: ['web_fetch'], text: '*' };
+  if (pattern === '') return [calls];
+  if (effect === 'allow') return 'one call can name many URLs, so an allow would cover other hosts too';
+  const host = pattern.startsWith('*.') ? `[^/ ]*${literal(pattern.slice(1))}` : `(?:[^/ ]*@|)${literal(pattern)}`;
+  return [{ ...calls, only: ['argsPattern', `(?i)://${host}[^\\w-]`] }];
+}
+
+function mcp({ effect, pattern }: Rule): Selector {
+  const [, server = '*', tool = '*'] = /^(.+?)(?:__(.+))?$/.exec(pattern) ?? [];
+  return { effect, tools: [`mcp_${server}_${tool}`], text: '*', toolName: tool, only: ['mcpName', server] };
+}
+
+/** The tables that stand for a rule, or why there are none. */
+export function selectorsOf(rule: Rule, view: View): Selector[] | string {
+  const { tool } = rule;
+  if (tool === 'native') return 'Gemini CLI has no such rule';
+  const found =
+    tool === 'shell' ? [shell(rule)] : tool === 'mcp' ? [mcp(rule)] : tool === 'fetch' ? fetch(rule) : path(rule, view);
+  if (typeof found === 'string') return found;
+  const fits = ({ only }: Selector): boolean => (only?.[1].length ?? 0) <= LONGEST;
+  return found.every((selector) => selector.isExtra || fits(selector))
+    ? found.filter(fits)
+    : 'it is too long for Gemini CLI';
+}
+
+const DECISIONS: Record<Effect, string> = { allow: 'allow', ask: 'ask_user', deny: 'deny' };
+
+/** All of the table but its last line, the priority. */
+export function tableOf({ effect, tools, toolName, only }: Selector): string {
+  const list = (words: string[]): string => `[${words.map((word) => JSON.stringify(word)).join(', ')}]`;
+  // Plan mode denies all but reading by built-in rules, which any of ours would outrank.
+  const modes = effect === 'allow' ? ['default', 'autoEdit'] : ['default', 'autoEdit', 'yolo'];
+  return [
+    '[[rule]]',
+    `toolName = ${tools.length > 1 ? list(tools) : JSON.stringify(toolName ?? tools[0])}`,
+    ...(only ? [`${only[0]} = '${only[1]}'`] : []),
+    ...(effect === 'deny' || tools[0] === 'read_file' ? [] : [`modes = ${list(modes)}`]),
+    `decision = "${DECISIONS[effect]}"`,
+  ].join('\n');
+}

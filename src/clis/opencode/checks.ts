@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import type { Finding } from '../../doctor/finding.ts';
+import { isObject, valueAt } from '../../documents/entry.ts';
+import { EFFECTS } from '../../policy/rule.ts';
+import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { covers } from '../../text/wildcard-sets.ts';
+import { viewFromRoot } from '../path-reach.ts';
+import { type SettingsFile, syntaxFaults } from '../settings-file.ts';
+import { beatenBy, toRestate } from './clash.ts';
+import { agentFolders, CONFIG, layersOf, projectConfigOff } from './config.ts';
+import { keyOf } from './keys.ts';
+import { agentRules, BUILT_IN, forTool, isEffect, permissionOf, type TheirRule } from './their-rules.ts';
+import { linesOf, restatement, surveyRoot, wishesOf } from './translate.ts';
+
+const NO_START = 'OpenCode does not start';
+
+function layerFaults(layer: SettingsFile, isOurs: boolean): Finding[] {
+  const { file, value, lineOf } = layer;
+  const findings = syntaxFaults(layer, NO_START);
+  const invalid = (path: string[], cause: string, remedy: string): unknown =>
+    findings.push({
+      code: 'file-invalid',
+      name: path.join('.'),
+      detail: `${cause}, so ${NO_START}.`,
+      remedy,
+      file,
+      line: lineOf(path),
+    });
+  if (valueAt(value, ['permissions']) !== undefined)
+    invalid(['permissions'], 'the key "permissions" is of another version', 'Use "permission".');
+  const ourKeys = BUILT_IN.flatMap((tool) => EFFECTS.map((effect) => keyOf(tool, effect)));
+  for (const [key, rules] of Object.entries(permissionOf(value))) {
+    for (const [pattern, action] of Object.entries(isObject(rules) ? rules : { '*': rules })) {
+      if (isEffect(action) || String(action).startsWith('{file:')) continue;
+      invalid(
+        ['permission', key, pattern],
+        `${JSON.stringify(action)} is not an action`,
+        'Write "allow", "ask" or "deny".',
+      );
+    }
+    if (isOurs || !ourKeys.includes(key)) continue;
+    const detail = `the key "${key}" would merge with ours, and change the order of our rules.`;
+    const remedy = "Give that key its tool's plain name.";
+    findings.push({ code: 'rule-void', name: key, detail, remedy, file, line: lineOf(['permission', key]) });
+  }
+  return findings;
+}
+
+export function faults(snapshot: Snapshot): Finding[] {
+  if (projectConfigOff(snapshot)) {
+    const name = 'OPENCODE_DISABLE_PROJECT_CONFIG';
+    return [{ code: 'rule-void', name, detail: `${name} makes OpenCode skip ${CONFIG}.`, remedy: `Unset ${name}.` }];
+  }
+  const { root } = snapshot;
+  return layersOf(snapshot, root, root).flatMap((layer) => layerFaults(layer, layer.file === locate(snapshot, CONFIG)));
+}
+
+/** An agent can also be a Markdown file, with its rules in the front matter. */
+async function markdownAgents(snapshot: Snapshot): Promise<TheirRule[]> {
+  const { disk, root, home } = snapshot;
+  const filesIn = (folder: string): string[] =>
+    disk
+      .list(folder)
+      .flatMap(({ name, kind }) =>
+        kind === 'folder' ? filesIn(join(folder, name)) : name.endsWith('.md') ? join(folder, name) : [],
+      );
+  const files = agentFolders(snapshot, root).flatMap(filesIn);
+  if (files.length === 0) return [];
+  const { parseDocument } = await import('yaml');
+  return files.flatMap((file) => {
+    const [before, matter = ''] = new TextDecoder().decode(disk.read(file)).split(/^---[ \t]*\r?$/m);
+    const document = parseDocument(before === '' ? matter : '');
+    // A colon in a description is a common error, and OpenCode reads on.
+    return agentRules(
+      document.errors.length > 0 ? parseDocument(matter.replace(/^description:.*/m, '')).toJS() : document.toJS(),
+      home,
+      file,
+    );
+  });
+}
+
+export async function audit(snapshot: Snapshot): Promise<Finding[]> {
+  const { items, entries } = snapshot.record;
+  const policies = items.flatMap(({ cli, policy }) => (cli === 'opencode' ? policy : []));
+  if (policies.length === 0) return [];
+  const { layers, theirs } = surveyRoot(snapshot);
+  const later = [...theirs.later, ...(await markdownAgents(snapshot))];
+  const recorded = new Set(entries.map(({ path }) => path.join('\0')));
+  const config = layers.find(({ file }) => file === locate(snapshot, CONFIG))?.value;
+  const findings = new Map<string, Finding>();
+  for (const { name, effect, found } of policies.flatMap((policy) => wishesOf(policy, viewFromRoot(snapshot)))) {
+    if (typeof found === 'string') continue;
+    const report = (detail: string, remedy: string): unknown =>
+      findings.set(name, { code: 'rule-void', name, detail, remedy, file: locate(snapshot, CONFIG) });
+    const { tool, patterns } = found;
+    for (const [index, line] of linesOf(found, effect, false).entries()) {
+      if (!recorded.has(['permission', keyOf(tool, effect), patterns[index]].join('\0'))) continue;
+      const restated = toRestate(line, forTool(theirs.own, tool));
+      const isKept = (rule: TheirRule): boolean =>
+        restatement(tool, rule, false).every(({ path, value }) => valueAt(config, path) === value);
+      const weakened = 'blocker' in restated ? restated.blocker : restated.find((rule) => !isKept(rule));
+      const rival = beatenBy(line, forTool(later, tool));
+      if (weakened && !later.includes(weakened)) {
+        report(
+          `it weakens "${weakened.pattern}": "${weakened.effect}" in ${weakened.source}.`,
+          'Apply the item again.',
+        );
+      } else if (rival && (effect === 'deny' || covers(rival.pattern, line.pattern))) {
+        const remedy = 'Remove or narrow that rule, or move it ahead of ours.';
+        report(`"${rival.pattern}": "${rival.effect}" in ${rival.source} comes later, and wins.`, remedy);
+      }
+    }
+  }
+  return [...findings.values()];
+}

@@ -1,0 +1,44 @@
+import { driveAcp } from '../../../verify/acp.ts';
+import { API_KEY, type Step } from '../../../verify/model.ts';
+import type { Observed } from '../../../verify/proof.ts';
+import { openAiChat } from '../../../verify/protocols/openai-chat.ts';
+import type { ReadyCall, Session } from '../../../verify/session.ts';
+
+const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
+  ({
+    shell: { name: 'bash', input: { command: input, description: 'Run it.' } },
+    read: { name: 'read', input: { filePath: input } },
+    write: { name: 'write', input: { filePath: input, content } },
+    edit: { name: 'edit', input: { filePath: input, oldString: oldText, newString: newText } },
+    fetch: { name: 'webfetch', input: { url: input, format: 'text' } },
+  })[tool] as Omit<Step, 'id'>;
+
+const SWITCHED_OFF = ['MODELS_FETCH', 'AUTOUPDATE', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
+
+export async function drive(session: Session): Promise<Observed[]> {
+  const model = await session.serve(openAiChat);
+  const options = { baseURL: `${model.url}/v1`, apiKey: API_KEY };
+  session.sandbox.write({
+    '../provider.json': {
+      provider: { scripted: { npm: '@ai-sdk/openai-compatible', options, models: { steps: {} } } },
+      model: 'scripted/steps',
+      small_model: 'scripted/steps',
+      snapshot: false,
+    },
+  });
+  const env = {
+    ...model.proxy,
+    ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    OPENCODE_CONFIG: session.sandbox.path('../provider.json'),
+    // It tries to install its plugin package into each config folder.
+    npm_config_registry: model.url,
+  };
+  return driveAcp(session, {
+    child: session.start(['acp'], env),
+    model,
+    toolCall,
+    mcpName: (server, tool) => `${server}_${tool}`,
+    // A tool that is denied whole is not offered to the model.
+    denied: /a rule which prevents you|unavailable tool/,
+  });
+}

@@ -1,0 +1,105 @@
+import type { Rule } from '../policy/rule.ts';
+import { globQuote } from '../text/quote.ts';
+import { overlap } from '../text/wildcard-sets.ts';
+
+/** A path glob, split at its slashes. With no names, it is everything. */
+export type Glob = string[];
+
+/** Where a CLI stands when it compares paths. */
+export interface View {
+  /** The folder that it takes relative paths from. */
+  base: string;
+  /** The checkouts that a rule anchored at the root applies to. */
+  tops: string[];
+  home: string;
+}
+
+export const viewFromRoot = ({ root, home }: { root: string; home: string }): View => ({
+  base: root,
+  tops: [root],
+  home,
+});
+
+/** `C:\x` is `c/x`, as in a rule. */
+const namesOf = (folder: string): string[] =>
+  (/^[a-z]:|^\\\\/i.test(folder)
+    ? folder.replace(/^(.):/, (_, drive) => drive.toLowerCase()).split(/[\\/]/)
+    : folder.split('/')
+  ).filter(Boolean);
+
+export interface Spelling {
+  star: string;
+  one: string;
+  /** Given what is between the brackets. */
+  set(members: string): string;
+  text(character: string): string;
+}
+
+/** One name of a glob, in another syntax. */
+export const respell = (name: string, { star, one, set, text }: Spelling): string =>
+  name.replace(/\\(.)|\[([^\]]+)\]|\*+|./gsu, (token, escaped, members) => {
+    if (members !== undefined) return /^[!^]/.test(members) ? one : set(members);
+    return token[0] === '*' ? star : token === '?' ? one : text(escaped ?? token);
+  });
+
+/** `respell` reads `[!x]` as any character, which would widen an allow. */
+export const negates = ({ pattern }: Rule): boolean => /\[[!^]/.test(pattern);
+
+const LOOSELY: Spelling = { star: '*', one: '?', set: () => '?', text: (character) => character };
+
+/** What is left of a glob inside a folder that it starts above. It may find too much, so it is not for allows. */
+function below(glob: Glob, folder: string[]): Glob[] {
+  let rests = [glob];
+  for (const name of folder) {
+    const step = ([first, ...rest]: Glob): Glob[] => {
+      if (first === undefined || (first === '**' && rest.length === 0)) return [[]];
+      if (first === '**') return [[first, ...rest], ...step(rest)];
+      return overlap(respell(first, LOOSELY), name) ? [rest] : [];
+    };
+    rests = distinct(rests.flatMap(step));
+  }
+  return rests;
+}
+
+const distinct = (globs: Glob[]): Glob[] => [...new Map(globs.map((glob) => [glob.join('/'), glob])).values()];
+
+/** A folder covers what is in it, so a final `**` adds nothing. */
+export const globOf = ({ pattern }: Rule): Glob =>
+  pattern.split('/').filter((name, index, all) => name !== '' && !(name === '**' && (all[index + 1] ?? '**') === '**'));
+
+export const foldersOf = ({ anchor }: Rule, { tops, home }: View): string[] =>
+  anchor === 'disk' ? ['/'] : anchor === 'home' ? [home] : tops;
+
+export interface Reach {
+  /** From the top of the disk. */
+  absolute: Glob[];
+  /** From `View.base`. */
+  inside: Glob[];
+  /** From some folder above `View.base`. */
+  outside: Glob[];
+}
+
+/** The ways to name what a path rule covers. */
+export function reachOf(rule: Rule, view: View): Reach {
+  const [glob, base] = [globOf(rule), namesOf(view.base)];
+  const reach: Reach = { absolute: [], inside: [], outside: [] };
+  for (const anchor of foldersOf(rule, view).map(namesOf)) {
+    const absolute = [...anchor.map(globQuote), ...glob];
+    const holdsBase = anchor.every((name, index) => name === base[index]);
+    const isBase = holdsBase && anchor.length === base.length;
+    const holdsAnchor = base.every((name, index) => name === anchor[index]);
+    reach.absolute.push(absolute);
+    if (holdsBase) reach.inside.push(...below(glob, base.slice(anchor.length)));
+    else if (holdsAnchor) reach.inside.push(absolute.slice(base.length));
+    if (isBase || holdsAnchor) continue;
+    reach.outside.push(glob);
+    for (let depth = anchor.length + 1; holdsBase && depth < base.length; depth++) {
+      reach.outside.push(...below(glob, base.slice(anchor.length, depth)));
+    }
+  }
+  return { ...reach, inside: distinct(reach.inside), outside: distinct(reach.outside) };
+}
+
+/** Whether a folder's own path has a stretch that the glob matches. */
+export const liesUnder = (folder: string, glob: Glob): boolean =>
+  below(['**', ...glob], namesOf(folder)).some((rest) => rest.length === 0);

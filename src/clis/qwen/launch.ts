@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { isObject, type JsonObject, valueAt } from '../../documents/entry.ts';
+import { Refusal } from '../../errors.ts';
+import { notEnforced, type RunMode } from '../../policy/policy.ts';
+import { EFFECTS } from '../../policy/rule.ts';
+import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Launch, RunRequest, Wanted } from '../cli.ts';
+import { approvalMode, hasOption, inMode, listOption, withOptions } from '../run-options.ts';
+import { lastSet, readSettings, stringsIn } from '../settings-file.ts';
+import { defaultsFile, isTrusted, layersOf, settingsOff, VERSION } from './files.ts';
+import { listsFor, MODE_KEY } from './translate.ts';
+
+const MODES: Partial<Record<RunMode, string>> = {
+  default: 'default',
+  custom: 'default',
+  acceptEdits: 'auto-edit',
+  plan: 'plan',
+  auto: 'auto',
+  bypassPermissions: 'yolo',
+  allowAll: 'yolo',
+  dangerouslyAllowAll: 'yolo',
+  none: undefined,
+};
+
+/** Our file takes the place of the system's defaults, so it carries those too. No flag takes an ask. */
+function defaultsWith(entries: Wanted[], snapshot: Snapshot): string {
+  const { file, value = { $version: VERSION }, problem } = readSettings(snapshot, defaultsFile(snapshot));
+  if (problem) throw new Refusal(`${file}:${problem.line}: ${problem.cause}.`, problem.fix);
+  const theirs = valueAt(value, ['permissions']);
+  const permissions: JsonObject = isObject(theirs) ? { ...theirs } : {};
+  for (const effect of EFFECTS) {
+    const ours = entries.flatMap(({ path, value }) => (path[1] === effect ? String(value) : []));
+    permissions[effect] = [...new Set([...stringsIn(permissions[effect]), ...ours])];
+  }
+  return `${JSON.stringify({ ...(isObject(value) && value), permissions }, null, 2)}\n`;
+}
+
+export function launch(request: RunRequest, snapshot: Snapshot): Launch {
+  const { cwd, checkout, root, home, platform } = snapshot;
+  const { args, folder } = request;
+  const { policy, setting } = inMode(request, 'Qwen Code', MODES);
+  const trusted = isTrusted(snapshot, cwd);
+  const { options, mode = lastSet(layersOf(snapshot, trusted ? cwd : undefined), ...MODE_KEY).value } = approvalMode(
+    args,
+    setting,
+  );
+  const off = settingsOff(snapshot) ?? ['--bare', '--safe-mode'].find((name) => hasOption(args, name));
+  const view = { base: cwd, tops: [...new Set([checkout, root])], home };
+  const { entries, notEnforced: missed, notes } = listsFor(off ? [] : policy.rules, view, platform, mode);
+  if (off) missed.push(...policy.rules.map((rule) => notEnforced(rule, `${off} makes Qwen Code skip all settings`)));
+  if (mode === 'auto-edit')
+    notes.push('In auto-edit, Qwen Code also fetches URLs, and reads and writes outside the folder, unprompted.');
+  if (!trusted)
+    notes.push('Qwen Code does not trust this folder. Until you do, it starts only in default or plan mode.');
+  const file = join(folder, 'settings.json');
+  return {
+    command: 'qwen',
+    args: withOptions(args, [...listOption('--include-directories', policy.directories), ...options]),
+    env: entries.length > 0 ? { QWEN_CODE_SYSTEM_DEFAULTS_PATH: file } : {},
+    files: entries.length > 0 ? { [file]: defaultsWith(entries, snapshot) } : {},
+    notEnforced: missed,
+    notes,
+  };
+}

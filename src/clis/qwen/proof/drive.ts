@@ -1,0 +1,27 @@
+import { driveAcp } from '../../../verify/acp.ts';
+import { API_KEY, type Step } from '../../../verify/model.ts';
+import type { Observed } from '../../../verify/proof.ts';
+import { openAiChat } from '../../../verify/protocols/openai-chat.ts';
+import type { ReadyCall, Session } from '../../../verify/session.ts';
+
+const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
+  ({
+    shell: { name: 'run_shell_command', input: { command: input } },
+    read: { name: 'read_file', input: { file_path: input } },
+    write: { name: 'write_file', input: { file_path: input, content } },
+    edit: { name: 'edit', input: { file_path: input, old_string: oldText, new_string: newText } },
+    fetch: { name: 'web_fetch', input: { url: input, prompt: 'Get it.' } },
+  })[tool] as Omit<Step, 'id'>;
+
+export async function drive(session: Session): Promise<Observed[]> {
+  const model = await session.serve(openAiChat);
+  const env = { ...model.proxy, OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: API_KEY, OPENAI_MODEL: 'scripted' };
+  return driveAcp(session, {
+    child: session.start(['--acp', '--auth-type', 'openai'], env),
+    model,
+    toolCall,
+    mcpName: (server, tool) => `mcp__${server}__${tool}`,
+    denied: /denied by permission rules|permission was declined|Matching deny rule|plan mode|is disabled/i,
+    readsFirst: true,
+  });
+}

@@ -1,0 +1,65 @@
+import { kindScenarios, modeScenarios } from '../../../verify/acp-facts.ts';
+import { basicScenarios } from '../../../verify/basics.ts';
+import { type Fact, type Proof, read, shell } from '../../../verify/proof.ts';
+import { SETTINGS, VERSION } from '../files.ts';
+import { drive } from './drive.ts';
+
+const USER_SETTINGS = {
+  $version: VERSION,
+  // Its own default, auto, leaves commands to a classifier.
+  tools: { approvalMode: 'default' },
+  privacy: { usageStatisticsEnabled: false },
+  general: { enableAutoUpdate: false },
+  ui: { enableFollowupSuggestions: false },
+  memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
+  model: { skipLoopDetection: true },
+};
+
+export const proof: Proof = {
+  command: 'qwen',
+  npmPackage: '@qwen-code/qwen-code',
+  files: { [`~/${SETTINGS}`]: USER_SETTINGS },
+  drive,
+  scenarios: [
+    ...basicScenarios({
+      control: 'ask',
+      userDenies: (commands) => ({
+        [`~/${SETTINGS}`]: { ...USER_SETTINGS, permissions: { deny: commands.map((command) => `Bash(${command} *)`) } },
+      }),
+    }),
+    ...kindScenarios(
+      {
+        'a denied prefix': 'ask',
+        'a deny in a chain': 'ask',
+        'an exact deny': 'ask',
+        'an asked glob': 'ask',
+        'an exact ask of a read-only command': 'allow',
+        'an allowed edit': 'ask',
+        'an edit in a denied folder': 'ask',
+        'an asked read': 'allow',
+        'a denied read': 'allow',
+        'reading .env': 'allow',
+        'reading sub/.env': 'allow',
+        'reading .env.local': 'allow',
+        'reading a key': 'allow',
+        'reading .env.example': 'allow',
+        'cat .env': 'allow',
+        'a denied host': 'ask',
+        'an allowed MCP tool': 'ask',
+        'a denied MCP tool': 'ask',
+      },
+      [
+        ...['foo $(bar)', 'foo `bar`', 'foo > new.txt', 'foo "$(bar)"*'].map(
+          (command): Fact => [`guards: ${command} prompts`, shell(command), 'ask', 'ask'],
+        ),
+        ['known gap: an assignment before an allowed command', shell('X="$(bar)" foo'), 'ask', 'allow'],
+      ],
+    ),
+    { items: ['--add-dir', '<BASE>/out'], facts: [['--add-dir', read('../out/o.txt'), 'ask', 'allow']] },
+    ...modeScenarios(['ask', 'ask', 'ask', 'ask', 'ask'], {
+      acceptEdits: ['allow', 'ask', 'deny', 'ask', 'allow'],
+      plan: ['ask', 'ask', 'deny', 'ask', 'deny'],
+      bypassPermissions: ['allow', 'allow', 'deny', 'allow', 'allow'],
+    }),
+  ],
+};

@@ -1,0 +1,80 @@
+import type { Rule } from '../../policy/rule.ts';
+import { type Glob, globOf, negates, reachOf, respell, type View } from '../path-reach.ts';
+import { namesVariable } from '../settings-file.ts';
+
+/** With `Bash(...)`, a headless run has no shell tool at all. */
+const shellRule = (pattern: string): string => `run_shell_command(${pattern})`;
+
+/** A rule's spellings, or why it has none. */
+export type Spelled = string[] | { reason: string };
+
+const WIDER = { reason: 'Qwen Code would allow more than the rule says' };
+
+/** It matches the words of a command, without their quotes or leading assignments. */
+function shell({ effect, pattern }: Rule): Spelled {
+  if (pattern === '') return ['run_shell_command'];
+  const quoted = /'([^']*)'|"([^"\\$`]*)"/g;
+  const words = pattern.replace(quoted, (_, single, double) => single ?? double);
+  if (namesVariable(words) || /[\\$'"?#<>()]/.test(pattern.replace(quoted, ''))) {
+    return { reason: 'Qwen Code rewrites variables, globs and redirects before it matches a command' };
+  }
+  // It reads `:*` as ` *`.
+  const text = words.replace(/^(?:\w+=\S* )+/, '').replace(/:+\*/g, '*');
+  // It reads an exact command as a prefix, and lets an inner ` *` match nothing.
+  if (effect === 'allow' && (text !== pattern || !text.endsWith('*') || / \*./.test(text))) return WIDER;
+  return [shellRule(text)];
+}
+
+/** An allow runs what is in `$(...)`, backticks and redirects unchecked. An unquoted glob hides them as "glob". */
+export const guardsOf = ({ effect, tool, pattern }: Rule): string[] =>
+  effect === 'allow' && tool === 'shell'
+    ? ['(', '`', '>', 'glob'].map((mark) => shellRule(`${pattern || '*'}${mark}*`))
+    : [];
+
+const globText = (glob: Glob): string[] =>
+  glob.map((name) =>
+    name === '**'
+      ? name
+      : respell(name, {
+          star: '*',
+          one: '?',
+          set: (members) => `[${members}]`,
+          text: (character) => (character === '$' ? '[$]' : character.replace(/[\\[\]*?(){}!+@|^"]/, '\\$&')),
+        }),
+  );
+
+const isPlain = (folder: string): boolean => !/[[\]*?(){}!+@|^"]/.test(folder);
+
+function path(rule: Rule, view: View, platform: string): Spelled {
+  const { effect, tool, pattern, anchor } = rule;
+  const name = tool === 'edit' ? 'Edit' : 'Read';
+  if (pattern === '') return [name];
+  if (effect === 'allow' && negates(rule)) return WIDER;
+  const names = globText(globOf(rule));
+  // A short form moves with its folder, but the folder's own name is then read as a glob, and `\` as `/`.
+  const isShort = (folder: string): boolean => isPlain(folder) && !names.join().includes('\\');
+  const atBase = anchor !== 'home' && anchor !== 'disk' && view.tops.join() === view.base;
+  const { absolute, inside } = reachOf(rule, view);
+  let spellings = absolute.map((glob) => ['/', ...globText(glob)]);
+  if (anchor === 'home' && isShort(view.home)) spellings = [['~', ...names]];
+  else if (atBase && isShort(view.base)) spellings = [['', ...names]];
+  else if (platform === 'win32') {
+    if (effect === 'allow' || inside.length === 0 || !isShort(view.base))
+      return { reason: 'on Windows, Qwen Code has no spelling for this path' };
+    spellings = inside.map((glob) => ['', ...globText(glob)]);
+  }
+  const withContents = (parts: string[]): string[][] =>
+    pattern.endsWith('**') || parts.length === 1 ? [[...parts, '**']] : [parts, [...parts, '**']];
+  return spellings.flatMap(withContents).map((parts) => `${name}(${parts.join('/')})`);
+}
+
+export function spell(rule: Rule, view: View, platform: string): Spelled {
+  const { effect, tool, pattern } = rule;
+  if (tool === 'shell') return shell(rule);
+  if (tool === 'mcp') return [`mcp__${pattern || '*'}`];
+  if (tool === 'native') return { reason: 'Qwen Code has no such rule' };
+  if (tool !== 'fetch') return path(rule, view, platform);
+  if (pattern === '') return ['WebFetch'];
+  // A host always comes with its subdomains.
+  return effect === 'allow' ? WIDER : [`WebFetch(domain:${pattern.replace(/^\*\./, '')})`];
+}

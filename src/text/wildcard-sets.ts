@@ -1,0 +1,38 @@
+// Compares patterns in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
+
+const forms = (pattern: string): string[] => (pattern.endsWith(' *') ? [pattern, pattern.slice(0, -2)] : [pattern]);
+
+/** Whether both patterns can be walked to their ends. With `both`, the wildcards of `b` may stand for text of `a`. */
+function walk(a: string, b: string, both: boolean): boolean {
+  const seen = new Set<number>();
+  const todo: [number, number][] = [[0, 0]];
+  for (let next = todo.pop(); next; next = todo.pop()) {
+    const [i, j] = next;
+    const [x, y, state] = [a[i], b[j], i * (b.length + 1) + j];
+    if (x === undefined && y === undefined) return true;
+    if (seen.has(state)) continue;
+    seen.add(state);
+    if (x === '*' || (both && y === '*')) {
+      if (x !== undefined) todo.push([i + 1, j]);
+      if (y !== undefined) todo.push([i, j + 1]);
+    } else if (x && y && y !== '*' && (x === y || x === '?' || (both && y === '?'))) todo.push([i + 1, j + 1]);
+  }
+  return false;
+}
+
+/** Most pairs differ before the first wildcard, and need no walk. */
+function startAlike(a: string, b: string): boolean {
+  for (let index = 0; index < Math.min(a.length, b.length); index++) {
+    if ('*?'.includes(a.charAt(index)) || '*?'.includes(b.charAt(index))) return true;
+    if (a[index] !== b[index]) return false;
+  }
+  return true;
+}
+
+/** Whether some text matches both. */
+export const overlap = (a: string, b: string): boolean =>
+  startAlike(a, b) && forms(a).some((x) => forms(b).some((y) => walk(x, y, true)));
+
+/** True only if `wide` matches every text that `narrow` does. */
+export const covers = (wide: string, narrow: string): boolean =>
+  startAlike(wide, narrow) && forms(narrow).every((y) => forms(wide).some((x) => walk(x, y, false)));
