@@ -26,7 +26,7 @@ function damaged(change) {
       (${change})(settings);
       fs.writeFileSync(file, JSON.stringify(settings));
     });
-    require(${JSON.stringify(PROGRAM)});`;
+    require(${JSON.stringify(PROGRAM)}).launch();`;
   writeFileSync(program, source);
   return program;
 }
