@@ -10,7 +10,7 @@ export const RULES_FILE = '.codex/rules/git-setup-cli.rules';
 const HEADER = '# Written by git setup-cli. To take it back: git setup-cli codex --undo';
 
 export const SPELLINGS =
-  'A rule matches the first words of a plain command only: `git -C . push`, `env git push` and `git push 2>&1` ' +
+  'A Codex rule matches the first words of a plain command only: `git -C . push`, `env git push` and `git push 2>&1` ' +
   'get past it, and run inside the sandbox.';
 const REACH =
   'Codex reads the rules in the main checkout and its subdirectories once you trust the folder, never in a worktree.';

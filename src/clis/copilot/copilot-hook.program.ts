@@ -29,7 +29,7 @@ function answer(): Answer | undefined {
   const readJson = <T>(file: string | number): T => JSON.parse(new TextDecoder().decode(readFileSync(file)));
   const use = readJson<ToolUse>(0);
   const [home = '', ...own] = [homedir(), __filename, dirname(rulesFile)].map((path) => realpath(path) ?? path);
-  return decide(use, { rules: readJson(rulesFile), root, home, own, disk: openDisk(), filesUnder });
+  return decide(use, { rules: readJson(rulesFile), root, home, own, env: process.env, disk: openDisk(), filesUnder });
 }
 
 function answerInTime(): Answer | undefined {

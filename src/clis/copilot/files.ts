@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { OWN_FOLDER } from '../../documents/entry.ts';
+import type { Place } from '../../repo/snapshot.ts';
 
 export const PROGRAM = 'copilot-hook';
 export const PROGRAM_FILE = `${OWN_FOLDER}/${PROGRAM}.cjs`;
@@ -13,3 +15,9 @@ export const SETTINGS_FILES = [
   '.github/copilot/settings.json',
   '.github/copilot/settings.local.json',
 ];
+
+export const userFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string =>
+  env.COPILOT_HOME || join(home, '.copilot');
+
+/** The variable that tells the hook that Copilot was started with `--deny-tool` or `--deny-url`. */
+export const DENY_FLAGS_GIVEN = 'GIT_SETUP_CLI_NO_ASKS';

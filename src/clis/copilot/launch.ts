@@ -7,7 +7,7 @@ import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { givenOption } from '../given-option.ts';
 import { type Grant, grantOf } from './allows.ts';
-import { PROGRAM } from './files.ts';
+import { DENY_FLAGS_GIVEN, PROGRAM } from './files.ts';
 import { handlerOf } from './handler.ts';
 import { storedPattern } from './hook/rules.ts';
 import { hooksSwitch, userSetting } from './settings.ts';
@@ -101,18 +101,20 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
   const standing = mode && mode !== 'none' && !givenOption(flags, ALLOWS_ALL) && standingApproval(snapshot);
   if (standing) skipped.push({ rule: `mode ${mode}`, reason: `your ${standing} approves calls that would prompt` });
 
+  const denyFlag = givenOption(args, ['--deny-tool', '--deny-url']);
   const plugin = hooked.length > 0 ? [`--plugin-dir=${folder}`] : [];
   const folders = policy.directories.map((directory) => `--add-dir=${directory}`);
   return {
     command: 'copilot',
     args: [...new Set([...flags, ...grants]), ...plugin, ...folders, ...args],
-    env: {},
+    env: denyFlag ? { [DENY_FLAGS_GIVEN]: '1' } : {},
     files: hooked.length > 0 ? pluginFiles(hooked, folder, snapshot) : {},
     notEnforced: skipped,
     notes: [
       ...(mode ? [`In Copilot, mode ${mode} means that ${does}.`] : []),
       ...(dropsRules ? ['A hook that is applied in this checkout still runs.'] : []),
       ...(hooked.length > 0 ? [SPELLINGS] : []),
+      ...(denyFlag ? [`Our asks refuse in this run, as approving one would override your ${denyFlag}.`] : []),
       ...(folders.length > 0 ? ['Copilot also loads the skills and agents of an extra folder.'] : []),
     ],
   };

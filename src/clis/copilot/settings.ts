@@ -2,10 +2,9 @@ import { join, resolve, sep } from 'node:path';
 import { type Json, valueAt } from '../../documents/entry.ts';
 import { JSONC, readJson } from '../../documents/json-read.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
-import { SETTINGS_FILES } from './files.ts';
+import { SETTINGS_FILES, userFolder } from './files.ts';
 
-export const userFile = ({ env, cwd, home }: Snapshot, name: string): string =>
-  resolve(cwd, env.COPILOT_HOME || join(home, '.copilot'), name);
+export const userFile = (snapshot: Snapshot, name: string): string => resolve(snapshot.cwd, userFolder(snapshot), name);
 
 export function userSetting(snapshot: Snapshot, name: string, key: string): Json | undefined {
   const file = userFile(snapshot, name);

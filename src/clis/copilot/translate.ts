@@ -9,10 +9,10 @@ import { handlerOf } from './handler.ts';
 import { storedPattern } from './hook/rules.ts';
 
 const REACH =
-  'Copilot runs the hook in the main checkout and its subdirectories once you trust the folder. In a worktree, use ' +
-  '`git setup-cli run copilot`.';
+  'Copilot runs the hook in the main checkout and its subdirectories once you trust the folder. In a worktree, or ' +
+  'with --deny-tool, which an approved ask would override, use `git setup-cli run copilot`.';
 export const SPELLINGS =
-  'The hook sees the commands, files and URLs that a call names, not what a script or an alias goes on to do. It ' +
+  "Copilot's hook sees the commands, files and URLs that a call names, not what a script or an alias then does. It " +
   'also asks before an edit that could switch it off.';
 const NO_ALLOWS = "a hook's allow would override your own denies; `git setup-cli run copilot` passes allows as flags";
 

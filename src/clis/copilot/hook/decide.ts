@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { isObject, type Json, type JsonObject } from '../../../documents/entry.ts';
 import { matchesWildcard } from '../../../text/wildcard.ts';
 import { fetchAnswers } from './hosts.ts';
+import { keepOwnDenies } from './own-denies.ts';
 import { pathAnswers } from './paths.ts';
 import { type Answer, hits } from './rules.ts';
 import { searchAnswers } from './search.ts';
@@ -81,5 +82,7 @@ function answersTo({ cwd, toolName, toolArgs }: ToolUse, world: World): Answer[]
 /** Undefined leaves the call to Copilot. Throws for a call that it cannot read. */
 export function decide(use: ToolUse, world: World): Answer | undefined {
   const answers = answersTo(use, world);
-  return answers.find(({ effect }) => effect === 'deny') ?? answers[0];
+  const answer = answers.find(({ effect }) => effect === 'deny') ?? answers[0];
+  const { command, url } = isObject(use.toolArgs) ? use.toolArgs : {};
+  return answer && keepOwnDenies(answer, String(command ?? url ?? ''), world);
 }

@@ -1,5 +1,6 @@
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { within } from '../../../items/options.ts';
 import { HOOK_FILE, SETTINGS_FILES } from '../files.ts';
 import { type Answer, ask, hits } from './rules.ts';
 import type { World } from './world.ts';
@@ -19,15 +20,10 @@ function worktreeOf(path: string, world: World): string | undefined {
   return linked ? folder : worktreeOf(folder, world);
 }
 
-function below(folder: string | undefined, path: string): string | undefined {
-  const rest = folder === undefined ? '..' : relative(folder, path).replaceAll(sep, '/');
-  return /^\.\.(\/|$)/.test(rest) || isAbsolute(rest) ? undefined : rest;
-}
-
 /** A path as a pattern at each anchor would spell it. */
 function spellings(path: string, world: World): string[] {
   const inside = (start: string, folder: string | undefined): string[] => {
-    const rest = below(folder, path);
+    const rest = folder && within(folder, path);
     return rest === undefined ? [] : [rest ? `${start}/${rest}` : start];
   };
   const onDisk = path.replaceAll(sep, '/').replace(/^(\w):/, '/$1');
@@ -66,7 +62,7 @@ export function pathAnswers(tool: 'read' | 'edit', path: string, world: World, w
     covering(patterns, names) ?? (whole ? inside(patterns, names) : undefined);
   const answers = hits(world.rules, tool, find);
   const isOurs =
-    tool === 'edit' && (paths.some((one) => world.own.some((own) => below(own, one) !== undefined)) || find(SWITCHES));
+    tool === 'edit' && (paths.some((one) => world.own.some((own) => within(own, one) !== undefined)) || find(SWITCHES));
   return isOurs ? [...answers, ask('this could switch the rules off.')] : answers;
 }
 

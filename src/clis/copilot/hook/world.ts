@@ -1,14 +1,12 @@
-import type { Disk } from '../../../repo/snapshot.ts';
+import type { Place } from '../../../repo/snapshot.ts';
 import type { Rules } from './rules.ts';
 
 /** All that the hook knows. Paths are absolute. */
-export interface World {
+export interface World extends Pick<Place, 'home' | 'env' | 'disk'> {
   rules: Rules;
   root: string;
-  home: string;
   /** The hook's program, and the folder of its rules. */
   own: string[];
-  disk: Disk;
   /** The files that git sees under a folder, with or without ignored ones. Undefined outside a repository. */
   filesUnder(folder: string, ignoredToo: boolean): string[] | undefined;
 }

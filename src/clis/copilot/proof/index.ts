@@ -1,5 +1,6 @@
 import { basicScenarios } from '../../../verify/basics.ts';
 import { edit, type Files, type Proof, read, shell, write } from '../../../verify/proof.ts';
+import { STUB_SCRIPT } from '../../../verify/sandbox.ts';
 import { drive, PATCHING_MODEL, USER_SETTINGS } from './drive.ts';
 
 /** Copilot has no file for rules, so a user's own deny is a hook of theirs. */
@@ -10,6 +11,7 @@ function userDenies(commands: string[]): Files {
   return { '~/.copilot/hooks/mine.json': { version: 1, hooks: { preToolUse: [{ type: 'command', bash }] } } };
 }
 
+const CURL = { '../bin/curl': STUB_SCRIPT };
 const files = {
   'policy.json': {
     version: 1,
@@ -19,7 +21,7 @@ const files = {
     deny: ['shell(echo * -f*)', 'edit(config/prod.yml)', 'fetch(*.example.test)'],
   },
   '.claude/CLAUDE.md': '',
-  '../bin/curl': '#!/bin/sh\necho stub ran\n',
+  ...CURL,
 };
 const items = ['--policy', '<ROOT>/policy.json'];
 
@@ -59,6 +61,15 @@ export const proof: Proof = {
       items,
       changes: { '.git/setup-cli/copilot-hook.cjs': null },
       facts: [['policy: a hook that cannot run asks', read('a.txt'), 'allow', 'ask']],
+    },
+    {
+      files: {
+        'policy.json': { version: 1, ask: ['shell(curl:*)'] },
+        ...CURL,
+        [USER_SETTINGS]: { deniedUrls: ['a.test'] },
+      },
+      items,
+      facts: [["policy: the user's denied URL inside our ask", shell('curl https://a.test/'), 'deny', 'deny']],
     },
     {
       files: { ...files, [USER_SETTINGS]: { model: PATCHING_MODEL } },
