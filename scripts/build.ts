@@ -15,10 +15,13 @@ const options = {
   format: 'cjs',
   // jsonc-parser's `main` is a UMD build whose inner requires cannot be bundled.
   mainFields: ['module', 'main'],
-  // Its entry point would bring a second copy, for Node 6.
-  alias: { prompts: 'prompts/lib/index.js' },
-  // Names stay: prompts tells its question types apart by them, and a user may want to read a hook.
-  minifySyntax: true,
+  alias: {
+    // Its entry point would bring a second copy, for Node 6.
+    prompts: 'prompts/lib/index.js',
+    // Its Node build prints the file that it parses when LOG_TOKENS is set.
+    yaml: './node_modules/yaml/browser/index.js',
+  },
+  minify: true,
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',
@@ -28,7 +31,8 @@ const hooks = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((
 
 rmSync('dist', { recursive: true, force: true });
 const builds = await Promise.all([
-  build({ ...options, entryPoints: ['src/main.ts'], minifyWhitespace: true }),
+  // prompts tells its question types apart by their names.
+  build({ ...options, entryPoints: ['src/main.ts'], minify: false, minifySyntax: true, minifyWhitespace: true }),
   build({
     ...options,
     entryPoints: [

@@ -60,6 +60,11 @@ function fish(): string[] {
     return value ? ` -x${offered ? ` -a ${quote(offered)}` : ''}` : '';
   };
   return [
+    '# fish 3.6.0 does not hand `git setup-cli` on to `git-setup-cli` by itself.',
+    'function __git_setup_cli',
+    `  complete -C (commandline -cp | string replace -r '^.*?setup-cli' git-setup-cli)`,
+    'end',
+    `complete -c git -f -n '__fish_seen_subcommand_from setup-cli' -a '(__git_setup_cli)'`,
     'complete -c git-setup-cli -f',
     ...COMMANDS.map(({ name, summary }) => complete('__fish_use_subcommand', `-a ${name} -d ${quote(summary)}`)),
     ...ALL.flatMap(({ name, flags, choices }) => {

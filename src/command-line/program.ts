@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { CLI_NAMES } from '../clis/index.ts';
 import { NotAttempted } from '../errors.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { print } from '../ui/output.ts';
@@ -19,10 +20,20 @@ function oneOf<T extends string>(what: string, value: string | undefined, choice
 
 /** Each command's code is loaded only when it runs. */
 const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
-  '': async (clis, options) =>
-    clis.length + Object.keys(options).length === 0
-      ? (await import('../commands/wizard.ts')).wizard()
-      : (await import('../commands/apply.ts')).apply(clis, options),
+  '': async (clis, options) => {
+    const [first] = clis;
+    if (first === undefined && Object.keys(options).length === 0)
+      return (await import('../commands/wizard.ts')).wizard();
+    const meant =
+      first &&
+      !CLI_NAMES.includes(first) &&
+      didYouMean(
+        first,
+        COMMANDS.map(({ name }) => name),
+      );
+    if (meant) throw new NotAttempted(`unknown command "${first}".${meant}`, 'See `git setup-cli -h`.');
+    return (await import('../commands/apply.ts')).apply(clis, options);
+  },
   doctor: async ([cli], options) => (await import('../commands/doctor.ts')).doctor(cli, options),
   explain: async (words, options) => (await import('../commands/explain.ts')).explain(words, options),
   verify: async ([cli], options) => (await import('../commands/verify.ts')).verify(cli, options),

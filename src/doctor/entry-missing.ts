@@ -2,14 +2,12 @@ import { coverOf } from '../plan/file.ts';
 import type { Context } from './context.ts';
 import type { Finding } from './finding.ts';
 
-export function entryMissing({ cli, snapshot, items, entries, holds, placeOf, command }: Context): Finding[] {
+export function entryMissing({ cli, items, entries, holds, placeOf, command }: Context): Finding[] {
   const members = entries.filter(({ kind }) => kind === 'member');
   return entries.flatMap((entry): Finding | [] => {
     const { kind, path, value, hides } = entry;
     if (holds(entry) !== false || coverOf(entry, members)) return [];
     const ids = hides ? (entries.find(({ file }) => file === hides)?.items ?? []) : entry.items;
-    // An exclude line is no loss if git ignores the file for another reason.
-    if (hides && snapshot.ignored.get(hides)?.state !== 'visible') return [];
     const item = items.find(({ id }) => ids.includes(id));
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     return {

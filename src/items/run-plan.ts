@@ -4,7 +4,7 @@ import type { ScriptPlan } from '../plan/plan.ts';
 import { surveyScript } from '../plan/scripts.ts';
 import { policyFor, translateItem } from '../plan/wanted.ts';
 import { HOOKS, type Item, mergedPolicy, type NamedItem, scriptsIn } from '../policy/item.ts';
-import { MODES, type Policy, RUN_MODES, type RunMode } from '../policy/policy.ts';
+import type { Policy, RunMode } from '../policy/policy.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { type ItemOptions, namesAnItem } from './options.ts';
 import { readItems, recordedFor } from './read-items.ts';
@@ -64,7 +64,6 @@ export async function planRun(
       : [],
   );
   const dropped = launch.notEnforced.some(({ rule }) => !rule.startsWith('allow ') && !knownGaps.has(rule));
-  const modeNote = mode && `Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`;
   return {
     ...launch,
     policy: own.policy,
@@ -77,7 +76,7 @@ export async function planRun(
       ...named.flatMap(({ notes = [] }) => notes),
       ...launch.notes,
     ],
-    cautions: [...named.flatMap(({ cautions = [] }) => cautions), ...(modeNote ? [modeNote] : [])],
+    cautions: named.flatMap(({ cautions = [] }) => cautions),
     needsConsent:
       dropped ||
       (mode !== undefined && mode !== mergedPolicy(recorded).mode) ||

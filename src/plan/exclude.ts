@@ -34,7 +34,7 @@ export function excludeClaim(
     items: [FILE],
     hides: file,
   };
-  if (applying && git?.state === 'visible') {
+  if (applying && (recorded || git?.state === 'visible')) {
     return {
       claim: {
         recorded,

@@ -19,6 +19,8 @@ export interface Outcome {
 const itemKey = ({ cli, id }: { cli: string; id: string }): string => `${cli} ${id}`;
 const entryKey = ({ file, path, value }: Entry): string => `${file}\0${path}\0${identity(value)}`;
 
+const distinct = <T>(values: T[]): T[] => [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
+
 /** `next` in the order of `old`, with new ones last, so that apply then undo gives the record its old bytes too. */
 function inOldOrder<T>(old: T[], next: T[], keyOf: (value: T) => string): T[] {
   if (old.length === 0) return next;
@@ -66,10 +68,11 @@ export function nextRecord(before: Ledger, { requests, applied, results, scripts
       (folder) => above.has(folder) && folder !== OWN_FOLDER,
     ),
     scripts: Object.fromEntries(scriptsIn(items).map((script) => [script, consented(script)])),
-    pruned: [
+    // A prune that was killed before it changed the file is in the record already.
+    pruned: distinct([
       ...before.pruned.filter(({ cli }) => !unpruned.includes(cli)),
       ...results.flatMap(({ pruned }) => pruned ?? []),
-    ],
+    ]),
   };
 }
 
@@ -79,9 +82,7 @@ export function recordDuring(before: Ledger, after: Ledger, results: FileResult[
   const staying = new Set(after.entries.map(entryKey));
   const leaving = before.entries.filter((entry) => !staying.has(entryKey(entry)) && !forgotten.has(entryKey(entry)));
   const both = <T>(a: T[] = [], b: T[] = []): T[] | undefined =>
-    a.length + b.length > 0
-      ? [...new Map([...a, ...b].map((value) => [JSON.stringify(value), value])).values()]
-      : undefined;
+    a.length + b.length > 0 ? distinct([...a, ...b]) : undefined;
   const memory = (file: string): Memory => {
     const [old, next] = [before.files[file], after.files[file]];
     return {

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import type { Rule } from './rule.ts';
 
 export const INTERPRETER = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|node|tsx|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
-const WORD = /'([^']*)'|"([^"]*)"|((?:\\.|\S)+)/g;
+const WORD = /(?:'[^']*'|"[^"]*"|\\.|\S)+/g;
+const QUOTED = /'([^']*)'|"([^"$`]*)"|\\(.)/g;
 
 /**
  * The repository script that a shell pattern runs, directly or through an interpreter, relative to a checkout.
@@ -10,13 +11,17 @@ const WORD = /'([^']*)'|"([^"]*)"|((?:\\.|\S)+)/g;
  */
 export function grantedScript(pattern: string): string | undefined {
   if (!/[./]/.test(pattern)) return undefined;
-  const words = Array.from(pattern.matchAll(WORD), ([, single, double, bare]) => single ?? double ?? bare ?? '');
+  const words: string[] = pattern.match(WORD) ?? [];
   const [first = '', ...rest] = words.slice(words.findIndex((word) => !/^\w+=/.test(word)));
   const interpreted = INTERPRETER.test(posix.basename(first));
-  const operand = rest.findIndex((word) => !/^-(?![cemp]$)/.test(word));
-  const word = interpreted ? (rest[operand] ?? '') : first;
-  if (!(interpreted ? /\/|\.\w+$/ : /\//).test(word) || /^[-/~*]|^\w:|[$`=;&|<>()]/.test(word)) return undefined;
-  const path = posix.normalize(word.replaceAll('\\ ', ' '));
+  // After one of these options comes code or a module's name, not a script.
+  const inline = first.endsWith('sh') ? /^-\w*c$/ : /^-[cemp]$/;
+  const operand = rest.findIndex((word) => !word.startsWith('-') || inline.test(word));
+  const typed = interpreted ? (rest[operand] ?? '') : first;
+  const word = typed.replace(QUOTED, '$1$2$3');
+  const isLiteral = !/[$`;&|<>()]/.test(typed.replace(QUOTED, ''));
+  if (!isLiteral || !(interpreted ? /\/|\.\w+$/ : /\//).test(word) || /^[-/~*]|^\w:/.test(word)) return undefined;
+  const path = posix.normalize(word);
   return path.startsWith('../') || path.endsWith('/') ? undefined : path;
 }
 

@@ -16,7 +16,8 @@ function textOf({ kind, path, value, rule }: Row): string {
   if (kind === 'whole') return `our hook's program, ${shortDigest(String(value))}`;
   if (kind === 'member') return `${JSON.stringify(path.at(-1))}: ${JSON.stringify(value)}`;
   if (rule && (isObject(value) || String(value).includes('\n'))) return `${rule.effect} ${ruleText(rule)}`;
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  // A hook's entry is a screenful of shell. Its reason says what it does, and `--json` has it whole.
+  return typeof value === 'string' ? value : JSON.stringify(value).replace(/^(.{72}).{4,}/s, '$1...');
 }
 
 function entryLines(rows: Row[], mark: string, style: Style | undefined, paint: Paint, was = 'was'): string[] {
@@ -67,8 +68,8 @@ function fileLines(file: FilePlan, root: string, paint: Paint): string[] {
 export function scriptLines(scripts: ScriptPlan[], root: string, paint: Paint): string[] {
   const versions = scripts.flatMap(({ fresh }) =>
     [...groupBy(fresh, ({ digest }) => digest)].map(([digest, [first, ...others]]): Line => {
-      const elsewhere = others.length > 0 ? ` and ${plural(others.length, 'copy', 'copies')}` : '';
-      return { text: relative(root, first?.path ?? '') + elsewhere, reason: shortDigest(digest) };
+      const copies = others.length > 0 ? ` and ${plural(others.length, 'copy', 'copies')}` : '';
+      return { text: `${shortDigest(digest)}  ${relative(root, first?.path ?? '')}${copies}` };
     }),
   );
   const absent = scripts.filter(({ exists }) => !exists).map(({ script }) => script);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { NotAttempted } from '../../errors.ts';
 import { groupBy } from '../../group-by.ts';
-import { notEnforced, type RunMode } from '../../policy/policy.ts';
+import { MODES, notEnforced, RUN_MODES, type RunMode } from '../../policy/policy.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { translatePermissions } from './translate.ts';
@@ -50,6 +50,9 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
     notEnforced: dropsRules
       ? policy.rules.map((rule) => notEnforced(rule, `the mode ${mode} passes no rules on`))
       : (translations[0]?.notEnforced ?? []),
-    notes: dropsRules ? ["Rules that are in Claude Code's settings files still apply."] : [],
+    notes: [
+      ...(mode ? [`Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`] : []),
+      ...(dropsRules ? ["Rules that are in Claude Code's settings files still apply."] : []),
+    ],
   };
 }
