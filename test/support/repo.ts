@@ -98,3 +98,8 @@ export function makeRepo(committed = {}, { name = 'repo' } = {}) {
   repo.commit(committed);
   return repo;
 }
+
+/** Options for `run` that inject a fault; see fault.cjs. */
+export const withFault = (fault) => ({
+  env: { FAULT: fault, NODE_OPTIONS: `--require ${JSON.stringify(resolve('test/support/fault.cjs'))}` },
+});

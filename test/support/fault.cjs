@@ -1,0 +1,51 @@
+// Preloaded into the built program. It numbers the file-system calls that change something, and makes FAULT happen:
+//   kill N        SIGKILL before step N
+//   fail N CODE   step N throws
+//   busy N        the first N renames of a settings file throw EPERM, as on Windows
+//   edit FILE     another program writes FILE once our new version of it is staged
+const fs = require('node:fs');
+
+const [kind, argument, code] = process.env.FAULT.split(' ');
+const { appendFileSync } = fs;
+const CHANGES = [
+  'mkdirSync',
+  'writeFileSync',
+  'openSync',
+  'chmodSync',
+  'chownSync',
+  'fsyncSync',
+  'renameSync',
+  'unlinkSync',
+  'rmdirSync',
+];
+let step = 0;
+let inside = false;
+
+function fault(name, [, second]) {
+  if (name === 'openSync' && second !== 'w') return;
+  const fail = (code) => {
+    throw Object.assign(new Error(code), { code });
+  };
+  if (kind === 'kill' && ++step === Number(argument)) process.kill(process.pid, 'SIGKILL');
+  if (kind === 'fail' && ++step === Number(argument)) {
+    fs.writeSync(2, 'FAULT\n');
+    fail(code);
+  }
+  if (kind === 'busy' && name === 'renameSync' && second.endsWith('.local.json') && ++step <= Number(argument))
+    fail('EPERM');
+  if (kind === 'edit' && name === 'renameSync' && second.startsWith(`${argument}.`)) appendFileSync(argument, ' ');
+}
+
+for (const name of CHANGES) {
+  const real = fs[name];
+  fs[name] = (...args) => {
+    if (inside) return real(...args);
+    inside = true;
+    try {
+      fault(name, args);
+      return real(...args);
+    } finally {
+      inside = false;
+    }
+  };
+}
