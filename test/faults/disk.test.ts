@@ -1,0 +1,104 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, statfsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { HELPERS, LOCAL, makeRepo, PROGRAM, tempFolder, treeOf, withFault } from '../support/repo.ts';
+
+const APPLY = 'claude --allowlist --yes';
+const posix = process.platform !== 'win32';
+
+function repoWithSettings() {
+  const repo = makeRepo(HELPERS);
+  repo.write(LOCAL, { note: 'x'.repeat(40_000) });
+  return repo;
+}
+
+test('a full disk, at every amount of free space', (context) => {
+  const disk = tempFolder();
+  context.skip(
+    spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', disk]).status !== 0,
+    'mounting a tmpfs takes root',
+  );
+  onTestFinished(() => spawnSync('umount', [disk]));
+  const repo = repoWithSettings();
+  cpSync(repo.root, join(disk, 'repo'), { recursive: true });
+  repo.root = join(disk, 'repo');
+  const before = treeOf(repo.root);
+  const { bavail, bsize } = statfsSync(disk);
+  let free = 0;
+  for (; ; free++) {
+    writeFileSync(join(disk, 'filler'), Buffer.alloc((bavail - free) * bsize));
+    const { status, text } = repo.run(APPLY);
+    if (status === 0) break;
+    expect([status, text.includes('no space left on the disk')]).toEqual([1, true]);
+    expect(treeOf(repo.root)).toEqual(before);
+  }
+  expect(free).toBeGreaterThan(5);
+  expect(repo.json(LOCAL).permissions.allow).toHaveLength(12);
+});
+
+test.runIf(posix)('a short write', () => {
+  const repo = repoWithSettings();
+  const before = repo.tree();
+  const limited = ['-c', 'ulimit -f 30; exec "$@"', 'bash', process.execPath, PROGRAM, ...APPLY.split(' ')];
+  const { status, stderr } = spawnSync('bash', limited, { cwd: repo.root, env: repo.env, encoding: 'utf8' });
+  expect(stderr).toMatch(/settings\.local\.json:\s+the\s+file\s+size\s+limit/);
+  expect([status, repo.tree()]).toEqual([1, before]);
+});
+
+test.each([APPLY, 'claude --undo --yes'])('an I/O error at any step of %s leaves all or nothing', (args) => {
+  const repo = makeRepo(HELPERS);
+  const reset = () => repo.run(args === APPLY ? 'claude --undo --yes' : APPLY);
+  reset();
+  let failures = 0;
+  for (let step = 1; ; step++) {
+    const before = repo.tree();
+    const { status, stderr } = repo.run(args, withFault(`fail ${step} EIO`));
+    if (!stderr.includes('FAULT')) break;
+    if (status === 0) {
+      expect(repo.exists(LOCAL)).toBe(args === APPLY);
+      reset();
+    } else {
+      failures++;
+      expect([status, stderr.includes('cannot write'), repo.tree()], `step ${step}`).toEqual([1, true, before]);
+    }
+  }
+  expect(failures).toBeGreaterThan(4);
+});
+
+test.runIf(posix).each([
+  ['a read-only folder', '.claude', 0o555, /cannot write .*permission denied/],
+  ['a read-only git folder', '.git', 0o555, /cannot write .*permission denied/],
+  ['an unreadable file', LOCAL, 0o000, /cannot read .*permission denied/],
+])('%s', (_, path, mode, message) => {
+  const repo = repoWithSettings();
+  // Root may do anything, so it runs a copy of the program as another user.
+  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+  cpSync('dist', join(repo.base, 'dist'), { recursive: true });
+  if (user.uid) spawnSync('chown', ['-R', '65534:65534', repo.base]);
+  const before = repo.tree();
+  chmodSync(repo.path(path), mode);
+  const program = join(repo.base, 'dist/git-setup-cli.cjs');
+  const { status, stderr } = spawnSync(process.execPath, [program, ...APPLY.split(' ')], {
+    cwd: repo.root,
+    env: repo.env,
+    encoding: 'utf8',
+    ...user,
+  });
+  chmodSync(repo.path(path), Number.parseInt(before[`repo/${path}`], 8));
+  expect(stderr.replace(/\s+/g, ' ')).toMatch(message);
+  expect([status, repo.tree()]).toEqual([1, before]);
+});
+
+test('a rename that fails for a moment is tried again', () => {
+  const repo = repoWithSettings();
+  expect(repo.run(APPLY, withFault('busy 3')).status).toBe(0);
+  expect(repo.json(LOCAL).permissions.allow).toHaveLength(12);
+});
+
+test("a user's own backup is not taken for a leftover", () => {
+  const repo = repoWithSettings();
+  repo.write(`${LOCAL}.20240101`, 'mine');
+  expect(repo.run(APPLY, withFault('kill 14')).status).not.toBe(0);
+  expect([repo.run(APPLY).status, repo.read(`${LOCAL}.20240101`)]).toEqual([0, 'mine']);
+});
