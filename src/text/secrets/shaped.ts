@@ -63,8 +63,12 @@ function optionSecrets(text: string): Span[] {
     .filter((span) => isLiteral(text.slice(...span)));
 }
 
+/** Most text holds none, and one search is quicker than six. */
+const ANY_SHAPE = new RegExp([PROGRAM, ...SHAPES.map(([shape]) => shape)].map(({ source }) => source).join('|'));
+
 /** Credentials that their own shape, or their place in a URL or a known command, gives away. */
 export function shapedSecrets(text: string): Span[] {
+  if (!ANY_SHAPE.test(text)) return [];
   const spans = optionSecrets(text);
   for (const [shape, holds] of SHAPES) {
     for (let match = shape.exec(text); match; match = shape.exec(text)) {

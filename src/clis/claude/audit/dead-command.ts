@@ -19,6 +19,9 @@ const REGEX_SIGNS = [
   /^[\w -]+ --?[a-zA-Z][a-zA-Z-]{0,40}\.\*$/,
 ];
 
+/** Most rules: words, perhaps with arguments after them. */
+const PLAIN = /^[\w/-]+(?: [\w./"=-]+)*(?::\*| \*)?$/;
+
 function globOfRegex(regex: string): string[] | undefined {
   const text = regex.replace(/^\^|\$$/g, '').replace(/\\s[+*]?/g, ' ');
   const [, before = text, choice = '', after = ''] = /^([^(]*)\(([\w |-]+)\)(.*)$/s.exec(text) ?? [];
@@ -31,6 +34,7 @@ export function commandFlaw(specifier: string, isAllow: boolean): Flaw | undefin
   if (CONTINUATION.test(specifier) || (OPENING.test(specifier) && !CLOSING.test(specifier))) {
     return { why: 'it is a fragment of shell syntax, and rules see the commands inside a loop or condition' };
   }
+  if (PLAIN.test(specifier)) return undefined;
   if (REGEX_SIGNS.some((sign) => sign.test(specifier))) {
     return { why: 'it is a regular expression, and the only wildcard is *', specifiers: globOfRegex(specifier) };
   }

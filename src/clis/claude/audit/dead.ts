@@ -61,7 +61,7 @@ function firstDeath(rule: LayerRule, parsed: ParsedRule, snapshot: Snapshot): De
   const { text, list } = rule;
   const { tool, specifier, malformed } = parsed;
   if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
-  const [name = ''] = tool.split(':', 1);
+  const name = tool.includes(':') ? tool.slice(0, tool.indexOf(':')) : tool;
   const known = TOOLS.get(name.trim().toLowerCase());
   if (known && name !== tool) return colonForm(known, text.slice(name.length + 1).trim());
   if (known && known !== tool) {

@@ -2,7 +2,7 @@ import type { Snapshot } from '../../../repo/snapshot.ts';
 import { contextOf } from '../match/context.ts';
 import { decide, isSetAside } from '../match/decide.ts';
 import { ruleSet } from '../match/rule-set.ts';
-import { wholeLine } from './cover.ts';
+import { wholeLine } from './shape.ts';
 import type { Surveyed } from './survey.ts';
 
 /**

@@ -22,7 +22,8 @@ function overlapsOnPurpose(rule: Surveyed, cover: Surveyed, survey: Survey): boo
 }
 
 /** Plain words for a program that Claude Code has no checks of its own for. They need no shell parser. */
-const ORDINARY = /^(?:npm|pnpm|yarn|make|cargo|go|pytest|git|gh|docker)(?: (?:--?)?[\w.][\w.:=@,+-]*)*(?::\*| \*)?$/;
+const ORDINARY =
+  /^(?!.*\/proc\/)(?:npm|pnpm|yarn|make|cargo|go|pytest|git|gh|docker)(?: [\w./-][\w./:=@,+-]*| "[\w .,:/-]+")*(?::\*| \*)?$/;
 
 /** Whether an allow that matches all that another does also grants it. */
 async function grants(cover: Surveyed, rule: Surveyed, { layers, snapshot }: Survey): Promise<boolean> {

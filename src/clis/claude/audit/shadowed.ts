@@ -1,8 +1,8 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import type { Effect } from '../../../policy/rule.ts';
-import { formatRule } from '../rule.ts';
-import { COMPOUND, type Stopper, wholeLine } from './cover.ts';
+import type { Stopper } from './cover.ts';
 import { isTableRow } from './own-rows.ts';
+import { COMPOUND, wholeLine } from './shape.ts';
 import { cite, findingAt, removing, type Survey, type Surveyed, sentence } from './survey.ts';
 
 const isOurs = (rule: Surveyed, survey: Survey): boolean => rule.items !== undefined || isTableRow(rule, survey);
@@ -12,9 +12,10 @@ export const shadowedAllows = (survey: Survey, stopper: Stopper): Finding[] =>
     const { list, tool, specifier } = rule;
     if (list !== 'allow' || specifier?.startsWith('!')) return [];
     // What cannot be read cannot be edited.
-    const asRead = tool === 'Edit' && specifier && { ...rule, tool: 'Read', text: formatRule('Read', specifier) };
+    const asRead = tool === 'Edit' &&
+      specifier && { ...rule, tool: 'Read', text: `Read${rule.text.slice(tool.length)}` };
     // An allow for a whole line beats an ask on one of its commands.
-    const lists: Effect[] = COMPOUND.test(wholeLine(rule) ?? '') ? ['deny'] : ['deny', 'ask'];
+    const lists: Effect[] = COMPOUND.test(rule.text) && wholeLine(rule) ? ['deny'] : ['deny', 'ask'];
     const winner = stopper(rule, lists) ?? (asRead && stopper(asRead, ['deny']));
     if (!winner || (isOurs(rule, survey) && isOurs(winner, survey))) return [];
     const detail = `The ${winner.list} ${cite(winner, rule)} always beats this allow.`;

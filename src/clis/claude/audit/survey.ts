@@ -7,11 +7,14 @@ import { inForce, type Layer, type LayerRule, lineOfRule, readLayers } from '../
 import { type ParsedRule, parseRule } from '../rule.ts';
 import { type Death, deathOf } from './dead.ts';
 import { mainLocalFile } from './faults.ts';
+import type { Shape } from './shape.ts';
 
 export interface Surveyed extends LayerRule, ParsedRule {
   /** Set if the record holds it: the items that want it. */
   items?: string[];
   death?: Death;
+  /** Filled in when it is first compared with another rule. */
+  shape?: Shape;
 }
 
 /** What every check starts from, worked out once. */
@@ -49,7 +52,18 @@ export function surveyOf(snapshot: Snapshot): Survey {
     rules.map(({ text, list, index, layer }): Surveyed => {
       const { tool, specifier, malformed } = parseRule(text, list);
       const items = layer === local && recorded.size > 0 ? recorded.get(`${list} ${text}`) : undefined;
-      const rule: Surveyed = { text, list, index, layer, tool, specifier, malformed, items, death: undefined };
+      const rule: Surveyed = {
+        text,
+        list,
+        index,
+        layer,
+        tool,
+        specifier,
+        malformed,
+        items,
+        death: undefined,
+        shape: undefined,
+      };
       if (!items) rule.death = deathOf(rule, rule, snapshot);
       return rule;
     }),
