@@ -15,12 +15,8 @@ const options = {
   format: 'cjs',
   // jsonc-parser's `main` is a UMD build whose inner requires cannot be bundled.
   mainFields: ['module', 'main'],
-  alias: {
-    // Its entry point would bring a second copy, for Node 6.
-    prompts: 'prompts/lib/index.js',
-    // Its Node build prints the file that it parses when LOG_TOKENS is set.
-    yaml: './node_modules/yaml/browser/index.js',
-  },
+  // Its entry point would bring a second copy, for Node 6.
+  alias: { prompts: 'prompts/lib/index.js' },
   minify: true,
   legalComments: 'none',
   metafile: true,

@@ -149,7 +149,7 @@ describe('--policy', () => {
     const { text } = repo.run('claude --policy policy.json --dry-run');
     expect(text).toMatch(/Bash\(git push origin\) deploys.*deny shell\(git push \*\) always beats it/);
     expect(text).toMatch(
-      /Look closely ! Blanket grant: shell\(node \*\).* ! The agent gets .*specs, outside this repository/,
+      /Look closely ! Blanket grant: shell\(node \*\).* ! The extra folder .*specs is outside this repository/,
     );
   });
 });

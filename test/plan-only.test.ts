@@ -1,6 +1,6 @@
+import { load as parseYaml } from 'js-yaml';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { parse as parseYaml } from 'yaml';
 import { cli as agy } from '../src/clis/agy/index.ts';
 import { cli as duo } from '../src/clis/duo/index.ts';
 import { cli as warp } from '../src/clis/warp/index.ts';
@@ -114,9 +114,10 @@ describe('warp', () => {
       execute_commands: 'always_ask',
     }));
 
-  test('the snippet reads back as a policy', async () => {
-    const lines = 'allow shell(make test *); ask shell(git -* push *)';
-    expect(await summary(snippetOf(warp, lines).text)).toEqual(expect.arrayContaining(lines.split('; ')));
+  test('the snippet reads back as a policy, less an allow that no rule can keep as narrow', async () => {
+    const read = await summary(snippetOf(warp, 'allow shell(make test *); ask shell(git -* push *)').text);
+    expect(read).toContain('ask shell(git -* push *)');
+    expect(read.filter((line) => line.includes('make'))).toEqual(['not enforced: allow make test(\\s[^<>]*)?']);
   });
 });
 

@@ -21,5 +21,5 @@ export function extraFolder(folder: string, from: string, { home, root, disk }: 
   }
   const link = real === typed ? '' : ` (${typed} is a link to it)`;
   const where = within(root, real) === undefined ? 'outside this repository' : 'inside this repository';
-  return { real, caution: `The agent gets ${real}${link}, ${where}.` };
+  return { real, caution: `The extra folder ${real}${link} is ${where}.` };
 }

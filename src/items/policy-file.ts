@@ -12,6 +12,7 @@ import { shadowFinder } from '../policy/shadowed.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { digest } from '../text/digest.ts';
 import { extraFolder } from './folder.ts';
+import { within } from './options.ts';
 
 /** A script of this repository needs its protection however the grant spells its path. */
 function markAbsoluteScript(rule: Rule, root: string): Rule {
@@ -20,7 +21,7 @@ function markAbsoluteScript(rule: Rule, root: string): Rule {
   return script === undefined ? rule : { ...rule, script };
 }
 
-function remarks(rules: Rule[]): Pick<Required<NamedItem>, 'notes' | 'cautions'> {
+function remarks(rules: Rule[], root: string): Pick<Required<NamedItem>, 'notes' | 'cautions'> {
   const allows = rules.filter(({ effect }) => effect === 'allow');
   const shadowOf = shadowFinder(rules);
   return {
@@ -33,9 +34,9 @@ function remarks(rules: Rule[]): Pick<Required<NamedItem>, 'notes' | 'cautions'>
     cautions: allows.flatMap((rule) => {
       const reason = blanketReason(rule);
       if (reason) return `Blanket grant: ${ruleText(rule)} ${reason}.`;
-      return rule.anchor === 'home' || rule.anchor === 'disk'
-        ? `${ruleText(rule)} reaches outside this repository.`
-        : [];
+      const outside =
+        rule.anchor === 'home' || (rule.anchor === 'disk' && within(root, `/${rule.pattern}`) === undefined);
+      return outside ? `${ruleText(rule)} reaches outside this repository.` : [];
     }),
   };
 }
@@ -55,7 +56,7 @@ export async function policyItem(id: string, except: string[], snapshot: Snapsho
     except,
   );
   const folders = file.directories.map((folder) => extraFolder(folder, root, snapshot));
-  const { notes, cautions } = remarks(rules);
+  const { notes, cautions } = remarks(rules, root);
   const vague = 'a script is granted only with its protection and digest, so name each script in full';
   return {
     id,

@@ -60,7 +60,7 @@ test.each([
   ['{"version": 1,\n"deny": ["shell"\n"read"]}', 'policy:3: invalid JSON'],
   ['{"version": 1, "deny": [\n"shell",\n"nope(x)"]}', 'policy:3: bad rule'],
   [`${YAML}---\nallow: [shell]`, 'policy:5: a second YAML document'],
-  ['version: 1\ndeny: &a [*a]', 'policy:2: "*" starts an alias'],
+  ['version: 1\ndeny: &a [*a]', 'policy:2: nesting is over the limit'],
   [`k0: &k0 text\n${bomb}`, 'aliases expand the file past the limit'],
   [`deny: ${'['.repeat(100_000)}`, 'policy:1: nesting is over the limit of 100'],
   [`deny:\n${'- '.repeat(100_000)}`, 'policy:2: nesting is over the limit of 100'],

@@ -2,7 +2,6 @@ import { visit } from 'jsonc-parser';
 import { JSONC, lineFinder, readJson } from '../../documents/json-read.ts';
 import { Refusal } from '../../errors.ts';
 import { repeatedKey, type Source } from './field.ts';
-import { flatSource } from './syntax-flat.ts';
 
 const JSON_START = /^(?:\{\s*["}/]|\/[/*])/;
 const TOML_START = /^(?:\[\[?[\w."' \t-]+\]|[\w."'-]+[ \t]*=)/;
@@ -25,7 +24,7 @@ export async function readSource(bytes: Buffer, file: string): Promise<Source> {
   if (TOML_START.test(/^[ \t]*([^\s#].*)/m.exec(text)?.[1] ?? '')) {
     return (await import('./syntax-toml.ts')).tomlSource(text, file);
   }
-  return flatSource(text, file) ?? (await import('./syntax-yaml.ts')).yamlSource(text, file);
+  return (await import('./syntax-yaml.ts')).yamlSource(text, file);
 }
 
 function jsonSource(bytes: Buffer, text: string, file: string): Source {

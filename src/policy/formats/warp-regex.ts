@@ -8,8 +8,7 @@ const [START, END, UNKNOWN] = ['\u0001', '\u0002', '\u0003'];
 /** An opening bracket, a character class, an escape or one character; then its quantifier. */
 const TOKEN =
   /(\((?:\?(?:[a-zA-Z-]*:|P?<\w+>|[a-zA-Z-]+(?=\))|<?[=!]))?|\[\^?\]?(?:\\.|[^\]\\])*\]?|\\[pPxu]\{\w*\}|\\.|.)((?:[*+?]|\{[\d,]+\})\??)?/gs;
-/** `[^<>]` is how our own snippet keeps redirects out of a grant, as every CLI does. */
-const ANY = ['.', '[\\s\\S]', '[^<>]'];
+const ANY = ['.', '[\\s\\S]'];
 const SPACE = [' ', '\\s', '[ \\t]'];
 
 export interface Globs {
