@@ -3,7 +3,7 @@ import { NotAttempted } from '../../errors.ts';
 import { type NotEnforced, notEnforced, type RunMode } from '../../policy/policy.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
-import { givenOption } from '../given-option.ts';
+import { hasOption } from '../run-options.ts';
 import { brokenRulesFiles } from './checks.ts';
 import { type Config, MODEL_ANSWERS, modelReviewer, readConfig, rootHider } from './config.ts';
 import { lineOf, RULES_FILE, SPELLINGS } from './translate.ts';
@@ -50,7 +50,7 @@ const LEAVES_RULES = ['--ignore-rules', '--ignore-user-config', '--worktree', '-
 
 /** Why Codex would not load this checkout's rules. */
 function whyUnread(config: Config, args: string[], snapshot: Snapshot): string | undefined {
-  const option = givenOption(args, LEAVES_RULES);
+  const option = LEAVES_RULES.find((name) => args.some((arg) => arg.startsWith(name)));
   if (option) return `with ${option}, Codex may not read the rules of this checkout`;
   if (!config.trusted) return 'Codex does not trust this folder, so it skips its rules';
   if (rootHider(config) && snapshot.cwd !== snapshot.checkout) return 'project_root_markers hides the rules from here';
@@ -67,7 +67,7 @@ function droppedRules({ policy, mode, args }: RunRequest, config: Config, snapsh
     ? "Codex has no flag for rules, and does not read the main checkout's from a worktree"
     : 'Codex has no flag for rules; apply them first, with `git setup-cli codex ITEM`';
   const unread = whyUnread(config, args, snapshot);
-  const reviewed = mode === 'auto' || givenOption(args, ['--approve-for-me']) || modelReviewer(config);
+  const reviewed = mode === 'auto' || hasOption(args, '--approve-for-me') || modelReviewer(config);
   return policy.rules.flatMap((rule) => {
     const held = lineOf(rule);
     const reason = 'reason' in held ? held.reason : written.has(held.line) ? unread : unwritten;

@@ -2,11 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../../doctor/finding.ts';
 import { valueAt } from '../../documents/entry.ts';
 import { readJson } from '../../documents/json-read.ts';
+import { flagOf } from '../../policy/item.ts';
 import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import { digest } from '../../text/digest.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
 import { nodeOf } from './handler.ts';
-import { hasBom, hooksSwitch, isTrusted, userFile } from './settings.ts';
+import { hasBom, hooksSwitch, isTrusted, userDocument, userFile } from './settings.ts';
 
 const SWITCHED_OFF = {
   code: 'guard-broken',
@@ -67,19 +68,24 @@ function breakages(snapshot: Snapshot): [file: string, detail: string][] {
 
 export async function audit(snapshot: Snapshot): Promise<Finding[]> {
   if (!snapshot.record.entries.some(({ file }) => file === HOOK_FILE)) return [];
-  const remedy = 'Apply the same items again, with `git setup-cli copilot ITEM`.';
+  const items = snapshot.record.items.filter(({ cli }) => cli === 'copilot');
+  const remedy = `Run \`git setup-cli copilot ${items.map(flagOf).join(' ')}\`. If that file is damaged, delete it first.`;
   const findings = breakages(snapshot).map(
     ([file, detail]): Finding => ({ code: 'guard-broken', name: 'the Copilot hook', detail, remedy, file }),
   );
   if (!isTrusted(snapshot)) {
+    const problem = userDocument(snapshot, 'config.json')?.problem;
     findings.push({
       code: 'not-trusted',
       name: snapshot.root,
-      detail: "Copilot skips a repository's hooks without a word until you trust the folder, even with --yolo.",
+      detail: problem
+        ? `The list of trusted folders cannot be read: ${problem.cause}.`
+        : "Copilot skips a repository's hooks without a word until you trust the folder, even with --yolo.",
       remedy:
         'Start copilot there and have it remember the folder, or add it to trustedFolders in that file. ' +
         '`git setup-cli run copilot` needs no trust.',
       file: userFile(snapshot, 'config.json'),
+      line: problem?.line,
     });
   }
   return findings;

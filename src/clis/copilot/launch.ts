@@ -5,7 +5,7 @@ import { type NotEnforced, notEnforced, type RunMode } from '../../policy/policy
 import type { Rule } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
-import { givenOption } from '../given-option.ts';
+import { hasOption } from '../run-options.ts';
 import { type Grant, grantOf } from './allows.ts';
 import { DENY_FLAGS_GIVEN, PROGRAM } from './files.ts';
 import { handlerOf } from './handler.ts';
@@ -41,7 +41,7 @@ function mappingOf(mode: RunMode, args: string[]): Mapping {
   if (mode === 'auto') {
     throw new NotAttempted('Copilot has no mode auto: its assisted approval is experimental.', 'Choose another mode.');
   }
-  if (mode === 'dontAsk' && !givenOption(args, ['--prompt', '-p'])) {
+  if (mode === 'dontAsk' && !hasOption(args, '--prompt', '-p')) {
     throw new NotAttempted('Copilot has no mode dontAsk in an interactive session.', 'Add `-- -p PROMPT`.');
   }
   return MAPPINGS[mode];
@@ -71,7 +71,7 @@ function pluginFiles(rules: Rule[], folder: string, snapshot: Snapshot): Record<
 
 export function launch({ policy, mode = policy.mode, folder, args }: RunRequest, snapshot: Snapshot): Launch {
   const { flags, does } = mappingOf(mode ?? 'none', args);
-  const allowsAll = givenOption([...flags, ...args], ALLOWS_ALL) !== undefined;
+  const allowsAll = hasOption([...flags, ...args], ...ALLOWS_ALL);
   const off = hooksSwitch(snapshot, snapshot.checkout);
   const dropsRules = mode === 'none' || mode === 'dangerouslyAllowAll';
   const noHook = dropsRules
@@ -98,10 +98,10 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
       if (grant.hooked) hooked.push(grant.hooked);
     }
   }
-  const standing = mode && mode !== 'none' && !givenOption(flags, ALLOWS_ALL) && standingApproval(snapshot);
+  const standing = mode && mode !== 'none' && !hasOption(flags, ...ALLOWS_ALL) && standingApproval(snapshot);
   if (standing) skipped.push({ rule: `mode ${mode}`, reason: `your ${standing} approves calls that would prompt` });
 
-  const denyFlag = givenOption(args, ['--deny-tool', '--deny-url']);
+  const denyFlag = ['--deny-tool', '--deny-url'].find((name) => hasOption(args, name));
   const plugin = hooked.length > 0 ? [`--plugin-dir=${folder}`] : [];
   const folders = policy.directories.map((directory) => `--add-dir=${directory}`);
   return {

@@ -1,16 +1,19 @@
 import { join, resolve, sep } from 'node:path';
 import { type Json, valueAt } from '../../documents/entry.ts';
-import { JSONC, readJson } from '../../documents/json-read.ts';
+import { JSONC, type JsonDocument, readJson } from '../../documents/json-read.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { SETTINGS_FILES, userFolder } from './files.ts';
 
 export const userFile = (snapshot: Snapshot, name: string): string => resolve(snapshot.cwd, userFolder(snapshot), name);
 
-export function userSetting(snapshot: Snapshot, name: string, key: string): Json | undefined {
+export function userDocument(snapshot: Snapshot, name: string): JsonDocument | undefined {
   const file = userFile(snapshot, name);
   const bytes = snapshot.disk.read(file);
-  return bytes && valueAt(readJson(bytes, file, JSONC).value, [key]);
+  return bytes && readJson(bytes, file, JSONC);
 }
+
+export const userSetting = (snapshot: Snapshot, name: string, key: string): Json | undefined =>
+  valueAt(userDocument(snapshot, name)?.value, [key]);
 
 /** Trust in a parent folder counts. */
 export function isTrusted(snapshot: Snapshot): boolean {

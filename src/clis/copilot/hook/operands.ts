@@ -9,12 +9,13 @@ import { type Answer, ask, hasRules } from './rules.ts';
 import { searchAnswers } from './search.ts';
 import type { World } from './world.ts';
 
-/** Every operand of these is a file that they read. For other programs, naming a covered file only asks. */
+/** Every operand of these is a file that they read. For other programs, a word counts if the file exists. */
 const READERS = /^(?:cat|tac|nl|head|tail|less|more|bat|xxd|od|hexdump|strings|base64|sort|uniq|cut|diff|source|\.)$/;
 /** These never open the files that they name. */
 const NAMERS = /^(?:echo|printf|ls|test|\[\[?|stat|touch|mkdir|rm|cd)$/;
 const WRITERS = /^(?:rm|rmdir|unlink|shred|mv|tee|touch|truncate|mkdir|chmod|chown)$/;
 const COPIERS = /^(?:cp|mv|ln|install|rsync)$/;
+const MAX_FOLDERS = 64;
 const WRITING_REDIRECT = /^(?:>>?|>\||&>>?|<>|>&)$/;
 
 /** What a glob would give, with the glob itself, which may be one that a rule names. */
@@ -82,8 +83,7 @@ function answersFor({ layers, redirects }: Run, folders: string[], world: World)
   const searched = !recursive ? [] : operands.length > 1 ? named : [...named, ...folders];
   return [
     ...answers,
-    ...read.flatMap((path) => pathAnswers('read', path, world)),
-    ...named.flatMap((path) => pathAnswers('read', path, world)).map(({ reason }) => ask(reason)),
+    ...[...new Set([...read, ...named])].flatMap((path) => pathAnswers('read', path, world)),
     ...searched.flatMap((folder) => searchAnswers(folder, { ignoredToo: true }, world)),
   ];
 }
@@ -93,6 +93,7 @@ export function operandAnswers(runs: Run[], cwd: string, world: World): Answer[]
   // A `cd` may fail or end with its subshell, so the folders before it stay possible.
   let folders = [cwd];
   return runs.flatMap((run) => {
+    if (folders.length > MAX_FOLDERS) return ask('cannot tell which folder this command runs in.');
     const answers = answersFor(run, folders, world);
     const [program, ...args] = run.layers.at(-1) ?? [];
     if (program?.value === 'cd' || program?.value === 'pushd') {
