@@ -16,7 +16,8 @@ test.each([
   ['a <<E\n$(b)\nE', ['substitution:b', 'a']],
   ["a <<'E'\n$(b)\nE", ['a']],
   ['a ${X:-$(b)}', ['substitution:b', 'a,${X:-$(b)}']],
-  ['time ! a # b', ['a']],
+  ['! a # b', ['a']],
+  ['time a $(b) | c', ['pipeline:substitution:b', 'pipeline:time,a,$(b)', 'pipeline:c']],
   ['export X="1"', ['export,X=1']],
   ['[[ -f a ]]', ['[[,-f,a,]]']],
 ])('%j holds %j', (source, commands) => expect(parseCommandLine(source).commands.map(show)).toEqual(commands));

@@ -1,4 +1,12 @@
-import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from 'unbash';
+import {
+  type Assignment,
+  type Command,
+  forEachChild,
+  type Pipeline,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from 'unbash';
 import { MAX_NESTING } from '../limits.ts';
 import { toWord, type Word } from './word.ts';
 
@@ -120,6 +128,17 @@ function partsOf(node: SyntaxNode): Pick<SimpleCommand, 'assignments' | 'words' 
   };
 }
 
+/** Bash takes `time` for a keyword, and rules take it for a wrapper of the pipeline's first command. */
+function addTime({ prefixes, commands }: Pipeline, found: SimpleCommand[]): void {
+  const time = prefixes.find((prefix) => prefix.type === 'Time');
+  const depth = found.at(-1)?.within.length;
+  const first = found.find(({ within }) => within.length === depth);
+  if (!time || !first || commands[0]?.type !== 'Command' || first.assignments.length > 0) return;
+  const words = time.posix ? ['time', '-p'] : ['time'];
+  first.words.unshift(...words.map((text) => toWord({ text })));
+  first.text = [...words, first.text].join(' ');
+}
+
 /** Every simple command of a Bash command line, however deeply nested. Never throws. */
 export function parseCommandLine(source: string): CommandLine {
   const line: CommandLine = { commands: [], constructs: new Set(), loops: [], failed: false };
@@ -132,6 +151,7 @@ export function parseCommandLine(source: string): CommandLine {
     if (node.type === 'For') line.loops.push({ name: node.name.value, words: node.wordlist?.map(toWord) ?? [] });
     const inner = (node.type === 'Script' && node.source) || text;
     const operators = node.type === 'AndOr' || node.type === 'Pipeline' ? node.operators : [];
+    const known = line.commands.length;
     let index = 0;
     forEachChild(node, (child) => {
       if (child.type === 'Time' || child.type === 'Negation') return;
@@ -142,6 +162,7 @@ export function parseCommandLine(source: string): CommandLine {
     const parts = partsOf(node);
     const start = node.type === 'Redirected' ? node.command.end : node.pos;
     if (parts) line.commands.push({ text: text.slice(start, node.end).trim(), ...parts, within, after });
+    if (node.type === 'Pipeline') addTime(node, line.commands.slice(known));
   };
   try {
     visit(parse(source), [], source);

@@ -52,3 +52,15 @@ export function toWord(node: { text: string; value?: string; parts?: readonly Wo
   const isGlob = parts.some(({ type }) => type === 'Glob');
   return { text, value, isStatic: expansions.length === 0 && !isGlob, isGlob, expansions };
 }
+
+/** A word's `text` or `value`, with each expansion replaced. */
+export function withExpansions(text: string, { expansions }: Word, replace: (expansion: Expansion) => string): string {
+  let [result, done] = ['', 0];
+  for (const expansion of expansions) {
+    const at = text.indexOf(expansion.text, done);
+    if (at < 0) break;
+    result += text.slice(done, at) + replace(expansion);
+    done = at + expansion.text.length;
+  }
+  return result + text.slice(done);
+}

@@ -1,7 +1,8 @@
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { contextOf } from '../match/context.ts';
-import { decide, isSetAside } from '../match/decide.ts';
+import { decide } from '../match/decide.ts';
 import { ruleSet } from '../match/rule-set.ts';
+import { isSetAside } from '../match/set-aside.ts';
 import { wholeLine } from './shape.ts';
 import type { Surveyed } from './survey.ts';
 

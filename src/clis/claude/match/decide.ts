@@ -1,30 +1,15 @@
 import type { Call, Verdict } from '../../cli.ts';
-import type { LayerRule } from '../layers.ts';
-import { parseRule } from '../rule.ts';
 import { decideLine } from './bash/line.ts';
 import type { Context } from './context.ts';
 import { type Part, strength } from './decision.ts';
 import { decideFetch } from './fetch.ts';
 import { decideFile } from './files.ts';
 import { joinSets } from './rule-set.ts';
-import { among } from './words.ts';
+import { isSetAside } from './set-aside.ts';
 
 export interface Outcome {
   verdict: Verdict;
   parts: (Part & { verdict: Verdict })[];
-}
-
-const isInterpreter = among('python python2 python3 node deno tsx ruby perl php lua npx bunx bash sh zsh fish ssh');
-const isLauncher = among('eval exec env xargs sudo');
-
-/** While a classifier decides, Claude Code sets aside the allows that would let any code past it. */
-export function isSetAside({ list, text }: LayerRule): boolean {
-  const { tool, specifier = '*' } = parseRule(text);
-  if (list !== 'allow' || tool !== 'Bash') return false;
-  if (specifier.startsWith('*')) return true;
-  const [, program = '', rest] = /^((?:npm|yarn|pnpm|bun) run|\w+)(.*)$/s.exec(specifier.toLowerCase()) ?? [];
-  const runsCode = isInterpreter(program) || isLauncher(program) || program.endsWith(' run');
-  return runsCode && /^(?:|[: ]?\*| -.*\*)$/s.test(rest ?? '');
 }
 
 /** What the mode makes of a decision. */
@@ -35,7 +20,8 @@ function settle(part: Part, { mode, classifies }: Context): Outcome['parts'][num
   if (kind === 'denied') return as('deny');
   if (mode === 'dontAsk') return as('deny', `${reason}, and dontAsk mode refuses what would prompt`);
   if (kind === 'asked' || kind === 'planned') return as('ask');
-  if (kind === 'dangerous') return as(classifies ? 'deny' : 'ask');
+  if (kind === 'dangerous')
+    return classifies ? as('deny', `${reason}, and ${mode} mode blocks it unless you step in`) : as('ask');
   if (mode === 'bypassPermissions') return as('allow', 'bypassPermissions mode allows what no ask or deny rule names');
   return classifies ? as('classifier', `${reason}, so in ${mode} mode a classifier decides`) : as('ask');
 }

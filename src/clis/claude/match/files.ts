@@ -38,9 +38,18 @@ export function inWorkingFolder(forms: string[], context: Context): boolean {
 }
 
 /** An ask or deny needs to match one form of the path, and an allow all of them. */
-export function pathRules(list: Effect, access: Access, forms: string[], { rules }: Context): LayerRule[] {
+export function pathRules(list: Effect, access: Access, forms: string[], context: Context): LayerRule[] {
+  const { rules, folders, place } = context;
   const found = forms.map((path) => rules.path(list, access, path));
-  return list === 'allow' && found.some(({ length }) => length === 0) ? [] : found.flat();
+  if (list === 'allow') return found.some(({ length }) => length === 0) ? [] : found.flat();
+  // A relative ask or deny also starts at each additional folder.
+  const moved = folders
+    .slice(1)
+    .flatMap((folder) =>
+      forms.filter((path) => isUnder(path, folder)).map((path) => join(place.cwd, relative(folder, path))),
+    );
+  const isRelative = ({ text }: LayerRule): boolean => !/^\w+\(~?\//.test(text);
+  return [...found.flat(), ...moved.flatMap((path) => rules.path(list, access, path)).filter(isRelative)];
 }
 
 /** The allow rule for this one file. */

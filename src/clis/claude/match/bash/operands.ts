@@ -12,6 +12,8 @@ export interface Operands {
   doubt?: string;
 }
 
+export const GLOB = /[*?[]/;
+
 const readsOperands = among(`
   cat head tail sort uniq wc file stat diff strings hexdump od base64 nl sha256sum sha1sum md5sum tac rev fold expand
   unexpand fmt comm cmp pr tsort`);
@@ -80,7 +82,7 @@ function reads(program: string, args: string[]): string[] {
     case 'rg':
       return searched(args, `${SEARCH_OPTIONS} -g --glob -t --type -T --type-not --max-depth`, true);
     case 'git':
-      if (args[0] === 'grep') return searched(args.slice(1), SEARCH_OPTIONS, false);
+      if (args[0] === 'grep') return searched(args.slice(1), SEARCH_OPTIONS, true);
       return args[0] === 'diff' ? positional(args.slice(1), '-S -G') : [];
     default:
       return [];
@@ -107,5 +109,5 @@ export function operandsOf([program = '', ...args]: string[]): Operands {
   if (writesOperands(program)) return { reads: [], writes: positional(args) };
   if (program !== 'sed') return { reads: reads(program, args), writes: [] };
   const { script, files } = readSed(args);
-  return { reads: files, writes: script === 'print' ? [] : files };
+  return { reads: files, writes: script === 'print' ? files.filter((file) => GLOB.test(file)) : files };
 }

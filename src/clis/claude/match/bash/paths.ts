@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import type { Redirect, SimpleCommand } from '../../../../shell/parse.ts';
-import type { Word } from '../../../../shell/word.ts';
+import { type Word, withExpansions } from '../../../../shell/word.ts';
 import { type Context, expandHome } from '../context.ts';
 import { byRule, type Decision, strongest } from '../decision.ts';
 import {
@@ -15,20 +15,16 @@ import {
 } from '../files.ts';
 import { protection } from '../protected.ts';
 import type { Whereabouts } from './folders.ts';
-import { operandsOf } from './operands.ts';
+import { GLOB, operandsOf } from './operands.ts';
 import { isHarmless, unwrapped } from './spellings.ts';
 
 /** Stands for text that is known only when the command runs. */
 const UNKNOWN = '\u2026';
-const GLOB = /[*?[]/;
 
 const checked = (reason: string, grant?: string): Decision => ({ kind: 'checked', reason, grant });
 
-const pathOf = ({ value, expansions }: Word, home: string): string =>
-  expansions.reduce(
-    (text, { name, text: typed }) => text.replace(typed, () => (name === 'HOME' ? home : UNKNOWN)),
-    value,
-  );
+const pathOf = (word: Word, home: string): string =>
+  withExpansions(word.value, word, ({ name }) => (name === 'HOME' ? home : UNKNOWN));
 
 /** The command that Claude Code takes paths from. */
 const operative = (words: Word[]): Word[] =>
@@ -60,7 +56,7 @@ function checkRead(typed: string, scene: Scene, isMove = false): Decision | unde
   const path = GLOB.test(typed) ? dirname(`${typed.slice(0, typed.search(GLOB))}x`) : typed;
   const stop = denial('Read', path, scene) ?? oddity(typed);
   if (stop) return stop;
-  if (scene.maybe.length > 0 && context.guardsReads && !isMove && !isAbsolute(path)) {
+  if (scene.maybe.some((folder) => folder !== scene.folder) && context.guardsReads && !isMove && !isAbsolute(path)) {
     return checked('after a cd, Claude Code cannot check what it reads against your Read denies');
   }
   const forms = locate(path, scene.folder, scene);

@@ -1,9 +1,9 @@
-import type { Word } from '../../../../shell/word.ts';
+import type { SimpleCommand } from '../../../../shell/parse.ts';
 import { peelWrapper } from '../../../../shell/wrappers.ts';
 import { among } from '../words.ts';
 import { READ_ONLY_OPTIONS } from './read-only-options.ts';
 import { readSed } from './sed.ts';
-import { isHarmless, unwrapped, valuesOf } from './spellings.ts';
+import { hasHarmlessVariables, isHarmless, unwrapped, valuesOf } from './spellings.ts';
 
 /** Read-only whatever their arguments. */
 const isAlwaysReadOnly = among(`
@@ -74,18 +74,20 @@ function hasSafeOptions(values: string[]): boolean {
 
 const mightExpand = (arg: string): boolean => /[$`\n]/.test(arg) || (arg.includes('{') && /,|\.\./.test(arg));
 
-/** Whether Claude Code runs this command with no rule, so long as the line is plain and its paths pass. */
-export function isReadOnly(outer: Word[], guardsReads: boolean): boolean {
-  const words = unwrapped(outer, (peeled) => isQuietWrapper(peeled.wrapper) && isHarmless(peeled));
+/** Whether Claude Code runs this command with no rule, so long as its paths pass. */
+export function isReadOnly(command: SimpleCommand, guardsReads: boolean): boolean {
+  if (!hasHarmlessVariables(command)) return false;
+  const words = unwrapped(command.words, (peeled) => isQuietWrapper(peeled.wrapper) && isHarmless(peeled));
   const values = valuesOf(words);
   const [program, ...args] = values;
   if (isAlwaysReadOnly(program)) return true;
   if (words.some(({ isGlob }) => isGlob) && !takesGlobs(program)) return false;
   if (program === 'cd') return args.length < 2 && !/^-./.test(args[0] ?? '');
   if (program === 'printf') return args[0] !== '-v';
-  if (program === 'test') return !args.some((arg) => ['-a', '-o', '-v', '-R'].includes(arg));
+  if (program === 'test' || program === '[' || program === '[[')
+    return !args.some((arg) => ['-a', '-o', '-v', '-R'].includes(arg));
   if (program === 'jq') return !args.some((arg) => /\benv\b|\$ENV/.test(arg));
-  if (args.some(mightExpand)) return false;
+  if (words.some(({ value, expansions }) => expansions[0]?.name !== 'HOME' && mightExpand(value))) return false;
   if (program === 'sed') {
     const { script, inPlace, files } = readSed(args);
     return script === 'print' || (script === 'substitute' && !inPlace && files.length === 0);
@@ -100,7 +102,8 @@ export function isReadOnly(outer: Word[], guardsReads: boolean): boolean {
 }
 
 /** The file commands that acceptEdits mode runs with no rule. */
-export function isFileCommand(words: Word[]): boolean {
+export function isFileCommand({ words, assignments }: SimpleCommand): boolean {
+  if (assignments.length > 0) return false;
   const program = words[0]?.text ?? '';
   const args = valuesOf(words.slice(1));
   if (program === 'sed') return readSed(args).script !== 'other';

@@ -1,5 +1,5 @@
 import type { SimpleCommand } from '../../../../shell/parse.ts';
-import type { Word } from '../../../../shell/word.ts';
+import { type Word, withExpansions } from '../../../../shell/word.ts';
 import { type Peeled, peelWrappers, programName } from '../../../../shell/wrappers.ts';
 import { shellQuote } from '../../../../text/quote.ts';
 import { among } from '../words.ts';
@@ -10,6 +10,9 @@ const isHarmlessVariable = among(`
   PYTHONDONTWRITEBYTECODE PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTEST_DEBUG ANTHROPIC_API_KEY LANG LANGUAGE LC_TIME CHARSET TERM
   COLORTERM NO_COLOR FORCE_COLOR TZ LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS GCC_COLORS TIME_STYLE BLOCK_SIZE BLOCKSIZE
   COLUMNS LINES CLICOLOR CLICOLOR_FORCE CI DEBIAN_FRONTEND GIT_TERMINAL_PROMPT`);
+
+export const hasHarmlessVariables = ({ assignments }: SimpleCommand): boolean =>
+  assignments.every(({ name, value }) => isHarmlessVariable(name) && /^[\w./:-]+$/.test(value.text));
 
 export const valuesOf = (words: Word[]): string[] => words.map(({ value }) => value);
 
@@ -60,17 +63,16 @@ export function allowSpellings(command: SimpleCommand): string[] {
   const spell = (part: Word[]): string[] =>
     part.map((word, index) => (rewritten || index === 0 ? shellQuote(word.value) : word.text));
   const inner = unwrapped(words);
-  const harmless = assignments.every(({ name, value }) => isHarmlessVariable(name) && /^[\w./:-]+$/.test(value.text));
   const asTyped = rewritten ? [...settings(command), ...spell(words)].join(' ') : text;
   const isBare = assignments.length === 0 && inner === words && words[0]?.text === words[0]?.value;
-  return isBare || !harmless ? [asTyped] : [asTyped, spell(inner).join(' ')];
+  return isBare || !hasHarmlessVariables(command) ? [asTyped] : [asTyped, spell(inner).join(' ')];
 }
 
 /** The texts that ask and deny rules are tried on: past any variable, wrapper, quote and folder of the program. */
 export function stopSpellings(command: SimpleCommand, variables: Map<string | undefined, string>): string[] {
   const { words } = command;
-  const resolve = ({ value, expansions }: Word): string =>
-    expansions.reduce((text, { name, text: typed }) => text.replace(typed, () => variables.get(name) ?? typed), value);
+  const resolve = (word: Word): string =>
+    withExpansions(word.value, word, ({ name, text }) => variables.get(name) ?? text);
   const layers = [words, unwrapped(words), ...peelWrappers(unwrapped(words)).map((peeled) => peeled.words)];
   const texts = [...new Set(layers)].flatMap((layer) => {
     const [program = '', ...rest] = layer.map(resolve);

@@ -1,0 +1,36 @@
+import type { LayerRule } from '../../layers.ts';
+import { formatRule, parseRule } from '../../rule.ts';
+import { commandPattern } from '../command-pattern.ts';
+import type { Context } from '../context.ts';
+import { byRule, type Decision } from '../decision.ts';
+
+const specifierOf = ({ text }: LayerRule): string => parseRule(text).specifier ?? '';
+
+/** The rules that spell out this very text, `x:*` for a bare `x` included. */
+export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
+  rules.filter((rule) => specifierOf(rule) === `${text}:*` || (specifierOf(rule) === text && !text.includes('*')));
+
+/** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
+export function stopRule(texts: string[], { rules }: Context): Decision | undefined {
+  const [denies = [], asks = []] = (['deny', 'ask'] as const).map((list) =>
+    texts.map((text) => rules.command(list, text)),
+  );
+  const exact = (found: LayerRule[][]): LayerRule[] =>
+    texts.flatMap((text, index) => exactly(found[index] ?? [], text));
+  return byRule([...exact(denies), ...exact(asks), ...denies.flat(), ...asks.flat()]);
+}
+
+function endsInOnlyStar(rule: LayerRule): boolean {
+  const { kind, pieces } = commandPattern(specifierOf(rule));
+  return kind === 'prefix' || (pieces.length === 2 && pieces[1] === '');
+}
+
+/** A rule that ends in its only star also covers the command after a bare `xargs`. */
+export function allowRule(texts: string[], { rules }: Context): Decision | undefined {
+  const fed = texts.filter((text) => text.startsWith('xargs ')).map((text) => text.slice('xargs '.length));
+  const matching = (text: string): LayerRule[] => rules.command('allow', text);
+  return byRule([...texts.flatMap(matching), ...fed.flatMap(matching).filter(endsInOnlyStar)]);
+}
+
+/** An exact rule cannot hold a star, but before `:*` a star is plain text. */
+export const grantOf = (text: string): string => formatRule('Bash', text.includes('*') ? `${text}:*` : text);
