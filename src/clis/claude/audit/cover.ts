@@ -13,6 +13,26 @@ const identityOf = ({ text, layer }: Covered): string =>
 /** Candidates to try for each question, on average. Only rules made to defeat the index come near it. */
 const EFFORT = 100;
 
+/** No real command or path that another rule extends is longer. */
+const MAX_START = 400;
+
+/** Gives the few rules, all of one tool, that might match a sample. */
+function indexOf(rules: Surveyed[], home: string): (sample: string) => Surveyed[] {
+  const byStart = groupBy(rules, (rule) => shapeOf(rule, home).start);
+  const loose = byStart.get(undefined)?.filter(({ shape }) => shape?.literals) ?? [];
+  const byLiteral = literalIndex(loose, ({ shape }) => shape?.literals ?? []);
+  const separator = rules[0]?.tool === 'Bash' ? ' ' : '/';
+  return (sample) => {
+    const found = loose.length > 0 ? byLiteral(sample) : [];
+    const text = sample.slice(0, MAX_START) + separator;
+    for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, end + 1)) {
+      const group = byStart.get(text.slice(0, end));
+      if (group) found.push(...group.slice(0, EFFORT));
+    }
+    return found;
+  };
+}
+
 /** Gives the rules, of one list, that match every call that a given rule does. It may miss some, but names no other. */
 export function coverFinder(all: readonly Surveyed[], home: string): (rule: Covered) => Surveyed[] {
   // A `!` rule takes back part of the rules before it.
@@ -32,12 +52,11 @@ export function coverFinder(all: readonly Surveyed[], home: string): (rule: Cove
       whole.filter(({ tool }) => matchesPieces(tool.split('*'), name)).slice(0, EFFORT),
     ]),
   );
-  const wide = groupBy(
-    rules.filter((rule) => shapeOf(rule, home).literals),
-    ({ tool }) => tool,
-  );
   const indexes = new Map(
-    Array.from(wide, ([tool, group]) => [tool, literalIndex(group, ({ shape }) => shape?.literals ?? [])]),
+    Array.from(
+      groupBy(rules, ({ tool }) => tool),
+      ([tool, group]) => [tool, indexOf(group, home)],
+    ),
   );
   let effort = EFFORT * 1000;
 

@@ -9,8 +9,10 @@ import type { Surveyed } from './survey.ts';
  */
 export interface Shape {
   samples: string[];
-  /** Text that every sample that it matches holds. Absent for a rule that covers only its equals. */
-  literals: string[] | undefined;
+  /** The whole words or folders that every sample that it matches starts with, if it says no more than that. */
+  start?: string;
+  /** Otherwise, text that each such sample holds. A rule with neither covers only its equals. */
+  literals?: string[];
   matches(sample: string): boolean;
 }
 
@@ -35,9 +37,11 @@ function commandShape(specifier: string): Shape {
   const pattern = commandPattern(specifier);
   const { kind, pieces } = pattern;
   const text = pieces.join(ANY);
+  const wide = kind !== 'exact' && !COMPOUND.test(text);
   return {
     samples: kind === 'prefix' ? [`${text} ${ANY}`, text] : [text],
-    literals: kind === 'exact' || COMPOUND.test(text) ? undefined : pieces,
+    start: wide && kind === 'prefix' ? text : undefined,
+    literals: wide && kind === 'wildcard' ? pieces : undefined,
     matches: (sample) => matchesCommand(pattern, sample) && (kind === 'prefix' || !COMPOUND.test(sample)),
   };
 }
@@ -56,7 +60,8 @@ function pathShape(specifier: string, { list, layer }: Covered, home: string): S
   const path = glob.replace(/\\([^/])|\[[^\]/]{0,200}\]|\*+|\?/g, (_, plain) => plain ?? ANY);
   return {
     samples: [`${base}${path}/${foldersOnly ? `${ANY}/` : ''}`],
-    literals: pathLiterals(pattern),
+    start: path === glob ? base + path : undefined,
+    literals: path === glob ? undefined : pathLiterals(pattern),
     matches: (sample) =>
       matchDepths(pattern, sample).length > 0 && !(PICKY.test(glob) && STAND_IN.test(sample.slice(base.length))),
   };
@@ -67,14 +72,15 @@ function hostShape(specifier: string): Shape {
   const host = labels.join('.').replaceAll('*', ANY);
   return {
     samples: labels[0] === '*' ? [host, `${ANY}.${host}`] : [host],
-    literals: host.split(ANY),
+    start: host.includes(ANY) ? undefined : host,
+    literals: host.includes(ANY) ? host.split(ANY) : undefined,
     matches: (sample) => matchesHost(labels, sample),
   };
 }
 
 export const isPathTool = (tool: string): boolean => tool === 'Edit' || tool === 'Read';
 
-const SHAPELESS: Shape = { samples: [], literals: undefined, matches: () => false };
+const SHAPELESS: Shape = { samples: [], matches: () => false };
 
 export function shapeOf(rule: Covered, home: string): Shape {
   const { tool, specifier, shape } = rule;
