@@ -32,5 +32,6 @@ export const cli: WrittenCli = {
   audit: async (snapshot) => (await import('./audit/index.ts')).audit(snapshot),
   prune: async (snapshot) => (await import('./audit/prune.ts')).prune(snapshot),
   repair: async (snapshot) => (await import('./audit/repair.ts')).repair(snapshot),
+  explain: async (...question) => (await import('./explain/index.ts')).explain(...question),
   proof: async () => (await import('./proof/index.ts')).proof,
 };

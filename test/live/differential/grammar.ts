@@ -21,7 +21,7 @@ export const GRAMMAR = {
     ...list(`src/new.ts src/deep/n sub/n build/x docs/n.md <BASE>/out/n ~/n .git/x .claude/x .vscode/x .npmrc
       .git-paw/scripts/n.sh outward/n`),
   ],
-  word: list(`a b stub TODO main "a" 'b' "a\u00a0b" x=1 1 --flag -v`).map((word) => word.replace('\u00a0', ' ')),
+  word: [...list(`a b stub TODO main "a" 'b' x=1 1 --flag -v`), '"a b"'],
   pattern: ['stub', 'TODO', '"a b"', "'^a'", "'a$'", '"a\\|b"', "'a.*b'", '"foo("', "'[a-z]+'"],
   argument: [
     ...times(12, '«word»'),

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../group-by.ts';
 import type { Effect } from '../../../policy/rule.ts';
+import { matchesPieces } from '../../../text/wildcard.ts';
 import { collapse } from '../match/command-pattern.ts';
 import { literalIndex } from '../match/literal-index.ts';
-import { matchesPieces } from '../match/wildcard.ts';
 import { type Covered, isPathTool, shapeOf } from './shape.ts';
 import type { Survey, Surveyed } from './survey.ts';
 

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../../../policy/git-paw.ts';
 import { grantedScript } from '../../../policy/scripts.ts';
 import { globQuote } from '../../../text/quote.ts';
+import { matchesPieces } from '../../../text/wildcard.ts';
 import { commandPattern } from '../match/command-pattern.ts';
-import { matchesPieces } from '../match/wildcard.ts';
 import type { Survey, Surveyed } from './survey.ts';
 
 export interface ScriptGrant {

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT, WITHHELD } from '../../../policy/git-paw.ts';
+import { matchesPieces } from '../../../text/wildcard.ts';
 import { commandPattern, matchesCommand } from '../match/command-pattern.ts';
-import { matchesPieces } from '../match/wildcard.ts';
 import type { Survey, Surveyed } from './survey.ts';
 
 export const namesHelper = (specifier: string): boolean => /\.git-paw\/|\*\/?(?:sweep|docs-fetch)\.sh/.test(specifier);

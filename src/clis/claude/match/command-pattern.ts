@@ -1,5 +1,5 @@
+import { matchesPieces } from '../../../text/wildcard.ts';
 import { isEscaped } from '../rule.ts';
-import { matchesPieces } from './wildcard.ts';
 
 export interface CommandPattern {
   /** `prefix` is `x *` or `x:*`: `pieces[0]` alone or with arguments. In a `wildcard`, any text lies between pieces. */

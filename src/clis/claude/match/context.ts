@@ -14,6 +14,7 @@ export interface Context {
   folders: string[];
   /** Some `Read(...)` deny is in force, which makes Claude Code ask where it cannot tell what a command reads. */
   guardsReads: boolean;
+  blocksReads: boolean;
   /** Whether a classifier answers in place of the user. */
   classifies: boolean;
 }
@@ -42,6 +43,7 @@ export function contextOf(layers: Layer[], place: Context['place'], mode: Mode, 
       ...layers.flatMap(extraFolders).map((path) => resolve(place.cwd, expandHome(path, place.home))),
     ],
     guardsReads: active.some(({ list, text }) => list === 'deny' && text.startsWith('Read(') && text !== 'Read(*)'),
+    blocksReads: setting(layers, ['permissions', 'blockReadsOutsideWorkingDirectories'])?.value === true,
     classifies: mode === 'auto' || (mode === 'plan' && inPlan),
   };
 }

@@ -23,7 +23,9 @@ function settle(part: Part, { mode, classifies }: Context): Outcome['parts'][num
   if (kind === 'dangerous')
     return classifies ? as('deny', `${reason}, and ${mode} mode blocks it unless you step in`) : as('ask');
   if (mode === 'bypassPermissions') return as('allow', 'bypassPermissions mode allows what no ask or deny rule names');
-  return classifies ? as('classifier', `${reason}, so in ${mode} mode a classifier decides`) : as('ask');
+  return classifies && kind !== 'linked'
+    ? as('classifier', `${reason}, so in ${mode} mode a classifier decides`)
+    : as('ask');
 }
 
 const FILE_TOOLS = { read: 'Read', edit: 'Edit', write: 'Write' } as const;

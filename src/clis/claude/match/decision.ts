@@ -13,6 +13,8 @@ const KINDS = [
   'planned',
   /** Only bypassPermissions lifts it. */
   'protected',
+  /** A write through a link that leaves the working folders: as `protected`, but no classifier may allow it. */
+  'linked',
   /** Nothing lifts it. */
   'dangerous',
   'asked',
@@ -27,6 +29,8 @@ export interface Decision {
   rule?: LayerRule;
   /** The narrowest allow rule that might lift a prompt. */
   grant?: string;
+  /** For a command that prompts for another reason: no rule allows it either. */
+  alsoUnlisted?: boolean;
 }
 
 /** `text` is one command of a line, a path or a URL. */

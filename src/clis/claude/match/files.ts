@@ -63,6 +63,13 @@ export function grantFor(access: Access, forms: string[], { place }: Context): s
 }
 
 export const OUTSIDE = 'outside the working folders';
+export const BLOCKED = `your settings block reads ${OUTSIDE}`;
+
+export function escapingLink(forms: string[], context: Context): Decision | undefined {
+  const escapes = forms.length > 1 && inWorkingFolder(forms.slice(0, 1), context) && !inWorkingFolder(forms, context);
+  if (!escapes || pathRules('allow', 'Edit', forms, context).length > 0) return undefined;
+  return { kind: 'linked', reason: `a link leads to ${forms[1]}, ${OUTSIDE}` };
+}
 
 /** `Edit` allows the tool anywhere, but `Edit(*)` only in the working folders. */
 const toolAllows = (tool: string, inside: boolean, { rules }: Context): LayerRule[] =>
@@ -75,6 +82,7 @@ function decideRead(forms: string[], context: Context): Decision {
   const stop = ruled('deny') ?? ruled('ask');
   if (stop) return stop;
   if (inside) return { kind: 'allowed', reason: 'reading in a working folder needs no rule' };
+  if (context.blocksReads) return { kind: 'denied', reason: BLOCKED };
   const editable = (['deny', 'ask'] as const).every((list) => pathRules(list, 'Edit', forms, context).length === 0);
   const allowed = byRule([
     ...toolAllows('Read', inside, context),
@@ -93,7 +101,8 @@ function decideChange(tool: 'Edit' | 'Write', forms: string[], context: Context)
     byRule([...rules.tool('deny', tool), ...pathRules('deny', 'Edit', forms, context)]) ??
     byRule([...rules.tool('deny', 'Read'), ...pathRules('deny', 'Read', forms, context)], 'and blocks changes too') ??
     byRule([...rules.tool('ask', tool), ...pathRules('ask', 'Edit', forms, context)]) ??
-    protection(forms);
+    protection(forms) ??
+    escapingLink(forms, context);
   if (stop) return stop;
   if (mode === 'plan') return { kind: 'planned', reason: 'plan mode prompts for every edit' };
   const allowed = byRule([...pathRules('allow', 'Edit', forms, context), ...toolAllows(tool, inside, context)]);

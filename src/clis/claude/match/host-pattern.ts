@@ -1,4 +1,4 @@
-import { matchesPieces } from './wildcard.ts';
+import { matchesWildcard } from '../../../text/wildcard.ts';
 
 const plainHost = (host: string): string => host.toLowerCase().replace(/\.$/, '');
 
@@ -14,5 +14,5 @@ export function matchesHost(pattern: string[], host: string): boolean {
   const labels = host.split('.');
   const extra = labels.length - pattern.length;
   if (extra < 0 || (extra > 0 && pattern[0] !== '*')) return false;
-  return pattern.every((glob, index) => matchesPieces(glob.split('*'), labels[index + extra] ?? ''));
+  return pattern.every((glob, index) => matchesWildcard(glob, labels[index + extra] ?? ''));
 }

@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { SimpleCommand } from '../../../../shell/parse.ts';
 import { type Context, expandHome } from '../context.ts';
 import type { Decision } from '../decision.ts';
+import { inWorkingFolder } from '../files.ts';
 import { unwrapped } from './spellings.ts';
 
 /** Where the commands of a line run. */
@@ -10,8 +11,8 @@ export interface Whereabouts {
   folder: string;
   /** Other folders that a `cd` may have led to. Empty when Claude Code is sure of `folder`. */
   maybe: string[];
-  /** The `cd` that Claude Code follows. Its own path is taken from the start folder. */
-  followed?: SimpleCommand;
+  /** The line has several. */
+  wanders?: boolean;
   /** Why the line prompts for its `cd` alone. */
   check?: Decision;
 }
@@ -47,6 +48,7 @@ export function whereabouts(commands: SimpleCommand[], context: Context): Wherea
         ? "the line changes folder and runs git, which could run that folder's hooks"
         : undefined;
   const check: Decision | undefined = reason ? { kind: 'checked', reason } : undefined;
-  const isFollowed = moves.length === 1 && first === commands[0] && explicit && chained;
-  return isFollowed ? { folder, maybe: [], followed: first, check } : { folder: cwd, maybe, check };
+  const isFollowed =
+    moves.length === 1 && first === commands[0] && explicit && chained && inWorkingFolder([folder], context);
+  return isFollowed ? { folder, maybe: [], check } : { folder: cwd, maybe, check, wanders: moves.length > 1 };
 }

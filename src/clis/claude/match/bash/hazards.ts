@@ -1,6 +1,6 @@
 import type { SimpleCommand } from '../../../../shell/parse.ts';
 import { among } from '../words.ts';
-import { unwrapped, valuesOf } from './spellings.ts';
+import { operative, valuesOf } from './spellings.ts';
 import { isLiteralText } from './syntax.ts';
 
 const runsText = among(`
@@ -10,7 +10,7 @@ const isFindAction = among('-exec -execdir -ok -okdir -delete -fprint -fprint0 -
 
 /** Why a command could do more than its name says, so that no prefix or wildcard rule allows it. */
 export function hazardOf({ words: outer }: SimpleCommand): string | undefined {
-  const words = unwrapped(outer);
+  const words = operative(outer);
   const [program, ...args] = valuesOf(words);
   if (runsText(program)) return `${program} can run other commands`;
   if (program === 'find') {

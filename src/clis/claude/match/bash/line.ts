@@ -48,12 +48,15 @@ function read(source: string, context: Context): Reading {
     const firm = [stopRule(stopSpellings(command, variables), context), checkRemoval(command, where, context)];
     if (opaque) return strongest(firm);
     const hazard = hazardOf(command);
-    return strongest([
+    const permitted = unfollowed ? undefined : permission(command, context);
+    const decision = strongest([
       ...firm,
-      (isCd(command) && where.check) || checkPaths(command, where, context),
+      isCd(command) ? where.check : undefined,
+      isCd(command) && where.wanders ? undefined : checkPaths(command, where, context),
       hazard ? unclear(`${hazard}, so only a rule for the exact line allows it`) : undefined,
-      unfollowed ? undefined : permission(command, context),
+      permitted,
     ]);
+    return decision && { ...decision, alsoUnlisted: decision.kind === 'checked' && permitted?.kind === 'unlisted' };
   };
   const parts = commands.flatMap((command): Part[] => {
     const decision = decideCommand(command);

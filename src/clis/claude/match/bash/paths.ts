@@ -6,6 +6,8 @@ import { byRule, type Decision, strongest } from '../decision.ts';
 import {
   type Access,
   acceptsEdits,
+  BLOCKED,
+  escapingLink,
   formsOf,
   grantFor,
   inWorkingFolder,
@@ -16,7 +18,7 @@ import {
 import { protection } from '../protected.ts';
 import type { Whereabouts } from './folders.ts';
 import { GLOB, operandsOf } from './operands.ts';
-import { isHarmless, unwrapped } from './spellings.ts';
+import { operative } from './spellings.ts';
 
 /** Stands for text that is known only when the command runs. */
 const UNKNOWN = '\u2026';
@@ -25,10 +27,6 @@ const checked = (reason: string, grant?: string): Decision => ({ kind: 'checked'
 
 const pathOf = (word: Word, home: string): string =>
   withExpansions(word.value, word, ({ name }) => (name === 'HOME' ? home : UNKNOWN));
-
-/** The command that Claude Code takes paths from. */
-const operative = (words: Word[]): Word[] =>
-  unwrapped(words, (peeled) => peeled.wrapper === 'env' || isHarmless(peeled));
 
 interface Scene extends Whereabouts {
   context: Context;
@@ -50,18 +48,19 @@ function oddity(path: string): Decision | undefined {
   return climbs ? checked(`${path} has .. after a folder that could be a link`) : undefined;
 }
 
-function checkRead(typed: string, scene: Scene, isMove = false): Decision | undefined {
+function checkRead(typed: string, scene: Scene): Decision | undefined {
   const { context } = scene;
   // Of a glob, only the folder that it starts in is checked.
   const path = GLOB.test(typed) ? dirname(`${typed.slice(0, typed.search(GLOB))}x`) : typed;
   const stop = denial('Read', path, scene) ?? oddity(typed);
   if (stop) return stop;
-  if (scene.maybe.some((folder) => folder !== scene.folder) && context.guardsReads && !isMove && !isAbsolute(path)) {
+  if (scene.maybe.some((folder) => folder !== scene.folder) && context.guardsReads && !isAbsolute(path)) {
     return checked('after a cd, Claude Code cannot check what it reads against your Read denies');
   }
   const forms = locate(path, scene.folder, scene);
-  if (inWorkingFolder(forms, context) || pathRules('allow', 'Read', forms.slice(-1), context).length > 0)
-    return undefined;
+  if (inWorkingFolder(forms, context)) return undefined;
+  if (context.blocksReads) return { kind: 'protected', reason: BLOCKED };
+  if (pathRules('allow', 'Read', forms.slice(-1), context).length > 0) return undefined;
   return checked(`${typed} is ${OUTSIDE}`, grantFor('Read', forms, context));
 }
 
@@ -73,7 +72,7 @@ function checkWrite(path: string, scene: Scene, isRedirect = false): Decision | 
   if (stop) return stop;
   if (scene.maybe.length > 0) return checked('after a cd, Claude Code cannot tell which files it changes');
   const forms = locate(path, scene.folder, scene);
-  const doubt = protection(forms) ?? oddity(path);
+  const doubt = protection(forms) ?? escapingLink(forms, context) ?? oddity(path);
   if (doubt) return doubt;
   if (basename(path) === 'HEAD') return checked('a file named HEAD can make git take its folder for a repository');
   if (isRedirect && path.startsWith('~')) return checked(`Claude Code cannot tell where ${path} is`);
@@ -98,7 +97,7 @@ function checkRedirect({ operator, target }: Redirect, scene: Scene): Decision |
 
 /** What the files that a command names mean for it. Undefined if they are no obstacle. */
 export function checkPaths(command: SimpleCommand, where: Whereabouts, context: Context): Decision | undefined {
-  const scene = { ...where, context, folder: command === where.followed ? context.place.cwd : where.folder };
+  const scene = { ...where, context };
   const values = operative(command.words).map((word) => pathOf(word, context.place.home));
   const { reads, writes, landings = [], doubt } = operandsOf(values);
   const guarded = (path: string): Decision | undefined =>
@@ -106,10 +105,15 @@ export function checkPaths(command: SimpleCommand, where: Whereabouts, context: 
   return strongest([
     ...command.redirects.map((redirect) => checkRedirect(redirect, scene)),
     doubt ? checked(doubt) : undefined,
-    ...reads.map((path) => checkRead(path, scene, values[0] === 'cd')),
+    ...reads.map((path) =>
+      checkRead(path, values[0] === 'cd' ? { folder: context.place.cwd, maybe: [], context } : scene),
+    ),
     ...writes.map((path) => (doubt ? denial('Edit', path, scene) : checkWrite(path, scene))),
     ...landings.map((path) => denial('Edit', path, scene) ?? guarded(path)),
-    ...(values[0] === 'cp' ? reads.map(guarded) : []),
+    // What cp reads must not be protected either. Behind a wrapper or a variable, it must not be denied to edits.
+    ...(values[0] === 'cp' ? reads : []).map(
+      (path) => (command.text.startsWith('cp') ? undefined : denial('Edit', path, scene)) ?? guarded(path),
+    ),
   ]);
 }
 

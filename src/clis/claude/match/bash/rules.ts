@@ -1,6 +1,5 @@
 import type { LayerRule } from '../../layers.ts';
 import { formatRule, parseRule } from '../../rule.ts';
-import { commandPattern } from '../command-pattern.ts';
 import type { Context } from '../context.ts';
 import { byRule, type Decision } from '../decision.ts';
 
@@ -20,16 +19,14 @@ export function stopRule(texts: string[], { rules }: Context): Decision | undefi
   return byRule([...exact(denies), ...exact(asks), ...denies.flat(), ...asks.flat()]);
 }
 
-function endsInOnlyStar(rule: LayerRule): boolean {
-  const { kind, pieces } = commandPattern(specifierOf(rule));
-  return kind === 'prefix' || (pieces.length === 2 && pieces[1] === '');
-}
-
-/** A rule that ends in its only star also covers the command after a bare `xargs`. */
+/** A rule that ends in a star also covers the command after a bare `xargs`. */
 export function allowRule(texts: string[], { rules }: Context): Decision | undefined {
   const fed = texts.filter((text) => text.startsWith('xargs ')).map((text) => text.slice('xargs '.length));
   const matching = (text: string): LayerRule[] => rules.command('allow', text);
-  return byRule([...texts.flatMap(matching), ...fed.flatMap(matching).filter(endsInOnlyStar)]);
+  return byRule([
+    ...texts.flatMap(matching),
+    ...fed.flatMap(matching).filter((rule) => specifierOf(rule).endsWith('*')),
+  ]);
 }
 
 /** An exact rule cannot hold a star, but before `:*` a star is plain text. */

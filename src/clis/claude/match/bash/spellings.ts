@@ -42,6 +42,10 @@ export function unwrapped(words: Word[], accept: (peeled: Peeled) => boolean = i
 export const isHarmless = ({ wrapper, own }: Peeled): boolean =>
   HARMLESS_WRAPPERS[wrapper]?.test(valuesOf(own).join(' ')) ?? false;
 
+/** The command that the built-in checks look at. */
+export const operative = (words: Word[]): Word[] =>
+  unwrapped(words, (peeled) => peeled.wrapper === 'env' || isHarmless(peeled));
+
 const settings = ({ assignments }: SimpleCommand): string[] =>
   assignments.map(({ name, value }) => `${name}=${value.text}`);
 

@@ -1,0 +1,24 @@
+import { isObject, type Json, valueAt } from '../../../documents/entry.ts';
+import type { Call } from '../../cli.ts';
+import { type Layer, setting } from '../layers.ts';
+
+const TOOL_NAMES = { shell: 'Bash', edit: 'Edit', write: 'Write', read: 'Read', fetch: 'WebFetch' } as const;
+
+/** A matcher is a list of names or a regular expression. We run no user's expression: it might match. */
+function mightMatch(matcher: Json | undefined, tool: string): boolean {
+  if (typeof matcher !== 'string' || !/^[\w|, ]+$/.test(matcher)) return true;
+  return matcher.split(/[|, ]/).includes(tool);
+}
+
+/** The first hook of each file that Claude Code would run for this event and tool. */
+export function hooksFor(event: string, { tool }: Call, layers: Layer[]): { layer: Layer; line: number }[] {
+  const off = setting(layers, ['disableAllHooks']);
+  const isOff = ({ scope }: Layer): boolean =>
+    off?.value === true && (scope !== 'managed' || off.layer.scope === 'managed');
+  return layers.flatMap((layer) => {
+    const groups = valueAt(layer.document.value, ['hooks', event]);
+    if (layer.inert || isOff(layer) || !Array.isArray(groups)) return [];
+    const index = groups.findIndex((group) => isObject(group) && mightMatch(group.matcher, TOOL_NAMES[tool]));
+    return index < 0 ? [] : [{ layer, line: layer.document.lineOf(['hooks', event, index]) }];
+  });
+}

@@ -1,0 +1,41 @@
+import { valueAt } from '../../../documents/entry.ts';
+import type { Mode } from '../../../policy/policy.ts';
+import { type Layer, setting } from '../layers.ts';
+import { autoIsOff } from '../match/context.ts';
+
+export interface ModeChoice {
+  mode: Mode;
+  source: string;
+  /** Nothing names a mode, so an interactive run starts in auto. */
+  isUnset?: boolean;
+}
+
+const KEY = ['permissions', 'defaultMode'];
+
+function chosen(layers: Layer[], show: (layer: Layer, line: number) => string): ModeChoice {
+  for (const layer of layers) {
+    const value = layer.inert ? undefined : valueAt(layer.document.value, KEY);
+    const inProject = layer.scope === 'local' || layer.scope === 'shared';
+    // A project's file cannot turn the prompts off.
+    if (value === undefined || (inProject && (value === 'bypassPermissions' || value === 'auto'))) continue;
+    return {
+      mode: value === 'manual' ? 'default' : (value as Mode),
+      source: `set in ${show(layer, layer.document.lineOf(KEY))}`,
+    };
+  }
+  return { mode: 'default', source: 'no setting names one', isUnset: !autoIsOff(layers) };
+}
+
+/** The mode that Claude Code would run in, when started with `asked` or with none. */
+export function modeOf(
+  asked: Mode | undefined,
+  layers: Layer[],
+  show: (layer: Layer, line: number) => string,
+): ModeChoice {
+  const choice = asked ? { mode: asked, source: 'from --mode' } : chosen(layers, show);
+  const isOff =
+    choice.mode === 'auto'
+      ? autoIsOff(layers)
+      : choice.mode === 'bypassPermissions' && setting(layers, ['permissions', 'disableBypassPermissionsMode']);
+  return isOff ? { mode: 'default', source: `your settings disable ${choice.mode}` } : choice;
+}
