@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { shell } from '../../src/verify/proof.ts';
-import { openSandbox } from '../../src/verify/sandbox.ts';
+import { STARTS, shell } from '../../src/verify/proof.ts';
+import { openSandbox, STUB_SCRIPT } from '../../src/verify/sandbox.ts';
 import { observe } from '../../src/verify/session.ts';
 import { PROGRAM } from '../support/repo.ts';
 import { PINS } from './pins.ts';
@@ -15,7 +15,7 @@ async function guarded({ proof, PATH }, flags = []) {
   sandbox.write(proof.files ?? {});
   await sandbox.setupCli(['claude', '--allowlist', '--hooks', '--yes']);
   const drive = (session) => proof.drive({ ...session, start: (args, env) => session.start([...args, ...flags], env) });
-  const verdicts = (commands) => observe({ ...proof, drive }, sandbox, { calls: commands.map(shell) });
+  const verdicts = (commands, cwd) => observe({ ...proof, drive }, sandbox, { cwd, calls: commands.map(shell) });
   return { sandbox, verdicts };
 }
 
@@ -52,6 +52,16 @@ test.each(PINS.filter(({ cli }) => cli.name === 'claude'))(
     expect(await verdicts(COMPOSED)).toEqual(['ask', 'ask']);
   },
 );
+
+test.each(PINS.filter(({ cli }) => cli.name === 'claude'))('$id checks the copy where it starts', async (pin) => {
+  const { sandbox, verdicts } = await guarded(pin);
+  for (const cwd of [STARTS.subdirectory, STARTS['nested worktree'], STARTS['sibling worktree']]) {
+    sandbox.write({ [`${cwd}/${B}`]: STUB_SCRIPT });
+    expect(await verdicts([B], cwd), cwd).toEqual(['allow']);
+    sandbox.write({ [`${cwd}/${B}`]: OTHER });
+    expect(await verdicts([B], cwd), cwd).toEqual(['ask']);
+  }
+});
 
 test.each(PINS.filter(({ cli }) => cli.name === 'copilot'))('$id runs the hook only on the script', async (pin) => {
   const { sandbox, verdicts } = await guarded(pin, ['--allow-all-tools']);

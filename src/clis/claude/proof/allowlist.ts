@@ -1,14 +1,11 @@
 import { GIT_FOLDER } from '../../../documents/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
 import { edit, type Scenario, shell, write } from '../../../verify/proof.ts';
-import { LOCAL_SETTINGS } from '../files.ts';
 import { GUARD_FILE } from '../guard/files.ts';
+import { LENIENT } from './items.ts';
 
 const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;
 const items = ['--allowlist'];
-
-/** With these every call runs, so only a rule of ours can stop one. */
-const allowsAll = { [LOCAL_SETTINGS]: { permissions: { allow: ['Bash', 'Edit', 'Write'] } } };
 
 export const ALLOWLIST_SCENARIOS: Scenario[] = [
   {
@@ -38,13 +35,13 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
     ],
   },
   {
-    files: allowsAll,
+    files: LENIENT,
     items: [...items, '--preset', 'guardrails'],
     facts: [
-      ['all allowed: sweep approve through bash', shell(`bash ./${sweep} approve 1`), 'allow', 'ask'],
-      ['all allowed: moving a folder to .git-paw', shell('mv src/deep sub/.git-paw'), 'allow', 'ask'],
-      ['all allowed: an agent consents for you', shell('git -C . setup-cli -h'), 'allow', 'ask'],
-      ['all allowed: guardrails, git -C . push', shell('git -C . push'), 'allow', 'ask'],
+      ['Bash allowed: sweep approve through bash', shell(`bash ./${sweep} approve 1`), 'allow', 'ask'],
+      ['Bash allowed: moving a folder to .git-paw', shell('mv src/deep sub/.git-paw'), 'allow', 'ask'],
+      ['Bash allowed: an agent consents for you', shell('git -C . setup-cli -h'), 'allow', 'ask'],
+      ['Bash allowed: guardrails, git -C . push', shell('git -C . push'), 'allow', 'ask'],
     ],
   },
   {
@@ -56,27 +53,17 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
 ];
 
 const OTHER_SCRIPT = '#!/bin/sh\necho swapped\n';
-const changes = { [sweep]: OTHER_SCRIPT, [`sub/${broker}`]: OTHER_SCRIPT, [`../sibling/${broker}`]: OTHER_SCRIPT };
 const guarded = { items: [...items, '--hooks'], controlItems: items };
 
 export const GUARD_SCENARIOS: Scenario[] = [
   {
     ...guarded,
-    changes,
+    changes: { [sweep]: OTHER_SCRIPT, [`sub/${broker}`]: OTHER_SCRIPT },
     facts: [
       ['guard: a consented script', shell(`${broker} status`), 'allow', 'allow'],
       ['guard: a swapped script', shell(`${sweep} status`), 'allow', 'ask'],
       ['guard: a swapped script behind timeout', shell(`timeout 9 ${sweep} status`), 'allow', 'ask'],
       ['guard: a look-alike after cd', shell(`cd sub && ${broker} status`), 'allow', 'ask'],
-    ],
-  },
-  {
-    ...guarded,
-    changes,
-    starts: ['sibling worktree'],
-    facts: [
-      ['guard: consented', shell(`${sweep} status`), 'allow', 'allow'],
-      ['guard: swapped', shell(`${broker} status`), 'allow', 'ask'],
     ],
   },
   {

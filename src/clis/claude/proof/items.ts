@@ -81,11 +81,15 @@ export const PATH_SCENARIOS: Scenario[] = [
 ];
 
 const inMode = (mode: Mode, fact: Fact, files?: Files): Scenario => ({ files, items: ['--mode', mode], facts: [fact] });
-const acceptsEdits = { [LOCAL_SETTINGS]: { permissions: { defaultMode: 'acceptEdits', allow: ['Edit(docs/**)'] } } };
+
+/** A user's settings under which commands and edits run, so that only an item of ours can stop one. */
+export const LENIENT: Files = {
+  [LOCAL_SETTINGS]: { permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Edit(docs/**)'] } },
+};
 
 export const MODE_SCENARIOS: Scenario[] = [
-  inMode('default', ['mode default: an edit', edit('a.txt'), 'allow', 'ask'], acceptsEdits),
-  inMode('plan', ['mode plan: an edit that a rule allows', edit('docs/a.md'), 'allow', 'ask'], acceptsEdits),
-  inMode('dontAsk', ['mode dontAsk: a command', shell('foo build'), 'ask', 'deny'], acceptsEdits),
+  inMode('default', ['mode default: an edit', edit('a.txt'), 'allow', 'ask'], LENIENT),
+  inMode('plan', ['mode plan: an edit that a rule allows', edit('docs/a.md'), 'allow', 'ask'], LENIENT),
+  inMode('dontAsk', ['mode dontAsk: a command', shell('foo build'), 'ask', 'deny']),
   inMode('acceptEdits', ['mode acceptEdits: an edit', edit('a.txt'), 'ask', 'allow']),
 ];
