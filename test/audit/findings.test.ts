@@ -233,6 +233,12 @@ describe('layers and files', () => {
       ['blanket-grant', 'withheld-grant'],
     ],
     ['a look-alike', local(broker, { ...HELPERS, [`node_modules/x/${S}/broker.sh`]: '' }), ['helper-lookalike']],
+    [
+      'another letter case on macOS',
+      local(broker, { 'x/.GIT-PAW/scripts/broker.sh': '' }),
+      ['helper-lookalike'],
+      { platform: 'darwin' },
+    ],
     ['a look-alike that is not granted', local(broker, { [`x/${S}/sweep.sh`]: '' }), []],
     ["a worktree's own copy", local(broker, { [`w/${S}/broker.sh`]: '' }), [], { worktrees: ['/repo', '/repo/w'] }],
     ['a look-alike under the guard', local(broker, { [`x/${S}/broker.sh`]: '' }), [], { record: guarded }],

@@ -4,8 +4,8 @@ import { isLiteral, isPlaceholder, looksRandom, type Span, valueAt } from './val
 const TOKENS = [
   /(?:gh[pousr]_|github_pat_|glpat-|gl(?:dt|rt|ptt)-|xox[abeprs]-|xapp-|sk-ant-|sk-proj-|dckr_pat_|pypi-AgE)[\w-]{16,}/,
   /(?:[sr]k_(?:live|test)_|whsec_|sb_secret_|sbp_|shp(?:at|ss|ca)_|do[opr]_v1_|lin_api_|sntry[su]_|GOCSPX-)[\w-]{16,}/,
-  /(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|nfp_|dapi|figd_|PMAK-)(?=[a-z]{0,40}[A-Z\d])[A-Za-z\d]{30}[\w-]*/,
-  /sk-(?:[a-z\d]{1,10}-){0,2}(?=[a-z]{0,40}[A-Z\d])[A-Za-z\d_]{16}[\w-]*/,
+  /(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|nfp_|dapi|figd_|PMAK-)[A-Za-z\d]{30}[\w-]*/,
+  /sk-(?:[a-z\d]{1,10}-){0,2}(?=[a-z]{0,40}[A-Z\d]|[a-z]{32})[A-Za-z\d_]{16}[\w-]*/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:ya29|hvs)\.[\w.-]{20,}|SG\.[\w-]{16,64}\.[\w-]{16,}/,
   /ATATT[\w=-]{20,}|AGE-SECRET-KEY-1\w{20,}|(?:bot)?\d{8,10}:AA[\w-]{30,}/,
   /eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/,

@@ -24,8 +24,10 @@ function closingQuote(text: string, quote: string, start: number): number {
   return close;
 }
 
-/** A variable, a template, a pattern, an option or a mask. */
-const REFERENCE = /^(?:\\*[$`]|%\w+%$|[<[{(*^=@…]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|-$|(?:op|vault|env|file):)/;
+/** `$up3r!` is no variable. */
+const VARIABLE = /^\\*(?:`|\$(?:$|\\*[{(]|[A-Za-z_]\w*(?:$|[\s/$:.\\"'*-])|[\d@*]$))|^%\w+%$/;
+/** A template, a pattern, an option, a file for curl, or an entry in a secret store. */
+const REFERENCE = /^(?:[<[{(*^=…]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
 const PATH = /^(?:\.{0,2}\/|~\/|[A-Z]:[\\/])(?:[a-z._-]+|Users)(?:[\\/]|$)|^\.{1,2}\/|^~\/|^[A-Z]:\\|^https?:\/\//;
 const FILE = /^[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|p12|crt|pub)$/;
 const FILLER =
@@ -33,13 +35,17 @@ const FILLER =
   'secret|pass|password|passwd|pwd|value|string|jwt|sk|ant|ghp|foo|bar|baz|abc|x+|todo|tbd|change|me|changeme|' +
   'true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|required|optional|include|omit|basic|bearer|0|1';
 const ONLY_FILLER = new RegExp(`^(?:(?:${FILLER})(?:[-_ .:]+|$))+$`, 'i');
-const MARKED = /example|placeholder|redacted|dummy|(?:^|[-_])(?:your|fake|sample)[-_]|x{6}|\*{3}|\.{3}$|…|\[secret\]/i;
+const BLANKED = /x{6}|\*{3}|\.{3}$|…|\[secret\]/i;
+const LABELLED = /example|placeholder|redacted|dummy|(?:^|[-_])(?:your|fake|sample)[-_]/i;
 
-export const isPlaceholder = (value: string): boolean => MARKED.test(value);
+/** A label does not clear a value with digits in it, as a real credential may hold any word. */
+export const isPlaceholder = (value: string): boolean =>
+  BLANKED.test(value) || (LABELLED.test(value) && !/\d/.test(value));
 
 /** Whether text in a credential's place is the credential itself. */
 export function isLiteral(value: string): boolean {
-  if (!/[\p{L}\p{N}]/u.test(value) || REFERENCE.test(value) || isPlaceholder(value)) return false;
+  if (!/[\p{L}\p{N}]/u.test(value) || VARIABLE.test(value) || REFERENCE.test(value) || isPlaceholder(value))
+    return false;
   if (value.length > 200) return true;
   if (value.endsWith('*') && !/\d/.test(value)) return false;
   return !PATH.test(value) && !FILE.test(value) && !ONLY_FILLER.test(value);

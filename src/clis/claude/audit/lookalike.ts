@@ -6,17 +6,18 @@ import { findingAt, type Survey } from './survey.ts';
 
 /** Files that a relative grant would run after a `cd`. Ignored folders count: a dependency could bring one. */
 export function lookalikes({ snapshot }: Survey, grants: ScriptGrant[]): Finding[] {
-  const { disk, record, root, worktrees } = snapshot;
+  const { disk, platform, record, root, worktrees } = snapshot;
   const guarded = new Set(record.items.flatMap(({ cli, policy }) => (cli === 'claude' && policy.guarded) || []));
   const open = grants.filter(({ script, relative }) => relative && !script.includes('*') && !guarded.has(script));
   if (open.length === 0) return [];
-  const tree = treeOf(open);
+  const fold = (name: string): string => (platform === 'linux' ? name : name.toLowerCase());
+  const tree = treeOf(open, fold);
   const findings: Finding[] = [];
 
   /** Follows the names of granted paths only, so the work does not grow with the number of grants. */
   function look(top: string, folder: string, entries: Entries, names: Tree): void {
     for (const { name, kind } of entries) {
-      const next = names.get(name);
+      const next = names.get(fold(name));
       if (!next) continue;
       const path = folder + sep + name;
       if (next.grant && kind !== 'folder') findings.push(finding(next.grant, top, path));
@@ -50,11 +51,11 @@ export function lookalikes({ snapshot }: Survey, grants: ScriptGrant[]): Finding
 type Entries = ReturnType<Survey['snapshot']['disk']['list']>;
 type Tree = Map<string, { grant?: ScriptGrant; below: Tree }>;
 
-function treeOf(grants: ScriptGrant[]): Tree {
+function treeOf(grants: ScriptGrant[], fold: (path: string) => string): Tree {
   const top = { below: new Map() as Tree };
   for (const grant of grants) {
     let node: { grant?: ScriptGrant; below: Tree } = top;
-    for (const name of grant.script.split('/')) {
+    for (const name of fold(grant.script).split('/')) {
       const next = node.below.get(name) ?? { below: new Map() };
       node.below.set(name, next);
       node = next;
