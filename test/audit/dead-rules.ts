@@ -22,6 +22,7 @@ export const DEAD_RULES = [
   ['Bash(^foo [a-z]+$)', undefined, shell('foo a')],
   ['Bash(command:foo *)', ['Bash(foo *)'], shell('foo a')],
   ['Bash(foo -- :*)', ['Bash(foo -- *)'], shell('foo -- a')],
+  ['Bash(foo\u00a0a *)', ['Bash(foo a *)'], shell('foo a')],
   ['Bash( foo a )', ['Bash(foo a)'], shell('foo a')],
   ['Bash(foo -* a:*)', ['Bash(foo -* a)', 'Bash(foo -* a *)'], shell('foo -x a b')],
   ['Bash(foo && bar *)', undefined, shell('foo && bar a')],

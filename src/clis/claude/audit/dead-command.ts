@@ -38,6 +38,9 @@ export function commandFlaw(specifier: string, isAllow: boolean): Flaw | undefin
   if (REGEX_SIGNS.some((sign) => sign.test(specifier))) {
     return { why: 'it is a regular expression, and the only wildcard is *', specifiers: globOfRegex(specifier) };
   }
+  if (/^[\w./-]+\u00a0|\u00a0\*$/.test(specifier)) {
+    return { why: 'it holds a no-break space', specifiers: [specifier.replaceAll('\u00a0', ' ')] };
+  }
   if (specifier.startsWith('command:') && specifier !== 'command:*') {
     return { why: '"command:" is taken as part of the command', specifiers: [specifier.slice(8).trim()] };
   }
