@@ -9,7 +9,9 @@ import type { Scratch } from './scratch.ts';
 
 const SIX = 'claude codex copilot gemini opencode qwen';
 const HELPER = '.git-paw/scripts/broker.sh status';
-const EVERY_PRESET = Object.keys(PRESETS).map((name) => `--preset ${name}`).join(' ');
+const EVERY_PRESET = Object.keys(PRESETS)
+  .map((name) => `--preset ${name}`)
+  .join(' ');
 
 type Row = (repository: Scratch) => Job | undefined;
 
@@ -24,7 +26,8 @@ const row =
     after: () => undo && execute(ours(`${undo} --undo --yes`), repository),
   });
 const apply = (clis: string, items: string): Row => row(ours(`${clis} ${items} --yes`), { undo: clis });
-const whileApplied = (command: string[], items = '--allowlist'): Row => row(command, { applied: `claude ${items}`, undo: 'claude' });
+const whileApplied = (command: string[], items = '--allowlist'): Row =>
+  row(command, { applied: `claude ${items}`, undo: 'claude' });
 
 const hook =
   (applied: string, program: (root: string) => string[], input: (root: string) => object): Row =>
@@ -62,7 +65,10 @@ const ONCE: Record<string, Row> = {
     (cwd) => ({ cwd, toolName: 'bash', toolArgs: { command: 'npm test && git push' } }),
   ),
 };
-const POLICY = { 'policy apply': apply('claude', '--policy policy.yaml'), doctor: whileApplied(ours('doctor'), '--policy policy.yaml') };
+const POLICY = {
+  'policy apply': apply('claude', '--policy policy.yaml'),
+  doctor: whileApplied(ours('doctor'), '--policy policy.yaml'),
+};
 
 const INPUTS: [name: string, make: () => Scratch, rows: Record<string, Row>, runs: number][] = [
   ['20 rules', () => withRules(20), { ...EVERYDAY, ...OTHERS, ...ONCE, ...PEERS }, 31],
@@ -83,7 +89,9 @@ for (const [input, make, rows, runs] of INPUTS) {
   for (const [name, jobIn] of chosen) {
     const job = repository && jobIn(repository);
     const result = job && measure(job, repository, runs);
-    const cells = result ? [result.ms.toFixed(0), result.ratio.toFixed(2), result.megabytes?.toFixed(0) ?? ''] : ['not installable', '', ''];
+    const cells = result
+      ? [result.ms.toFixed(0), result.ratio.toFixed(2), result.megabytes?.toFixed(0) ?? '']
+      : ['not installable', '', ''];
     console.log(`| ${[input, name, ...cells].join(' | ')} |`);
   }
 }

@@ -22,7 +22,11 @@ const GNU_TIME = '/usr/bin/time';
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 /** A clean environment: one certificate variable can double Node's start-up, which would flatter every ratio. */
-export function execute([file = '', ...args]: string[], { root, env }: Scratch, input?: string): { ms: number; stderr: string } {
+export function execute(
+  [file = '', ...args]: string[],
+  { root, env }: Scratch,
+  input?: string,
+): { ms: number; stderr: string } {
   const bin = join(root, '..', 'bin');
   if (mkdirSync(bin, { recursive: true })) symlinkSync(PROGRAM, join(bin, 'git-setup-cli'));
   const PATH = [bin, dirname(process.execPath), env.PATH].join(delimiter);
@@ -42,8 +46,20 @@ export function measure({ command, before, after, input }: Job, repository: Scra
   };
   // This run also warms the disk cache.
   const hasGnuTime = process.platform === 'linux' && existsSync(GNU_TIME);
-  const kilobytes = Number(once(hasGnuTime ? [GNU_TIME, '-f', '\n%M'] : []).stderr.trim().split('\n').at(-1));
-  const pairs = Array.from({ length: runs }, () => ({ node: execute(['node', '-e', '0'], repository).ms, ms: once().ms }));
+  const kilobytes = Number(
+    once(hasGnuTime ? [GNU_TIME, '-f', '\n%M'] : [])
+      .stderr.trim()
+      .split('\n')
+      .at(-1),
+  );
+  const pairs = Array.from({ length: runs }, () => ({
+    node: execute(['node', '-e', '0'], repository).ms,
+    ms: once().ms,
+  }));
   const ms = median(pairs.map((pair) => pair.ms));
-  return { ms, ratio: ms / median(pairs.map(({ node }) => node)), megabytes: hasGnuTime ? kilobytes / 1024 : undefined };
+  return {
+    ms,
+    ratio: ms / median(pairs.map(({ node }) => node)),
+    megabytes: hasGnuTime ? kilobytes / 1024 : undefined,
+  };
 }

@@ -9,7 +9,8 @@ import { claudeRules, SETTINGS } from './repositories.ts';
 function install(name: string, version: string, bin: string): string | undefined {
   const prefix = resolve('.agents', `${name}-${version}`);
   const program = join(prefix, 'node_modules', '.bin', bin);
-  if (!existsSync(program)) spawn.sync('npm', ['install', '--prefix', prefix, '--ignore-scripts', `${name}@${version}`]);
+  if (!existsSync(program))
+    spawn.sync('npm', ['install', '--prefix', prefix, '--ignore-scripts', `${name}@${version}`]);
   return existsSync(program) ? program : undefined;
 }
 
@@ -19,8 +20,11 @@ export const PEERS: Record<string, (repository: Scratch) => Job | undefined> = {
     const program = install('rulesync', '17.0.0', 'rulesync');
     const bash = Object.fromEntries(Array.from({ length: 24 }, (_, n) => [`tool${n} *`, n < 12 ? 'allow' : 'ask']));
     write('.rulesync/permissions.json', JSON.stringify({ permission: { bash } }));
-    const before = (): void => write('.claude/settings.json', JSON.stringify({ permissions: claudeRules(20) }, null, 2));
-    return program ? { command: [program, 'generate', '--targets', 'claudecode', '--features', 'permissions'], before } : undefined;
+    const before = (): void =>
+      write('.claude/settings.json', JSON.stringify({ permissions: claudeRules(20) }, null, 2));
+    return program
+      ? { command: [program, 'generate', '--targets', 'claudecode', '--features', 'permissions'], before }
+      : undefined;
   },
   'claude-permissions-manager 1.5'({ root, write }) {
     const program = install('claude-permissions-manager', '1.5', 'cpm');

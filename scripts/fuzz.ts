@@ -1,0 +1,40 @@
+// Usage: fuzz [TARGET] [SECONDS] [SEED]. Case N is the same on every run, so a find is replayed with its own seed.
+import { Worker } from 'node:worker_threads';
+import { Refusal } from '../src/errors.ts';
+import { randomFrom } from './fuzz/mutate.ts';
+import { TARGETS } from './fuzz/targets.ts';
+
+const [only = 'all', seconds = '600', firstSeed = '1'] = process.argv.slice(2);
+const SLOW_MS = 3000;
+
+// A hang blocks this thread, so another one watches.
+const current = new Int32Array(new SharedArrayBuffer(4));
+const WATCH = `let last; setInterval(() => {
+  const seed = require('node:worker_threads').workerData[0];
+  if (seed === last) { require('node:fs').writeSync(2, 'seed ' + seed + ' hangs\\n'); process.kill(process.pid, 'SIGKILL'); }
+  last = seed;
+}, 20000)`;
+new Worker(WATCH, { eval: true, workerData: current, execArgv: [] }).unref();
+
+for (const [name, caseFrom] of Object.entries(TARGETS).filter(([name]) => [name, 'all'].includes(only))) {
+  const finds = new Set<string>();
+  let [seed, refused] = [Number(firstSeed), 0];
+  for (const end = Date.now() + Number(seconds) * 1000; Date.now() < end; seed++) {
+    current[0] = seed;
+    const { input, run } = caseFrom(randomFrom(seed));
+    const started = Date.now();
+    const error = await run().then(
+      () => undefined,
+      (error: Error) => error,
+    );
+    if (error instanceof Refusal) refused++;
+    const crash = error && !(error instanceof Refusal) ? error.stack : undefined;
+    const find = crash ?? (Date.now() - started > SLOW_MS ? `slow: ${Date.now() - started} ms` : undefined);
+    const kind = find?.split('\n').find((line) => line.includes('/src/')) ?? find?.slice(0, 40);
+    if (kind === undefined || finds.has(kind)) continue;
+    finds.add(kind);
+    console.error(`${name}, seed ${seed}: ${find?.slice(0, 1200)}\n${JSON.stringify(input).slice(0, 600)}\n`);
+    process.exitCode = 1;
+  }
+  console.log(`${name}: ${seed - Number(firstSeed)} cases, ${refused} refused, ${finds.size} finds`);
+}
