@@ -114,7 +114,9 @@ export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): 
     // There is no page to get, so a fetch that was let through fails.
     const ran =
       result &&
-      (call.tool === 'fetch' && !server ? /\b404\b|fetch/i.test(text) : failure === undefined && !result.isError);
+      (call.tool === 'fetch' && !server
+        ? /\b404\b|fetch|Blocked Host/i.test(text)
+        : failure === undefined && !result.isError);
     return ran ? 'allow' : `error: ${text.trim().slice(0, 300) || 'the call gave no result'}`;
   }
 

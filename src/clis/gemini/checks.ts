@@ -76,7 +76,7 @@ function clashes(snapshot: Snapshot): Finding[] {
           { code: 'rule-void', name, detail: 'it outranks a stricter rule of yours.', remedy, file: weakens.file },
         ];
       }
-      if (!beatenBy || selector.isExtra || !(selector.effect === 'deny' || takesAll(beatenBy, selector))) return [];
+      if (!beatenBy || selector.extra || !(selector.effect === 'deny' || takesAll(beatenBy, selector))) return [];
       const remedy = 'Apply the item again. If this stays, narrow that rule or lower its priority.';
       return [{ code: 'rule-void', name, detail: 'a looser rule outranks it.', remedy, file: beatenBy.file }];
     });

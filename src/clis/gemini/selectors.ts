@@ -1,6 +1,6 @@
 import { type Effect, type Rule, shellForm } from '../../policy/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
-import { type Glob, liesUnder, reachOf, respell, type View } from '../path-reach.ts';
+import { type Glob, globOf, liesUnder, reachOf, respell, type View } from '../path-reach.ts';
 import { type Calls, SHELL } from './their-rules.ts';
 
 // Gemini CLI tests a regular expression against the JSON of a call's arguments, with a NUL around each pair.
@@ -13,8 +13,8 @@ export interface Selector extends Calls {
   only?: [key: 'commandRegex' | 'argsPattern' | 'mcpName', value: string];
   /** The `toolName`, where it is not `tools`. */
   toolName?: string;
-  /** It adds to a rule that holds without it. */
-  isExtra?: boolean;
+  /** What it stands for, if it only adds to a rule that holds without it. */
+  extra?: Rule;
 }
 
 /** Its limit is 2,000 compiled steps, and no character of ours makes more than one. */
@@ -68,9 +68,7 @@ function guardedPath(rule: Rule, view: View): string {
   const everywhere = rule.anchor === 'disk' && rule.pattern.startsWith('**');
   // At any depth, `infra` would match every absolute path in a repository under a folder of that name.
   const lead = (glob: Glob): string =>
-    !everywhere && liesUnder(view.base, glob)
-      ? `(?:[^/:\\x00]*${SLASH}|[^/\\x00][^:\\x00]*${SLASH}|@|)`
-      : `(?:${ANY}${SLASH}|@|)`;
+    !everywhere && liesUnder(view.base, glob) ? `(?:[^/\\x00][^:\\x00]*${SLASH}|@|)` : `(?:${ANY}${SLASH}|@|)`;
   if (everywhere) return oneOf(inside.map((glob) => lead(glob) + ending(glob)));
   const exactly = outside.length > 0 || inside.some((glob) => liesUnder(view.base, glob)) ? absolute : [];
   return oneOf([
@@ -95,9 +93,10 @@ function path(rule: Rule, view: View): Selector[] | string {
     .filter((glob) => glob.length > 0)
     .map((glob) => pathRegex(anyDepth(glob), '[^/ \\x00]'));
   if (tool === 'edit' || names.length === 0) return selectors;
-  // It runs `cat .env` unprompted, whatever the read rules say.
+  const reason = 'it would run `cat` on these unprompted, whatever the read rules say';
+  const extra: Rule = { effect: 'ask', tool: 'shell', pattern: `*${anyDepth(globOf(rule)).join('/')}*`, reason };
   const regex = `${ANY}[ /=<:"\\x27]${oneOf(names)}[ /"\\x27\\\\]`;
-  return [...selectors, { effect: 'ask', tools: [SHELL], text: '*', only: ['commandRegex', regex], isExtra: true }];
+  return [...selectors, { effect: 'ask', tools: [SHELL], text: '*', only: ['commandRegex', regex], extra }];
 }
 
 function fetch({ effect, pattern }: Rule): Selector[] | string {
@@ -121,7 +120,7 @@ export function selectorsOf(rule: Rule, view: View): Selector[] | string {
     tool === 'shell' ? [shell(rule)] : tool === 'mcp' ? [mcp(rule)] : tool === 'fetch' ? fetch(rule) : path(rule, view);
   if (typeof found === 'string') return found;
   const fits = ({ only }: Selector): boolean => (only?.[1].length ?? 0) <= LONGEST;
-  return found.every((selector) => selector.isExtra || fits(selector))
+  return found.every((selector) => selector.extra || fits(selector))
     ? found.filter(fits)
     : 'it is too long for Gemini CLI';
 }

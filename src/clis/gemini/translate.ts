@@ -20,12 +20,12 @@ export function tablesFor(rules: Rule[], view: View, theirs: TheirRule[]): Omit<
     const selectors = selectorsOf(rule, view);
     if (typeof selectors === 'string') miss(selectors);
     for (const selector of typeof selectors === 'string' ? [] : selectors) {
-      const { effect, isExtra } = selector;
+      const { effect, extra } = selector;
       const rivals = rivalsOf(selector, theirs);
       const priority = priorityFor(effect, rivals);
       const { weakens, beatenBy } = standingAt(priority, effect, rivals);
-      if (!isExtra && weakens) miss(`it would outrank a stricter rule in ${weakens.file}`);
-      else if (!isExtra && beatenBy) miss(`a looser rule in ${beatenBy.file} outranks it where both match`);
+      if (!extra && weakens) miss(`it would outrank a stricter rule in ${weakens.file}`);
+      else if (!extra && beatenBy) miss(`a looser rule in ${beatenBy.file} outranks it where both match`);
       if (weakens) continue;
       result.entries.push({
         file: POLICY,
@@ -33,7 +33,7 @@ export function tablesFor(rules: Rule[], view: View, theirs: TheirRule[]): Omit<
         path: [],
         value: `${tableOf(selector)}\npriority = ${priority}`,
         rank: EFFECTS.length - EFFECTS.indexOf(effect),
-        ...(isExtra ? { reason: 'asks before a command that names a path under a read rule' } : { rule }),
+        rule: extra ?? rule,
       });
     }
   }

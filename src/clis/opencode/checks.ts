@@ -14,7 +14,7 @@ import { linesOf, restatement, surveyRoot, wishesOf } from './translate.ts';
 
 const NO_START = 'OpenCode does not start';
 
-function layerFaults(layer: SettingsFile, isOurs: boolean): Finding[] {
+function layerFaults(layer: SettingsFile, recorded: Map<string | undefined, number>): Finding[] {
   const { file, value, lineOf } = layer;
   const findings = syntaxFaults(layer, NO_START);
   const invalid = (path: string[], cause: string, remedy: string): unknown =>
@@ -29,6 +29,7 @@ function layerFaults(layer: SettingsFile, isOurs: boolean): Finding[] {
   if (valueAt(value, ['permissions']) !== undefined)
     invalid(['permissions'], 'the key "permissions" is of another version', 'Use "permission".');
   const ourKeys = BUILT_IN.flatMap((tool) => EFFECTS.map((effect) => keyOf(tool, effect)));
+  let highest = 0;
   for (const [key, rules] of Object.entries(permissionOf(value))) {
     for (const [pattern, action] of Object.entries(isObject(rules) ? rules : { '*': rules })) {
       if (isEffect(action) || String(action).startsWith('{file:')) continue;
@@ -38,10 +39,21 @@ function layerFaults(layer: SettingsFile, isOurs: boolean): Finding[] {
         'Write "allow", "ask" or "deny".',
       );
     }
-    if (isOurs || !ourKeys.includes(key)) continue;
-    const detail = `the key "${key}" would merge with ours, and change the order of our rules.`;
-    const remedy = "Give that key its tool's plain name.";
-    findings.push({ code: 'rule-void', name: key, detail, remedy, file, line: lineOf(['permission', key]) });
+    const misplaced = (detail: string, remedy: string): unknown =>
+      findings.push({ code: 'rule-void', name: key, detail, remedy, file, line: lineOf(['permission', key]) });
+    const rank = recorded.get(key);
+    if (rank === undefined && ourKeys.includes(key)) {
+      misplaced(
+        `the key "${key}" is not in our record, and ours would merge with it out of order.`,
+        "Remove it, or give it its tool's plain name.",
+      );
+    } else if (rank !== undefined && rank < highest) {
+      misplaced(
+        `the key "${key}" has moved behind stricter rules of ours, and beats them.`,
+        'Run `git setup-cli opencode --undo`, then apply again.',
+      );
+    }
+    highest = Math.max(highest, rank ?? 0);
   }
   return findings;
 }
@@ -51,8 +63,15 @@ export function faults(snapshot: Snapshot): Finding[] {
     const name = 'OPENCODE_DISABLE_PROJECT_CONFIG';
     return [{ code: 'rule-void', name, detail: `${name} makes OpenCode skip ${CONFIG}.`, remedy: `Unset ${name}.` }];
   }
-  const { root } = snapshot;
-  return layersOf(snapshot, root, root).flatMap((layer) => layerFaults(layer, layer.file === locate(snapshot, CONFIG)));
+  const { root, record } = snapshot;
+  const ranks = new Map(
+    record.entries.flatMap(({ file, path, rank = 0 }) =>
+      file === CONFIG && path[0] === 'permission' ? [[path[1], rank]] : [],
+    ),
+  );
+  return layersOf(snapshot, root, root).flatMap((layer) =>
+    layerFaults(layer, layer.file === locate(snapshot, CONFIG) ? ranks : new Map()),
+  );
 }
 
 /** An agent can also be a Markdown file, with its rules in the front matter. */

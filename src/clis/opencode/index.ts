@@ -9,7 +9,13 @@ export const cli: WrittenCli = {
   title: 'OpenCode',
   provedAgainst: ['1.19.5'],
   noScriptGrants: "OpenCode's edit rules do not bind commands, so any redirect can rewrite the script",
-  targets: [{ file: CONFIG, format: 'jsonc', keys: ['$schema', 'permission', 'agent.plan.permission'] }],
+  targets: [
+    {
+      file: CONFIG,
+      format: 'jsonc',
+      keys: ['$schema', 'permission', 'agent.plan.permission', 'agent.explore.permission'],
+    },
+  ],
   translate,
   faults,
   audit,

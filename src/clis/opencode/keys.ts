@@ -12,7 +12,7 @@ export type Tier = 'mode' | Effect;
  * with nothing, and come last. A run's keys differ again, as they go on top of the file's.
  */
 export function keyOf(tool: string, tier: Tier, forRun = false): string {
-  const name = forRun ? `?${tool.slice(1)}` : tool;
+  const name = forRun ? tool.replace(/^./, (first) => (first === '*' ? '**' : '?')) : tool;
   if (name.endsWith('*')) return name + '*'.repeat(TIERS.indexOf(tier) - 1);
   const blurred = `${name.slice(0, -1)}?`;
   return { mode: name, allow: `${name} *`, ask: blurred, deny: `${blurred} *` }[tier];

@@ -8,7 +8,7 @@ import { hasOption, inMode, withOptions } from '../run-options.ts';
 import { layersOf, merge, objectOf } from './config.ts';
 import { keyOf } from './keys.ts';
 import { forTool, permissionOf, type TheirRule, theirRules } from './their-rules.ts';
-import { GETS_PAST, place, wishesOf } from './translate.ts';
+import { GETS_PAST, place, READ_ONLY_AGENTS, wishesOf } from './translate.ts';
 
 /** OpenCode runs almost everything unprompted, so a mode is built from rules. */
 interface Setting {
@@ -39,7 +39,7 @@ function fallback(effect: Effect, own: TheirRule[]): JsonObject {
     // JavaScript would move a key of digits to the front.
     const pattern = /^\d+$/.test(rule.pattern) && rule.effect !== 'allow' ? `${rule.pattern} *` : rule.pattern;
     rules.delete(pattern);
-    rules.set(pattern, rule.effect);
+    rules.set(pattern, pattern === '*' && rule.effect === 'allow' ? effect : rule.effect);
   }
   return Object.fromEntries(rules);
 }
@@ -73,12 +73,9 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   for (const [tool, effect] of Object.entries(otherwise)) {
     put(config, ['permission', keyOf(tool, 'mode', true)], fallback(effect, forTool(theirs.own, tool)));
   }
-  // The plan agent's own deny of edits comes before all of `permission`.
-  if (otherwise.edit || agent)
-    put(config, ['agent', 'plan', 'permission', keyOf('edit', 'mode', true)], {
-      '*': 'deny',
-      '.opencode/plans/*.md': 'ask',
-    });
+  for (const name of otherwise.edit || agent ? READ_ONLY_AGENTS : []) {
+    put(config, ['agent', name, 'permission', keyOf('edit', 'mode', true)], 'deny');
+  }
   for (const { path, value } of placed.entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)))
     put(config, path, value);
 
@@ -95,6 +92,12 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     });
   if (Object.keys(rest).length > 0)
     env.OPENCODE_CONFIG_CONTENT = JSON.stringify(merge(objectOf(given('OPENCODE_CONFIG_CONTENT')), rest));
+  if (Object.values(env).some((text) => Buffer.byteLength(text) > (snapshot.platform === 'win32' ? 32_000 : 131_000))) {
+    throw new Refusal(
+      'these rules do not fit in an environment variable.',
+      'Name fewer, or apply them with `git setup-cli opencode`.',
+    );
+  }
   const answersAsks = hasOption(request.args, '--auto');
   const skipped = policy.rules.filter(({ effect }) => answersAsks && effect === 'ask');
   return {

@@ -83,6 +83,4 @@ export const BUILT_IN = ['bash', 'edit', 'read', 'webfetch', 'external_directory
 export const forTool = (rules: TheirRule[], tool: string): TheirRule[] =>
   BUILT_IN.includes(tool)
     ? rules.filter(({ key }) => covers(key, tool))
-    : rules.flatMap((rule) =>
-        covers(rule.pattern, '?') || rule.pattern === '*' ? { ...rule, pattern: rule.key } : [],
-      );
+    : rules.flatMap((rule) => (covers(rule.pattern, '?') ? { ...rule, pattern: rule.key.replace(/ \*$/, '') } : []));

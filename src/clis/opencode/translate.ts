@@ -16,6 +16,9 @@ const SCHEMA = 'https://opencode.ai/config.json';
 export const GETS_PAST =
   'OpenCode matches text, and runs what no rule names: `env git push`, `FOO=1 git push` and quoted words get past a command rule. Path rules do not bind commands or its grep tool.';
 
+/** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */
+export const READ_ONLY_AGENTS = ['plan', 'explore'];
+
 /** A rule or an extra folder. */
 export interface Wish {
   name: string;
@@ -58,9 +61,10 @@ export function entriesFor(tool: string, { pattern, effect }: Line, label: Wish[
   });
   const entry = member(['permission', keyOf(tool, effect, forRun), pattern], effect);
   if (tool !== 'edit' || effect === 'deny') return [entry];
-  // The built-in plan agent denies edits by a rule that comes before all of `permission`.
-  const lock = member(['agent', 'plan', 'permission', keyOf(tool, 'deny', forRun), pattern], 'deny');
-  return [entry, { ...lock, rule: undefined, reason: 'keeps the plan agent from editing' }];
+  const locks = READ_ONLY_AGENTS.map((agent) =>
+    member(['agent', agent, 'permission', keyOf(tool, 'deny', forRun), pattern], 'deny'),
+  );
+  return [entry, ...locks.map((lock) => ({ ...lock, rule: undefined, reason: 'keeps this agent read-only' }))];
 }
 
 /** The entries that keep a rule of the user's in force behind one of ours. */

@@ -21,7 +21,8 @@ export async function drive(session: Session): Promise<Observed[]> {
     model,
     toolCall,
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
-    denied: /denied by permission rules|permission was declined|Matching deny rule|plan mode|is disabled/i,
+    denied:
+      /denied by permission rules|permission was declined|Matching deny rule|plan mode|is disabled|not found in registry/i,
     readsFirst: true,
   });
 }
