@@ -208,3 +208,14 @@ describe('doctor', () => {
     expect(makeRepo(HELPERS).run('doctor').text).not.toContain('--preset git-paw-skills');
   });
 });
+
+test('a remedy works as it is printed, from a worktree too', () => {
+  const repo = makeRepo(HELPERS);
+  const cwd = repo.worktree('.git-paw/worktrees/a');
+  repo.run(APPLY);
+  repo.write(`${cwd}/${S}/sweep.sh`, 'changed');
+  const { remedy } = repo.run('doctor --json', { cwd }).json().checks[0];
+  const [, folder, args] = /`git -C (\S+) setup-cli (.*)`/.exec(remedy);
+  repo.run(`${args} --yes`, { cwd: `${cwd}/${folder.replaceAll("'", '')}` });
+  expect(repo.findings('', { cwd })).toEqual([]);
+});

@@ -57,6 +57,8 @@ export const TARGETS: Record<string, (random: Random) => Case> = {
     const run = async (): Promise<void> => {
       await doctor(files, ['claude']);
       await after(files, ['claude'], { prune: true, repair: true });
+      // The command itself refuses what is not a URL.
+      if (tool === 'fetch' && !URL.canParse(input.text)) return;
       await WRITTEN[0]?.explain?.({ tool: input.tool, input: input.text }, snapshotOf(files), {});
     };
     return { input, run };

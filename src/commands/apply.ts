@@ -6,7 +6,7 @@ import { checkSupport } from '../items/read-items.ts';
 import { changedFiles, changesNothing } from '../plan/plan.ts';
 import { flagOf } from '../policy/item.ts';
 import { readSnapshot } from '../repo/read.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { commandAtRoot, type Snapshot } from '../repo/snapshot.ts';
 import { canAsk, requireConsent } from '../ui/consent.ts';
 import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
 import { planDocument } from '../ui/plan-json.ts';
@@ -41,7 +41,7 @@ function checkUsage(names: string[], options: ApplyOptions): void {
 
 function undoCommand(names: string[], options: ApplyOptions, snapshot: Snapshot): string {
   const flags = idsOf(options, snapshot).map((id) => flagOf({ id }));
-  return ['git setup-cli', ...names, ...flags, ...(options.prune ? ['--prune'] : []), '--undo'].join(' ');
+  return [commandAtRoot(snapshot), ...names, ...flags, ...(options.prune ? ['--prune'] : []), '--undo'].join(' ');
 }
 
 export async function apply(names: string[], options: ApplyOptions): Promise<number> {
@@ -57,7 +57,7 @@ export async function apply(names: string[], options: ApplyOptions): Promise<num
   const planAndShow = async (): Promise<[Snapshot, Proposal]> => {
     const seen = await readSnapshot(clis, { toWrite: true });
     const proposed = await propose(clis, options, seen);
-    const lines = options.json && options.dryRun ? [] : planLines(proposed, seen.root, painter(screen));
+    const lines = options.json && options.dryRun ? [] : planLines(proposed, seen.cwd, painter(screen));
     if (lines.length > 0) print([...lines, ''], screen);
     return [seen, proposed];
   };

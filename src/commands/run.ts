@@ -28,9 +28,7 @@ export async function run(
   }
   // Stdout is the CLI's.
   const lines =
-    plan.needsConsent || plan.policy.rules.length === 0
-      ? runLines(cli.title, plan, snapshot.root, painter(STDERR))
-      : [];
+    plan.needsConsent || plan.policy.rules.length === 0 ? runLines(cli.title, plan, snapshot.cwd, painter(STDERR)) : [];
   if (lines.length > 0) print([...lines, ''], STDERR);
   if (plan.needsConsent && !options.yes) await requireConsent(`Start ${cli.title}?`, 'nothing was started');
   return (await import('../repo/start.ts')).start(plan, folder, isTerminal(STDIN));

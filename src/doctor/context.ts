@@ -7,7 +7,7 @@ import { EXCLUDE } from '../plan/exclude.ts';
 import type { RecordedEntry, RecordedItem } from '../plan/record.ts';
 import { translateItem } from '../plan/wanted.ts';
 import { flagOf, type Item } from '../policy/item.ts';
-import { locate, type Snapshot } from '../repo/snapshot.ts';
+import { commandAtRoot, locate, type Snapshot } from '../repo/snapshot.ts';
 import type { Finding } from './finding.ts';
 
 /** What the checks of one CLI share. */
@@ -53,6 +53,6 @@ export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
     holds: (entry) => files.get(entry.file)?.holds(entry),
     wanted: (item) => unlessRefused(() => translateItem(cli, item, snapshot).entries),
     placeOf: ({ file, path }) => ({ file: locate(snapshot, file), line: files.get(file)?.document?.lineOf(path) ?? 1 }),
-    command: (item) => `git setup-cli ${cli.name} ${flagOf(item)}`,
+    command: (item) => `${commandAtRoot(snapshot)} ${cli.name} ${flagOf(item)}`,
   };
 }

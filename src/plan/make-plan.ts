@@ -131,7 +131,7 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
         [...named, ...parts].flatMap(({ notEnforced = [] }) => notEnforced).map((row) => [JSON.stringify(row), row]),
       ).values(),
     ],
-    withheld: named.find(({ withheld }) => withheld)?.withheld ?? [],
+    withheld: (gains && named.find(({ withheld }) => withheld)?.withheld) || [],
     notes: once([...named.flatMap(({ notes = [] }) => notes), ...parts.flatMap(({ notes }) => notes)]),
     cautions: once([...named.flatMap(({ cautions = [] }) => cautions), ...parts.flatMap(({ cautions }) => cautions)]),
     folders: {

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { GIT_FOLDER } from '../documents/entry.ts';
 import type { Ledger } from '../plan/record.ts';
+import { shellQuote } from '../text/quote.ts';
 
 export interface Stat {
   kind: 'file' | 'folder' | 'link' | 'other';
@@ -62,3 +63,7 @@ export interface Snapshot extends Place {
 /** The absolute path of an `Entry.file`. */
 export const locate = ({ root, commonDir }: Pick<Snapshot, 'root' | 'commonDir'>, file: string): string =>
   file.startsWith(`${GIT_FOLDER}/`) ? join(commonDir, file.slice(GIT_FOLDER.length)) : join(root, file);
+
+/** How to start a command that must run at the top of the main checkout, from where the user stands. */
+export const commandAtRoot = ({ cwd, root }: Pick<Snapshot, 'cwd' | 'root'>): string =>
+  cwd === root ? 'git setup-cli' : `git -C ${shellQuote(relative(cwd, root))} setup-cli`;

@@ -38,7 +38,7 @@ function entryLines(rows: Row[], mark: string, style: Style | undefined, paint: 
   });
 }
 
-function fileLines(file: FilePlan, root: string, paint: Paint): string[] {
+function fileLines(file: FilePlan, cwd: string, paint: Paint): string[] {
   const part = (heading: string, rows: Row[], mark: string): string[] =>
     rows.length > 0 ? ['', ...wrap(heading, '  '), ...entryLines(rows, mark, undefined, paint)] : [];
   const action = actionOf(file);
@@ -59,17 +59,17 @@ function fileLines(file: FilePlan, root: string, paint: Paint): string[] {
   ];
   const shown = lines.length === 0 && action !== 'none' ? ['  what we made here is empty, so it goes'] : lines;
   return section(
-    `${relative(root, file.path)} (${action === 'none' ? 'unchanged' : action})`,
+    `${relative(cwd, file.path)} (${action === 'none' ? 'unchanged' : action})`,
     shown[0] === '' ? shown.slice(1) : shown,
     paint,
   );
 }
 
-export function scriptLines(scripts: ScriptPlan[], root: string, paint: Paint): string[] {
+export function scriptLines(scripts: ScriptPlan[], cwd: string, paint: Paint): string[] {
   const versions = scripts.flatMap(({ fresh }) =>
     [...groupBy(fresh, ({ digest }) => digest)].map(([digest, [first, ...others]]): Line => {
       const copies = others.length > 0 ? ` and ${plural(others.length, 'copy', 'copies')}` : '';
-      return { text: `${shortDigest(digest)}  ${relative(root, first?.path ?? '')}${copies}` };
+      return { text: `${shortDigest(digest)}  ${relative(cwd, first?.path ?? '')}${copies}` };
     }),
   );
   const absent = scripts.filter(({ exists }) => !exists).map(({ script }) => script);
@@ -89,11 +89,11 @@ export function scriptLines(scripts: ScriptPlan[], root: string, paint: Paint): 
   ];
 }
 
-export function planLines({ plan, snippets }: Proposal, root: string, paint: Paint): string[] {
+export function planLines({ plan, snippets }: Proposal, cwd: string, paint: Paint): string[] {
   const withheld = plan.withheld.map(({ rule, reason }) => ({ text: rule, reason }));
   return [
-    ...shownFiles(plan).flatMap((file) => fileLines(file, root, paint)),
-    ...scriptLines(plan.scripts, root, paint),
+    ...shownFiles(plan).flatMap((file) => fileLines(file, cwd, paint)),
+    ...scriptLines(plan.scripts, cwd, paint),
     ...section('Withheld, so these still prompt', rowLines(withheld, 'x', undefined, paint), paint),
     ...remarkLines(plan, paint),
     ...snippets.flatMap((snippet) => [

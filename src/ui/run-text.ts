@@ -30,7 +30,7 @@ export function printedRun(plan: RunPlan): string[] {
   return [...[...files, ...remarks].map((line) => `# ${line}`.trimEnd()), commandLine(plan)];
 }
 
-export function runLines(title: string, plan: RunPlan, root: string, paint: Paint): string[] {
+export function runLines(title: string, plan: RunPlan, cwd: string, paint: Paint): string[] {
   const missed = new Set(plan.notEnforced.map(({ rule }) => rule));
   const rules = plan.policy.rules.filter((rule) => !missed.has(notEnforced(rule, '').rule));
   const lines = [...groupBy(rules, ({ effect }) => effect)].flatMap(([effect, same]) => [
@@ -50,7 +50,7 @@ export function runLines(title: string, plan: RunPlan, root: string, paint: Pain
       [...lines, ...more.flatMap((line) => wrap(line, '  '))],
       paint,
     ),
-    ...scriptLines(plan.scripts, root, paint),
+    ...scriptLines(plan.scripts, cwd, paint),
     ...remarkLines(plan, paint),
   ].slice(1);
 }
