@@ -66,17 +66,23 @@ const unattended = {
   },
 };
 
+/** Until a session has run a command, Claude Code knows no shell variables and asks about loops and assignments. */
+async function observeWarm(proof, sandbox, visit) {
+  const calls = [{ tool: 'shell', input: 'true' }, ...visit.calls];
+  return (await observe(proof, sandbox, { ...visit, calls })).slice(1);
+}
+
 async function play(seed) {
   const round = roundOf(seed);
   const [predicted, observed] = await inSandbox(round, async (sandbox) => [
     predict(sandbox, round),
-    await observe(pin.proof, sandbox, round),
+    await observeWarm(pin.proof, sandbox, round),
   ]);
   // A program that answers prompts, as the driver does, is asked about some lines that simply run in a terminal.
   const stopped = round.calls.filter(
     ({ tool }, index) => tool === 'shell' && ['ask', 'deny'].includes(observed[index]),
   );
-  const again = await inSandbox(round, (sandbox) => observe(unattended, sandbox, { ...round, calls: stopped }));
+  const again = await inSandbox(round, (sandbox) => observeWarm(unattended, sandbox, { ...round, calls: stopped }));
   return round.calls.map((call, index) => {
     const { verdict, parts } = predicted[index];
     const real = again[stopped.indexOf(call)] === 'allow' ? 'allow' : observed[index];

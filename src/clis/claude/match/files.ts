@@ -101,8 +101,8 @@ function decideChange(tool: 'Edit' | 'Write', forms: string[], context: Context)
     byRule([...rules.tool('deny', tool), ...pathRules('deny', 'Edit', forms, context)]) ??
     byRule([...rules.tool('deny', 'Read'), ...pathRules('deny', 'Read', forms, context)], 'and blocks changes too') ??
     byRule([...rules.tool('ask', tool), ...pathRules('ask', 'Edit', forms, context)]) ??
-    protection(forms) ??
-    escapingLink(forms, context);
+    escapingLink(forms, context) ??
+    protection(forms);
   if (stop) return stop;
   if (mode === 'plan') return { kind: 'planned', reason: 'plan mode prompts for every edit' };
   const allowed = byRule([...pathRules('allow', 'Edit', forms, context), ...toolAllows(tool, inside, context)]);

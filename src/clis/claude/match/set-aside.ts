@@ -12,7 +12,7 @@ const SCRIPT_RUNNERS = ['npm run', 'yarn run', 'pnpm run', 'bun run'];
 export function isSetAside({ list, text }: LayerRule): boolean {
   const { tool, specifier = '*' } = parseRule(text);
   if (list !== 'allow' || tool !== 'Bash') return false;
-  const typed = specifier.replace(/:\*$/, ' *').split(' ');
+  const typed = specifier.replace(/:\*$/, ' *').trim().split(/\s+/);
   const words = typed
     .slice(
       Math.max(

@@ -11,8 +11,10 @@ export interface Whereabouts {
   folder: string;
   /** Other folders that a `cd` may have led to. Empty when Claude Code is sure of `folder`. */
   maybe: string[];
-  /** The line has several. */
+  /** The line has more than one `cd`. */
   wanders?: boolean;
+  /** The line starts with its only `cd`, to a working folder that is named in full or from `./`. */
+  spelledOut?: boolean;
   /** Why the line prompts for its `cd` alone. */
   check?: Decision;
 }
@@ -48,7 +50,7 @@ export function whereabouts(commands: SimpleCommand[], context: Context): Wherea
         ? "the line changes folder and runs git, which could run that folder's hooks"
         : undefined;
   const check: Decision | undefined = reason ? { kind: 'checked', reason } : undefined;
-  const isFollowed =
-    moves.length === 1 && first === commands[0] && explicit && chained && inWorkingFolder([folder], context);
-  return isFollowed ? { folder, maybe: [], check } : { folder: cwd, maybe, check, wanders: moves.length > 1 };
+  const wanders = moves.length > 1;
+  const spelledOut = !wanders && first === commands[0] && explicit && inWorkingFolder([folder], context);
+  return spelledOut && chained ? { folder, maybe: [], check } : { folder: cwd, maybe, check, wanders, spelledOut };
 }

@@ -77,7 +77,7 @@ function reads(program: string, args: string[]): string[] {
       return searched(
         args,
         SEARCH_OPTIONS,
-        args.some((arg) => /^-[a-zA-Z]*[rR]|^--recursive/.test(arg)),
+        args.some((arg) => ['-r', '-R', '--recursive'].includes(arg)),
       );
     case 'rg':
       return searched(args, `${SEARCH_OPTIONS} -g --glob -t --type -T --type-not --max-depth`, true);

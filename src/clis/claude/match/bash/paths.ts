@@ -54,7 +54,8 @@ function checkRead(typed: string, scene: Scene): Decision | undefined {
   const path = GLOB.test(typed) ? dirname(`${typed.slice(0, typed.search(GLOB))}x`) : typed;
   const stop = denial('Read', path, scene) ?? oddity(typed);
   if (stop) return stop;
-  if (scene.maybe.some((folder) => folder !== scene.folder) && context.guardsReads && !isAbsolute(path)) {
+  const isLost = scene.maybe.length > 0 && !isAbsolute(path) && !(scene.spelledOut && !path.includes('..'));
+  if (isLost && context.guardsReads) {
     return checked('after a cd, Claude Code cannot check what it reads against your Read denies');
   }
   const forms = locate(path, scene.folder, scene);
@@ -72,7 +73,7 @@ function checkWrite(path: string, scene: Scene, isRedirect = false): Decision | 
   if (stop) return stop;
   if (scene.maybe.length > 0) return checked('after a cd, Claude Code cannot tell which files it changes');
   const forms = locate(path, scene.folder, scene);
-  const doubt = protection(forms) ?? escapingLink(forms, context) ?? oddity(path);
+  const doubt = escapingLink(forms, context) ?? protection(forms) ?? oddity(path);
   if (doubt) return doubt;
   if (basename(path) === 'HEAD') return checked('a file named HEAD can make git take its folder for a repository');
   if (isRedirect && path.startsWith('~')) return checked(`Claude Code cannot tell where ${path} is`);

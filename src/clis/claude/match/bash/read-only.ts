@@ -102,11 +102,9 @@ export function isReadOnly(command: SimpleCommand, guardsReads: boolean): boolea
 }
 
 /** The file commands that acceptEdits mode runs with no rule. */
-export function isFileCommand({ words, assignments }: SimpleCommand): boolean {
-  if (assignments.length > 0) return false;
-  const program = words[0]?.text ?? '';
-  const args = valuesOf(words.slice(1));
+export function isFileCommand(command: SimpleCommand): boolean {
+  const [program = '', ...args] = hasHarmlessVariables(command) ? valuesOf(unwrapped(command.words)) : [];
   if (program === 'sed') return readSed(args).script !== 'other';
-  if (program === 'touch') return !args.some((arg) => arg.startsWith('-'));
+  if (program === 'touch') return command.text.startsWith('touch ') && !args.some((arg) => arg.startsWith('-'));
   return ['mkdir', 'rmdir', 'rm', 'cp'].includes(program);
 }

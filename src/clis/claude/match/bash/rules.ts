@@ -5,9 +5,13 @@ import { byRule, type Decision } from '../decision.ts';
 
 const specifierOf = ({ text }: LayerRule): string => parseRule(text).specifier ?? '';
 
-/** The rules that spell out this very text, `x:*` for a bare `x` included. */
+/** The rules that spell out this very text, `x:*` for a bare `x` included. A star makes an allow a wildcard. */
 export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
-  rules.filter((rule) => specifierOf(rule) === `${text}:*` || (specifierOf(rule) === text && !text.includes('*')));
+  rules.filter(
+    (rule) =>
+      specifierOf(rule) === `${text}:*` ||
+      (specifierOf(rule) === text && (rule.list !== 'allow' || !text.includes('*'))),
+  );
 
 /** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
 export function stopRule(texts: string[], { rules }: Context): Decision | undefined {
@@ -28,6 +32,9 @@ export function allowRule(texts: string[], { rules }: Context): Decision | undef
     ...fed.flatMap(matching).filter((rule) => specifierOf(rule).endsWith('*')),
   ]);
 }
+
+export const exactAllow = (text: string, { rules }: Context, about?: string): Decision | undefined =>
+  byRule(exactly(rules.command('allow', text), text), about);
 
 /** An exact rule cannot hold a star, but before `:*` a star is plain text. */
 export const grantOf = (text: string): string => formatRule('Bash', text.includes('*') ? `${text}:*` : text);

@@ -80,7 +80,11 @@ export function stopSpellings(command: SimpleCommand, variables: Map<string | un
   const layers = [words, unwrapped(words), ...peelWrappers(unwrapped(words)).map((peeled) => peeled.words)];
   const texts = [...new Set(layers)].flatMap((layer) => {
     const [program = '', ...rest] = layer.map(resolve);
-    return [layer.map(({ text }) => text), [program, ...rest], [programName(program), ...rest]];
+    return [
+      [program, ...rest],
+      [programName(program), ...rest],
+    ];
   });
-  return [...new Set([typed(command), ...texts.map((text) => text.join(' '))])];
+  const quoted = [words, unwrapped(words)].map((layer) => layer.map(({ text }) => text));
+  return [...new Set([typed(command), ...[...quoted, ...texts].map((text) => text.join(' '))])];
 }

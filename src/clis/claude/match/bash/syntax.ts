@@ -118,3 +118,8 @@ export function whyOpaque(source: string, line: CommandLine): string | undefined
   }
   return words.map((word) => unfollowedWord(word, computed)).find(Boolean);
 }
+
+export function whyDetached({ constructs }: CommandLine): string | undefined {
+  if (constructs.has('subshell')) return 'a subshell';
+  return constructs.has('background') ? 'a background job' : undefined;
+}

@@ -1,0 +1,68 @@
+import type { SimpleCommand } from '../../../../shell/parse.ts';
+import type { Context } from '../context.ts';
+import { type Decision, strongest } from '../decision.ts';
+import { acceptsEdits } from '../files.ts';
+import { isCd, isIdleCd, type Whereabouts } from './folders.ts';
+import { hazardOf } from './hazards.ts';
+import { checkPaths, checkRemoval } from './paths.ts';
+import { isFileCommand, isReadOnly } from './read-only.ts';
+import { allowRule, exactAllow, grantOf, stopRule } from './rules.ts';
+import { allowSpellings, stopSpellings } from './spellings.ts';
+
+/** What a command's verdict needs to know of the line around it. */
+export interface Surroundings {
+  source: string;
+  commands: SimpleCommand[];
+  /** What in the line keeps Claude Code from checking its paths or trying allow rules. */
+  opaque?: string;
+  /** A subshell or a background job: Claude Code checks the paths, but tries no allow rule. */
+  detached?: string;
+  isPiped: boolean;
+  where: Whereabouts;
+  variables: Map<string | undefined, string>;
+}
+
+export const allowed = (reason: string): Decision => ({ kind: 'allowed', reason });
+
+export const unclear = (reason: string, { source }: Surroundings): Decision => ({
+  kind: 'unclear',
+  reason,
+  grant: grantOf(source),
+});
+
+function permission(command: SimpleCommand, isStage: boolean, context: Context): Decision {
+  if (command.words.length === 0 && command.redirects.length === 0) return allowed('it only sets a variable');
+  const texts = allowSpellings(command);
+  const ruled = allowRule(texts, context) ?? (isStage ? exactAllow(command.text, context) : undefined);
+  if (ruled) return ruled;
+  if (isReadOnly(command, context.guardsReads)) return allowed('it is a read-only command');
+  if (acceptsEdits(context) && isFileCommand(command)) return allowed(`${context.mode} mode allows this file command`);
+  return { kind: 'unlisted', reason: 'no rule allows it', grant: grantOf(texts.at(-1) ?? '') };
+}
+
+/** Undefined where nothing is said of this command, as the line is judged whole. */
+export function decideCommand(
+  command: SimpleCommand,
+  index: number,
+  line: Surroundings,
+  context: Context,
+): Decision | undefined {
+  const { commands, opaque, detached, where } = line;
+  if (!opaque && !detached && commands.length > 1 && isIdleCd(command, context))
+    return allowed('it stays in the start folder');
+  const firm = [stopRule(stopSpellings(command, line.variables), context), checkRemoval(command, where, context)];
+  if (opaque) return strongest(firm);
+  const hazard = hazardOf(command);
+  // What stands alone between pipes is judged as a line of its own, redirects and all.
+  const isStage =
+    line.isPiped && [index, index + 1].every((at) => at === 0 || at === commands.length || commands[at]?.after === '|');
+  const permitted = detached ? undefined : permission(command, isStage, context);
+  const decision = strongest([
+    ...firm,
+    isCd(command) ? where.check : undefined,
+    isCd(command) && where.wanders ? undefined : checkPaths(command, where, context),
+    hazard ? unclear(`${hazard}, so only a rule for the exact line allows it`, line) : undefined,
+    permitted,
+  ]);
+  return decision && { ...decision, alsoUnlisted: decision.kind === 'checked' && permitted?.kind === 'unlisted' };
+}
