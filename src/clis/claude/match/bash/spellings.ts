@@ -85,6 +85,10 @@ export function stopSpellings(command: SimpleCommand, variables: Map<string | un
       [programName(program), ...rest],
     ];
   });
-  const quoted = [words, unwrapped(words)].map((layer) => layer.map(({ text }) => text));
+  const fed = unwrapped(
+    words,
+    (peeled) => isHarmless(peeled) || (peeled.wrapper === 'xargs' && peeled.own.length === 0),
+  );
+  const quoted = [words, unwrapped(words), fed].map((layer) => layer.map(({ text }) => text));
   return [...new Set([typed(command), ...[...quoted, ...texts].map((text) => text.join(' '))])];
 }
