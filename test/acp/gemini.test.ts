@@ -145,6 +145,13 @@ test("run names the user's policy paths again", () => {
   ]);
 });
 
+test('run puts the applied file behind its own', () => {
+  const repo = project(cli, { ...TRUSTED, [OWN]: table('a b', 'deny', 0) });
+  repo.apply(policyOf(['allow shell(a:*)']));
+  const launch = repo.launch(['allow shell(a:*)', 'ask shell(a b:*)', 'ask shell(a * c)']);
+  expect([launch.args.join(' '), missed(launch)]).toEqual([`${OURS} --policy /repo/${POLICY}`, []]);
+});
+
 test.each([
   [{ mode: 'dontAsk' }, 'no mode like dontAsk'],
   [{ mode: 'auto' }, 'no mode like auto'],

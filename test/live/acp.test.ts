@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { mcp, page } from '../../src/verify/acp.ts';
 import { PROMPT } from '../../src/verify/model.ts';
-import { read, shell, write } from '../../src/verify/proof.ts';
+import { fetchUrl, read, shell, write } from '../../src/verify/proof.ts';
 import { openSandbox } from '../../src/verify/sandbox.ts';
 import { observe } from '../../src/verify/session.ts';
 import { PROGRAM } from '../support/repo.ts';
@@ -65,7 +65,7 @@ const CASES = [
     run: ['--mode', 'custom', '--add-dir', '<BASE>/out'],
     cwd: 'sub',
     policy: {
-      allow: ['shell(foo:*)', 'edit(sub/docs/**)', 'fetch(127.0.0.1)'],
+      allow: ['shell(foo:*)', 'edit(sub/docs/**)'],
       deny: ['read(sub/a.txt)', 'edit(sub/src/**)'],
     },
     rows: [
@@ -77,7 +77,7 @@ const CASES = [
       [write('sub/src/new.ts'), 'deny'],
       [write('sub/docs/new.md'), { gemini: 'ask', others: 'allow' }],
       [raw(write('<ROOT>/sub/docs/../new.md')), 'ask'],
-      [page('127.0.0.1'), { opencode: 'allow', others: 'ask' }],
+
       [page('localhost'), 'ask'],
       [read('../out/o.txt'), 'allow'],
     ],
@@ -125,6 +125,28 @@ const CASES = [
       [write('config/new.yml'), 'deny'],
       [read('a.txt'), { qwen: 'allow', others: 'ask' }],
       [read('../out/o.txt'), { gemini: 'deny', others: 'allow' }],
+    ],
+  },
+  {
+    name: 'an allowed host, through the proxy',
+    only: ['opencode'],
+    run: ['--mode', 'custom'],
+    policy: { allow: ['fetch(docs.localhost)'] },
+    rows: [
+      [fetchUrl('http://docs.localhost/page'), 'allow'],
+      [page('docs.localhost'), 'ask'],
+    ],
+  },
+  {
+    name: 'applied rules, from a subfolder',
+    only: ['opencode'],
+    cwd: 'sub',
+    policy: { deny: ['read(sub/a.txt)', 'edit(src)', 'shell(foo:*)'] },
+    rows: [
+      [raw(read('a.txt')), 'deny'],
+      [write('src/new.ts'), 'deny'],
+      [write('sub/src/new.ts'), 'allow'],
+      [shell('foo'), 'deny'],
     ],
   },
   {
@@ -182,10 +204,11 @@ describe.each(PINS.filter(({ cli }) => ['gemini', 'qwen', 'opencode'].includes(c
       onTestFinished(sandbox.remove);
       sandbox.write({
         ...proof.files,
-        'policy.json': policy({ allow: ['shell(touch allowed:*)'], deny: ['shell(touch denied:*)'] }),
+        'policy.json': policy({ allow: ['shell(allowed:*)'], deny: ['shell(denied:*)'] }),
       });
       const [args, tool] = HEADLESS[cli.name];
       const names = ['allowed', 'denied', 'other'];
+      for (const name of names) sandbox.write({ [`../bin/${name}`]: `#!/bin/sh\ntouch ${name}\n` });
       // The driver sets the CLI up; the arguments and the script are swapped as it starts.
       const drive = (session) =>
         new Promise((resolve, reject) => {
@@ -195,7 +218,7 @@ describe.each(PINS.filter(({ cli }) => ['gemini', 'qwen', 'opencode'].includes(c
             return model;
           };
           const start = (_, env) => {
-            model.play(names.map((id) => ({ id, name: tool, input: { command: `touch ${id}`, description: id } })));
+            model.play(names.map((id) => ({ id, name: tool, input: { command: id, description: id } })));
             session
               .start([...args, PROMPT], env)
               .finish()

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { notEnforced, type RunMode } from '../../policy/policy.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { approvalMode, hasOption, inMode, listOption, valuesOf, withOptions } from '../run-options.ts';
 import { lastSet } from '../settings-file.ts';
-import { isTrusted, layersOf, USER_POLICIES } from './files.ts';
+import { isTrusted, layersOf, POLICY, USER_POLICIES } from './files.ts';
 import { listed, resolvePath, theirRules } from './their-rules.ts';
 import { GETS_PAST, tablesFor } from './translate.ts';
 
@@ -30,7 +30,10 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   // `--policy` replaces all other policy paths, so those in force are named again, ahead of ours.
   const given = valuesOf(args, '--policy').flatMap((value) => value.split(','));
   const [paths = [USER_POLICIES]] = [given, listed(layers, 'policyPaths')].filter(({ length }) => length > 0);
-  const before = paths.map((path) => resolvePath(snapshot, cwd, path));
+  const inForce = paths.map((path) => resolvePath(snapshot, cwd, path));
+  // The run carries what is applied too, so the applied file goes last, where its allows win no tie.
+  const applied = inForce.filter((path) => path === locate(snapshot, POLICY));
+  const before = inForce.filter((path) => !applied.includes(path));
   const view = { base: cwd, tops: [...new Set([checkout, root])], home };
   const tables = tablesFor(policy.rules, view, theirRules(snapshot, { folder: cwd, layers, before, after: [] }));
   const texts = new Set(tables.entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)).map(({ value }) => value));
@@ -43,7 +46,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   return {
     command: 'gemini',
     args: withOptions(args, [
-      ...listOption('--policy', texts.size > 0 ? [...(given.length > 0 ? [] : before), file] : []),
+      ...listOption('--policy', texts.size > 0 ? (given.length > 0 ? [file] : [...before, file, ...applied]) : []),
       ...listOption('--include-directories', policy.directories),
       ...options,
     ]),

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Finding } from '../../doctor/finding.ts';
-import { isObject, valueAt } from '../../documents/entry.ts';
+import { isObject, type Json, valueAt } from '../../documents/entry.ts';
+import { Refusal } from '../../errors.ts';
 import { EFFECTS } from '../../policy/rule.ts';
 import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import { covers } from '../../text/wildcard-sets.ts';
@@ -85,16 +86,20 @@ async function markdownAgents(snapshot: Snapshot): Promise<TheirRule[]> {
       );
   const files = agentFolders(snapshot, root).flatMap(filesIn);
   if (files.length === 0) return [];
-  const { parseDocument } = await import('yaml');
+  const { load } = await import('js-yaml');
   return files.flatMap((file) => {
     const [before, matter = ''] = new TextDecoder().decode(disk.read(file)).split(/^---[ \t]*\r?$/m);
-    const document = parseDocument(before === '' ? matter : '');
-    // A colon in a description is a common error, and OpenCode reads on.
-    return agentRules(
-      document.errors.length > 0 ? parseDocument(matter.replace(/^description:.*/m, '')).toJS() : document.toJS(),
-      home,
-      file,
-    );
+    // Only these keys are parsed, since OpenCode puts up with a description that is not valid YAML.
+    const blocks = matter.match(/^(?:permission|tools|disable):.*(?:\r?\n(?:[ \t#].*)?)*/gm);
+    if (before !== '' || !blocks) return [];
+    try {
+      return agentRules(load(blocks.join('\n')) as Json, home, file);
+    } catch {
+      throw new Refusal(
+        `${file}: its permission or tools block is not valid YAML.`,
+        'Correct it, and put each pattern in quotes.',
+      );
+    }
   });
 }
 
