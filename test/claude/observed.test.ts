@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { readLayers } from '../../src/clis/claude/layers.ts';
 import { contextOf } from '../../src/clis/claude/match/context.ts';
 import { decide } from '../../src/clis/claude/match/decide.ts';
-import { openDisk } from '../../src/repo/disk.ts';
 import { LOCAL, makeRepo } from '../support/repo.ts';
+import { placeIn } from './support.ts';
 
 const TOOLS = { Bash: 'shell', Edit: 'edit', Write: 'write', Read: 'read', WebFetch: 'fetch' };
 
@@ -13,7 +13,7 @@ test('the matcher agrees with each verdict that was observed from Claude Code', 
   const repo = makeRepo({ 'a.txt': '', 'sub/a.txt': '' });
   const misses = rows.flatMap((row) => {
     repo.write(LOCAL, { permissions: row.permissions });
-    const place = { ...repo, cwd: repo.path(row.cwd), disk: openDisk(), tracked: new Set() };
+    const place = placeIn(repo, { cwd: row.cwd });
     const tool = TOOLS[row.tool];
     const input = tool === 'shell' || tool === 'fetch' || row.input[0] === '~' ? row.input : repo.path(row.input);
     const layers = readLayers(place, { managedFolder: repo.base });

@@ -5,12 +5,12 @@ import { byRule, type Decision } from '../decision.ts';
 
 const specifierOf = ({ text }: LayerRule): string => parseRule(text).specifier ?? '';
 
-/** The rules that spell out this very text, `x:*` for a bare `x` included. A star makes an allow a wildcard. */
+/** The rules that spell out this very text, `x:*` for a bare `x` included.  Any other star makes a wildcard. */
 export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
   rules.filter(
     (rule) =>
       specifierOf(rule) === `${text}:*` ||
-      (specifierOf(rule) === text && (rule.list !== 'allow' || !text.includes('*'))),
+      (specifierOf(rule) === text && !text.includes('*')),
   );
 
 /** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
