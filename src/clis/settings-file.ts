@@ -1,7 +1,9 @@
 import type { Finding } from '../doctor/finding.ts';
 import { isObject, type Json, valueAt } from '../documents/entry.ts';
 import { type Dialect, type JsonDocument, readJson } from '../documents/json-read.ts';
+import type { Policy } from '../policy/policy.ts';
 import type { Place } from '../repo/snapshot.ts';
+import type { Translation } from './cli.ts';
 
 export interface SettingsFile extends JsonDocument {
   file: string;
@@ -35,3 +37,34 @@ export const stringsIn = (value: Json | undefined): string[] =>
 /** Gemini CLI and Qwen Code put the environment's value in place of this in any string of their settings. */
 export const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
 export const namesVariable = (text: string): boolean => text.search(VARIABLE) >= 0;
+
+/** The looser modes of both skip some rules, which another item may bring, so those are left to `run`. */
+export const writtenMode = ({ mode }: Policy): string | undefined =>
+  mode === 'default' || mode === 'plan' ? mode : undefined;
+
+/** A policy's extra folders and mode, in the settings file of either. */
+export function foldersAndMode(
+  policy: Policy,
+  cli: string,
+  file: string,
+  modeKey: string[],
+): Omit<Translation, 'notes'> {
+  const result: Omit<Translation, 'notes'> = { entries: [], notEnforced: [] };
+  const leave = (rule: string, cause: string): unknown =>
+    result.notEnforced.push({ rule, reason: `${cause}; see \`git setup-cli run ${cli}\`` });
+  for (const value of policy.directories) {
+    if (namesVariable(value)) leave(`directory ${value}`, 'its settings read $ as a variable');
+    else
+      result.entries.push({
+        file,
+        kind: 'element',
+        path: ['context', 'includeDirectories'],
+        value,
+        reason: 'an extra folder',
+      });
+  }
+  const value = writtenMode(policy);
+  if (value) result.entries.push({ file, kind: 'member', path: modeKey, value, reason: 'the mode that it starts in' });
+  else if (policy.mode) leave(`mode ${policy.mode}`, 'its settings hold only the modes default and plan safely');
+  return result;
+}

@@ -36,3 +36,27 @@ export const overlap = (a: string, b: string): boolean =>
 /** True only if `wide` matches every text that `narrow` does. */
 export const covers = (wide: string, narrow: string): boolean =>
   startAlike(wide, narrow) && forms(narrow).every((y) => forms(wide).some((x) => walk(x, y, false)));
+
+const leadOf = (pattern: string): string => pattern.replace(/ ?[*?].*/s, '').slice(0, 40);
+
+/** Finds the items whose pattern overlaps another, in order. It tries only those that start with the same text. */
+export function overlapFinder<T extends { pattern: string }>(items: readonly T[]): (pattern: string) => T[] {
+  const [byLead, byStart] = [new Map<string, number[]>(), new Map<string, number[]>()];
+  const file = (map: Map<string, number[]>, key: string, index: number): unknown =>
+    map.get(key)?.push(index) ?? map.set(key, [index]);
+  const startsOf = (lead: string): string[] => Array.from({ length: lead.length + 1 }, (_, end) => lead.slice(0, end));
+  for (const [index, { pattern }] of items.entries()) {
+    file(byLead, leadOf(pattern), index);
+    for (const start of startsOf(leadOf(pattern))) file(byStart, start, index);
+  }
+  return (pattern) => {
+    const lead = leadOf(pattern);
+    const shorter = startsOf(lead)
+      .slice(0, -1)
+      .flatMap((start) => byLead.get(start) ?? []);
+    return [...shorter, ...(byStart.get(lead) ?? [])]
+      .sort((a, b) => a - b)
+      .flatMap((index) => items[index] ?? [])
+      .filter((item) => overlap(item.pattern, pattern));
+  };
+}

@@ -65,6 +65,7 @@ test.each([
   ['an allow over a deny', table('a c', 'allow', 100) + table('a b', 'deny', 50), 'ask', 0, true],
   ['an allow that hides the deny', table('a', 'allow', 100) + table('a b', 'deny', 50), 'ask', 101, false],
   ['an allow under a deny', table('a', 'allow', 100) + table('a b', 'deny', 101), 'ask', 101, false],
+  ['an allow in a file that is skipped', table('a', 'allow', 100) + table('b', 'never', 1), 'ask', 0, false],
   ['an allow at 999', table('a', 'allow', 999), 'deny', 999, true],
   ['an ask', table('a b', 'ask_user', 0), 'allow', 0, false],
 ])("beside the user's %s", (_, own, effect, priority, isReported) => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { covers, overlap } from '../../src/text/wildcard-sets.ts';
+import { covers, overlap, overlapFinder } from '../../src/text/wildcard-sets.ts';
 import { matches } from '../acp/opencode-model.ts';
 
 const textsUpTo = (length) =>
@@ -16,6 +16,15 @@ test('overlap is exact, and covers is never wrong', () => {
       if (covers(a, b)) expect(ofB.filter((text) => !matches(text, a))).toEqual([]);
     }),
     { seed: 1, numRuns: 500 },
+  );
+});
+
+test('the index finds what comparing all pairs finds', () => {
+  fc.assert(
+    fc.property(fc.array(fc.record({ pattern })), pattern, (items, wanted) => {
+      expect(overlapFinder(items)(wanted)).toEqual(items.filter((item) => overlap(item.pattern, wanted)));
+    }),
+    { seed: 2, numRuns: 500 },
   );
 });
 

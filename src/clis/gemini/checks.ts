@@ -8,7 +8,7 @@ import { notTrusted } from '../trusted-folders.ts';
 import { isTrusted, layersOf, POLICY, trustFile } from './files.ts';
 import { rivalsOf, standingAt, takesAll } from './priority.ts';
 import { selectorsOf, tableOf } from './selectors.ts';
-import { tablesIn, theirRules } from './their-rules.ts';
+import { isValid, tablesIn, theirRules } from './their-rules.ts';
 import { sourcesAtRoot } from './translate.ts';
 
 const invalid = (file: string, line: number, cause: string, outcome: string, remedy: string): Finding[] => [
@@ -25,13 +25,7 @@ function policyFaults(snapshot: Snapshot): Finding[] {
   const text = snapshot.disk.read(file)?.toString() ?? '';
   if (text.startsWith('\uFEFF')) return bomFault(file, NO_RULES);
   try {
-    const bad = tablesIn(text).findIndex(
-      ({ toolName, decision, priority }) =>
-        !toolName ||
-        !['allow', 'ask_user', 'deny'].includes(String(decision)) ||
-        typeof priority !== 'number' ||
-        !/^\d{1,3}$/.test(String(priority)),
-    );
+    const bad = tablesIn(text).findIndex((table) => !isValid(table));
     if (bad < 0) return [];
     const starts = text
       .split('\n')

@@ -3,7 +3,7 @@ import { parse } from 'smol-toml';
 import { isObject, type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
 import type { Effect } from '../../policy/rule.ts';
 import type { Place } from '../../repo/snapshot.ts';
-import { type SettingsFile, stringsIn, VARIABLE } from '../settings-file.ts';
+import { lastSet, type SettingsFile, stringsIn, VARIABLE } from '../settings-file.ts';
 import { homeOf, systemFolder } from './files.ts';
 
 /** A set of calls, as wildcard patterns. */
@@ -41,6 +41,12 @@ export const listed = (layers: SettingsFile[], ...path: string[]): string[] => [
 /** Throws for bad TOML. */
 export const tablesIn = (text: string): JsonObject[] => [(parse(text) as JsonObject).rule].flat().filter(isObject);
 
+/** One invalid table makes Gemini CLI skip its whole file. */
+export const isValid = ({ toolName, decision, priority }: JsonObject): boolean =>
+  toolName !== undefined &&
+  Object.hasOwn(EFFECTS, String(decision)) &&
+  /^\d{1,3}$/.test(JSON.stringify(priority ?? null));
+
 /** The plain text that a regular expression starts with. */
 const leadOf = (regex: string): string => (regex.includes('|') ? '' : (/^[\w/-]*(?![?*{])/.exec(regex)?.[0] ?? ''));
 
@@ -67,11 +73,12 @@ export function rulesAt({ disk }: Place, path: string, shift: number): TheirRule
   return (inFolder.length > 0 ? inFolder : [path])
     .filter((file) => file.endsWith('.toml') && disk.stat(file)?.kind !== 'folder')
     .flatMap((file) => {
-      const text = new TextDecoder().decode(disk.read(file));
+      const text = disk.read(file)?.toString() ?? '';
       try {
-        return tablesIn(text).flatMap((table) => fromTable(table, file, shift));
+        const tables = text.startsWith('\uFEFF') ? [] : tablesIn(text);
+        return tables.every(isValid) ? tables.flatMap((table) => fromTable(table, file, shift)) : [];
       } catch {
-        // Gemini CLI skips such a file too.
+        // Gemini CLI skips bad TOML too, as it does a file with a BOM.
         return [];
       }
     });
@@ -84,7 +91,9 @@ function fromSettings(layers: SettingsFile[]): TheirRule[] {
       names(valueAt(value, path)).map((name) => {
         const [, tool = name, command] = /^([\w-]+)\((.*)\)$/.exec(name) ?? [];
         const tools = [tool === 'ShellTool' ? SHELL : tool];
-        return { tools, text: command ? `${command} *` : '*', effect, priority: priority - 0.5, exact: true, file };
+        // A later layer may replace this one's value.
+        const exact = lastSet(layers, ...path).file === file;
+        return { tools, text: command ? `${command} *` : '*', effect, priority: priority - 0.5, exact, file };
       }),
     );
   const servers = (value?: Json): string[] => stringsIn(value).map((server) => `mcp_${server}_*`);

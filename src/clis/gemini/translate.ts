@@ -3,7 +3,7 @@ import { EFFECTS, type Rule } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Translation, Wanted } from '../cli.ts';
 import { type View, viewFromRoot } from '../path-reach.ts';
-import { namesVariable } from '../settings-file.ts';
+import { foldersAndMode } from '../settings-file.ts';
 import { isTrusted, layersOf, POLICY, SETTINGS, USER_POLICIES } from './files.ts';
 import { priorityFor, rivalsOf, standingAt } from './priority.ts';
 import { selectorsOf, tableOf } from './selectors.ts';
@@ -72,31 +72,17 @@ const policyPath = (value: string, rank: number, reason: string): Wanted => ({
   reason,
 });
 
-export function translate({ rules, directories, mode }: Policy, snapshot: Snapshot): Translation {
+export function translate(policy: Policy, snapshot: Snapshot): Translation {
   const sources = sourcesAtRoot(snapshot);
-  const { entries, notEnforced } = tablesFor(rules, viewFromRoot(snapshot), theirRules(snapshot, sources));
+  const { entries, notEnforced } = tablesFor(policy.rules, viewFromRoot(snapshot), theirRules(snapshot, sources));
   const notes = entries.length > 0 ? [GETS_PAST] : [];
   if (entries.length > 0) {
     if (sources.namesFolder) entries.push(policyPath(USER_POLICIES, 0, 'keeps your own policies in force, and first'));
     entries.push(policyPath(POLICY, 1, 'loads our rules'));
   }
-  for (const value of directories) {
-    const path = ['context', 'includeDirectories'];
-    if (!namesVariable(value))
-      entries.push({ file: SETTINGS, kind: 'element', path, value, reason: 'an extra folder' });
-    else
-      notEnforced.push({
-        rule: `directory ${value}`,
-        reason: 'its settings read $ as a variable; use `git setup-cli run gemini`',
-      });
-  }
-  if (mode === 'default' || mode === 'plan') {
-    const path = ['general', 'defaultApprovalMode'];
-    entries.push({ file: SETTINGS, kind: 'member', path, value: mode, reason: 'the mode that it starts in' });
-  } else if (mode) {
-    const reason = 'its settings hold only default and plan safely; see `git setup-cli run gemini --mode`';
-    notEnforced.push({ rule: `mode ${mode}`, reason });
-  }
+  const rest = foldersAndMode(policy, 'gemini', SETTINGS, ['general', 'defaultApprovalMode']);
+  entries.push(...rest.entries);
+  notEnforced.push(...rest.notEnforced);
   if (entries.length > 0) {
     const trust = isTrusted(snapshot, snapshot.root)
       ? 'while you trust the folder'

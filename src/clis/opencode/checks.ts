@@ -10,7 +10,7 @@ import { type SettingsFile, syntaxFaults } from '../settings-file.ts';
 import { beatenBy, toRestate } from './clash.ts';
 import { agentFolders, CONFIG, layersOf, projectConfigOff } from './config.ts';
 import { keyOf } from './keys.ts';
-import { agentRules, BUILT_IN, forTool, isEffect, permissionOf, type TheirRule } from './their-rules.ts';
+import { agentRules, BUILT_IN, byTool, isEffect, permissionOf, type TheirRule } from './their-rules.ts';
 import { linesOf, restatement, surveyRoot, wishesOf } from './translate.ts';
 
 const NO_START = 'OpenCode does not start';
@@ -109,6 +109,7 @@ export async function audit(snapshot: Snapshot): Promise<Finding[]> {
   if (policies.length === 0) return [];
   const { layers, theirs } = surveyRoot(snapshot);
   const later = [...theirs.later, ...(await markdownAgents(snapshot))];
+  const rulesFor = byTool({ own: theirs.own, later });
   const recorded = new Set(entries.map(({ path }) => path.join('\0')));
   const config = layers.find(({ file }) => file === locate(snapshot, CONFIG))?.value;
   const findings = new Map<string, Finding>();
@@ -119,11 +120,11 @@ export async function audit(snapshot: Snapshot): Promise<Finding[]> {
     const { tool, patterns } = found;
     for (const [index, line] of linesOf(found, effect, false).entries()) {
       if (!recorded.has(['permission', keyOf(tool, effect), patterns[index]].join('\0'))) continue;
-      const restated = toRestate(line, forTool(theirs.own, tool));
+      const restated = toRestate(line, rulesFor(tool).own);
       const isKept = (rule: TheirRule): boolean =>
         restatement(tool, rule, false).every(({ path, value }) => valueAt(config, path) === value);
       const weakened = 'blocker' in restated ? restated.blocker : restated.find((rule) => !isKept(rule));
-      const rival = beatenBy(line, forTool(later, tool));
+      const rival = beatenBy(line, rulesFor(tool).later);
       if (weakened && !later.includes(weakened)) {
         report(
           `it weakens "${weakened.pattern}": "${weakened.effect}" in ${weakened.source}.`,

@@ -1,5 +1,5 @@
 import { EFFECTS, type Effect } from '../../policy/rule.ts';
-import { covers, overlap } from '../../text/wildcard-sets.ts';
+import { covers, overlap, overlapFinder } from '../../text/wildcard-sets.ts';
 import type { TheirRule } from './their-rules.ts';
 
 const strictness = ({ effect }: { effect: Effect }): number => EFFECTS.indexOf(effect);
@@ -9,9 +9,13 @@ export interface Line {
   effect: Effect;
 }
 
+const finders = new WeakMap<TheirRule[], (pattern: string) => TheirRule[]>();
+
 /** The rules, in order, that can be the last match for something that `pattern` matches. */
 function deciding(rules: TheirRule[], pattern: string): TheirRule[] {
-  const met = rules.filter((rule) => overlap(rule.pattern, pattern));
+  const find = finders.get(rules) ?? overlapFinder(rules);
+  finders.set(rules, find);
+  const met = find(pattern);
   return met.slice(
     Math.max(
       met.findLastIndex((rule) => covers(rule.pattern, pattern)),
@@ -45,10 +49,12 @@ export function toRestate(ours: Line, own: TheirRule[]): TheirRule[] | { blocker
 /** A looser rule that comes after ours, and that no later one from the same source makes up for. */
 export function beatenBy(ours: Line, later: TheirRule[]): TheirRule | undefined {
   const met = later.filter((rule) => overlap(rule.pattern, ours.pattern));
-  const stands = (rule: TheirRule): boolean =>
-    deciding(
-      met.filter(({ source }) => source === rule.source),
-      ours.pattern,
-    ).includes(rule);
-  return met.find((rule) => strictness(rule) < strictness(ours) && stands(rule));
+  return [...new Set(met.map(({ source }) => source))]
+    .flatMap((source) =>
+      deciding(
+        met.filter((rule) => rule.source === source),
+        ours.pattern,
+      ),
+    )
+    .find((rule) => strictness(rule) < strictness(ours));
 }

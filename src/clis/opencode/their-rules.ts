@@ -84,3 +84,14 @@ export const forTool = (rules: TheirRule[], tool: string): TheirRule[] =>
   BUILT_IN.includes(tool)
     ? rules.filter(({ key }) => covers(key, tool))
     : rules.flatMap((rule) => (covers(rule.pattern, '?') ? { ...rule, pattern: rule.key.replace(/ \*$/, '') } : []));
+
+/** `forTool`, worked out once for each tool. */
+export function byTool({ own, later }: Theirs): (tool: string) => Theirs {
+  const known = new Map<string, Theirs>();
+  return (tool) => {
+    const kind = BUILT_IN.includes(tool) ? tool : 'mcp';
+    const rules = known.get(kind) ?? { own: forTool(own, tool), later: forTool(later, tool) };
+    known.set(kind, rules);
+    return rules;
+  };
+}

@@ -10,7 +10,7 @@ import { beatenBy, type Line, toRestate } from './clash.ts';
 import { CONFIG, layersOf } from './config.ts';
 import { keyOf, TIERS } from './keys.ts';
 import { folderPatterns, type Patterns, patternsOf } from './patterns.ts';
-import { BUILT_IN, forTool, type TheirRule, type Theirs, theirRules } from './their-rules.ts';
+import { BUILT_IN, byTool, type TheirRule, type Theirs, theirRules } from './their-rules.ts';
 
 const SCHEMA = 'https://opencode.ai/config.json';
 export const GETS_PAST =
@@ -75,9 +75,9 @@ export function restatement(tool: string, rule: TheirRule, forRun: boolean): Wan
     : entriesFor(rule.pattern, { ...rule, pattern: '*' }, label, forRun);
 }
 
-export function place(wishes: Wish[], { own, later }: Theirs, forRun: boolean): Omit<Translation, 'notes'> {
+export function place(wishes: Wish[], all: Theirs, forRun: boolean): Omit<Translation, 'notes'> {
   const [entries, notEnforced]: [Wanted[], NotEnforced[]] = [[], []];
-  const byTool = new Map<string, Theirs>();
+  const rulesFor = byTool(all);
   for (const { name, effect, found, label } of wishes) {
     const miss = (reason: string): unknown => notEnforced.push({ rule: name, reason });
     if (typeof found === 'string') {
@@ -85,8 +85,7 @@ export function place(wishes: Wish[], { own, later }: Theirs, forRun: boolean): 
       continue;
     }
     const { tool, patterns } = found;
-    const theirs = byTool.get(tool) ?? { own: forTool(own, tool), later: forTool(later, tool) };
-    byTool.set(tool, theirs);
+    const theirs = rulesFor(tool);
     const reasons = linesOf(found, effect, forRun).flatMap((line, index) => {
       const restated = toRestate(line, theirs.own);
       const blocker = 'blocker' in restated ? restated.blocker : undefined;

@@ -4,7 +4,7 @@ import type { Rule } from '../../policy/rule.ts';
 import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import type { Translation, Wanted } from '../cli.ts';
 import { type View, viewFromRoot } from '../path-reach.ts';
-import { lastSet, namesVariable, readSettings } from '../settings-file.ts';
+import { foldersAndMode, lastSet, readSettings, writtenMode } from '../settings-file.ts';
 import { isTrusted, layersOf, SETTINGS, VERSION } from './files.ts';
 import { guardsOf, spell } from './spellings.ts';
 
@@ -13,8 +13,8 @@ export const MODE_KEY = ['tools', 'approvalMode'];
 /** Why a mode of Qwen Code's drops a rule, if it does. */
 export function droppedIn(mode: Json | undefined, { effect, tool }: Rule): string | undefined {
   if (effect !== 'ask') return undefined;
-  if (/^yolo$/i.test(String(mode))) return 'in yolo, Qwen Code skips every ask';
-  const skipped = /^auto[-_]?edit$/i.test(String(mode)) && tool !== 'shell' && tool !== 'mcp';
+  if (/^yolo$/i.test(String(mode).trim())) return 'in yolo, Qwen Code skips every ask';
+  const skipped = /^auto[-_]?edit$/i.test(String(mode).trim()) && tool !== 'shell' && tool !== 'mcp';
   return skipped ? 'in auto-edit, Qwen Code skips the asks for files and fetches' : undefined;
 }
 
@@ -53,33 +53,13 @@ function isOlder(value: Json | undefined): boolean {
   return Object.entries(value).some(([key, it]) => OLD_KEYS.test(key) && !(key === 'model' && isObject(it)));
 }
 
-export function translate({ rules, directories, mode }: Policy, snapshot: Snapshot): Translation {
+export function translate(policy: Policy, snapshot: Snapshot): Translation {
   const { root, platform } = snapshot;
-  const written = mode === 'default' || mode === 'plan' ? mode : undefined;
-  const inForce = written ?? lastSet(layersOf(snapshot, root), ...MODE_KEY).value;
-  const { entries, notEnforced, notes } = listsFor(rules, viewFromRoot(snapshot), platform, inForce);
-  for (const value of directories) {
-    const path = ['context', 'includeDirectories'];
-    if (!namesVariable(value))
-      entries.push({ file: SETTINGS, kind: 'element', path, value, reason: 'an extra folder' });
-    else
-      notEnforced.push({
-        rule: `directory ${value}`,
-        reason: 'its settings read $ as a variable; use `git setup-cli run qwen`',
-      });
-  }
-  if (written)
-    entries.push({
-      file: SETTINGS,
-      kind: 'member',
-      path: MODE_KEY,
-      value: written,
-      reason: 'the mode that it starts in',
-    });
-  else if (mode) {
-    const reason = 'its settings hold only default and plan safely; see `git setup-cli run qwen --mode`';
-    notEnforced.push({ rule: `mode ${mode}`, reason });
-  }
+  const inForce = writtenMode(policy) ?? lastSet(layersOf(snapshot, root), ...MODE_KEY).value;
+  const { entries, notEnforced, notes } = listsFor(policy.rules, viewFromRoot(snapshot), platform, inForce);
+  const rest = foldersAndMode(policy, 'qwen', SETTINGS, MODE_KEY);
+  entries.push(...rest.entries);
+  notEnforced.push(...rest.notEnforced);
   if (entries.length === 0) return { entries, notEnforced, notes };
 
   if (isOlder(readSettings(snapshot, locate(snapshot, SETTINGS)).value)) {
