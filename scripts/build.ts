@@ -15,8 +15,11 @@ const options = {
   format: 'cjs',
   // jsonc-parser's `main` is a UMD build whose inner requires cannot be bundled.
   mainFields: ['module', 'main'],
-  // Its entry point would bring a second copy, for Node 6.
-  alias: { prompts: 'prompts/lib/index.js' },
+  alias: {
+    // Its entry point would bring a second copy, for Node 6.
+    prompts: 'prompts/lib/index.js',
+    debug: './scripts/build/no-debug.cjs',
+  },
   minify: true,
   legalComments: 'none',
   metafile: true,

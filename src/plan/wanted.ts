@@ -39,7 +39,7 @@ export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): 
 export const entryKey = ({ canonical }: WrittenCli, { file, kind, path, value }: Entry): string =>
   `${file}\0${path.join('\0')}\0${identity(canonical && kind === 'element' && typeof value === 'string' ? canonical(value) : value)}`;
 
-const words = (text: string): string => `/${text}/`.replace(/[^\p{L}\p{N}]+/gu, '/').toLowerCase();
+const words = (text: string): string => `/${text}/`.replace(/\W+/g, '/').toLowerCase();
 
 /** Whether a move of the repository could break these entries. Punctuation is ignored: each CLI quotes a path its own way. */
 export function spellsRoot(entries: Entry[], root: string): boolean {

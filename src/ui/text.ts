@@ -10,13 +10,17 @@ const unicodeEscape = (character: string): string =>
 
 /** Text from a file, fit for one line of a terminal: secrets masked, controls spelled out. */
 export const safe = (text: string): string =>
-  maskSecrets(text).replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character));
+  // In two steps, so that plain ASCII never compiles `UNSAFE`, which is slow to build.
+  maskSecrets(text).replace(/[^ -~]+/g, (run) =>
+    run.replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character)),
+  );
 
 /** JSON with secrets masked, and with no raw character that a terminal would act on. */
-export function safeJson(document: unknown): string {
-  const text = JSON.stringify(document, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2);
-  return text.replace(UNSAFE, (character) => (character === '\n' ? character : unicodeEscape(character)));
-}
+export const safeJson = (document: unknown): string =>
+  JSON.stringify(document, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2).replace(
+    /[^\n -~]+/g,
+    (run) => run.replace(UNSAFE, unicodeEscape),
+  );
 
 export const WIDTH = 80;
 
