@@ -176,8 +176,8 @@ describe('agy', () => {
     ['custom', '--settings /t/settings.json', '', ''],
     ['acceptEdits', '--settings /t/settings.json', 'accept-edits', ''],
     ['allowAll', '--settings /t/settings.json --dangerously-skip-permissions', undefined, 'ask shell(a *)'],
-    ['dangerouslyAllowAll', '--dangerously-skip-permissions', undefined, RULES],
-    ['none', '', undefined, RULES],
+    ['dangerouslyAllowAll', '--settings /t/settings.json --dangerously-skip-permissions', undefined, 'ask shell(a *)'],
+    ['none', '--settings /t/settings.json', undefined, ''],
   ])('run in mode %s', (mode, args, agentMode, gaps) => {
     const run = launch(mode);
     expect([run.args.join(' '), run.settings?.agentMode, gapsOf(run)]).toEqual([args, agentMode, gaps]);

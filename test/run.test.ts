@@ -77,6 +77,15 @@ test.each([
   expect([Object.keys(files).length > 0, notEnforced.length === 0]).toEqual([keepsRules, keepsRules]);
 });
 
+test.each(['codex', 'copilot', 'gemini', 'opencode', 'qwen', 'agy'])(
+  '%s in mode none lists the denies that it drops',
+  (cli) => {
+    const { files, env, notEnforced } = makeRepo().run(`run ${cli} --preset guardrails --mode none --json`).json();
+    expect([files, env]).toEqual([{}, {}]);
+    expect(notEnforced).toContainEqual({ rule: 'deny shell(sudo *)', reason: 'the mode none passes no rules on' });
+  },
+);
+
 test.each([
   ['run claude --preset node --yes -- --settings x', 2, /only the last --settings/],
   ['run gemini --allowlist --yes', 2, /plan-only/],

@@ -147,3 +147,12 @@ test("it names git-paw's own undo for what git-paw wrote", () => {
   expect(repo.run(UNDO).text).toContain('git paw setup-cli claude --undo');
   expect(repo.json(LOCAL).permissions.allow).toEqual([BROKER]);
 });
+
+test("it leaves Gemini CLI's own policy folder in a list that the user has added to", () => {
+  const repo = makeRepo();
+  repo.run('gemini --preset guardrails --yes');
+  const { policyPaths } = repo.json('.gemini/settings.json');
+  repo.write('.gemini/settings.json', { policyPaths: [...policyPaths, 'mine.toml'] });
+  repo.run('gemini --undo --yes');
+  expect(repo.json('.gemini/settings.json').policyPaths).toEqual(['~/.gemini/policies', 'mine.toml']);
+});

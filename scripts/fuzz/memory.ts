@@ -33,7 +33,7 @@ export function snapshotOf(files: Files): Snapshot {
     ignored: { get: () => ({ state: 'visible' }) } as unknown as Snapshot['ignored'],
     record: files.has(RECORD_PATH) ? readRecord({ ...PLACE, disk }) : emptyRecord(),
     node: '/bin/node',
-    program: (name) => `// ${name}`,
+    program: (name) => `/dist/${name}.cjs`,
   };
 }
 

@@ -23,6 +23,8 @@ export interface Wanted extends Entry {
   reason?: string;
   /** Where order matters: it goes before our entries of higher rank in the same container, else at the end. */
   rank?: number;
+  /** In a list that we made, it stays once the user has added elements of their own, which depend on it. */
+  underpins?: boolean;
   /** The text of a `whole` file. */
   content?: string;
 }
@@ -32,6 +34,8 @@ export interface Translation {
   notEnforced: NotEnforced[];
   /** Sentences for the plan: where the rules reach, what trust they need. */
   notes: string[];
+  /** What must stand out. */
+  cautions?: string[];
 }
 
 /** Something of the user's that `--prune` takes out: a list element if `index` is set, else the key at `path`. */
@@ -60,6 +64,7 @@ export interface Launch {
   files: Record<string, string>;
   notEnforced: NotEnforced[];
   notes: string[];
+  cautions?: string[];
 }
 
 export interface Snippet {

@@ -1,5 +1,5 @@
 import { NotAttempted } from '../errors.ts';
-import type { Policy, RunMode } from '../policy/policy.ts';
+import type { RunMode } from '../policy/policy.ts';
 import type { RunRequest } from './cli.ts';
 
 const optionsEnd = (args: string[]): number => (args.includes('--') ? args.indexOf('--') : args.length);
@@ -24,17 +24,14 @@ export const listOption = (name: string, paths: string[]): string[] =>
     throw new NotAttempted(`${name} cannot take ${path}: it has a comma or ends in a space.`, 'Rename that folder.');
   });
 
-/** The policy that a run carries, and what the CLI's table holds for its mode. */
+/** What a CLI's table holds for the mode of a run. */
 export function inMode<T>(
   { policy, mode = policy.mode }: RunRequest,
   title: string,
   table: Partial<Record<RunMode, T>>,
-): { policy: Policy; setting: T | undefined } {
-  if (mode !== undefined && !(mode in table)) {
-    throw new NotAttempted(`${title} has no mode like ${mode}.`, `Use one of: ${Object.keys(table).join(', ')}.`);
-  }
-  const rules = mode === 'none' || mode === 'dangerouslyAllowAll' ? [] : policy.rules;
-  return { policy: { rules, directories: policy.directories }, setting: mode && table[mode] };
+): T | undefined {
+  if (mode === undefined || mode in table) return mode && table[mode];
+  throw new NotAttempted(`${title} has no mode like ${mode}.`, `Use one of: ${Object.keys(table).join(', ')}.`);
 }
 
 /** The `--approval-mode` of Gemini CLI and Qwen Code: the options to add, and the mode that the run then has. */

@@ -1,7 +1,8 @@
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname } from 'node:path';
 import type { Finding } from '../doctor/finding.ts';
 import { isObject } from '../documents/entry.ts';
 import type { Place } from '../repo/snapshot.ts';
+import { within } from '../text/path.ts';
 import { readSettings } from './settings-file.ts';
 
 /** Reads the `trustedFolders.json` of Gemini CLI or Qwen Code, in which the longest path that holds a folder decides. */
@@ -10,8 +11,7 @@ export function isListed(place: Place, file: string, folder: string): boolean {
   const [decisive] = Object.entries(isObject(value) ? value : {})
     .filter(([path, level]) => {
       const listed = level === 'TRUST_PARENT' ? dirname(path) : path;
-      const rest = relative(place.disk.realpath(listed) ?? listed, folder);
-      return rest.split(sep)[0] !== '..' && !isAbsolute(rest);
+      return within(place.disk.realpath(listed) ?? listed, folder) !== undefined;
     })
     .sort(([a], [b]) => b.length - a.length);
   return decisive?.[1] === 'TRUST_FOLDER' || decisive?.[1] === 'TRUST_PARENT';

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { Refusal } from '../errors.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { absolute, within } from './options.ts';
+import { within } from '../text/path.ts';
+import { absolute } from './options.ts';
 
 export interface Folder {
   real: string;

@@ -1,7 +1,8 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { HOOKS } from '../policy/item.ts';
 import type { Mode } from '../policy/policy.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import { within } from '../text/path.ts';
 
 /** The ITEM flags of the command line. */
 export interface ItemOptions {
@@ -22,12 +23,6 @@ export const namesAnItem = (options: ItemOptions): boolean =>
   (['allowlist', 'preset', 'policy', 'addDir', 'mode', 'hooks', 'repair', 'prune'] as const).some(
     (key) => options[key],
   );
-
-/** From `folder` with forward slashes, or undefined for a path outside it. */
-export function within(folder: string, path: string): string | undefined {
-  const rest = relative(folder, path);
-  return rest.split(sep)[0] === '..' || isAbsolute(rest) ? undefined : rest.replaceAll(sep, '/');
-}
 
 /** A shell expands a leading `~`, but a policy file and `--add-dir=~/x` do not. */
 export const absolute = (path: string, from: string, home: string): string =>

@@ -11,8 +11,8 @@ import { grantedScript, scriptOf } from '../policy/scripts.ts';
 import { shadowFinder } from '../policy/shadowed.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { digest } from '../text/digest.ts';
+import { within } from '../text/path.ts';
 import { extraFolder } from './folder.ts';
-import { within } from './options.ts';
 
 /** A script of this repository needs its protection however the grant spells its path. */
 function markAbsoluteScript(rule: Rule, root: string): Rule {

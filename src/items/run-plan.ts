@@ -4,7 +4,7 @@ import type { ScriptPlan } from '../plan/plan.ts';
 import { surveyScript } from '../plan/scripts.ts';
 import { policyFor, translateItem } from '../plan/wanted.ts';
 import { HOOKS, type Item, mergedPolicy, type NamedItem, scriptsIn } from '../policy/item.ts';
-import type { Policy, RunMode } from '../policy/policy.ts';
+import { notEnforced, type Policy, type RunMode } from '../policy/policy.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { type ItemOptions, namesAnItem } from './options.ts';
 import { readItems, recordedFor } from './read-items.ts';
@@ -55,28 +55,35 @@ export async function planRun(
   const applied = appliedItems(cli, options, snapshot).filter(({ id }) => !named.some((item) => item.id === id));
   const items = [...applied, ...named];
   const own = policyFor(cli, mergedPolicy(items));
-  const launch = cli.launch({ policy: own.policy, mode, folder, args }, snapshot);
-  const scripts = scriptsIn([{ id: '', policy: own.policy }]).map((script) => surveyScript(script, snapshot));
+  const withheld = mode === 'none' || mode === 'dangerouslyAllowAll' ? own.policy.rules : [];
+  const policy = withheld.length > 0 ? { ...own.policy, rules: [] } : own.policy;
+  const launch = cli.launch({ policy, mode, folder, args }, snapshot);
+  const gaps = [
+    ...withheld.map((rule) => notEnforced(rule, `the mode ${mode} passes no rules on`)),
+    ...launch.notEnforced,
+  ];
+  const scripts = scriptsIn([{ id: '', policy }]).map((script) => surveyScript(script, snapshot));
 
   const knownGaps = new Set(
     isWritten(cli)
       ? recorded.flatMap((item) => translateItem(cli, item, snapshot).notEnforced.map(({ rule }) => rule))
       : [],
   );
-  const dropped = launch.notEnforced.some(({ rule }) => !rule.startsWith('allow ') && !knownGaps.has(rule));
+  const dropped = gaps.some(({ rule }) => !rule.startsWith('allow ') && !knownGaps.has(rule));
   return {
     ...launch,
-    policy: own.policy,
+    policy,
     scripts,
-    notEnforced: [...named.flatMap(({ notEnforced = [] }) => notEnforced), ...own.notEnforced, ...launch.notEnforced],
+    notEnforced: [...named.flatMap(({ notEnforced = [] }) => notEnforced), ...own.notEnforced, ...gaps],
     notes: [
       ...(items.length === 0
         ? ['Nothing is applied in the main checkout and no item is named, so this run has no rules of ours.']
         : []),
       ...named.flatMap(({ notes = [] }) => notes),
       ...launch.notes,
+      ...(withheld.length > 0 ? [`Rules in the files that ${cli.title} reads from here still hold.`] : []),
     ],
-    cautions: named.flatMap(({ cautions = [] }) => cautions),
+    cautions: [...named, launch].flatMap(({ cautions = [] }) => cautions),
     needsConsent:
       dropped ||
       (mode !== undefined && mode !== mergedPolicy(recorded).mode) ||

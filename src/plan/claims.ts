@@ -18,9 +18,9 @@ export interface Claim {
 export const isLeaving = ({ entry }: Claim): boolean => entry.items.length === 0 && !entry.protects;
 
 function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: Wanted): Claim {
-  const { file, kind, path, value, rank, rule } = wanted;
+  const { file, kind, path, value, rank, underpins, rule } = wanted;
   const key = entryKey(cli, wanted);
-  const found = claims.get(key) ?? { entry: { cli: cli.name, file, kind, path, value, rank, items: [] } };
+  const found = claims.get(key) ?? { entry: { cli: cli.name, file, kind, path, value, rank, underpins, items: [] } };
   claims.set(key, found);
   found.wanted ??= wanted;
   const { entry, recorded } = found;

@@ -65,7 +65,7 @@ function planCli(request: Request, snapshot: Snapshot): Part {
       notEnforced.map((row) => ({ cli: cli.name, ...row })),
     ),
     notes: [...translations.values()].flatMap(({ notes }) => notes),
-    cautions: [],
+    cautions: [...translations.values()].flatMap(({ cautions = [] }) => cautions),
   };
   const isOurs = shapeTest(cli, snapshot);
   for (const job of jobs) {

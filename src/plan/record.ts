@@ -18,6 +18,7 @@ export interface RecordedEntry extends Entry {
   /** By item, the scripts that it keeps safe. This outlives the item while a grant still names one. */
   protects?: Record<string, string[]>;
   rank?: number;
+  underpins?: boolean;
   /** For a member: the JSON text of the value that it replaced. */
   previous?: string;
   /** For an exclude line: the file that it hides. */

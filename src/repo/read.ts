@@ -90,6 +90,6 @@ export async function readSnapshot(clis: Cli[], { toWrite, onBadRecord }: Purpos
     ignored,
     record,
     node: process.execPath,
-    program: (name) => String(place.disk.read(join(__dirname, `${name}.cjs`))),
+    program: (name) => join(__dirname, `${name}.cjs`),
   };
 }

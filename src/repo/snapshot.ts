@@ -56,7 +56,7 @@ export interface Snapshot extends Place {
   record: Ledger;
   /** The Node.js binary, for hooks. */
   node: string;
-  /** The text of a hook program, built from `src/clis/<cli>/<name>.program.ts`. */
+  /** The path of an installed hook program, built from `src/clis/<cli>/<name>.program.ts`. */
   program(name: string): string;
 }
 

@@ -1,4 +1,4 @@
-import { isAbsolute, relative } from 'node:path';
+import { within } from '../text/path.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
 /** Controls, line separators, and the invisible characters that reorder or hide text. */
@@ -42,10 +42,6 @@ export function wrap(text: string, lead = '', width: number = WIDTH): string[] {
 
 /** A path as the user would type it from `cwd`, or from home. */
 export function shortPath(path: string, { cwd, home }: { cwd: string; home: string }): string {
-  const inside = (folder: string): string | undefined => {
-    const rest = relative(folder, path);
-    return rest.startsWith('..') || isAbsolute(rest) ? undefined : rest || '.';
-  };
-  const inHome = inside(home);
-  return inside(cwd) ?? (inHome === undefined ? path : `~/${inHome}`);
+  const [here, atHome] = [within(cwd, path), within(home, path)];
+  return here === undefined ? (atHome === undefined ? path : `~/${atHome}`) : here || '.';
 }

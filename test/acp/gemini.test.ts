@@ -127,8 +127,8 @@ const OURS = '--policy /home/me/.gemini/policies --policy /run/policy.toml';
 test.each([
   [{}, OURS, []],
   [{ mode: 'allowAll', directories: ['/a'] }, `${OURS} --include-directories /a --approval-mode yolo`, []],
-  [{ mode: 'dangerouslyAllowAll', args: ['hi', '--', 'x'] }, 'hi --approval-mode yolo -- x', []],
-  [{ mode: 'none' }, '', []],
+  [{ mode: 'dangerouslyAllowAll', args: ['hi', '--', 'x'] }, `hi ${OURS} --approval-mode yolo -- x`, []],
+  [{ mode: 'none' }, OURS, []],
   [{ args: ['--policy=mine'] }, '--policy=mine --policy /run/policy.toml', []],
   [{ mode: 'acceptEdits', args: ['--acp'] }, `--acp ${OURS} --approval-mode auto_edit`, ['deny edit(a)']],
 ])('run with %j', (request, args, dropped) => {

@@ -11,7 +11,6 @@ import { AGENT_MODES, permissions, settingsFile } from './rules.ts';
 
 const SKIP_PROMPTS = '--dangerously-skip-permissions';
 const UNPROMPTED: RunMode[] = ['bypassPermissions', 'allowAll', 'dangerouslyAllowAll'];
-const WITHOUT_RULES: RunMode[] = ['dangerouslyAllowAll', 'none'];
 
 /** The user's keys that limit the agent. An unknown key would make Antigravity reject the whole file. */
 const KEPT_KEYS = ['toolPermission', 'agentMode', 'enableTerminalSandbox', 'allowNonWorkspaceAccess'];
@@ -20,15 +19,11 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
   if (mode === 'dontAsk') {
     throw new NotAttempted('Antigravity has no mode like dontAsk.', 'Use --mode default, which prompts instead.');
   }
-  const dropped = mode !== undefined && WITHOUT_RULES.includes(mode);
   const unprompted = mode !== undefined && UNPROMPTED.includes(mode);
   const skipsAsks = unprompted || args.some((arg) => /^--?dangerously-skip-permissions(?:=|$)/.test(arg));
-  const { notEnforced: gaps, ...lists } = permissions(dropped ? [] : policy.rules, snapshot);
-  const lost = policy.rules.filter(({ effect }) => dropped || (skipsAsks && effect === 'ask'));
-  const reason = dropped
-    ? `the mode ${mode} drops the rules`
-    : `only denies are documented to hold with ${SKIP_PROMPTS}`;
-  const lostGaps = lost.map((rule) => notEnforced(rule, reason));
+  const { notEnforced: gaps, ...lists } = permissions(policy.rules, snapshot);
+  const lost = policy.rules.filter(({ effect }) => skipsAsks && effect === 'ask');
+  const lostGaps = lost.map((rule) => notEnforced(rule, `only denies are documented to hold with ${SKIP_PROMPTS}`));
   const listed = new Set(lostGaps.map(({ rule }) => rule));
 
   const agentMode = mode === 'custom' ? AGENT_MODES.default : AGENT_MODES[mode as keyof typeof AGENT_MODES];

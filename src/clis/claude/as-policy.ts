@@ -1,6 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../../errors.ts';
-import { within } from '../../items/options.ts';
 import { Draft } from '../../policy/formats/draft.ts';
 import { type Field, quoted } from '../../policy/formats/field.ts';
 import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts';
@@ -8,6 +7,7 @@ import { INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.
 import { MODES, type Mode } from '../../policy/policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../../policy/rule.ts';
 import { grantedScript } from '../../policy/scripts.ts';
+import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
 import { canonical, type Malformation, parseRule } from './rule.ts';
 

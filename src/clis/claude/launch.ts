@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { NotAttempted } from '../../errors.ts';
 import { groupBy } from '../../group-by.ts';
-import { MODES, notEnforced, RUN_MODES, type RunMode } from '../../policy/policy.ts';
+import { MODES, RUN_MODES, type RunMode } from '../../policy/policy.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { translatePermissions } from './translate.ts';
@@ -21,8 +21,7 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
       'Pass that file with --policy instead.',
     );
   }
-  const dropsRules = mode === 'none' || mode === 'dangerouslyAllowAll';
-  const carried = { rules: dropsRules ? [] : policy.rules, directories: [] };
+  const carried = { rules: policy.rules, directories: [] };
   // In this file `/x` would start at the file's own folder, so the checkout that we are in is spelled out instead.
   const translations = [...new Set([snapshot.root, snapshot.checkout])].map((root) =>
     translatePermissions(carried, { ...snapshot, root }),
@@ -47,12 +46,7 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
     ],
     env: {},
     files: lists.size > 0 ? { [settings]: `${JSON.stringify({ permissions }, null, 2)}\n` } : {},
-    notEnforced: dropsRules
-      ? policy.rules.map((rule) => notEnforced(rule, `the mode ${mode} passes no rules on`))
-      : (translations[0]?.notEnforced ?? []),
-    notes: [
-      ...(mode ? [`Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`] : []),
-      ...(dropsRules ? ["Rules that are in Claude Code's settings files still apply."] : []),
-    ],
+    notEnforced: translations[0]?.notEnforced ?? [],
+    notes: mode ? [`Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`] : [],
   };
 }

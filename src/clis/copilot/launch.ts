@@ -59,7 +59,7 @@ function pluginFiles(rules: Rule[], folder: string, snapshot: Snapshot): Record<
   const nest = <T>(list: Rule[], key: 'effect' | 'tool', inner: (same: Rule[]) => T): Record<string, T> =>
     Object.fromEntries([...groupBy(list, (rule) => rule[key])].map(([name, same]) => [name, inner(same)]));
   const stored = nest(rules, 'effect', (same) => nest(same, 'tool', (alike) => [...new Set(alike.map(storedPattern))]));
-  const [program, rulesFile] = [join(__dirname, `${PROGRAM}.cjs`), join(folder, 'rules.json')];
+  const [program, rulesFile] = [snapshot.program(PROGRAM), join(folder, 'rules.json')];
   const handler = handlerOf([snapshot.node, program, rulesFile, snapshot.root], snapshot.platform);
   const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   return {
@@ -73,10 +73,7 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
   const { flags, does } = mappingOf(mode ?? 'none', args);
   const allowsAll = hasOption([...flags, ...args], ...ALLOWS_ALL);
   const off = hooksSwitch(snapshot, snapshot.checkout);
-  const dropsRules = mode === 'none' || mode === 'dangerouslyAllowAll';
-  const noHook = dropsRules
-    ? `the mode ${mode} passes no rules on`
-    : off && `disableAllHooks in ${off.file} stops the hook that holds the asks and denies`;
+  const noHook = off && `disableAllHooks in ${off.file} stops the hook that holds the asks and denies`;
   const grantFor = (rule: Rule): Grant => {
     // Without the hook, an allow would cover what an ask or deny carves out of it.
     if (noHook) return { reason: noHook };
@@ -112,7 +109,6 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
     notEnforced: skipped,
     notes: [
       ...(mode ? [`In Copilot, mode ${mode} means that ${does}.`] : []),
-      ...(dropsRules ? ['A hook that is applied in this checkout still runs.'] : []),
       ...(hooked.length > 0 ? [SPELLINGS] : []),
       ...(denyFlag ? [`Our asks refuse in this run, as approving one would override your ${denyFlag}.`] : []),
       ...(folders.length > 0 ? ['Copilot also loads the skills and agents of an extra folder.'] : []),

@@ -20,7 +20,7 @@ export const isHooked = ({ effect }: Rule): boolean => effect !== 'allow';
 
 function scaffolding(snapshot: Snapshot): Wanted[] {
   const { node, root, platform } = snapshot;
-  const content = snapshot.program(PROGRAM);
+  const content = String(snapshot.disk.read(snapshot.program(PROGRAM)));
   const handler = handlerOf([node, locate(snapshot, PROGRAM_FILE), locate(snapshot, RULES_FILE), root], platform);
   return [
     { file: PROGRAM_FILE, kind: 'whole', path: [], value: digest(content), content, reason: "the hook's program" },

@@ -21,8 +21,8 @@ const MODES: Partial<Record<RunMode, string>> = {
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { cwd, checkout, root, home } = snapshot;
-  const { args, folder } = request;
-  const { policy, setting } = inMode(request, 'Gemini CLI', MODES);
+  const { policy, args, folder } = request;
+  const setting = inMode(request, 'Gemini CLI', MODES);
   const trusted = isTrusted(snapshot, cwd);
   const layers = layersOf(snapshot, trusted ? cwd : undefined);
   const { options, mode = lastSet(layers, 'general', 'defaultApprovalMode').value } = approvalMode(args, setting);

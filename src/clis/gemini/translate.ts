@@ -77,7 +77,8 @@ export function translate(policy: Policy, snapshot: Snapshot): Translation {
   const { entries, notEnforced } = tablesFor(policy.rules, viewFromRoot(snapshot), theirRules(snapshot, sources));
   const notes = entries.length > 0 ? [GETS_PAST] : [];
   if (entries.length > 0) {
-    if (sources.namesFolder) entries.push(policyPath(USER_POLICIES, 0, 'keeps your own policies in force, and first'));
+    const folder = policyPath(USER_POLICIES, 0, 'keeps your own policies in force, and first');
+    if (sources.namesFolder) entries.push({ ...folder, underpins: true });
     entries.push(policyPath(POLICY, 1, 'loads our rules'));
   }
   const rest = foldersAndMode(policy, 'gemini', SETTINGS, ['general', 'defaultApprovalMode']);

@@ -60,7 +60,8 @@ const redirectAsks = (rules: Rule[]): Rule[] =>
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { cwd, checkout, root, home } = snapshot;
-  const { policy, setting: { otherwise = {}, agent, auto } = {} } = inMode(request, 'OpenCode', MODES);
+  const { policy } = request;
+  const { otherwise = {}, agent, auto } = inMode(request, 'OpenCode', MODES) ?? {};
   const layers = layersOf(snapshot, cwd, checkout);
   for (const { file, problem } of layers)
     if (problem) throw new Refusal(`${file}:${problem.line}: ${problem.cause}.`, problem.fix);

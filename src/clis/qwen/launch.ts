@@ -37,8 +37,8 @@ function defaultsWith(entries: Wanted[], snapshot: Snapshot): string {
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { cwd, checkout, root, home, platform } = snapshot;
-  const { args, folder } = request;
-  const { policy, setting } = inMode(request, 'Qwen Code', MODES);
+  const { policy, args, folder } = request;
+  const setting = inMode(request, 'Qwen Code', MODES);
   const trusted = isTrusted(snapshot, cwd);
   const { options, mode = lastSet(layersOf(snapshot, trusted ? cwd : undefined), ...MODE_KEY).value } = approvalMode(
     args,
@@ -46,7 +46,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   );
   const off = settingsOff(snapshot) ?? ['--bare', '--safe-mode'].find((name) => hasOption(args, name));
   const view = { base: cwd, tops: [...new Set([checkout, root])], home };
-  const { entries, notEnforced: missed, notes } = listsFor(off ? [] : policy.rules, view, platform, mode);
+  const { entries, notEnforced: missed, notes, cautions } = listsFor(off ? [] : policy.rules, view, platform, mode);
   if (off) missed.push(...policy.rules.map((rule) => notEnforced(rule, `${off} makes Qwen Code skip all settings`)));
   if (mode === 'auto-edit')
     notes.push('In auto-edit, Qwen Code also fetches URLs, and reads and writes outside the folder, unprompted.');
@@ -60,5 +60,6 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     files: entries.length > 0 ? { [file]: defaultsWith(entries, snapshot) } : {},
     notEnforced: missed,
     notes,
+    cautions,
   };
 }

@@ -34,12 +34,12 @@ export function listsFor(rules: Rule[], view: View, platform: string, mode: Json
     entries.length > 0
       ? ['In Qwen Code, `env git push`, `/usr/bin/git push` and `bash -c` get past a command rule.']
       : [];
-  if (entries.some(({ rule }) => rule && guardsOf(rule).length > 0)) {
-    notes.push(
-      'In Qwen Code an agent can run any code through a command that you allow: no rule sees the X="$(...)" before it.',
-    );
-  }
-  return { entries, notEnforced: missed, notes };
+  const cautions = entries.some(({ rule }) => rule && guardsOf(rule).length > 0)
+    ? [
+        'In Qwen Code an agent can run any code through a command that you allow: no rule sees the X="$(...)" before it.',
+      ]
+    : [];
+  return { entries, notEnforced: missed, notes, cautions };
 }
 
 /** Top-level keys of the first format that bear on what the agent may do, or are common in it. */
@@ -56,7 +56,7 @@ function isOlder(value: Json | undefined): boolean {
 export function translate(policy: Policy, snapshot: Snapshot): Translation {
   const { root, platform } = snapshot;
   const inForce = writtenMode(policy) ?? lastSet(layersOf(snapshot, root), ...MODE_KEY).value;
-  const { entries, notEnforced, notes } = listsFor(policy.rules, viewFromRoot(snapshot), platform, inForce);
+  const { entries, notEnforced, notes, cautions } = listsFor(policy.rules, viewFromRoot(snapshot), platform, inForce);
   const rest = foldersAndMode(policy, 'qwen', SETTINGS, MODE_KEY);
   entries.push(...rest.entries);
   notEnforced.push(...rest.notEnforced);
@@ -77,5 +77,5 @@ export function translate(policy: Policy, snapshot: Snapshot): Translation {
   notes.unshift(
     `Qwen Code reads this only when started at the root${trust}. In a subfolder or a worktree, use \`git setup-cli run qwen\`.`,
   );
-  return { entries, notEnforced, notes };
+  return { entries, notEnforced, notes, cautions };
 }

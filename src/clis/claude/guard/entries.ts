@@ -38,7 +38,7 @@ export function guardEntries(scripts: string[], snapshot: Snapshot): Wanted[] {
   if (off) throw new Refusal(`${off.file}:${off.line}: ${off.detail}`, off.remedy);
   return [
     ...Object.entries(PROGRAMS).map(([name, reason]): Wanted => {
-      const content = snapshot.program(name);
+      const content = String(snapshot.disk.read(snapshot.program(name)));
       return { file: fileOf(name), kind: 'whole', path: [], value: digest(content), content, reason };
     }),
     {

@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { within } from '../../../items/options.ts';
+import { within } from '../../../text/path.ts';
 import { HOOK_FILE, SETTINGS_FILES } from '../files.ts';
 import { type Answer, ask, hits } from './rules.ts';
 import type { World } from './world.ts';
