@@ -69,7 +69,7 @@ export const READ_ONLY_OPTIONS: Record<string, string> = {
     -c -e= -h -i -l -n -o -q -v -w -A= -B= -C= -E -F -G -H -L -P --cached --no-index --untracked
     --recurse-submodules --invert-match --ignore-case --word-regexp --max-depth= --extended-regexp
     --basic-regexp --fixed-strings --perl-regexp --line-number --full-name --files-with-matches
-    --files-without-match --only-matching --count --color --break --heading --context= --before-context=
+    --files-without-match --only-matching --count --color --no-color --break --heading --context= --before-context=
     --after-context= --threads= --and --or --not --quiet`,
   'git merge-base': '--all --octopus --is-ancestor --independent --fork-point',
   'git worktree list': '-v --porcelain --verbose --expire=',
@@ -116,10 +116,10 @@ export const READ_ONLY_OPTIONS: Record<string, string> = {
   'docker inspect': '-f= -s --format= --type= --size',
   'git remote': '-v --verbose',
   'git remote show -n': '',
-  man: '-a -f -k -w',
-  netstat: '-a -i -l -n -r -s',
-  ss: '-a -l -n -p -t -u',
-  lsof: '-i -n -p= -t -P',
+  man: '-a -d -f -h -k -s= -w -S= --all --whatis --apropos',
+  netstat: '-a -f= -g -i -l -m -n -r -s -v -I= -L',
+  ss: '-a -l -n -p -t -u -x -s -4 -6 -e -o -m -i -H --all --listening --numeric --processes --tcp --udp',
+  lsof: '-a -c= -i -l -n -p= -s -t -u= -P -F -U',
   tput: '',
   help: '',
 };

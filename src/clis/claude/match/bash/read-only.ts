@@ -34,14 +34,14 @@ function operandsOf(name: string, args: string[], known: string): string[] | und
     const arg = args[index] ?? '';
     if (arg === '--') return [...operands, ...args.slice(index + 1)];
     const [option = '', ...attached] = arg.split('=');
-    if (!/^-[\w-]/.test(arg)) operands.push(arg);
+    if (!/^-./.test(arg)) operands.push(arg);
     else if (options.has(`${option}=`)) {
       const value = attached.length > 0 ? attached.join('=') : args[++index];
       if (value === undefined || (value.startsWith('-') && option !== '--sort')) return undefined;
       if (isCount(option) && !/^\d+$/.test(value)) return undefined;
       if ((option === '--format' || option === '--pretty') && !isPlainFormat(value)) return undefined;
     } else if (/^-\d+$/.test(arg)) {
-      if (!name.startsWith('git ')) return undefined;
+      if (!name.startsWith('git ') && !options.has(arg)) return undefined;
     } else if (/^-[a-zA-Z]\d+$/.test(arg) && (name === 'grep' || name === 'rg')) {
       if (!options.has(`${arg.slice(0, 2)}=`)) return undefined;
     } else if (!options.has(arg) && ![...arg.slice(1)].every((letter) => options.has(`-${letter}`))) return undefined;
@@ -80,6 +80,8 @@ export function isReadOnly(command: SimpleCommand, guardsReads: boolean): boolea
   const words = unwrapped(command.words, (peeled) => isQuietWrapper(peeled.wrapper) && isHarmless(peeled));
   const values = valuesOf(words);
   const [program, ...args] = values;
+  // An exit status or a variable that the line sets could be any option.
+  if (words.some(({ expansions }) => expansions.some(({ name }) => name && !/^[A-Z_]+$/.test(name)))) return false;
   if (isAlwaysReadOnly(program)) return true;
   if (words.some(({ isGlob }) => isGlob) && !takesGlobs(program)) return false;
   if (program === 'cd') return args.length < 2 && !/^-./.test(args[0] ?? '');

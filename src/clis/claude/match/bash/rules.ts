@@ -7,11 +7,7 @@ const specifierOf = ({ text }: LayerRule): string => parseRule(text).specifier ?
 
 /** The rules that spell out this very text, `x:*` for a bare `x` included.  Any other star makes a wildcard. */
 export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
-  rules.filter(
-    (rule) =>
-      specifierOf(rule) === `${text}:*` ||
-      (specifierOf(rule) === text && !text.includes('*')),
-  );
+  rules.filter((rule) => specifierOf(rule) === `${text}:*` || (specifierOf(rule) === text && !text.includes('*')));
 
 /** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
 export function stopRule(texts: string[], { rules }: Context): Decision | undefined {

@@ -68,7 +68,7 @@ function unfollowedWord(word: Word, computed: Set<string>): string | undefined {
   }
   const bare = unquoted(text);
   if (/\\\s/.test(bare)) return 'a backslash before a space';
-  return /^=.|\$$|~\[/.test(bare) || /^[^'"]*\{['"]/.test(text) ? text : undefined;
+  return /^=\w|\$$|~\[/.test(bare) || /^[^'"]*\{['"]/.test(text) ? text : undefined;
 }
 
 const isWholeSubstitution = ({ text, expansions: [first] }: Word): boolean =>
