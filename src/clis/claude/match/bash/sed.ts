@@ -11,7 +11,7 @@ function scriptKind(script: string, flags: string[]): Sed['script'] {
   const prints = script.split(';').every((command) => /^(?:\d+(?:,\d+)?)?p$/.test(command.trim()));
   if (quiet && prints && only(/^(?:-[nErz]+|--quiet|--silent|--regexp-extended|--posix)$/)) return 'print';
   const [command, , , modifiers, ...more] = script.split('/');
-  const substitutes = command === 's' && more.length === 0 && /^[gpimIM]*\d?[gpimIM]*$/.test(modifiers ?? 'none');
+  const substitutes = command === 's' && more.length === 0 && /^[gpimIM]*(?:\d[gpimIM]*)?$/.test(modifiers ?? 'none');
   const plain = !/[;{}\n]|[^ -~]|[ /][wWe][ /]/.test(script);
   return substitutes && plain && only(/^(?:-[Eri]+|--in-place|--regexp-extended|--posix)$/) ? 'substitute' : 'other';
 }
