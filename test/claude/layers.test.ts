@@ -69,6 +69,12 @@ test.each([
   ],
   ['a trusted parent does not cover a repository', { [SHARED]: named('a'), [STATE]: trusting('..') }, undefined, '-a'],
   ['a broken state file trusts nothing', { [SHARED]: named('a'), [STATE]: '{' }, undefined, '-a'],
+  [
+    'a wrong value does not void a managed file',
+    { '../managed/managed-settings.json': named('m', { model: 1 }) },
+    undefined,
+    '+m -m',
+  ],
   ['an inert file loses its denies too', { [LOCAL]: named('a', { model: 1 }) }, undefined, ''],
   [
     'managed settings can overrule the rest',

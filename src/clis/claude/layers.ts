@@ -116,7 +116,8 @@ function readLayer(place: Place, scope: Scope, file: string, anchor: string): La
     if (error instanceof Refusal) return { ...layer, unreadable: error };
     throw error;
   }
-  layer.inert = whyInert(layer.document);
+  // In a managed file, a wrong value costs only its own key.
+  layer.inert = scope === 'managed' ? layer.document.problem : whyInert(layer.document);
   layer.rules = rulesOf(layer, layer.document.value);
   return layer;
 }

@@ -1,5 +1,5 @@
 import { valueAt } from '../../../documents/entry.ts';
-import type { Mode } from '../../../policy/policy.ts';
+import { MODES, type Mode } from '../../../policy/policy.ts';
 import { type Layer, setting } from '../layers.ts';
 import { autoIsOff } from '../match/context.ts';
 
@@ -16,10 +16,11 @@ function chosen(layers: Layer[], show: (layer: Layer, line: number) => string): 
   for (const layer of layers) {
     const value = layer.inert ? undefined : valueAt(layer.document.value, KEY);
     const inProject = layer.scope === 'local' || layer.scope === 'shared';
+    const mode = value === 'manual' ? 'default' : String(value);
     // A project's file cannot turn the prompts off.
-    if (value === undefined || (inProject && (value === 'bypassPermissions' || value === 'auto'))) continue;
+    if (!Object.hasOwn(MODES, mode) || (inProject && (value === 'bypassPermissions' || value === 'auto'))) continue;
     return {
-      mode: value === 'manual' ? 'default' : (value as Mode),
+      mode: mode as Mode,
       source: `set in ${show(layer, layer.document.lineOf(KEY))}`,
     };
   }
