@@ -23,6 +23,7 @@ const GROUPS = [
         '[ -f a ]',
         'ls | xargs -0 -n 1 wc',
         'echo ===',
+        "grep 'a$' *.txt",
         'cd . && git status',
         'cut -d / -f 1 a.txt',
         'fetch https://docs.python.org/3/',
@@ -113,7 +114,14 @@ const GROUPS = [
     'default',
     ['+Bash', '-Edit(src/**)', '-Read(.env)', '-Bash(foo *)'],
     {
-      allow: ['echo $X > src/n', 'cat .en*', 'cp src/c.ts n', 'cd sub && git status', 'rm -rf sub/*'],
+      allow: [
+        'echo $X > src/n',
+        'cat .en*',
+        'cp src/c.ts n',
+        'touch n && cd src',
+        'cd sub && git status',
+        'rm -rf sub/*',
+      ],
       ask: ['touch .git/x', 'cp .git/config n', 'rm -rf .', 'rm -rf ~', 'rm -rf $X/', 'touch outward/n'],
       deny: [
         '(touch src/n)',

@@ -2,7 +2,7 @@ import type { SimpleCommand } from '../../../../shell/parse.ts';
 import type { Context } from '../context.ts';
 import { type Decision, strongest } from '../decision.ts';
 import { acceptsEdits } from '../files.ts';
-import { isCd, isIdleCd, type Whereabouts } from './folders.ts';
+import { isCd, isIdleCd, type Whereabouts, whereAt } from './folders.ts';
 import { hazardOf } from './hazards.ts';
 import { checkPaths, checkRemoval } from './paths.ts';
 import { isFileCommand, isReadOnly } from './read-only.ts';
@@ -47,7 +47,8 @@ export function decideCommand(
   line: Surroundings,
   context: Context,
 ): Decision | undefined {
-  const { commands, opaque, detached, where } = line;
+  const { commands, opaque, detached } = line;
+  const where = whereAt(line.where, index);
   if (!opaque && !detached && commands.length > 1 && isIdleCd(command, context))
     return allowed('it stays in the start folder');
   const firm = [stopRule(stopSpellings(command, line.variables), context), checkRemoval(command, where, context)];

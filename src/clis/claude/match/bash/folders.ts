@@ -11,6 +11,8 @@ export interface Whereabouts {
   folder: string;
   /** Other folders that a `cd` may have led to. Empty when Claude Code is sure of `folder`. */
   maybe: string[];
+  /** For each of `maybe`, the position in the line of the `cd` that leads there. */
+  positions?: number[];
   /** The line has more than one `cd`. */
   wanders?: boolean;
   /** The line starts with its only `cd`, to a working folder that is named in full or from `./`. */
@@ -51,6 +53,15 @@ export function whereabouts(commands: SimpleCommand[], context: Context): Wherea
         : undefined;
   const check: Decision | undefined = reason ? { kind: 'checked', reason } : undefined;
   const wanders = moves.length > 1;
+  const positions = moves.slice(0, MAX_FOLDERS).map((move) => commands.indexOf(move));
   const spelledOut = !wanders && first === commands[0] && explicit && inWorkingFolder([folder], context);
-  return spelledOut && chained ? { folder, maybe: [], check } : { folder: cwd, maybe, check, wanders, spelledOut };
+  return spelledOut && chained
+    ? { folder, maybe: [], check }
+    : { folder: cwd, maybe, positions, check, wanders, spelledOut };
 }
+
+/** As seen by the command at this position: a later `cd` still leaves Claude Code unsure, but has led nowhere yet. */
+export const whereAt = (where: Whereabouts, position: number): Whereabouts => ({
+  ...where,
+  maybe: where.maybe.map((folder, index) => ((where.positions?.[index] ?? 0) < position ? folder : where.folder)),
+});

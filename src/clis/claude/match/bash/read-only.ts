@@ -10,7 +10,10 @@ const isAlwaysReadOnly = among(`
   cal uptime cat head tail wc stat strings hexdump od nl id uname free df du locale groups nproc basename dirname realpath
   readlink cut paste tr column tac rev fold expand unexpand fmt comm cmp numfmt diff true false sleep which type expr seq
   tsort pr ls echo find`);
-const takesGlobs = among('grep egrep fgrep md5sum sha1sum sha256sum cd');
+/** With an unquoted glob in the command, only these are read-only, and their options are not looked at. */
+const takesGlobs = among(`
+  ls cat head tail wc stat grep egrep fgrep diff du df echo strings hexdump od nl cut column tr tac rev cmp basename
+  dirname realpath readlink sha256sum sha1sum md5sum cd`);
 const isXargsTarget = among('echo printf wc grep egrep fgrep head tail');
 const isQuietWrapper = among('timeout command builtin noglob');
 
@@ -82,8 +85,8 @@ export function isReadOnly(command: SimpleCommand, guardsReads: boolean): boolea
   const [program, ...args] = values;
   // An exit status or a variable that the line sets could be any option.
   if (words.some(({ expansions }) => expansions.some(({ name }) => name && !/^[A-Z_]+$/.test(name)))) return false;
+  if (words.some(({ isGlob }) => isGlob)) return takesGlobs(program);
   if (isAlwaysReadOnly(program)) return true;
-  if (words.some(({ isGlob }) => isGlob) && !takesGlobs(program)) return false;
   if (program === 'cd') return args.length < 2 && !/^-./.test(args[0] ?? '');
   if (program === 'printf') return args[0] !== '-v';
   if (program === 'test' || program === '[' || program === '[[')
