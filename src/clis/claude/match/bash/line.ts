@@ -43,10 +43,10 @@ function partsOf(line: Surroundings, context: Context): Part[] {
 }
 
 /** Whether an allow rule that spells out the whole line would decide. */
-function yieldsToExact(parts: Part[], { source, opaque, detached, isPiped, where }: Surroundings): boolean {
+function yieldsToExact(parts: Part[], { source, commands, opaque, detached, isPiped, where }: Surroundings): boolean {
   const open = parts.filter(isOpen);
   const isFirm = ({ kind, text }: Part): boolean =>
-    kind === 'denied' || kind === 'dangerous' || (kind === 'asked' && text === source);
+    kind === 'denied' || kind === 'dangerous' || (kind === 'asked' && (text === source || commands.length === 1));
   if (open.length === 0 || open.some(isFirm)) return false;
   if (opaque) return true;
   if (detached || isPiped) return false;

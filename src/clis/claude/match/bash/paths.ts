@@ -101,13 +101,17 @@ export function checkPaths(command: SimpleCommand, where: Whereabouts, context: 
   const scene = { ...where, context };
   const values = operative(command.words).map((word) => pathOf(word, context.place.home));
   const { reads, writes, landings = [], doubt } = operandsOf(values);
+  // Leave to change a file covers reading it, short of a deny.
+  const written = new Set(writes);
   const guarded = (path: string): Decision | undefined =>
     doubt || where.maybe.length > 0 ? undefined : protection(locate(path, scene.folder, scene));
   return strongest([
     ...command.redirects.map((redirect) => checkRedirect(redirect, scene)),
     doubt ? checked(doubt) : undefined,
     ...reads.map((path) =>
-      checkRead(path, values[0] === 'cd' ? { folder: context.place.cwd, maybe: [], context } : scene),
+      written.has(path)
+        ? denial('Read', path, scene)
+        : checkRead(path, values[0] === 'cd' ? { folder: context.place.cwd, maybe: [], context } : scene),
     ),
     ...writes.map((path) => (doubt ? denial('Edit', path, scene) : checkWrite(path, scene))),
     ...landings.map((path) => denial('Edit', path, scene) ?? guarded(path)),

@@ -78,6 +78,7 @@ function unfollowedRedirect(command: SimpleCommand, next: SimpleCommand | undefi
   const { text, words, redirects } = command;
   const last = redirects.at(-1);
   if (!last) return undefined;
+  if (words[0]?.text === '[') return 'a redirect of a test';
   const document = redirects.find(isDocument);
   if (document) {
     if (!document.literal) return 'a here-document with an unquoted end marker';
