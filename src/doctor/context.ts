@@ -45,13 +45,21 @@ export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
         : { document, holds: FORMATS[format].holds(bytes.toString('latin1'), cli.canonical) };
     });
   const files = new Map([...cli.targets, EXCLUDE].map((target) => [target.file, open(target)]));
+  const translated = new Map<Item, Wanted[] | undefined>();
   return {
     cli,
     snapshot,
     items: snapshot.record.items.filter((item) => item.cli === cli.name),
     entries: snapshot.record.entries.filter((entry) => entry.cli === cli.name),
     holds: (entry) => files.get(entry.file)?.holds(entry),
-    wanted: (item) => unlessRefused(() => translateItem(cli, item, snapshot).entries),
+    wanted(item) {
+      if (!translated.has(item))
+        translated.set(
+          item,
+          unlessRefused(() => translateItem(cli, item, snapshot).entries),
+        );
+      return translated.get(item);
+    },
     placeOf: ({ file, path }) => ({ file: locate(snapshot, file), line: files.get(file)?.document?.lineOf(path) ?? 1 }),
     command: (item) => `${commandAtRoot(snapshot)} ${cli.name} ${flagOf(item)}`,
   };

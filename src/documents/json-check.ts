@@ -12,17 +12,19 @@ export function differsOnlyBy(
   removed: readonly Placed[],
   added: readonly Placed[],
 ): boolean {
-  const balance = new Map<string, number>();
+  /** By key path, how many times each value is there, less how many times it should be. */
+  const balance = new Map<string, Map<string, number>>();
+  const tally = (path: string, leaf: string, sign: number): void => {
+    const counts = balance.get(path) ?? new Map<string, number>();
+    balance.set(path, counts.set(leaf, (counts.get(leaf) ?? 0) + sign));
+  };
   const count = (path: string, value: Json | undefined, sign: number): void => {
-    if (isObject(value)) {
-      for (const [key, child] of Object.entries(value)) count(`${path}/${JSON.stringify(key)}`, child, sign);
-    } else if (value !== undefined) {
-      const leaves = Array.isArray(value) ? value.map((element) => `[${identity(element)}`) : [`=${identity(value)}`];
-      for (const leaf of leaves) balance.set(path + leaf, (balance.get(path + leaf) ?? 0) + sign);
-    }
+    if (isObject(value)) for (const [key, child] of Object.entries(value)) count(`${path}\0${key}`, child, sign);
+    else if (Array.isArray(value)) for (const element of value) tally(path, identity(element), sign);
+    else if (value !== undefined) tally(path, `=${identity(value)}`, sign);
   };
   const countEntry = ({ kind, path, value, previous }: Placed, sign: number): void => {
-    const where = path.map((key) => `/${JSON.stringify(key)}`).join('');
+    const where = `\0${path.join('\0')}`;
     count(where, kind === 'element' ? [value] : value, sign);
     if (previous !== undefined) count(where, JSON.parse(previous), -sign);
   };
@@ -30,5 +32,5 @@ export function differsOnlyBy(
   count('', after, -1);
   for (const entry of removed) countEntry(entry, -1);
   for (const entry of added) countEntry(entry, 1);
-  return [...balance.values()].every((sum) => sum === 0);
+  return [...balance.values()].every((counts) => [...counts.values()].every((sum) => sum === 0));
 }

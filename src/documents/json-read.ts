@@ -1,7 +1,15 @@
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode, SyntaxKind } from 'jsonc-parser';
+import {
+  createScanner,
+  type Node as Parsed,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  SyntaxKind,
+} from 'jsonc-parser';
 import { Refusal } from '../errors.ts';
 import { MAX_NESTING } from '../limits.ts';
 import type { Json } from './entry.ts';
+import { childOf, type Node, treeOf } from './json-tree.ts';
 
 export type KeyPath = readonly (string | number)[];
 
@@ -31,20 +39,14 @@ export function readJson(bytes: Buffer, file: string, dialect: Dialect = {}): Js
   if (text.slice(0, 8).includes('\0')) {
     throw new Refusal(`${file}:1: the file is not UTF-8 text; it looks like UTF-16.`, 'Save it as UTF-8.');
   }
-  checkNesting(text, file);
-  const errors: ParseError[] = [];
-  let tree: Node | undefined;
-  const parsed = (): Node | undefined =>
-    (tree ??= parseTree(text, errors, {
-      disallowComments: !dialect.comments,
-      allowTrailingComma: dialect.trailingCommas,
-      allowEmptyContent: true,
-    }));
   const lineAt = lineFinder(text);
+  let tree: Node | undefined;
+  const keyOf = ({ children: [key] }: Node): unknown => key && JSON.parse(text.slice(key.offset, key.end));
   const lineOf = (path: KeyPath): number => {
-    let node = parsed();
+    tree ??= treeOf(text);
+    let node = tree;
     for (const step of path) {
-      const child = node && childOf(node, step);
+      const child = childOf(node, step, keyOf);
       if (!child) break;
       node = child;
     }
@@ -52,24 +54,29 @@ export function readJson(bytes: Buffer, file: string, dialect: Dialect = {}): Js
   };
   try {
     // The engine's parser is far quicker, and most files need nothing more.
-    return { value: JSON.parse(text), lineOf };
-  } catch {
-    const root = parsed();
-    const [error] = errors;
-    if (error) return { value: undefined, problem: describe(error, text, lineAt), lineOf };
-    return { value: root && valueOfNode(root), lineOf };
-  }
+    const value = text === '' ? undefined : JSON.parse(text);
+    if (!isDeeperThan(MAX_NESTING, value)) return { value, lineOf };
+  } catch {}
+  checkNesting(text, file);
+  const errors: ParseError[] = [];
+  const { comments, trailingCommas: allowTrailingComma } = dialect;
+  const root = parseTree(text, errors, { disallowComments: !comments, allowTrailingComma, allowEmptyContent: true });
+  if (!errors[0]) return { value: root && valueOfNode(root), lineOf };
+  const problem = describe(errors[0], text, lineAt);
+  return { value: undefined, problem, lineOf: () => problem.line };
 }
 
-/** Of two equal keys, JSON readers take the last. */
-export function childOf(node: Node, step: string | number): Node | undefined {
-  if (typeof step === 'number') return node.type === 'array' ? node.children?.[step] : undefined;
-  if (node.type !== 'object') return undefined;
-  return node.children?.findLast((property) => property.children?.[0]?.value === step)?.children?.[1];
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (levels === 0) return true;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof child === 'object' && isDeeperThan(levels - 1, child)) return true;
+  }
+  return false;
 }
 
 /** `fromEntries` keeps a `__proto__` key as data. */
-function valueOfNode({ type, children = [], value }: Node): Json {
+function valueOfNode({ type, children = [], value }: Parsed): Json {
   if (type === 'array') return children.map(valueOfNode);
   if (type !== 'object') return value;
   return Object.fromEntries(children.map((property) => (property.children ?? []).map(valueOfNode)));
@@ -77,7 +84,6 @@ function valueOfNode({ type, children = [], value }: Node): Json {
 
 /** Before any parser recurses. */
 function checkNesting(text: string, file: string): void {
-  if (text.split(/[[{]/, MAX_NESTING + 2).length <= MAX_NESTING + 1) return;
   const scanner = createScanner(text, true);
   const closers: SyntaxKind[] = [];
   for (let token = scanner.scan(); token !== SyntaxKind.EOF; token = scanner.scan()) {

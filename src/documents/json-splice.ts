@@ -1,27 +1,16 @@
-import { createScanner, type Node, parseTree, SyntaxKind } from 'jsonc-parser';
+import { createScanner, SyntaxKind } from 'jsonc-parser';
 import type { Json } from './entry.ts';
-import { BOM, lineEnding, rawOf, type Splice, textOf } from './raw.ts';
+import { childOf, type Node } from './json-tree.ts';
+import { lineEnding, rawOf, type Splice, textOf } from './raw.ts';
 
 // jsonc-parser's own `modify` corrupts lists, reformats neighbours and drops comments, so we splice by offsets.
 
-export const treeOf = (raw: string): Node | undefined =>
-  parseTree(raw.startsWith(BOM) ? `   ${raw.slice(BOM.length)}` : raw, [], { allowTrailingComma: true });
+export const sourceOf = (raw: string, { offset, end }: Node): string => textOf(raw.slice(offset, end));
+export const keyOf = (raw: string, { children: [key] }: Node): string | undefined =>
+  key && JSON.parse(sourceOf(raw, key));
 
-export const endOf = ({ offset, length }: Node): number => offset + length;
-export const sourceOf = (raw: string, node: Node): string => textOf(raw.slice(node.offset, endOf(node)));
-export const keyOf = (raw: string, property: Node): string | undefined =>
-  property.children?.[0] && JSON.parse(sourceOf(raw, property.children[0]));
-
-/** Of two equal keys, JSON readers take the last. */
-export function nodeAt(raw: string, tree: Node | undefined, path: readonly string[]): Node | undefined {
-  return path.reduce(
-    (node, key) =>
-      node?.type === 'object'
-        ? node.children?.findLast((child) => keyOf(raw, child) === key)?.children?.[1]
-        : undefined,
-    tree,
-  );
-}
+export const nodeAt = (raw: string, tree: Node | undefined, path: readonly string[]): Node | undefined =>
+  path.reduce((node, key) => childOf(node, key, (property) => keyOf(raw, property)), tree);
 
 const indentOfLine = (raw: string, offset: number): string =>
   /^[ \t]*/.exec(raw.slice(raw.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
@@ -56,8 +45,8 @@ function marksFrom(raw: string, offset: number): Mark[] {
 
 /** Where the white space before a child, or before the closing bracket, begins; and whether a line comment ends there. */
 function gapBefore(raw: string, container: Node, index: number): { start: number; endsComment: boolean } {
-  const previous = container.children?.[index - 1];
-  const from = previous ? endOf(previous) : container.offset + 1;
+  const previous = container.children[index - 1];
+  const from = previous ? previous.end : container.offset + 1;
   const mark = marksFrom(raw, from).at(-1);
   return { start: mark?.end ?? from, endsComment: mark?.kind === 'line' };
 }
@@ -74,19 +63,22 @@ export interface Child {
 export function insertion(raw: string, container: Node, added: readonly Child[]): Splice[] {
   const eol = lineEnding(raw);
   const unit = /^[ \t]+(?=")/m.exec(raw)?.[0] ?? '  ';
-  const children = container.children ?? [];
+  const children = container.children;
   const last = children.at(-1);
   const space = /"[ \t]*:[ \t]/.test(raw) || !raw.includes(':') ? ' ' : '';
   const outer = indentOfLine(raw, container.offset);
   const at = (offset: number, text: string): Splice => ({ start: offset, end: offset, text });
   const print = ({ key, value }: Child, gap: string): string => {
-    const indent = gap.includes('\n') ? gap.slice(gap.lastIndexOf('\n') + 1) : undefined;
-    const body = JSON.stringify(value, null, indent === undefined ? '' : unit).replaceAll('\n', eol + indent);
+    const lineStart = typeof value === 'object' ? gap.lastIndexOf('\n') + 1 : 0;
+    const body =
+      lineStart > 0
+        ? JSON.stringify(value, null, unit).replaceAll('\n', eol + gap.slice(lineStart))
+        : JSON.stringify(value);
     return rawOf(key === undefined ? body : `${JSON.stringify(key)}:${space}${body}`);
   };
 
   const spaceBefore = (index: number): string =>
-    raw.slice(gapBefore(raw, container, index).start, children[index]?.offset ?? endOf(container) - 1);
+    raw.slice(gapBefore(raw, container, index).start, children[index]?.offset ?? container.end - 1);
 
   if (!last) {
     const inline = container.parent !== undefined && !raw.trim().includes('\n');
@@ -105,28 +97,28 @@ export function insertion(raw: string, container: Node, added: readonly Child[])
   const appended = added.filter(({ before }) => before === undefined);
   if (appended.length === 0) return splices;
   // A comment on the last child's line is about that child, so it stays beside it.
-  const marks = marksFrom(raw, endOf(last));
+  const marks = marksFrom(raw, last.end);
   const tail = marks.findLast(({ kind, sameLine }) => sameLine || kind === 'comma');
   const ownLine = tail?.kind === 'line' || spaceBefore(children.length - 1).includes('\n');
   const gap = ownLine ? eol + indentOfLine(raw, last.offset) : space;
   const text = appended.map((child) => gap + print(child, gap)).join(',');
-  const end = tail?.end ?? endOf(last);
+  const end = tail?.end ?? last.end;
   const trailingComma = marks.some(({ kind }) => kind === 'comma');
-  return trailingComma ? [...splices, at(end, `${text},`)] : [...splices, at(endOf(last), ','), at(end, text)];
+  return trailingComma ? [...splices, at(end, `${text},`)] : [...splices, at(last.end, ','), at(end, text)];
 }
 
 /** Takes children out of a list or object, with their commas and the white space that leads up to them. */
 export function removal(raw: string, container: Node, indexes: ReadonlySet<number>): Splice[] {
-  const children = container.children ?? [];
+  const children = container.children;
   const cut = (start: number, end: number): Splice => ({ start, end, text: '' });
   const commaAfter = (child: Node | undefined): Splice[] =>
-    (child ? marksFrom(raw, endOf(child)) : []).flatMap(({ kind, start, end }) =>
+    (child ? marksFrom(raw, child.end) : []).flatMap(({ kind, start, end }) =>
       kind === 'comma' ? cut(start, end) : [],
     );
   const newlineFollowsRun = (index: number): boolean => {
     let last = index;
     while (indexes.has(last + 1)) last++;
-    const end = endOf(children[last] ?? container);
+    const end = (children[last] ?? container).end;
     return /^,?\r?\n/.test(raw.slice(end, end + 3));
   };
   const firstKept = children.findIndex((_, index) => !indexes.has(index));
@@ -136,13 +128,13 @@ export function removal(raw: string, container: Node, indexes: ReadonlySet<numbe
     if (!indexes.has(index)) return [];
     const next = children[index + 1];
     // The first child that stays moves up into this one's place.
-    if (index < firstKept && next && raw.slice(endOf(child), next.offset).trim() === ',') {
+    if (index < firstKept && next && raw.slice(child.end, next.offset).trim() === ',') {
       done = next.offset;
       return [cut(child.offset, next.offset)];
     }
     const { start, endsComment } = gapBefore(raw, container, index);
     const from = endsComment && !newlineFollowsRun(index) ? child.offset : Math.max(start, done);
-    return [cut(from, endOf(child)), ...commaAfter(child)];
+    return [cut(from, child.end), ...commaAfter(child)];
   });
   const strandedComma = lastKept < children.length - 1 && commaAfter(children.at(-1)).length === 0;
   return strandedComma ? [...splices, ...commaAfter(children[lastKept])] : splices;

@@ -1,9 +1,9 @@
-import type { Node } from 'jsonc-parser';
 import { groupBy } from '../group-by.ts';
 import { type Draft, type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
 import { type Entry, type Json, valueAt } from './entry.ts';
 import { JSONC, readJson } from './json-read.ts';
-import { type Child, endOf, insertion, keyOf, nodeAt, removal, sourceOf, treeOf } from './json-splice.ts';
+import { type Child, insertion, keyOf, nodeAt, removal, sourceOf } from './json-splice.ts';
+import { type Node, treeOf } from './json-tree.ts';
 import { lineEnding, rawOf, splice } from './raw.ts';
 
 export const jsonOf = (raw: string): Json | undefined => readJson(Buffer.from(raw, 'latin1'), '', JSONC).value;
@@ -21,8 +21,11 @@ export const identity = (value: Json | undefined): string =>
 export const containerOf = ({ kind, path }: Entry): string[] => (kind === 'element' ? path : path.slice(0, -1));
 const samePath = (a: string[], b: string[]): boolean => identity(a) === identity(b);
 
-const byContainer = (entries: readonly Placed[]): Map<string, Placed[]> =>
-  groupBy(entries, (entry) => JSON.stringify(containerOf(entry)));
+const byContainer = (entries: readonly Placed[]): [path: string[], entries: Placed[]][] =>
+  Array.from(groupBy(entries, (entry) => containerOf(entry).join('\0')).values(), (same) => [
+    same[0] ? containerOf(same[0]) : [],
+    same,
+  ]);
 
 /** The index of an entry among a container's children. Of two copies it gives the last. */
 function positions(raw: string, container: Node, path: string[]): (entry: Entry) => number | undefined {
@@ -30,17 +33,17 @@ function positions(raw: string, container: Node, path: string[]): (entry: Entry)
   const names = (): (string | undefined)[] =>
     container.type === 'array'
       ? (valueAt(jsonOf(raw), path) as Json[]).map(identity)
-      : (container.children ?? []).map((child) => keyOf(raw, child));
+      : container.children.map((child) => keyOf(raw, child));
   return (entry) => {
     index ??= new Map(names().map((name, position) => [name, position]));
     return index.get(entry.kind === 'element' ? identity(entry.value) : entry.path.at(-1));
   };
 }
 
-const replace = (node: Node, text: string) => ({ start: node.offset, end: endOf(node), text: rawOf(text) });
+const replace = (node: Node, text: string) => ({ start: node.offset, end: node.end, text: rawOf(text) });
 
 function addChildren({ raw, memory }: Draft, container: Node, path: string[], children: Child[]): Draft {
-  const text = raw.slice(container.offset + 1, endOf(container) - 1);
+  const text = raw.slice(container.offset + 1, container.end - 1);
   const { blanks = [], containers = [] } = memory;
   const known = [...blanks.map((blank) => blank.path), ...containers].some((other) => samePath(other, path));
   return {
@@ -92,7 +95,7 @@ function makeContainer(draft: Draft, path: string[], empty: Json, later: Placed[
       samePath(entry.path.slice(0, parentPath.length), parentPath) ? entry.path[parentPath.length] : [],
     ),
   );
-  const next = parent?.children?.findIndex((child) => laterKeys.has(keyOf(draft.raw, child))) ?? -1;
+  const next = parent?.children.findIndex((child) => laterKeys.has(keyOf(draft.raw, child))) ?? -1;
   const ended = terminate(draft);
   const { raw, memory } = parent
     ? addChildren(draft, parent, parentPath, [{ key: path.at(-1), value: empty, before: next < 0 ? undefined : next }])
@@ -114,7 +117,7 @@ function removeFromContainer(raw: string, path: string[], entries: Placed[]): st
   return splice(raw, [...removal(raw, container, new Set(gone)), ...restored]);
 }
 
-const isEmpty = (raw: string, node: Node): boolean => /^(\[\s*\]|\{\s*\})$/.test(raw.slice(node.offset, endOf(node)));
+const isEmpty = (raw: string, node: Node): boolean => /^(\[\s*\]|\{\s*\})$/.test(raw.slice(node.offset, node.end));
 
 /** Innermost first, so that a container that held only empty ones goes too. */
 function tidy(draft: Draft): Draft {
@@ -130,13 +133,13 @@ function tidy(draft: Draft): Draft {
     const [property, parent] = [node?.parent, node?.parent?.parent];
     if (!node) continue;
     if (!isEmpty(raw, node)) containers.unshift(path);
-    else if (!property || !parent) edit(node.offset, raw.slice(endOf(node)).trim() ? endOf(node) : raw.length);
-    else update(splice(raw, removal(raw, parent, new Set([parent.children?.indexOf(property) ?? -1]))));
+    else if (!property || !parent) edit(node.offset, raw.slice(node.end).trim() ? node.end : raw.length);
+    else update(splice(raw, removal(raw, parent, new Set([parent.children.indexOf(property) ?? -1]))));
   }
   const blanks = (draft.memory.blanks ?? []).filter(({ path, text }) => {
     const node = nodeAt(raw, tree, path);
     if (!node || !isEmpty(raw, node)) return node !== undefined;
-    edit(node.offset + 1, endOf(node) - 1, text);
+    edit(node.offset + 1, node.end - 1, text);
     return false;
   });
   const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
@@ -147,7 +150,7 @@ function tidy(draft: Draft): Draft {
 export const json: Format = {
   holds(raw, canonical = (value) => value) {
     const root = jsonOf(raw);
-    const name = (value: Json): string => identity(typeof value === 'string' ? canonical(value) : value);
+    const name = (value: Json): string => (typeof value === 'string' ? canonical(value) : `\0${identity(value)}`);
     const lists = new Map<Json[], Set<string>>();
     return ({ kind, path, value }) => {
       const found = valueAt(root, path);
@@ -169,14 +172,11 @@ export const json: Format = {
   add(draft, entries, ours) {
     const ranked = ours.filter(({ rank }) => rank !== undefined);
     const groups = byContainer(entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)));
-    return [...groups].reduce((next, [key, group]) => addToContainer(next, JSON.parse(key), group, ranked), draft);
+    return groups.reduce((next, [path, group]) => addToContainer(next, path, group, ranked), draft);
   },
 
   remove: ({ raw, memory }, entries) => ({
-    raw: [...byContainer(entries)].reduce(
-      (next, [key, group]) => removeFromContainer(next, JSON.parse(key), group),
-      raw,
-    ),
+    raw: byContainer(entries).reduce((next, [path, group]) => removeFromContainer(next, path, group), raw),
     memory,
   }),
 

@@ -2,10 +2,11 @@
  * Files are spliced as "raw" text, one character a byte, so that every byte that we do not own survives, valid
  * UTF-8 or not.
  */
-export const rawOf = (text: string): string => Buffer.from(text).toString('latin1');
+export const rawOf = (text: string): string =>
+  /[\u0080-\uffff]/.test(text) ? Buffer.from(text).toString('latin1') : text;
 export const textOf = (raw: string): string => Buffer.from(raw, 'latin1').toString();
 
-export const BOM = rawOf('\uFEFF');
+const BOM = rawOf('\uFEFF');
 export const withoutBom = (raw: string): string => (raw.startsWith(BOM) ? raw.slice(BOM.length) : raw);
 export const lineEnding = (raw: string): string => /\r?\n/.exec(raw)?.[0] ?? '\n';
 

@@ -24,8 +24,11 @@ function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: 
   claims.set(key, found);
   found.wanted ??= wanted;
   const { entry, recorded } = found;
-  const order = (item: string): number => (recorded?.items.indexOf(item) ?? -1) >>> 0;
-  if (!entry.items.includes(id)) entry.items = [...entry.items, id].sort((a, b) => order(a) - order(b));
+  if (!entry.items.includes(id)) {
+    // In their old order, so that applying again leaves the record as it is.
+    const order = (item: string): number => (recorded?.items.indexOf(item) ?? -1) >>> 0;
+    entry.items = entry.items.length === 0 ? [id] : [...entry.items, id].sort((a, b) => order(a) - order(b));
+  }
   if (rule?.protects) entry.protects = { ...entry.protects, [id]: rule.protects };
   return found;
 }

@@ -1,7 +1,8 @@
 import type { Removal } from '../clis/cli.ts';
 import { type Entry, type Json, valueAt } from '../documents/entry.ts';
 import { containerOf, identity, jsonOf } from '../documents/json.ts';
-import { keyOf, nodeAt, removal, treeOf } from '../documents/json-splice.ts';
+import { keyOf, nodeAt, removal } from '../documents/json-splice.ts';
+import { treeOf } from '../documents/json-tree.ts';
 import { type Splice, splice } from '../documents/raw.ts';
 import { digest } from '../text/digest.ts';
 import { holdsSecret } from '../text/secrets.ts';
@@ -19,7 +20,7 @@ function cutsFor(raw: string, rows: Cut[]): Splice[] {
       .filter((row) => identity(containerOf(row)) === name)
       .flatMap(
         ({ index, path }) =>
-          index ?? container?.children?.flatMap((child, at) => (keyOf(raw, child) === path.at(-1) ? at : [])) ?? [],
+          index ?? container?.children.flatMap((child, at) => (keyOf(raw, child) === path.at(-1) ? at : [])) ?? [],
       );
     return container ? removal(raw, container, new Set(indexes)) : [];
   });

@@ -1,30 +1,34 @@
-import { type Rule, ruleKey, shellForm } from './rule.ts';
+import { groupBy } from '../group-by.ts';
+import type { Rule } from './rule.ts';
 
-/** The patterns that cover this one for certain: the whole tool, itself, and each shorter prefix or parent. */
+/** The patterns that cover this one for certain: itself, and each shorter prefix or parent. */
 function widerPatterns({ tool, pattern }: Rule): string[] {
-  const cuts = (text: string, separator: string): string[] =>
-    text.split(separator, 32).map((_, index, parts) => parts.slice(0, index + 1).join(separator));
-  const form = shellForm(pattern);
-  const wider = {
-    shell: () => (form.kind === 'all' ? [] : cuts(form.text, ' ').flatMap((text) => [`${text} *`, `${text}*`])),
-    edit: () => ['**', ...cuts(pattern, '/').flatMap((folder) => [folder, `${folder}/**`])],
-    fetch: () => pattern.split('.').map((_, index, labels) => ['*', ...labels.slice(index + 1)].join('.')),
-    mcp: () => cuts(pattern, '__'),
-    native: () => [],
+  const wider = [pattern];
+  const atEach = (separator: string, add: (end: number) => unknown): void => {
+    const text = (pattern + separator).slice(0, 400);
+    for (let end = text.indexOf(separator); end > 0; end = text.indexOf(separator, end + 1)) add(end);
   };
-  return ['', pattern, ...wider[tool === 'read' ? 'edit' : tool]()];
+  if (tool === 'shell') atEach(' ', (end) => wider.push(`${pattern.slice(0, end)} *`, `${pattern.slice(0, end)}*`));
+  if (tool === 'edit' || tool === 'read')
+    atEach('/', (end) => wider.push(pattern.slice(0, end), `${pattern.slice(0, end)}/**`, '**'));
+  if (tool === 'fetch') atEach('.', (end) => wider.push(`*${pattern.slice(end)}`));
+  if (tool === 'mcp') atEach('__', (end) => wider.push(pattern.slice(0, end)));
+  return wider;
 }
 
 /** Gives the ask or deny, if any, that always beats an allow. */
 export function shadowFinder(rules: readonly Rule[]): (allow: Rule) => Rule | undefined {
-  const stricter = new Map(rules.filter(({ effect }) => effect !== 'allow').map((rule) => [ruleKey(rule), rule]));
+  const kindOf = ({ tool, anchor = 'root', pattern }: Rule): string => (pattern === '' ? tool : `${tool} ${anchor}`);
+  const stricter = [
+    ...rules.filter(({ effect }) => effect === 'ask'),
+    ...rules.filter(({ effect }) => effect === 'deny'),
+  ];
+  const kinds = new Map(
+    Array.from(groupBy(stricter, kindOf), ([kind, same]) => [kind, new Map(same.map((rule) => [rule.pattern, rule]))]),
+  );
   return (allow) => {
-    for (const pattern of widerPatterns(allow)) {
-      const wider = pattern === '' ? { ...allow, pattern, anchor: undefined } : { ...allow, pattern };
-      const found =
-        stricter.get(ruleKey({ ...wider, effect: 'deny' })) ?? stricter.get(ruleKey({ ...wider, effect: 'ask' }));
-      if (found) return found;
-    }
-    return undefined;
+    const byPattern = kinds.get(kindOf(allow));
+    const wider = byPattern && widerPatterns(allow).find((pattern) => byPattern.has(pattern));
+    return kinds.get(allow.tool)?.get('') ?? (wider === undefined ? undefined : byPattern?.get(wider));
   };
 }

@@ -24,7 +24,7 @@ test.each([
   [{ [USER]: rules({ deny: ['Write(/a)'] }), [LOCAL]: rules({ deny: ['Edit(/a)'] }) }, ['deny Edit(~/.claude/a)']],
   [
     { '/c[1]/settings.json': rules({ deny: ['Write(/a)'] }) },
-    ['deny Edit(//c\\\\[1\\\\]/a)'],
+    ['deny Edit(//c\\[1\\]/a)'],
     { env: { CLAUDE_CONFIG_DIR: '/c[1]' } },
   ],
   [{ [LOCAL]: rules({ allow: ['Write(a)'], deny: ['Write(!a)'] }) }, []],

@@ -65,7 +65,7 @@ test.each([
   ['make > log', [], ['Edit(/log)', 'Bash(make)']],
   ['make *.o', [], ['Bash(make *.o:*)']],
   ['make "f(x)" $X', [], ['Bash(make "f\\(x\\)" $X)']],
-  ['edit a[1].txt', [], ['Edit(/a\\\\[1\\\\].txt)']],
+  ['edit a[1].txt', [], ['Edit(/a\\[1\\].txt)']],
   ['fetch https://A.test/x', [], ['WebFetch(domain:a.test)']],
   ['make', ['?Bash(make)'], []],
   ['write .git/x', [], []],

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
+import { parseTree } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { json, jsonOf } from '../../src/documents/json.ts';
 import { differsOnlyBy } from '../../src/documents/json-check.ts';
 import { JSONC, readJson } from '../../src/documents/json-read.ts';
+import { treeOf } from '../../src/documents/json-tree.ts';
 import { lines } from '../../src/documents/lines.ts';
 import { rawOf, textOf } from '../../src/documents/raw.ts';
 import { prune, unpatch } from '../../src/plan/prune.ts';
@@ -115,4 +117,15 @@ test.each([
   const draft = lines.add(draftOf(before), [line('N')], []);
   expect(textOf(draft.raw)).toBe(after);
   expect(textOf(lines.tidy(lines.remove(draft, [line('N')])).raw)).toBe(before);
+});
+
+test('our offsets are the ones that jsonc-parser finds', () => {
+  const ours = ({ offset, end, children }) => [offset, end, children.map(ours)];
+  const theirs = ({ offset, length, children = [] }) => [offset, offset + length, children.map(theirs)];
+  const text = fc.oneof(settingsText(true), fc.json()).map((text) => text.replace('\uFEFF', ''));
+  const property = fc.property(text, (text) => {
+    const [tree, reference] = [treeOf(text), parseTree(text, [], { allowTrailingComma: true })];
+    expect(tree && ours(tree)).toEqual(reference && theirs(reference));
+  });
+  fc.assert(property, { seed: 5, numRuns: 1000 });
 });

@@ -63,10 +63,11 @@ export function parseRule(text: string, effect: Effect = 'deny'): ParsedRule {
 
 /** The text that `parseRule` reads back as this tool and specifier. */
 export const formatRule = (tool: string, specifier?: string): string =>
-  specifier === undefined ? tool : `${tool}(${specifier.replace(/[\\()]/g, '\\$&')})`;
+  specifier === undefined ? tool : `${tool}(${specifier.replace(/[()]|\\(?=[()\\]|$)/g, '\\$&')})`;
 
 /** One spelling for rules that mean exactly the same. A malformed rule stays as it is. */
 export function canonical(text: string): string {
+  if (/^\w+\((?!\.\/|\*\))[^():\\]*\)$/.test(text)) return text;
   const { tool, specifier, malformed } = parseRule(text);
   if (malformed) return text;
   // Allowing `Edit(*)` stops at the working folders, and allowing `Edit` does not.

@@ -23,12 +23,13 @@ const WEBHOOK =
 const URL_PASSWORD = /:\/\/[^\s/:"']{0,200}:([^\s/"']+)@/g;
 const URL_TOKEN = /:\/\/([\w-]{20,}):?(?:x-oauth-basic)?@/g;
 
-const SHAPES: [shape: RegExp, holds: (value: string) => boolean][] = [
-  [TOKEN, (value) => !isPlaceholder(value)],
-  [PRIVATE_KEY, () => true],
-  [WEBHOOK, isLiteral],
-  [URL_PASSWORD, isLiteral],
-  [URL_TOKEN, looksRandom],
+/** Each with a cheap sign that it needs, so that ordinary text never has the large patterns compiled. */
+const SHAPES: [sign: RegExp, shape: RegExp, holds: (value: string) => boolean][] = [
+  [/[\w-]{19}|eyJ|(?:ya29|hvs|SG)\./, TOKEN, (value) => !isPlaceholder(value)],
+  [/-----/, PRIVATE_KEY, () => true],
+  [/\.com\//, WEBHOOK, isLiteral],
+  [/@/, URL_PASSWORD, isLiteral],
+  [/@/, URL_TOKEN, looksRandom],
 ];
 
 /** Short options mean something else to each program. Each pattern ends where the credential starts. */
@@ -64,13 +65,13 @@ function optionSecrets(text: string): Span[] {
 }
 
 /** Most text holds none, and one search is quicker than six. */
-const ANY_SHAPE = new RegExp([PROGRAM, ...SHAPES.map(([shape]) => shape)].map(({ source }) => source).join('|'));
+const ANY_SIGN = new RegExp([PROGRAM, ...SHAPES.map(([sign]) => sign)].map(({ source }) => source).join('|'));
 
 /** Credentials that their own shape, or their place in a URL or a known command, gives away. */
 export function shapedSecrets(text: string): Span[] {
-  if (!ANY_SHAPE.test(text)) return [];
+  if (!ANY_SIGN.test(text)) return [];
   const spans = optionSecrets(text);
-  for (const [shape, holds] of SHAPES) {
+  for (const [, shape, holds] of SHAPES.filter(([sign]) => sign.test(text))) {
     for (let match = shape.exec(text); match; match = shape.exec(text)) {
       const value = match[1] ?? match[0];
       const start = match.index + match[0].lastIndexOf(value);

@@ -27,7 +27,7 @@ function closingQuote(text: string, quote: string, start: number): number {
 /** `$up3r!` is no variable. */
 const VARIABLE = /^\\*(?:`|\$(?:$|\\*[{(]|[A-Za-z_]\w*(?:$|[\s/$:.\\"'*-])|[\d@*]$))|^%\w+%$/;
 /** A template, a pattern, an option, a file for curl, or an entry in a secret store. */
-const REFERENCE = /^(?:[<[{(*^=…]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
+const REFERENCE = /^(?:[<[{(*^=\u2026]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
 const PATH = /^(?:\.{0,2}\/|~\/|[A-Z]:[\\/])(?:[a-z._-]+|Users)(?:[\\/]|$)|^\.{1,2}\/|^~\/|^[A-Z]:\\|^https?:\/\//;
 const FILE = /^[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|p12|crt|pub)$/;
 const FILLER =
@@ -35,7 +35,7 @@ const FILLER =
   'secret|pass|password|passwd|pwd|value|string|jwt|sk|ant|ghp|foo|bar|baz|abc|x+|todo|tbd|change|me|changeme|' +
   'true|false|yes|no|on|off|none|null|nil|undefined|empty|unset|required|optional|include|omit|basic|bearer|0|1';
 const ONLY_FILLER = new RegExp(`^(?:(?:${FILLER})(?:[-_ .:]+|$))+$`, 'i');
-const BLANKED = /x{6}|\*{3}|\.{3}$|…|\[secret\]/i;
+const BLANKED = /x{6}|\*{3}|\.{3}$|\u2026|\[secret\]/i;
 const LABELLED = /example|placeholder|redacted|dummy|(?:^|[-_])(?:your|fake|sample)[-_]/i;
 
 /** A label does not clear a value with digits in it, as a real credential may hold any word. */

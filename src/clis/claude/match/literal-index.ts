@@ -1,4 +1,6 @@
 const WINDOW = 8;
+/** Up to this many, a native search for each is quicker than hashing the text. */
+const FEW = 32;
 
 const extend = (hash: number, text: string, at: number): number =>
   (Math.imul(hash, 0x1000193) + text.charCodeAt(at) + 1) & 0x3fffffff;
@@ -14,6 +16,10 @@ function hashOf(text: string, start: number, length: number): number {
  * strings that every matching text must contain. Each item is filed under its least used run of 8 characters.
  */
 export function literalIndex<T>(items: readonly T[], literalsOf: (item: T) => string[]): (text: string) => T[] {
+  if (items.length <= FEW) {
+    const literals = items.map(literalsOf);
+    return (text) => items.filter((_, position) => literals[position]?.every((literal) => text.includes(literal)));
+  }
   const buckets = new Map<number, number[]>();
   const lengths: boolean[] = [];
   const always: number[] = [];
