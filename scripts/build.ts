@@ -1,4 +1,5 @@
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { isAscii } from 'node:buffer';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { version } from '../package.json';
@@ -19,6 +20,7 @@ const options = {
     // Its entry point would bring a second copy, for Node 6.
     prompts: 'prompts/lib/index.js',
     debug: './scripts/build/no-debug.cjs',
+    'signal-exit': './scripts/build/no-signal-exit.cjs',
   },
   minify: true,
   legalComments: 'none',
@@ -30,8 +32,7 @@ const hooks = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((
 
 rmSync('dist', { recursive: true, force: true });
 const builds = await Promise.all([
-  // prompts tells its question types apart by their names.
-  build({ ...options, entryPoints: ['src/main.ts'], minify: false, minifySyntax: true, minifyWhitespace: true }),
+  build({ ...options, entryPoints: ['src/main.ts'], banner: { js: '(function (require, __filename, __dirname) {' }, footer: { js: '})' } }),
   build({
     ...options,
     entryPoints: [
@@ -40,6 +41,7 @@ const builds = await Promise.all([
     ],
   }),
 ]);
+if (!isAscii(readFileSync('dist/main.cjs'))) throw new Error('The launcher needs ASCII: use \\u escapes in regexes.');
 chmodSync('dist/git-setup-cli.cjs', 0o755);
 writeFileSync('dist/git-setup-cli.1', manPage(version));
 writeFileSync('dist/THIRD-PARTY-LICENSES', licences(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))));

@@ -20,4 +20,6 @@ runCommandLine(args)
   .catch(report)
   .then((exitCode) => {
     process.exitCode = exitCode;
+    // Output is already written, except to a Windows console, and this skips Node's slower teardown.
+    if (process.platform !== 'win32') process.exit();
   });

@@ -1,31 +1,27 @@
 import { spawnSync } from 'node:child_process';
+import { isWritten } from '../../src/clis/cli.ts';
+import { CLI_NAMES, loadCli, MAIN_CLI } from '../../src/clis/index.ts';
 import { PROGRAM, scratchRepository } from '../scratch.ts';
+
+const WRITTEN = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten).map(({ name }) => name);
 
 /** V8 caches only the functions that have run, so each everyday command runs once and adds its own. */
 const EVERYDAY = [
-  [
-    'claude',
-    'codex',
-    'copilot',
-    'gemini',
-    'opencode',
-    'qwen',
-    '--preset',
-    'guardrails',
-    '--preset',
-    'secrets',
-    '--yes',
-  ],
-  ['codex', 'copilot', 'gemini', 'opencode', 'qwen', '--undo', '--yes'],
-  ['claude', '--allowlist', '--yes', '--json'],
+  [...WRITTEN, '--preset', 'guardrails', '--policy', 'policy.yaml', '--yes'],
+  ['run', MAIN_CLI, '--print'],
+  [...WRITTEN, '--undo', '--yes'],
+  [MAIN_CLI, '--allowlist', '--preset', 'guardrails', '--preset', 'node', '--yes'],
+  [MAIN_CLI, '--preset', 'secrets', '--dry-run', '--json'],
   ['doctor'],
-  ['explain', 'npm test -- --run | tail -5 && git status'],
+  ['explain', 'git log -3 | head && npm test -- --run 2>&1; make "$HOME"'],
   ['explain', '--edit', 'src/a.ts'],
-  ['claude', '--prune', '--dry-run'],
-  ['claude', '--undo', '--yes'],
+  [MAIN_CLI, '--prune', '--repair', '--yes'],
+  [MAIN_CLI, '--undo', '--yes'],
 ];
 
+// A cache holds only under the V8 flags that it was saved with, so the program may not change them here.
 const RUN_AND_SAVE = `
+  require('v8').setFlagsFromString = () => {};
   const { launch, cache } = require(process.argv[1]);
   const script = launch();
   process.on('exit', () => require('fs').writeFileSync(cache, script.createCachedData()));`;
@@ -40,6 +36,7 @@ export function warmCodeCache(): void {
     'WebFetch(domain:example.com)',
   ];
   write('.claude/settings.local.json', JSON.stringify({ permissions: { allow, deny: ['Bash(sudo)'] } }, null, 2));
+  write('policy.yaml', 'version: 1\nallow:\n  - "shell(make test:*)"\n  - edit(docs/**)\ndeny: [read(.env)]\n');
   // A command that this machine's settings refuse only makes the cache less complete.
   for (const args of EVERYDAY) {
     spawnSync(process.execPath, ['-e', RUN_AND_SAVE, '--', PROGRAM, ...args], { cwd: root, env, stdio: 'ignore' });

@@ -24,13 +24,9 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
     const [first] = clis;
     if (first === undefined && Object.keys(options).length === 0)
       return (await import('../commands/wizard.ts')).wizard();
-    const meant =
-      first &&
-      !CLI_NAMES.includes(first) &&
-      didYouMean(
-        first,
-        COMMANDS.map(({ name }) => name),
-      );
+    const commands: string[] = COMMANDS.map(({ name }) => name);
+    if (first && commands.includes(first)) throw new NotAttempted(`an option stands before "${first}".`, 'Put it after.');
+    const meant = first && !CLI_NAMES.includes(first) && didYouMean(first, commands);
     if (meant) throw new NotAttempted(`unknown command "${first}".${meant}`, 'See `git setup-cli -h`.');
     return (await import('../commands/apply.ts')).apply(clis, options);
   },
@@ -58,42 +54,23 @@ function optionOf({ name, value, choices, repeats }: Flag): Option {
 
 /** Parses the command line, runs the command and gives its exit code. */
 export async function runCommandLine(args: string[]): Promise<number> {
-  let exitCode = 0;
-  let helpFor: Definition | undefined;
-  const define = (command: Command, definition: Definition, action: Action): void => {
-    for (const operand of definition.operands) command.argument(operand);
-    for (const flag of definition.flags) command.addOption(optionOf(flag));
-    command.configureHelp({
-      formatHelp: () => {
-        helpFor = definition;
-        return '';
-      },
-    });
-    command.action(async () => {
-      exitCode = await action(command.args, command.opts());
-    });
-  };
-  const program = new Command('git setup-cli')
+  const named = COMMANDS.find(({ name }) => name === args[0]);
+  const definition: Definition = named ?? APPLY;
+  const command = new Command(['git setup-cli', definition.name].join(' ').trim())
     .exitOverride()
-    .enablePositionalOptions()
-    .version(version)
-    .configureOutput({ writeOut: (text) => text && print([text.trim()]), outputError: () => {} });
-  define(program, APPLY, ACTIONS['']);
-  for (const definition of COMMANDS) define(program.command(definition.name), definition, ACTIONS[definition.name]);
-  program.hook('preSubcommand', (_, command) => {
-    const [misplaced] = Object.keys(program.opts());
-    if (misplaced) throw new NotAttempted(`an option stands before "${command.name()}".`, 'Put the options after it.');
-  });
-
+    .configureOutput({ writeOut: () => {}, outputError: () => {} })
+    .configureHelp({ formatHelp: () => '' })
+    .version(version);
+  for (const operand of definition.operands) command.argument(operand);
+  for (const flag of definition.flags) command.addOption(optionOf(flag));
   try {
-    await program.parseAsync(args, { from: 'user' });
+    command.parse(args.slice(named ? 1 : 0), { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (helpFor) print((await import('./help.ts')).help(helpFor));
-    if (error.exitCode === 0) return 0;
-    const name = COMMANDS.find((command) => command.name === args[0])?.name;
     const cause = error.message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1');
-    throw new NotAttempted(cause, `See \`git setup-cli ${name ? `${name} ` : ''}-h\`.`);
+    if (error.exitCode !== 0) throw new NotAttempted(cause, `See \`${command.name()} -h\`.`);
+    print(error.code === 'commander.version' ? [version] : (await import('./help.ts')).help(definition));
+    return 0;
   }
-  return exitCode;
+  return ACTIONS[named?.name ?? ''](command.args, command.opts());
 }

@@ -1,16 +1,16 @@
 import { loadCli } from '../clis/index.ts';
 import { NotAttempted } from '../errors.ts';
 import { type ItemOptions, idsOf, namesAnItem } from '../items/options.ts';
-import { type Proposal, propose } from '../items/proposal.ts';
+import type { Proposal } from '../items/proposal.ts';
 import { checkSupport } from '../items/read-items.ts';
 import { changedFiles, changesNothing } from '../plan/plan.ts';
 import { flagOf } from '../policy/item.ts';
 import { readSnapshot } from '../repo/read.ts';
 import { commandAtRoot, type Snapshot } from '../repo/snapshot.ts';
+import { whileGitRuns } from '../repo/warm-up.ts';
 import { canAsk, requireConsent } from '../ui/consent.ts';
 import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
 import { planDocument } from '../ui/plan-json.ts';
-import { planLines } from '../ui/plan-text.ts';
 import { safe } from '../ui/text.ts';
 
 export interface ApplyOptions extends ItemOptions {
@@ -55,7 +55,16 @@ export async function apply(names: string[], options: ApplyOptions): Promise<num
   const unseen = !options.yes && !options.dryRun && canAsk() && !isTerminal(STDOUT);
   const screen = options.json || unseen ? STDERR : STDOUT;
   const planAndShow = async (): Promise<[Snapshot, Proposal]> => {
-    const seen = await readSnapshot(clis, { toWrite: true });
+    const [seen, [{ propose }, { planLines }]] = await Promise.all([
+      readSnapshot(clis, { toCreate: options.undo ? options.prune : namesAnItem({ ...options, prune: false }) }),
+      whileGitRuns(() =>
+        Promise.all([
+          import('../items/proposal.ts'),
+          import('../ui/plan-text.ts'),
+          options.yes && import('../repo/write.ts'),
+        ]),
+      ),
+    ]);
     const proposed = await propose(clis, options, seen);
     const lines = options.json && options.dryRun ? [] : planLines(proposed, seen.cwd, painter(screen));
     if (lines.length > 0) print([...lines, ''], screen);

@@ -40,10 +40,13 @@ export function list(path: string): ReturnType<Disk['list']> {
 
 export const realpath = (path: string): string | undefined => unlessMissing(path, () => realpathSync.native(path));
 
-export function openDisk(): Disk {
+export function openDisk(onRead?: (bytes: Buffer | undefined) => void): Disk {
   const seen = new Map<string, Buffer | undefined>();
   const read = (path: string, limit?: number): Buffer | undefined => {
-    if (!seen.has(path)) seen.set(path, readBytes(path, limit));
+    if (!seen.has(path)) {
+      seen.set(path, readBytes(path, limit));
+      onRead?.(seen.get(path));
+    }
     return seen.get(path);
   };
   return { read, stat, list, realpath };

@@ -8,6 +8,7 @@ import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
 import { findRepository, ignoredFiles, type Location, trackedFiles } from './git.ts';
 import { readRecord } from './record-file.ts';
 import type { Place, Snapshot } from './snapshot.ts';
+import { tuneFor } from './warm-up.ts';
 
 const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
 const targetsOf = (clis: Cli[]): string[] =>
@@ -25,7 +26,7 @@ async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }
   const home = realpath(homedir()) ?? homedir();
   const { env, platform } = process;
   const tracked = new Set<string>();
-  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk: openDisk(), tracked };
+  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk: openDisk(tuneFor), tracked };
   if ('problem' in location) return { place, location };
 
   const { checkout, gitDir, commonDir } = location;
@@ -59,13 +60,14 @@ function linkedWorktrees(commonDir: string): string[] {
 export const readPlace = async (clis: Cli[]): Promise<Place> => (await survey(clis)).place;
 
 interface Purpose {
-  toWrite?: boolean;
+  /** Whether it may create a file, and so must know what git ignores. */
+  toCreate?: boolean;
   /** With this, an unreadable record is reported and then taken as empty. */
   onBadRecord?(problem: Refusal): void;
 }
 
-export async function readSnapshot(clis: Cli[], { toWrite, onBadRecord }: Purpose = {}): Promise<Snapshot> {
-  const targets = toWrite ? targetsOf(clis) : [];
+export async function readSnapshot(clis: Cli[], { toCreate, onBadRecord }: Purpose = {}): Promise<Snapshot> {
+  const targets = toCreate ? targetsOf(clis) : [];
   const [{ place, location }, ignored] = await Promise.all([
     survey(clis),
     targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),

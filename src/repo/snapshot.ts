@@ -51,7 +51,7 @@ export interface Snapshot extends Place {
   linked: boolean;
   /** Every checkout that exists, `root` first. */
   worktrees: string[];
-  /** By target file. Filled only for a command that may write. */
+  /** By target file. Filled only for a command that may create one. */
   ignored: ReadonlyMap<string, Ignored>;
   record: Ledger;
   /** The Node.js binary, for hooks. */
