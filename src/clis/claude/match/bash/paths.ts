@@ -102,7 +102,7 @@ export function checkPaths(command: SimpleCommand, where: Whereabouts, context: 
   const values = operative(command.words).map((word) => pathOf(word, context.place.home));
   const { reads, writes, landings = [], doubt } = operandsOf(values);
   // Leave to change a file covers reading it, short of a deny.
-  const written = new Set(writes);
+  const written = new Set(writes.filter((path) => !GLOB.test(path)));
   const guarded = (path: string): Decision | undefined =>
     doubt || where.maybe.length > 0 ? undefined : protection(locate(path, scene.folder, scene));
   return strongest([
