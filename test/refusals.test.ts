@@ -50,6 +50,13 @@ test.each([
   expectRefusal(repo, APPLY, 1, message);
 });
 
+test('it refuses a record that names a CLI that it does not know', () => {
+  const repo = makeRepo(HELPERS);
+  repo.run(APPLY);
+  repo.write(RECORD, repo.read(RECORD).replaceAll('"cli":"claude"', '"cli":"other"'));
+  expectRefusal(repo, 'claude --undo --yes', 1, /record is unreadable/);
+});
+
 test('it refuses a record that points out of the repository', () => {
   const repo = makeRepo(HELPERS);
   repo.run(APPLY);

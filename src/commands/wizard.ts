@@ -48,7 +48,8 @@ export async function wizard(): Promise<number> {
   const { snapshot, reports } = await diagnose();
   print([...reportLines(reports, snapshot, painter()), '']);
   const choices = offers(reports[0]?.findings ?? [], snapshot).map(({ id, summary, selected }) => ({
-    title: `${flagOf({ id }).padEnd(24)}${summary}`.replace(/^(.{70}).{4,}/, '$1...'),
+    title: flagOf({ id }),
+    description: summary,
     value: id,
     selected,
   }));

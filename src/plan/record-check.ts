@@ -1,3 +1,4 @@
+import { CLI_NAMES } from '../clis/index.ts';
 import { isObject } from '../documents/entry.ts';
 import { MODES } from '../policy/policy.ts';
 import { EFFECTS } from '../policy/rule.ts';
@@ -39,6 +40,7 @@ const jsonText: Test = (value) => {
   }
 };
 
+const cli = oneOf(...CLI_NAMES);
 const rule = shape({
   effect: oneOf(...EFFECTS),
   tool: oneOf('shell', 'edit', 'read', 'fetch', 'mcp', 'native'),
@@ -63,11 +65,11 @@ const entry = {
 
 const FIELDS = {
   version: number,
-  items: listOf(shape({ cli: text, id: text, policy, except: maybe(texts), source: maybe(text), root: maybe(text) })),
+  items: listOf(shape({ cli, id: text, policy, except: maybe(texts), source: maybe(text), root: maybe(text) })),
   entries: listOf(
     shape({
       ...entry,
-      cli: text,
+      cli,
       items: texts,
       protects: maybe(mapOf(texts)),
       rank: maybe(number),
@@ -85,7 +87,7 @@ const FIELDS = {
   scripts: mapOf(texts),
   pruned: listOf(
     shape({
-      cli: text,
+      cli,
       file: inside,
       entries: listOf(shape(entry)),
       digest: text,

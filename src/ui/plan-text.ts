@@ -13,7 +13,7 @@ import { safe, wrap } from './text.ts';
 const shortDigest = (digest: string): string => digest.slice(0, 'sha256:'.length + 12);
 
 function textOf({ kind, path, value, rule }: Row): string {
-  if (kind === 'whole') return `our hook's program, ${shortDigest(String(value))}`;
+  if (kind === 'whole') return shortDigest(String(value));
   if (kind === 'member') return `${JSON.stringify(path.at(-1))}: ${JSON.stringify(value)}`;
   if (rule && (isObject(value) || String(value).includes('\n'))) return `${rule.effect} ${ruleText(rule)}`;
   // A hook's entry is a screenful of shell. Its reason says what it does, and `--json` has it whole.
