@@ -63,7 +63,7 @@ describe('the wizard', () => {
   test.runIf(hasTerminal)('offers what suits the repository, and ends in the ordinary plan', async () => {
     const repo = makeRepo({ ...HELPERS, 'Cargo.toml': '' });
     const terminal = runOnTerminal(repo, '');
-    await terminal.sees('--preset rust');
+    await terminal.sees('◯   --preset rust');
     expect(terminal.text().split('What should')[1]).not.toContain('--preset python');
     terminal.type(ENTER);
     await terminal.sees('[y/N]');
