@@ -137,6 +137,7 @@ const GROUPS = [
     },
   ],
   ['default', ['+Bash(sed *)', '+Edit(~/h.txt)'], { allow: ['sed -i s/a/b/ ~/h.txt'], ask: ['sed -n 1p ~/h.txt'] }],
+  ['default', ['+Bash(foo)', '?Bash(x=$(foo))'], { allow: ['x=$(foo)'] }],
   ['default', ['-Read(zzz)'], { allow: ['cd ./sub && cat a.txt'], ask: ['cd sub && cat a.txt', 'ls | xargs wc'] }],
   ['default', ['+Edit(*)', '+Read(*)'], { allow: ['edit a.txt'], ask: ['edit ../out/o.txt', 'read ../out/o.txt'] }],
   ['default', ['-Read'], { allow: ['cat a.txt'], deny: ['edit a.txt', 'write n'] }],

@@ -51,7 +51,8 @@ export function decideCommand(
   const where = whereAt(line.where, index);
   if (!opaque && !detached && commands.length > 1 && isIdleCd(command, context))
     return allowed('it stays in the start folder');
-  const firm = [stopRule(stopSpellings(command, line.variables), context), checkRemoval(command, where, context)];
+  const texts = command.words.length > 0 ? stopSpellings(command, line.variables) : [];
+  const firm = [stopRule(texts, context), checkRemoval(command, where, context)];
   if (opaque) return strongest(firm);
   const hazard = hazardOf(command);
   // What stands alone between pipes is judged as a line of its own, redirects and all.
