@@ -106,7 +106,7 @@ const GROUPS = [
       '+Bash(cat ../out/o.txt)',
     ],
     {
-      allow: ['foo $X', 'find . -delete', 'bar 2>&1', 'bar 2>&1 | head'],
+      allow: ['foo $X', 'find . -delete', 'bar 2>&1', 'bar 2>&1 | head', 'find . -delete | head'],
       ask: ['(foo)', 'foo d | baz d', 'cat ../out/o.txt', 'ls; find . -delete', 'bar 2>&1; ls'],
     },
   ],

@@ -30,10 +30,10 @@ export const unclear = (reason: string, { source }: Surroundings): Decision => (
   grant: grantOf(source),
 });
 
-function permission(command: SimpleCommand, isStage: boolean, context: Context): Decision {
+function permission(command: SimpleCommand, context: Context): Decision {
   if (command.words.length === 0 && command.redirects.length === 0) return allowed('it only sets a variable');
   const texts = allowSpellings(command);
-  const ruled = allowRule(texts, context) ?? (isStage ? exactAllow(command.text, context) : undefined);
+  const ruled = allowRule(texts, context);
   if (ruled) return ruled;
   if (isReadOnly(command, context.guardsReads)) return allowed('it is a read-only command');
   if (acceptsEdits(context) && isFileCommand(command)) return allowed(`${context.mode} mode allows this file command`);
@@ -54,11 +54,13 @@ export function decideCommand(
   const texts = command.words.length > 0 ? stopSpellings(command, line.variables) : [];
   const firm = [stopRule(texts, context), checkRemoval(command, where, context)];
   if (opaque) return strongest(firm);
-  const hazard = hazardOf(command);
+
   // What stands alone between pipes is judged as a line of its own, redirects and all.
   const isStage =
     line.isPiped && [index, index + 1].every((at) => at === 0 || at === commands.length || commands[at]?.after === '|');
-  const permitted = detached ? undefined : permission(command, isStage, context);
+  const exact = isStage ? exactAllow(command.text, context) : undefined;
+  const hazard = exact ? undefined : hazardOf(command);
+  const permitted = detached ? undefined : (exact ?? permission(command, context));
   const decision = strongest([
     ...firm,
     isCd(command) ? where.check : undefined,

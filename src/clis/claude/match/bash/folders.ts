@@ -3,7 +3,7 @@ import type { SimpleCommand } from '../../../../shell/parse.ts';
 import { type Context, expandHome } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import { inWorkingFolder } from '../files.ts';
-import { unwrapped } from './spellings.ts';
+import { operative } from './spellings.ts';
 
 /** Where the commands of a line run. */
 export interface Whereabouts {
@@ -21,8 +21,8 @@ export interface Whereabouts {
   check?: Decision;
 }
 
-const programOf = ({ words }: SimpleCommand): string | undefined => unwrapped(words)[0]?.value;
-const targetOf = ({ words }: SimpleCommand): string => unwrapped(words)[1]?.value ?? '~';
+const programOf = ({ words }: SimpleCommand): string | undefined => operative(words)[0]?.value;
+const targetOf = ({ words }: SimpleCommand): string => operative(words)[1]?.value ?? '~';
 
 /** Claude Code drops a `cd` to the very folder that it is in. */
 export const isIdleCd = ({ text }: SimpleCommand, { place }: Context): boolean => text === `cd ${place.cwd}`;
