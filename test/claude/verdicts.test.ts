@@ -106,8 +106,15 @@ const GROUPS = [
       '+Bash(cat ../out/o.txt)',
     ],
     {
-      allow: ['foo $X', 'find . -delete', 'bar 2>&1', 'bar 2>&1 | head', 'find . -delete | head'],
-      ask: ['(foo)', 'foo d | baz d', 'cat ../out/o.txt', 'ls; find . -delete', 'bar 2>&1; ls'],
+      allow: ['foo $X', 'find . -delete', 'bar 2>&1', 'bar 2>&1 | head'],
+      ask: [
+        '(foo)',
+        'foo d | baz d',
+        'cat ../out/o.txt',
+        'ls; find . -delete',
+        'find . -delete | head',
+        'bar 2>&1; ls',
+      ],
     },
   ],
   [
@@ -138,6 +145,7 @@ const GROUPS = [
   ],
   ['default', ['+Bash(sed *)', '+Edit(~/h.txt)'], { allow: ['sed -i s/a/b/ ~/h.txt'], ask: ['sed -n 1p ~/h.txt'] }],
   ['default', ['+Bash(foo)', '?Bash(x=$(foo))'], { allow: ['x=$(foo)'] }],
+  ['default', ['+Bash(find *)', '+Bash(find . -delete | head)'], { allow: ['find . -delete | head'] }],
   ['default', ['-Read(zzz)'], { allow: ['cd ./sub && cat a.txt'], ask: ['cd sub && cat a.txt', 'ls | xargs wc'] }],
   ['default', ['+Edit(*)', '+Read(*)'], { allow: ['edit a.txt'], ask: ['edit ../out/o.txt', 'read ../out/o.txt'] }],
   ['default', ['-Read'], { allow: ['cat a.txt'], deny: ['edit a.txt', 'write n'] }],

@@ -59,7 +59,9 @@ export function decideCommand(
   const isStage =
     line.isPiped && [index, index + 1].every((at) => at === 0 || at === commands.length || commands[at]?.after === '|');
   const exact = isStage ? exactAllow(command.text, context) : undefined;
-  const hazard = exact ? undefined : hazardOf(command);
+  const risk = hazardOf(command);
+  // In a pipeline, a rule for the exact line only sets the hazard aside: each stage still needs its own leave.
+  const hazard = risk && line.isPiped && exactAllow(line.source, context) ? undefined : risk;
   const permitted = detached ? undefined : (exact ?? permission(command, context));
   const decision = strongest([
     ...firm,
