@@ -32,7 +32,12 @@ const hooks = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((
 
 rmSync('dist', { recursive: true, force: true });
 const builds = await Promise.all([
-  build({ ...options, entryPoints: ['src/main.ts'], banner: { js: '(function (require, __filename, __dirname) {' }, footer: { js: '})' } }),
+  build({
+    ...options,
+    entryPoints: ['src/main.ts'],
+    banner: { js: '(function (require, __filename, __dirname) {' },
+    footer: { js: '})' },
+  }),
   build({
     ...options,
     entryPoints: [

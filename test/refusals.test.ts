@@ -94,6 +94,9 @@ test.each([
   ['claude --hooks --yes', 2, /no script to guard/],
   ['claude --preset node --mode bypassPermissions --yes', 2, /ignores the mode/],
   ['claude --mode auto --yes', 2, /ignores the mode/],
+  ['explain git log --oneline', 2, /Put the command in quotes/],
+  ['run claude --model x', 2, /after `--`/],
+  ['--json doctor', 2, /stands before/],
   ['completion csh', 2, /unknown shell/],
 ])('%s exits %i', (args, status, message) => expectRefusal(makeRepo(HELPERS), args, status, message));
 

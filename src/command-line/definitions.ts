@@ -24,6 +24,8 @@ export interface Definition {
   /** What its first operand may be. */
   choices?: readonly string[];
   flags: Flag[];
+  /** What to do with an option that is meant for another program. */
+  foreignOptions?: string;
 }
 
 export const SHELLS = ['bash', 'zsh', 'fish'] as const;
@@ -75,6 +77,7 @@ export const COMMANDS = [
     usage: ['[OPTION...] COMMAND', '[OPTION...] (--edit | --write | --read) PATH', '[OPTION...] --fetch URL'],
     summary: 'say what Claude Code would do with a call from here, and which rule decides',
     operands: ['[command...]'],
+    foreignOptions: "Put the command in quotes, as in `explain 'git log --oneline'`.",
     flags: [
       { name: 'edit', value: '<path>', completes: 'file', help: 'an edit of this file' },
       { name: 'write', value: '<path>', completes: 'file', help: 'a write of this file' },
@@ -104,6 +107,7 @@ export const COMMANDS = [
     usage: ['<cli> [ITEM...] [--print] [--yes] [--json] [-- ARGS...]'],
     summary: 'start a CLI with the rules for this run only',
     operands: ['<cli>', '[args...]'],
+    foreignOptions: "Put the CLI's own arguments after `--`.",
     choices: CLI_NAMES,
     flags: [
       ...items,

@@ -25,7 +25,8 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
     if (first === undefined && Object.keys(options).length === 0)
       return (await import('../commands/wizard.ts')).wizard();
     const commands: string[] = COMMANDS.map(({ name }) => name);
-    if (first && commands.includes(first)) throw new NotAttempted(`an option stands before "${first}".`, 'Put it after.');
+    if (first && commands.includes(first))
+      throw new NotAttempted(`an option stands before "${first}".`, 'Put it after.');
     const meant = first && !CLI_NAMES.includes(first) && didYouMean(first, commands);
     if (meant) throw new NotAttempted(`unknown command "${first}".${meant}`, 'See `git setup-cli -h`.');
     return (await import('../commands/apply.ts')).apply(clis, options);
@@ -68,7 +69,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     const cause = error.message.replace(/^error: /, '').replace(/\n\((.*)\)$/, '. $1');
-    if (error.exitCode !== 0) throw new NotAttempted(cause, `See \`${command.name()} -h\`.`);
+    const hint = error.code === 'commander.unknownOption' && definition.foreignOptions;
+    if (error.exitCode !== 0) throw new NotAttempted(cause, hint || `See \`${command.name()} -h\`.`);
     print(error.code === 'commander.version' ? [version] : (await import('./help.ts')).help(definition));
     return 0;
   }

@@ -5,3 +5,9 @@ export function within(folder: string, path: string): string | undefined {
   const rest = relative(folder, path);
   return rest.split(sep)[0] === '..' || isAbsolute(rest) ? undefined : rest.replaceAll(sep, '/');
 }
+
+/** A path as the user would type it from `cwd`, or from home. */
+export function shortPath(path: string, { cwd, home }: { cwd: string; home: string }): string {
+  const [here, atHome] = [within(cwd, path), within(home, path)];
+  return here === undefined ? (atHome === undefined ? path : `~/${atHome}`) : here || '.';
+}

@@ -1,8 +1,9 @@
 import type { Explanation, Verdict } from '../clis/cli.ts';
+import { shortPath } from '../text/path.ts';
 import { plural } from '../text/quote.ts';
 import type { Paint, Style } from './output.ts';
 import { section } from './rows.ts';
-import { safe, shortPath, wrap } from './text.ts';
+import { safe, wrap } from './text.ts';
 
 const VERDICTS: Record<Verdict, [Style, string]> = {
   allow: ['green', 'does this with no prompt'],

@@ -3,9 +3,10 @@ import { isWritten } from '../clis/cli.ts';
 import { CODES, type Finding, type Status, statusOf } from '../doctor/finding.ts';
 import { groupBy } from '../group-by.ts';
 import type { Place } from '../repo/snapshot.ts';
+import { shortPath } from '../text/path.ts';
 import { plural } from '../text/quote.ts';
 import type { Paint } from './output.ts';
-import { safe, shortPath, WIDTH, wrap } from './text.ts';
+import { safe, WIDTH, wrap } from './text.ts';
 
 export interface Report {
   cli: Cli;

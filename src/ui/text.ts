@@ -1,4 +1,3 @@
-import { within } from '../text/path.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
 /** Controls, line separators, and the invisible characters that reorder or hide text. */
@@ -38,10 +37,4 @@ export function wrap(text: string, lead = '', width: number = WIDTH): string[] {
     rest = rest.slice(end + 1);
   }
   return [...lines, rest].map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + line);
-}
-
-/** A path as the user would type it from `cwd`, or from home. */
-export function shortPath(path: string, { cwd, home }: { cwd: string; home: string }): string {
-  const [here, atHome] = [within(cwd, path), within(home, path)];
-  return here === undefined ? (atHome === undefined ? path : `~/${atHome}`) : here || '.';
 }

@@ -27,7 +27,8 @@ function closingQuote(text: string, quote: string, start: number): number {
 /** `$up3r!` is no variable. */
 const VARIABLE = /^\\*(?:`|\$(?:$|\\*[{(]|[A-Za-z_]\w*(?:$|[\s/$:.\\"'*-])|[\d@*]$))|^%\w+%$/;
 /** A template, a pattern, an option, a file for curl, or an entry in a secret store. */
-const REFERENCE = /^(?:[<[{(*^=\u2026]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
+const REFERENCE =
+  /^(?:[<[{(*^=\u2026]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
 const PATH = /^(?:\.{0,2}\/|~\/|[A-Z]:[\\/])(?:[a-z._-]+|Users)(?:[\\/]|$)|^\.{1,2}\/|^~\/|^[A-Z]:\\|^https?:\/\//;
 const FILE = /^[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|p12|crt|pub)$/;
 const FILLER =

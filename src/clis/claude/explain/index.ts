@@ -1,7 +1,7 @@
 import type { Mode } from '../../../policy/policy.ts';
 import type { Place } from '../../../repo/snapshot.ts';
+import { shortPath } from '../../../text/path.ts';
 import { holdsSecret } from '../../../text/secrets.ts';
-import { shortPath } from '../../../ui/text.ts';
 import type { Call, Explanation } from '../../cli.ts';
 import { type Layer, type LayerOptions, lineOfRule, readLayers } from '../layers.ts';
 import { contextOf } from '../match/context.ts';
