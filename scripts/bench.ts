@@ -1,4 +1,5 @@
 // Times each command through `git setup-cli`, and prints a Markdown table. An argument picks rows by a regex.
+import { cpSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { PRESETS } from '../src/policy/presets.ts';
@@ -52,7 +53,15 @@ const OTHERS: Record<string, Row> = {
   'six CLIs': apply(SIX, '--preset guardrails'),
   'run --print': whileApplied(ours('run claude --print')),
 };
+const BARE_WORK = `for (const n of [1, 2, 3]) require('child_process').spawn('git', ['rev-parse']).stdout.resume();
+  require('crypto').createHash('sha256').digest();`;
 const ONCE: Record<string, Row> = {
+  'three git processes and a hash, alone': row(['node', '-e', BARE_WORK]),
+  'dry run with no code cache': ({ root }) => {
+    const copy = join(root, '..', 'uncached');
+    cpSync('dist', copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+    return { command: [join(copy, 'git-setup-cli.cjs'), 'claude', '--allowlist', '--dry-run'] };
+  },
   completion: row(ours('completion bash')),
   'guard hook': hook(
     'claude --allowlist --hooks',

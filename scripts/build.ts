@@ -22,6 +22,18 @@ const options = {
     debug: './scripts/build/no-debug.cjs',
     'signal-exit': './scripts/build/no-signal-exit.cjs',
   },
+  plugins: [
+    {
+      // Unused, jsonc-parser's formatter would still build its string tables on every run.
+      name: 'drop-formatter',
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /\/(format|edit|string-intern)$/ }, ({ path, resolveDir }) =>
+          resolveDir.includes('jsonc-parser')
+            ? { path: `${join(resolveDir, path)}.js`, sideEffects: false }
+            : undefined,
+        ),
+    },
+  ],
   minify: true,
   legalComments: 'none',
   metafile: true,

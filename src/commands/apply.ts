@@ -8,6 +8,7 @@ import { flagOf } from '../policy/item.ts';
 import { readSnapshot } from '../repo/read.ts';
 import { commandAtRoot, type Snapshot } from '../repo/snapshot.ts';
 import { whileGitRuns } from '../repo/warm-up.ts';
+import { loadCrypto } from '../text/digest.ts';
 import { canAsk, requireConsent } from '../ui/consent.ts';
 import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
 import { planDocument } from '../ui/plan-json.ts';
@@ -61,7 +62,7 @@ export async function apply(names: string[], options: ApplyOptions): Promise<num
         Promise.all([
           import('../items/proposal.ts'),
           import('../ui/plan-text.ts'),
-          options.yes && import('../repo/write.ts'),
+          options.yes ? import('../repo/write.ts') : loadCrypto(),
         ]),
       ),
     ]);

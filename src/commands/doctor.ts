@@ -4,6 +4,8 @@ import { examine, unreadable } from '../doctor/examine.ts';
 import type { Finding } from '../doctor/finding.ts';
 import { readSnapshot } from '../repo/read.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import { whileGitRuns } from '../repo/warm-up.ts';
+import { loadCrypto } from '../text/digest.ts';
 import { painter, print, printJson } from '../ui/output.ts';
 import { type Report, reportDocument, reportLines, worst } from '../ui/report.ts';
 
@@ -19,7 +21,8 @@ export async function diagnose(name?: string): Promise<{ snapshot: Snapshot; rep
     });
     return { clis, snapshot };
   };
-  const first = await look([name ?? MAIN_CLI]);
+  // Digests are needed as soon as a script is granted.
+  const [first] = await Promise.all([look([name ?? MAIN_CLI]), whileGitRuns(loadCrypto)]);
   const names = CLI_NAMES.filter(
     (cli) => cli === MAIN_CLI || first.snapshot.record.entries.some((entry) => entry.cli === cli),
   );

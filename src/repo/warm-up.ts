@@ -1,3 +1,5 @@
+import { loadCrypto } from '../text/digest.ts';
+
 /** Loads code once the git processes have started, in time that would be spent waiting for them. */
 export const whileGitRuns = <T>(load: () => T | Promise<T>): Promise<T> =>
   new Promise((started) => process.nextTick(started)).then(load);
@@ -10,6 +12,6 @@ const MANY_RULES_BYTES = 32 * 1024;
  */
 export function tuneFor(file: Buffer | undefined): void {
   if (!file || file.length < MANY_RULES_BYTES) return;
-  process.getBuiltinModule('node:crypto');
+  loadCrypto();
   process.getBuiltinModule('node:v8').setFlagsFromString('--no-opt');
 }

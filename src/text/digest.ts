@@ -1,3 +1,5 @@
-/** `node:crypto` is loaded on first use, as many commands need no digest. */
+/** Loaded on first use, as many commands need no digest. */
+export const loadCrypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
+
 export const digest = (data: Uint8Array | string): string =>
-  `sha256:${process.getBuiltinModule('node:crypto').createHash('sha256').update(data).digest('hex')}`;
+  `sha256:${loadCrypto().createHash('sha256').update(data).digest('hex')}`;

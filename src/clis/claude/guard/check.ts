@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../../../doctor/finding.ts';
 import { type Json, valueAt } from '../../../documents/entry.ts';
+import { identity } from '../../../documents/json.ts';
 import { locate, type Snapshot } from '../../../repo/snapshot.ts';
 import { parseCommandLine } from '../../../shell/parse.ts';
 import { digest } from '../../../text/digest.ts';
@@ -31,14 +31,16 @@ function programProblem(name: string, snapshot: Snapshot): Pick<Finding, 'file' 
 
 export function guardFindings(snapshot: Snapshot): Finding[] {
   const { record, disk, platform } = snapshot;
-  const hook = record.entries.find(({ file, path }) => file === LOCAL_SETTINGS && isDeepStrictEqual(path, HOOK_LIST));
+  const hook = record.entries.find(
+    ({ file, path }) => file === LOCAL_SETTINGS && identity(path) === identity(HOOK_LIST),
+  );
   if (!hook) return [];
   const [settings, program] = [locate(snapshot, LOCAL_SETTINGS), locate(snapshot, GUARD_FILE)];
   const layer = readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).find(
     ({ file }) => file === settings,
   );
   const hooks = valueAt(layer?.document.value, HOOK_LIST);
-  const index = Array.isArray(hooks) ? hooks.findIndex((other) => isDeepStrictEqual(other, hook.value)) : -1;
+  const index = Array.isArray(hooks) ? hooks.findIndex((other) => identity(other) === identity(hook.value)) : -1;
   const inHook = { file: settings, line: layer?.document.lineOf([...HOOK_LIST, index]) };
 
   const [node = '', started] = startedBy(hook.value);
