@@ -98,3 +98,11 @@ test("git's own switches in the environment cannot hide a tracked file", () => {
   };
   expect(repo.run('claude --allowlist --yes', { env }).text).toContain('is tracked');
 });
+
+test.each(['bare.git', 'project/.git'])('doctor and explain work in a worktree of the bare repository %s', (folder) => {
+  const repo = makeRepo(HELPERS);
+  repo.git('clone', '--bare', '.', `../${folder}`);
+  const cwd = repo.path('../tree');
+  repo.git('-C', `../${folder}`, 'worktree', 'add', '--detach', cwd);
+  expect([repo.findings('', { cwd }), repo.run('explain --expect allow ls', { cwd }).status]).toEqual([[], 0]);
+});

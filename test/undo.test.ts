@@ -156,3 +156,42 @@ test("it leaves Gemini CLI's own policy folder in a list that the user has added
   repo.run('gemini --undo --yes');
   expect(repo.json('.gemini/settings.json').policyPaths).toEqual(['~/.gemini/policies', 'mine.toml']);
 });
+
+test('a kept protection that the user deletes is forgotten', () => {
+  const repo = makeRepo(HELPERS);
+  repo.write('../home/.claude/settings.json', { permissions: { allow: [BROKER] } });
+  for (const args of [APPLY, UNDO]) repo.run(args);
+  rmSync(repo.path(LOCAL));
+  repo.run(UNDO);
+  expect(repo.exists(RECORD)).toBe(false);
+});
+
+describe('--prune --undo', () => {
+  test('keeps the protections for a grant that it brings back', () => {
+    const repo = makeRepo(HELPERS);
+    repo.write(LOCAL, { permissions: { allow: ['Bash(.git-paw/scripts/sweep.sh *)'] } });
+    for (const args of [`${APPLY} --prune`, `${APPLY} --prune --undo`]) repo.run(args);
+    expect(repo.json(LOCAL).permissions).toMatchObject({ allow: { length: 1 }, deny: { length: 3 } });
+  });
+
+  test('is exact for the last rule in a file that we made', () => {
+    const repo = makeRepo(HELPERS);
+    repo.run(APPLY);
+    edit(repo, ({ allow }) => allow.push('Bash(done)'));
+    repo.run(UNDO);
+    const before = repo.tree();
+    for (const args of ['claude --prune --yes', 'claude --prune --undo --yes'])
+      expect(repo.run(args).text).toContain('Bash(done)');
+    expect(repo.tree()).toEqual(before);
+  });
+
+  test('has no secret to bring back, even from a key that stood twice', () => {
+    const repo = makeRepo();
+    const token = ['ghp', 'A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8'].join('_');
+    repo.write(LOCAL, `{"allowed_bash_prefixes":["gh ${token}"],"allowed_bash_prefixes":["ls"]}`);
+    repo.run('claude --prune --yes');
+    expect(repo.read(RECORD)).not.toContain(token);
+    repo.run('claude --prune --undo --yes');
+    expect(repo.json(LOCAL)).toEqual({ allowed_bash_prefixes: ['ls'] });
+  });
+});

@@ -34,17 +34,22 @@ function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: 
 }
 
 /** A protection outlives its item while any allow entry that stays still names what it protects. */
-function releaseProtections(claims: Claim[], cli: WrittenCli, snapshot: Snapshot): void {
+function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot: Snapshot): void {
   const orphaned = claims.filter(({ entry }) =>
     Object.keys(entry.protects ?? {}).some((id) => !entry.items.includes(id)),
   );
   if (orphaned.length === 0) return;
   const name = (file: string, value: Entry['value']): string => `${file}\0${identity(value)}`;
   const leaving = new Set(claims.filter(isLeaving).map(({ entry }) => name(locate(snapshot, entry.file), entry.value)));
+  const returning = unprune
+    ? snapshot.record.pruned.flatMap(({ entries }) => entries.filter(({ kind }) => kind === 'element'))
+    : [];
   const grants = (cli.grants?.(snapshot) ?? [])
     // Only one copy leaves: a second is the user's.
     .filter(({ file, value }) => !leaving.delete(name(file, value)))
-    .map(({ value }) => value.replace(/\\+/g, '/'))
+    .map(({ value }) => value)
+    .concat(returning.map(({ value }) => String(value)))
+    .map((value) => value.replace(/\\+/g, '/'))
     .join('\n');
   const isNamed = (script: string): boolean => grants.includes(script);
   for (const { entry } of orphaned) {
@@ -82,7 +87,7 @@ export function claimsOf(request: Request, translations: Map<string, Translation
     }
   }
   const all = [...claims.values()];
-  releaseProtections(all, cli, snapshot);
+  releaseProtections(all, request, snapshot);
   return all;
 }
 

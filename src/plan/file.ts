@@ -58,6 +58,13 @@ function uncover(entry: RecordedEntry, claims: Claim[]): boolean {
   return Boolean(cover);
 }
 
+/** A protection that has outlived its item stays recorded only while it is in the file. */
+function releaseLostProtections(raw: string, { target, claims }: FileJob): void {
+  const orphans = claims.filter(({ entry }) => entry.items.length === 0 && entry.protects);
+  const holds = FORMATS[target.format].holds(orphans.length > 0 ? raw : '');
+  for (const { entry } of orphans) if (!holds(entry)) entry.protects = undefined;
+}
+
 function removeLeaving(draft: Draft, { target, claims, isOurs }: FileJob, plan: FilePlan): Draft {
   const leaving = claims.filter(isLeaving);
   if (leaving.length === 0) return draft;
@@ -130,9 +137,10 @@ export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
   const pruning = job.prune?.(original);
   const early = unpatch(pruning?.raw ?? original, job.unprune ?? []);
 
+  releaseLostProtections(early.raw, job);
   const memory = before ? (snapshot.record.files[file] ?? {}) : { created: true };
   let [draft, ours] = addWanted(removeLeaving({ raw: early.raw, memory }, job, plan), job, plan);
-  if (plan.add.length === 0 || plan.remove.length > 0) draft = FORMATS[format].tidy(draft);
+  if (plan.remove.length > 0 || (plan.add.length === 0 && !pruning)) draft = FORMATS[format].tidy(draft);
   if (early.left.length > 0) draft = putBack(draft, early.left, plan);
   plan.add = [...plan.add, ...early.restored];
   plan.remove = [...plan.remove, ...(pruning?.rows ?? [])];

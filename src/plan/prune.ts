@@ -72,7 +72,10 @@ export function prune(raw: string, removals: Removal[], cli: string): Pruning {
     return [end - shift, clean.slice(start, end)];
   });
   const entries = rest.map(({ file, kind, path, value }): Entry => ({ file, kind, path, value }));
-  const recorded = entries[0] && { cli, file: entries[0].file, entries, digest: digest(pruned), patch };
+  // Only a key that stands twice can hide a secret from the check above. The entries then come back by value.
+  const isClean = !patch.some(([, text]) => holdsSecret(text));
+  const exact = isClean ? { digest: digest(pruned), patch } : { digest: '', patch: [] };
+  const recorded = entries[0] && { cli, file: entries[0].file, entries, ...exact };
   return { raw: pruned, rows, recorded, secrets: secrets.size };
 }
 
