@@ -11,6 +11,8 @@ const LIKELY_NAME =
   /(?:^|_)(?:token|secret|password|key|apikey|auth|credentials?|session(?:id)?|sig|signature|bearer)(?:_|$)/;
 const HARMLESS_NAME =
   /_(?:file|path|dir|url|uri|name|id|type|env|var|stdin|ttl|limit|count|length|header|helper|sock)$|(?:^|_)(?:no|ask|with|use|skip|prompt|max|cache|sort|primary|foreign|partition|idempotency|public|publishable|page|next|continuation|eos|bos|pad|first|second)_(?:[a-z]+_)?(?:token|key|pass|password|secret)$|^(?:old_?)?pwd$/;
+/** Commands that search for, rewrite or talk about a name, where only a random-looking value counts. */
+const MENTIONING = /\b(?:grep|rg|sed|git (?:commit|log)) [^|;&]*$/;
 const SCHEME = /(?:bearer|basic|token|digest|bot|api-?key|key|oauth|ssws|negotiate) +/iy;
 
 const wordsOf = (name: string): string =>
@@ -40,20 +42,29 @@ export function namedSecrets(text: string): Span[] {
     // `--secret` mostly takes the name of one.
     const certain = SECRET_NAME.test(words) && name !== '--secret';
     if (!(certain || LIKELY_NAME.test(words)) || (HARMLESS_NAME.test(words) && name !== 'Pwd')) continue;
-    // In `TOKEN= make` the value is empty.
-    if (joint === '= ') continue;
+    // In `TOKEN= make` the value is empty, and a database client's bare `--password` asks for one.
+    if (
+      joint === '= ' ||
+      (joint === ' ' &&
+        name === '--password' &&
+        /\b(?:psql|mysql) $/.test(text.slice(Math.max(match.index - 7, 0), match.index)))
+    )
+      continue;
     const from = NAMED.lastIndex;
     let [start, end] = valueAt(text, from);
     const set = isSet(name, joint, text.charAt(match.index - 1), start > from);
     // A plain word before a space is prose or a subcommand, as in `git log --grep key 1a2b3c4d...`.
-    if (!set && joint.trim() === '' && !/_|^bearer$/i.test(name)) continue;
+    if (!set && joint.trim() === '' && !/_|^bearer$/i.test(name) && !(certain && /\w-/.test(name))) continue;
     SCHEME.lastIndex = start;
     if (SCHEME.test(text))
       [start, end] = start > from && end > SCHEME.lastIndex ? [SCHEME.lastIndex, end] : valueAt(text, SCHEME.lastIndex);
     if (words.endsWith('cookie') && joint.includes(':') && start === from) end = endOfCookies(text, end);
     const value = text.slice(start, end);
+    const sure = certain && (set || (name.includes('_') && value.length >= 32)) && value.length > 2;
     const found =
-      certain && set ? isLiteral(words.endsWith('cookie') ? cookieValue(value) : value) : looksRandom(value);
+      sure && !MENTIONING.test(text.slice(Math.max(match.index - 200, 0), match.index))
+        ? isLiteral(words.endsWith('cookie') ? cookieValue(value) : value)
+        : looksRandom(value);
     if (found) spans.push([start, end]);
     // A value is read once, which keeps this linear. A quoted one that is no secret may still hold one.
     if (found || start === from) NAMED.lastIndex = end;

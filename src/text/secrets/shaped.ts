@@ -21,6 +21,10 @@ const WEBHOOK =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/g;
 /** The password runs to the last `@`, as people leave one in it unescaped. */
 const URL_PASSWORD = /:\/\/[^\s/:"']{0,200}:([^\s/"']+)@/g;
+/** People leave a slash unescaped too. After digits, it would be a port and a path. */
+const URL_PASSWORD_WITH_SLASH = /:\/\/[\w.-]{1,64}:(?!\d*\/)([^\s"'@]{8,200})@/g;
+const PIPED =
+  /\b(?:echo|printf)(?: -n| '?%s'?)? [\\"']{0,3}([^\s"'\\]{8,300})[\\"']{0,3} ?\| ?[\w .:/=-]{1,200}--(?:password-stdin|with-token)/g;
 const URL_TOKEN = /:\/\/([\w-]{20,}):?(?:x-oauth-basic)?@/g;
 
 /** Each with a cheap sign that it needs, so that ordinary text never has the large patterns compiled. */
@@ -29,6 +33,8 @@ const SHAPES: [sign: RegExp, shape: RegExp, holds: (value: string) => boolean][]
   [/-----/, PRIVATE_KEY, () => true],
   [/\.com\//, WEBHOOK, isLiteral],
   [/@/, URL_PASSWORD, isLiteral],
+  [/@/, URL_PASSWORD_WITH_SLASH, (value) => value.includes('/') && isLiteral(value) && !value.includes('$')],
+  [/--(?:password-stdin|with-token)/, PIPED, isLiteral],
   [/@/, URL_TOKEN, looksRandom],
 ];
 
@@ -42,6 +48,8 @@ const OPTIONS: [program: string, option: string][] = [
   ['sshpass', '(?<=sshpass )-p ?'],
   [String.raw`(?:docker|podman|az|oc|helm registry) login|mongo\w{0,8}|cypher-shell`, '-p '],
   ['redis-cli', '-a '],
+  ['vercel', '-t '],
+  ['gh auth login', '<<< ?'],
   ['sqlcmd|bcp|zip|unzip', '-P ?'],
   ['ldapsearch|ldapmodify|ldapadd', '-w '],
   ['gh secret set', '(?:-b|--body)[ =]'],

@@ -28,9 +28,9 @@ function closingQuote(text: string, quote: string, start: number): number {
 const VARIABLE = /^\\*(?:`|\$(?:$|\\*[{(]|[A-Za-z_]\w*(?:$|[\s/$:.\\"'*-])|[\d@*]$))|^%\w+%$/;
 /** A template, a pattern, an option, a file for curl, or an entry in a secret store. */
 const REFERENCE =
-  /^(?:[<[{(*^=\u2026]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
+  /^(?:[<[{(*^=\u2026]|\.[*+.]|\\+[(\w]|--?[a-z][a-z-]*$|-[A-Z]$|@?-$|@[\w-]*[./][\w./-]*$|(?:op|vault|env|file):)/;
 const PATH = /^(?:\.{0,2}\/|~\/|[A-Z]:[\\/])(?:[a-z._-]+|Users)(?:[\\/]|$)|^\.{1,2}\/|^~\/|^[A-Z]:\\|^https?:\/\//;
-const FILE = /^[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|p12|crt|pub)$/;
+const FILE = /^[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|p12|crt|pub|jar)$/;
 const FILLER =
   'your|my|the|a|some|new|old|here|test|testing|dev|local|mock|stub|invalid|wrong|bad|api|access|auth|user|key|token|' +
   'secret|pass|password|passwd|pwd|value|string|jwt|sk|ant|ghp|foo|bar|baz|abc|x+|todo|tbd|change|me|changeme|' +
