@@ -73,3 +73,7 @@ test('no text makes the parser throw', () => {
   );
   expect(parseCommandLine(`${'$('.repeat(200)}a${')'.repeat(200)}`).failed).toBe(true);
 });
+
+test('here-documents in hundreds of open substitutions are not parsed', () => {
+  expect(parseCommandLine(`x ${'"$(cat <<E'.repeat(2500)}\nx\nE\n)"`)).toMatchObject({ failed: true, commands: [] });
+});

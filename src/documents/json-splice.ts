@@ -81,7 +81,7 @@ export function insertion(raw: string, container: Node, added: readonly Child[])
     raw.slice(gapBefore(raw, container, index).start, children[index]?.offset ?? container.end - 1);
 
   if (!last) {
-    const inline = container.parent !== undefined && !raw.trim().includes('\n');
+    const inline = container.parent !== undefined && !/[\r\n]/.test(raw.trim());
     const gap = inline ? '' : eol + outer + unit;
     const text = added.map((child) => gap + print(child, gap)).join(',');
     const { start } = gapBefore(raw, container, 0);
@@ -119,7 +119,7 @@ export function removal(raw: string, container: Node, indexes: ReadonlySet<numbe
     let last = index;
     while (indexes.has(last + 1)) last++;
     const end = (children[last] ?? container).end;
-    return /^,?\r?\n/.test(raw.slice(end, end + 3));
+    return /^,?[\r\n]/.test(raw.slice(end, end + 3));
   };
   const firstKept = children.findIndex((_, index) => !indexes.has(index));
   const lastKept = children.findLastIndex((_, index) => !indexes.has(index));

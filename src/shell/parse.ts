@@ -139,6 +139,12 @@ function addTime({ prefixes, commands }: Pipeline, found: SimpleCommand[]): void
   first.text = [...words, first.text].join(' ');
 }
 
+/** unbash slows down with the product of substitutions, here-documents and length. No real line comes near this. */
+function isTangled(source: string): boolean {
+  const [substitutions, documents] = [source.split(/[$<>]\(/).length - 1, source.split('<<').length];
+  return substitutions * documents * source.length > 5e6;
+}
+
 /** Every simple command of a Bash command line, however deeply nested. Never throws. */
 export function parseCommandLine(source: string): CommandLine {
   const line: CommandLine = { commands: [], constructs: new Set(), loops: [], failed: false };
@@ -164,6 +170,7 @@ export function parseCommandLine(source: string): CommandLine {
     if (parts) line.commands.push({ text: text.slice(start, node.end).trim(), ...parts, within, after });
     if (node.type === 'Pipeline') addTime(node, line.commands.slice(known));
   };
+  if (isTangled(source)) return { ...line, failed: true };
   try {
     visit(parse(source), [], source);
   } catch {

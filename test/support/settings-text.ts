@@ -19,7 +19,7 @@ const settings = fc.record(
 );
 
 const SPACES = ['', '', ' ', '\n', '\n  ', '\r\n\t', '\n\n    ', ' \n'];
-const COMMENTS = [' // note, ]\n', '/* , */', '\n// own line \n  '];
+const COMMENTS = [' // note, ]\n', '/* , */', '\n// own line \n  ', '// old Mac\r'];
 
 /** JSON with arbitrary white space between its tokens, and for `jsonc` with comments and trailing commas. */
 function scattered(value, gaps, jsonc) {
