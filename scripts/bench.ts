@@ -38,6 +38,13 @@ const hook =
     input: JSON.stringify(input(repository.root)),
   });
 
+const guard = (command: string): Row =>
+  hook(
+    'claude --allowlist --hooks',
+    (root) => [join(root, '.git/setup-cli/guard.cjs'), '.git-paw/scripts/broker.sh'],
+    (cwd) => ({ cwd, tool_name: 'Bash', tool_use_id: '1', tool_input: { command } }),
+  );
+
 const EVERYDAY: Record<string, Row> = {
   'dry run': row(ours('claude --allowlist --dry-run')),
   apply: apply('claude', '--allowlist'),
@@ -63,11 +70,8 @@ const ONCE: Record<string, Row> = {
     return { command: [join(copy, 'git-setup-cli.cjs'), 'claude', '--allowlist', '--dry-run'] };
   },
   completion: row(ours('completion bash')),
-  'guard hook': hook(
-    'claude --allowlist --hooks',
-    (root) => [join(root, '.git/setup-cli/guard.cjs'), '.git-paw/scripts/broker.sh'],
-    (cwd) => ({ cwd, tool_name: 'Bash', tool_use_id: '1', tool_input: { command: HELPER } }),
-  ),
+  'guard hook': guard(HELPER),
+  'guard hook, compound command': guard(`git status && ${HELPER} | head`),
   'Copilot hook': hook(
     'copilot --preset guardrails --preset secrets',
     (root) => [join(root, '.git/setup-cli/copilot-hook.cjs'), join(root, '.git/setup-cli/copilot-rules.json'), root],

@@ -161,6 +161,11 @@ test.each([
   ['"./my tools/ci.sh" *', 'my tools/ci.sh'],
   ["./'c(i)$'.sh *", 'c(i)$.sh'],
   ['$DIR/ci.sh', undefined],
+  ['timeout 60 env CI=1 ./tools/ci.sh *', 'tools/ci.sh'],
+  ['npx -y tsx tools/ci.ts', 'tools/ci.ts'],
+  ['uv run main.py *', 'main.py'],
+  ['npx @scope/tool *', undefined],
+  ['npx prettier src/a.ts', undefined],
   ['python -m a.b', undefined],
   ['cat tools/ci.sh', undefined],
   ['/usr/bin/make *', undefined],
@@ -242,4 +247,40 @@ describe('--mode', () => {
       expect(repo.run(args).status).toBe(0);
     expect(repo.tree()).toEqual(before);
   });
+});
+
+test.each([
+  ['a whole-disk grant', { allow: ['read'] }, {}, '', 'Blanket grant: read covers any file'],
+  [
+    'an allow of the user that covers a withheld call',
+    {},
+    { allow: ['Bash(.git-paw/scripts/sweep.sh *)'] },
+    '--allowlist',
+    'Your own Bash(',
+  ],
+])('%s stands out in the plan', (_, policy, permissions, flags, words) => {
+  const repo = withPolicy(policy, HELPERS);
+  repo.write(LOCAL, { permissions });
+  expect(repo.run(`${POLICY} ${flags} --dry-run`).text).toContain(`Look closely ! ${words}`);
+});
+
+test('the plan says when the guard goes with its last script', () => {
+  const repo = makeRepo(HELPERS);
+  repo.run('claude --allowlist --hooks --yes');
+  expect(repo.run('claude --allowlist --undo --yes').text).toContain('The guard goes with its last script');
+});
+
+test('the file that we write is a policy only for other CLIs', () => {
+  const repo = makeRepo();
+  repo.write(LOCAL, { permissions: { deny: ['Bash(sudo *)'] } });
+  expect(['claude', 'codex'].map((cli) => repo.run(`${cli} --policy ${LOCAL} --yes`).status)).toEqual([2, 0]);
+});
+
+test('doctor fails once a file with our entries is tracked', () => {
+  const repo = makeRepo();
+  repo.run('qwen --preset guardrails --yes');
+  repo.git('add', '-f', '.qwen');
+  expect(repo.findings()).toEqual(['file-tracked']);
+  repo.git('rm', '--cached', '.qwen/settings.json');
+  expect(repo.findings()).toEqual([]);
 });

@@ -91,6 +91,7 @@ test.each([
   ['claude codex --preset guardrails --hooks --yes', 2, /--hooks is not supported for Codex/],
   ['claude warp --preset guardrails --yes', 2, /plan-only/],
   ['claude gemini --allowlist --yes', 2, /plan-only for Gemini/],
+  ['codex --mode plan --yes', 2, /mode plan is not supported/],
   ['claude --hooks --yes', 2, /no script to guard/],
   ['claude --preset node --mode bypassPermissions --yes', 2, /ignores the mode/],
   ['claude --mode auto --yes', 2, /ignores the mode/],

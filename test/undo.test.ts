@@ -106,6 +106,8 @@ describe('after other edits', () => {
 test.each([
   [LOCAL, BROKER],
   [LOCAL, 'Bash(bash ./.git-paw/scripts/sweep.sh:*)'],
+  [LOCAL, 'Bash(.git-paw/*)'],
+  [LOCAL, 'Bash(*broker.sh *)'],
   ['../home/.claude/settings.json', BROKER],
 ])('protections stay while %s allows %s', (file, grant) => {
   const repo = makeRepo(HELPERS);
@@ -172,6 +174,16 @@ describe('--prune --undo', () => {
     repo.write(LOCAL, { permissions: { allow: ['Bash(.git-paw/scripts/sweep.sh *)'] } });
     for (const args of [`${APPLY} --prune`, `${APPLY} --prune --undo`]) repo.run(args);
     expect(repo.json(LOCAL).permissions).toMatchObject({ allow: { length: 1 }, deny: { length: 3 } });
+  });
+
+  test('puts a rule back in its place after an item has come and gone', () => {
+    const repo = makeRepo(HELPERS);
+    repo.write(LOCAL, {
+      permissions: { allow: ['Write(a)', 'Write(b)', 'Bash(make *)', 'Write(c)', 'Bash(ls)', 'Write(d)'] },
+    });
+    const before = repo.tree();
+    for (const args of [APPLY, 'claude --prune --yes', UNDO, `${UNDO} --prune`]) repo.run(args);
+    expect(repo.tree()).toEqual(before);
   });
 
   test('is exact for the last rule in a file that we made', () => {

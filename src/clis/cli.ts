@@ -126,8 +126,8 @@ export interface WrittenCli extends AnyCli {
   canonical?(value: string): string;
   /** Whether a recorded entry has a shape that this policy produces. Absent means any shape in `Target.keys`. */
   produces?(policy: Policy, where: Pick<Snapshot, 'root' | 'platform'>): (entry: Entry) => boolean;
-  /** Every allow entry in force from the main checkout, in any layer. `file` is absolute. */
-  grants?(snapshot: Snapshot): { file: string; value: string }[];
+  /** Every allow entry in force from the main checkout, in any layer. `file` is absolute, `command` a pattern. */
+  grants?(snapshot: Snapshot): { file: string; value: string; command?: string }[];
   /** Why the CLI would ignore or void what we write. An apply refuses on any `fail`; doctor shows them all. */
   faults(snapshot: Snapshot): Finding[];
   /** Doctor's further checks. */

@@ -3,7 +3,7 @@ import { NotAttempted } from '../errors.ts';
 import { type ItemOptions, idsOf, namesAnItem } from '../items/options.ts';
 import type { Proposal } from '../items/proposal.ts';
 import { checkSupport } from '../items/read-items.ts';
-import { changedFiles, changesNothing } from '../plan/plan.ts';
+import { changedFiles, changesNothing, shownFiles } from '../plan/plan.ts';
 import { flagOf } from '../policy/item.ts';
 import { readSnapshot } from '../repo/read.ts';
 import { commandAtRoot, type Snapshot } from '../repo/snapshot.ts';
@@ -79,8 +79,17 @@ export async function apply(names: string[], options: ApplyOptions): Promise<num
 
   [snapshot, proposal] = await planAndShow();
   const idle = changesNothing(proposal.plan) && proposal.snippets.length === 0;
-  const nothingToDo = 'There is nothing to do.';
+  const [gap] = shownFiles(proposal.plan).length === 0 && !options.undo ? proposal.plan.notEnforced : [];
+  const nothingToDo = gap ? 'Nothing more can be enforced, so there is nothing to do.' : 'There is nothing to do.';
   if (options.dryRun) return finish(false, idle ? nothingToDo : 'Dry run: nothing was written.');
+
+  if (idle && gap && !namesAnItem({ ...options, mode: undefined, addDir: undefined })) {
+    if (options.json) finish(false, '');
+    throw new NotAttempted(
+      `${gap.rule} is not supported in these settings.`,
+      `Pass it for one run: git setup-cli run ${gap.cli} ITEM`,
+    );
+  }
 
   const { commit, exclusively, hasLeftovers, isStale } = await import('../repo/write.ts');
   if (idle) {

@@ -3,6 +3,7 @@ import { Refusal } from '../errors.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { contextOf } from './context.ts';
 import { entryMissing } from './entry-missing.ts';
+import { fileTracked } from './file-tracked.ts';
 import type { Finding } from './finding.ts';
 import { helperChanged } from './helper-changed.ts';
 import { itemState } from './item-state.ts';
@@ -19,7 +20,7 @@ export const unreadable = ({ message, fix = '' }: Refusal, name: string): Findin
 export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
   const context = contextOf(cli, snapshot);
   const checks = [
-    ...[itemState, entryMissing, outOfDate, helperChanged].map((check) => () => check(context)),
+    ...[itemState, entryMissing, outOfDate, helperChanged, fileTracked].map((check) => () => check(context)),
     () => cli.faults(snapshot),
     () => cli.audit?.(snapshot) ?? [],
   ];

@@ -5,7 +5,7 @@ export const CODES = {
   applied: ['ok', 'Applied'],
   'not-applied': ['ok', 'Not applied'],
   'file-invalid': ['fail', 'The CLI ignores a settings file'],
-  'file-tracked': ['fail', 'A personal settings file is tracked or linked'],
+  'file-tracked': ['fail', 'A file that we write is tracked or linked'],
   'file-unreadable': ['fail', 'A file cannot be checked'],
   'protection-missing': ['fail', 'A granted script has lost its protection'],
   'rule-secret': ['fail', 'A credential is saved in a rule'],

@@ -22,6 +22,8 @@ export interface Placed extends Entry {
   rank?: number;
   /** For a member: the JSON text of the value that it replaces, or to put back in its place. */
   previous?: string;
+  /** For a list element that must not go at the end: the index of the one that it goes before. */
+  before?: number;
   /** For a whole file. */
   content?: string;
 }
@@ -55,7 +57,7 @@ export function inRankOrder(
     .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
     .map((entry) => {
       const later = [...first].filter(([rank]) => rank > (entry.rank ?? Infinity)).map(([, position]) => position);
-      return { entry, before: later.length > 0 ? Math.min(...later) : undefined };
+      return { entry, before: later.length > 0 ? Math.min(...later) : entry.before };
     });
 }
 

@@ -72,7 +72,7 @@ function addToContainer(draft: Draft, path: string[], entries: Placed[], ours: P
     ).map(({ entry: { kind, path, value }, before }) => ({
       key: kind === 'member' ? path.at(-1) : undefined,
       value,
-      before,
+      before: before !== undefined && before < container.children.length ? before : undefined,
     }));
     return addChildren(draft, container, path, children);
   }

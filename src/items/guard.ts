@@ -1,5 +1,7 @@
 import { HOOKS, type Item, type NamedItem, scriptsIn } from '../policy/item.ts';
 
+const GONE = 'The guard goes with its last script. Name --hooks again with your next script grant.';
+
 /**
  * The guard follows the script grants: it covers those that a run adds, and lets go of those that it takes back.
  * Undefined if there is no guard, or nothing about it changes.
@@ -14,5 +16,10 @@ export function guardItem(recorded: Item[], apply: Item[], undo: string[], named
   const kept = (current ?? []).filter((script) => granted.includes(script) || !released.includes(script));
   const guarded = [...new Set([...kept, ...granted])];
   if (!named && String(guarded) === String(current)) return undefined;
-  return { id: HOOKS, policy: { rules: [], directories: [], guarded }, implied: !named };
+  return {
+    id: HOOKS,
+    policy: { rules: [], directories: [], guarded },
+    implied: !named,
+    cautions: guarded.length === 0 ? [GONE] : [],
+  };
 }

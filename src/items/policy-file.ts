@@ -34,6 +34,8 @@ function remarks(rules: Rule[], root: string): Pick<Required<NamedItem>, 'notes'
     cautions: allows.flatMap((rule) => {
       const reason = blanketReason(rule);
       if (reason) return `Blanket grant: ${ruleText(rule)} ${reason}.`;
+      if (rule.pattern === '' && /^(?:edit|read)$/.test(rule.tool))
+        return `Blanket grant: ${rule.tool} covers any file on this machine.`;
       const outside =
         rule.anchor === 'home' || (rule.anchor === 'disk' && within(root, `/${rule.pattern}`) === undefined);
       return outside ? `${ruleText(rule)} reaches outside this repository.` : [];

@@ -40,7 +40,7 @@ async function ruleItems(ids: string[], named: string[], recorded: Item[], snaps
     for (const text of except) unused.delete(text);
     if (unused.size > 0) for (const { pattern } of full.policy.rules) rows.push(bare(pattern));
     const item = except.length > 0 ? await readRuleItem(id, except, snapshot) : full;
-    const note = `Left out of ${flagOf(item)}: ${except.join(', ')}. The record remembers this until the item is undone.`;
+    const note = `Left out of ${flagOf(item)}: ${except.join(', ')}. This is remembered while any of the item stays applied.`;
     items.push(except.length > 0 ? { ...item, notes: [...(item.notes ?? []), note] } : item);
   }
   for (const text of unused) {

@@ -22,9 +22,27 @@ export function unprotectable({ noScriptGrants, title }: Cli, items: Item[]): No
 
 const UNGUARDED = 'Add --hooks to stop a swapped or look-alike script from running unprompted.';
 
+/** The user's own allows that cover what a table withholds. */
+async function grantedAnyway(cli: WrittenCli, snapshot: Snapshot): Promise<string[]> {
+  const ours = new Set(snapshot.record.entries.map(({ value }) => value));
+  if (!cli.grants?.(snapshot).some(({ value }) => /git-paw|sweep|docs-fetch/.test(value) && !ours.has(value)))
+    return [];
+  const findings = (await cli.audit?.(snapshot)) ?? [];
+  return findings.flatMap(({ code, name, remedy }) =>
+    code === 'withheld-grant' ? `Your own ${name} allows some of what is withheld here. ${remedy}` : [],
+  );
+}
+
 export async function applyRequest(cli: WrittenCli, options: ItemOptions, snapshot: Snapshot): Promise<Request> {
   const recorded = recordedFor(cli, snapshot);
   const items = await readItems(cli, options, snapshot);
+  const circular = items.find(({ id }) => cli.targets.some(({ file }) => id === `policy:${file}`));
+  if (circular) {
+    throw new NotAttempted(
+      `${flagOf(circular)} names the file that we write for ${cli.title}.`,
+      `Leave ${cli.name} out, or name a copy.`,
+    );
+  }
   const guard = guardItem(recorded, items, [], options.hooks ?? false);
   if (options.hooks && guard?.policy.guarded?.length === 0) {
     throw new NotAttempted(
@@ -33,8 +51,12 @@ export async function applyRequest(cli: WrittenCli, options: ItemOptions, snapsh
     );
   }
   const unguarded = cli.guards && !guard && !recorded.some(({ id }) => id === HOOKS);
-  const noted = (item: NamedItem): NamedItem =>
-    unguarded && scriptsIn([item]).length > 0 ? { ...item, notes: [...(item.notes ?? []), UNGUARDED] } : item;
+  const cautions = items.some(({ withheld }) => withheld) ? await grantedAnyway(cli, snapshot) : [];
+  const noted = (item: NamedItem): NamedItem => ({
+    ...item,
+    notes: [...(item.notes ?? []), ...(unguarded && scriptsIn([item]).length > 0 ? [UNGUARDED] : [])],
+    cautions: [...(item.cautions ?? []), ...(options.prune ? [] : cautions)],
+  });
   const prune = (options.prune && (await cli.prune?.(snapshot))) || [];
   return {
     cli,

@@ -4,6 +4,7 @@ import { identity } from '../documents/json.ts';
 import { NotAttempted } from '../errors.ts';
 import { flagOf } from '../policy/item.ts';
 import { locate, type Snapshot } from '../repo/snapshot.ts';
+import { matchesWildcard } from '../text/wildcard.ts';
 import type { Request } from './plan.ts';
 import type { RecordedEntry } from './record.ts';
 import { entryKey } from './wanted.ts';
@@ -44,14 +45,18 @@ function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot
   const returning = unprune
     ? snapshot.record.pruned.flatMap(({ entries }) => entries.filter(({ kind }) => kind === 'element'))
     : [];
-  const grants = (cli.grants?.(snapshot) ?? [])
-    // Only one copy leaves: a second is the user's.
-    .filter(({ file, value }) => !leaving.delete(name(file, value)))
-    .map(({ value }) => value)
-    .concat(returning.map(({ value }) => String(value)))
-    .map((value) => value.replace(/\\+/g, '/'))
-    .join('\n');
-  const isNamed = (script: string): boolean => grants.includes(script);
+  // Only one copy leaves: a second is the user's.
+  const staying = (cli.grants?.(snapshot) ?? []).filter(({ file, value }) => !leaving.delete(name(file, value)));
+  const text = [...staying, ...returning]
+    .map(({ value }) => String(value))
+    .join('\n')
+    .replace(/\\+/g, '/');
+  // Such as `.git-paw/*` and `*broker.sh`, but not a bare `*`, which names nothing.
+  const wildcards = staying.flatMap(
+    ({ command = '' }) => /^(?:\.\/)?(?=\S*\*)(?=\S*[./])(\S+)/.exec(command)?.[1] ?? [],
+  );
+  const isNamed = (script: string): boolean =>
+    text.includes(script) || wildcards.some((word) => matchesWildcard(word, script));
   for (const { entry } of orphaned) {
     // A protection that a staying item brings for the same script needs no second holder.
     const covered = new Set(entry.items.flatMap((id) => entry.protects?.[id] ?? []));

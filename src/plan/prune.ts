@@ -71,7 +71,12 @@ export function prune(raw: string, removals: Removal[], cli: string): Pruning {
     shift += end - start;
     return [end - shift, clean.slice(start, end)];
   });
-  const entries = rest.map(({ file, kind, path, value }): Entry => ({ file, kind, path, value }));
+  const earlier = new Map<string, number>();
+  const entries = rest.map(({ file, kind, path, value, index }) => {
+    const count = earlier.get(identity(path)) ?? 0;
+    earlier.set(identity(path), count + 1);
+    return { file, kind, path, value, before: index === undefined ? undefined : index - count };
+  });
   // Only a key that stands twice can hide a secret from the check above. The entries then come back by value.
   const isClean = !patch.some(([, text]) => holdsSecret(text));
   const exact = isClean ? { digest: digest(pruned), patch } : { digest: '', patch: [] };

@@ -89,7 +89,7 @@ const FIELDS = {
     shape({
       cli,
       file: inside,
-      entries: listOf(shape(entry)),
+      entries: listOf(shape({ ...entry, before: maybe((value) => Number.isInteger(value) && Number(value) >= 0) })),
       digest: text,
       patch: listOf((value) => Array.isArray(value) && number(value[0]) && text(value[1])),
     }),

@@ -29,7 +29,8 @@ export interface RecordedEntry extends Entry {
 export interface RecordedPrune {
   cli: string;
   file: string;
-  entries: Entry[];
+  /** `before` is an index in the list as the prune left it. */
+  entries: (Entry & { before?: number })[];
   /** The digest of the file that it left, and the text to insert there, by byte offset, for the old bytes. */
   digest: string;
   patch: [offset: number, text: string][];

@@ -74,7 +74,7 @@ export function gitPawRules({ broker, docsFetch, sweep, shield }: Layout): Rule[
     reason,
     shield,
   });
-  const protects = [shield];
+  const protects = [shield, broker, docsFetch, sweep];
   const ask = (pattern: string, reason: string): Rule => ({ effect: 'ask', tool: 'shell', pattern, reason, protects });
   const config = { tool: 'edit', pattern: '**/.git-paw/config.toml', protects } as const;
   const typing = 'types into another pane, however it is called';

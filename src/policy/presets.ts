@@ -132,7 +132,7 @@ export const PRESETS: Record<string, Table> = {
     suits: [SKILLS_LAYOUT.shield],
     withheld: withheldRows,
     rules: () => {
-      const protects = [SKILLS_LAYOUT.shield];
+      const protects = Object.values(SKILLS_LAYOUT);
       // In 0.20 the old copies still exist and run.
       const typing = [
         `${SKILLS_LAYOUT.sweep} tell *`,

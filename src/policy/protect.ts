@@ -16,15 +16,19 @@ export const editDenies = (glob: string, protects: string[]): Rule[] =>
 function scriptProtections(rule: Rule): Rule[] {
   const script = scriptOf(rule);
   if (script === undefined) return [];
-  return editDenies(rule.shield ? `${rule.shield}/**` : globQuote(script), [rule.shield ?? script]);
+  return editDenies(
+    rule.shield ? `${rule.shield}/**` : globQuote(script),
+    rule.shield ? [rule.shield, script] : [script],
+  );
 }
 
 /** Asks rather than denies, since they also catch `git -C dir commit -m "do push now"`. */
-function gitOptionAsks({ effect, tool, pattern, protects, narrows }: Rule): Rule[] {
+function gitOptionAsks(rule: Rule): Rule[] {
+  const { effect, tool, pattern, protects, narrows } = rule;
   const form = shellForm(pattern);
   if (effect === 'allow' || tool !== 'shell' || protects || narrows || form.kind === 'all') return [];
   const subcommand = /^git ([a-z].*)$/s.exec(form.text)?.[1];
-  if (subcommand === undefined) return [];
+  if (subcommand === undefined || isConsent(rule)) return [];
   const tails = form.kind === 'prefix' ? [subcommand, `${subcommand} *`] : [subcommand];
   const reason = 'the same git commands, behind an option such as -C';
   return tails.map((tail) => ({ effect: 'ask', tool: 'shell', pattern: `git -* ${tail}`, reason }));
@@ -53,7 +57,9 @@ export function withProtections(rules: readonly Rule[]): Rule[] {
   );
   const unique = new Map<string, Rule>();
   for (const rule of [...allows, ...asks, ...rules.flatMap(gitOptionAsks), ...consent, ...protections, ...denies]) {
-    if (!unique.has(ruleKey(rule))) unique.set(ruleKey(rule), rule);
+    const first = unique.get(ruleKey(rule)) ?? rule;
+    const protects = first !== rule && rule.protects && [...new Set([...(first.protects ?? []), ...rule.protects])];
+    unique.set(ruleKey(rule), protects ? { ...first, protects } : first);
   }
   return [...unique.values()];
 }

@@ -1,18 +1,26 @@
 import { posix } from 'node:path';
+import { toWord } from '../shell/word.ts';
+import { peelWrappers } from '../shell/wrappers.ts';
 import type { Rule } from './rule.ts';
 
 export const INTERPRETER = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|node|tsx|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
+/** Package managers' ways to start a program or a script. */
+const RUNNER = /^(?:npx|bunx|(?:uv|poetry|pipenv|pdm|deno|bun) run|(?:pnpm|yarn|npm|bundle) exec)(?: -[\w=-]*)* /;
 const WORD = /(?:'[^']*'|"[^"]*"|\\.|\S)+/g;
 const QUOTED = /'([^']*)'|"([^"$`]*)"|\\(.)/g;
 
 /**
- * The repository script that a shell pattern runs, directly or through an interpreter, relative to a checkout.
+ * The repository script that a shell pattern runs, directly or through a wrapper, runner or interpreter, relative to a checkout.
  * It holds a `*` if the pattern's path does.
  */
 export function grantedScript(pattern: string): string | undefined {
   if (!/[./]/.test(pattern)) return undefined;
-  const words: string[] = pattern.match(WORD) ?? [];
-  const [first = '', ...rest] = words.slice(words.findIndex((word) => !/^\w+=/.test(word)));
+  const typedWords: string[] = pattern.match(WORD) ?? [];
+  const command = typedWords.slice(typedWords.findIndex((word) => !/^\w+=/.test(word))).map((text) => toWord({ text }));
+  const unwrapped = (peelWrappers(command).at(-1)?.words ?? command).map(({ text }) => text);
+  const runner = RUNNER.exec(unwrapped.join(' '))?.[0].trim().split(' ').length ?? 0;
+  const [first = '', ...rest] = unwrapped.slice(runner);
+  if (runner > 0 && /^[\w-]+\.(?:py|[cm]?[jt]s|rb|sh)$/.test(first)) return first;
   const interpreted = INTERPRETER.test(posix.basename(first));
   // After one of these options comes code or a module's name, not a script.
   const inline = first.endsWith('sh') ? /^-\w*c$/ : /^-[cemp]$/;
@@ -20,7 +28,7 @@ export function grantedScript(pattern: string): string | undefined {
   const typed = interpreted ? (rest[operand] ?? '') : first;
   const word = typed.replace(QUOTED, '$1$2$3');
   const isLiteral = !/[$`;&|<>()]/.test(typed.replace(QUOTED, ''));
-  if (!isLiteral || !(interpreted ? /\/|\.\w+$/ : /\//).test(word) || /^[-/~*]|^\w:/.test(word)) return undefined;
+  if (!isLiteral || !(interpreted ? /\/|\.\w+$/ : /\//).test(word) || /^[-/~*@]|^\w:/.test(word)) return undefined;
   const path = posix.normalize(word);
   return path.startsWith('../') || path.endsWith('/') ? undefined : path;
 }

@@ -94,7 +94,7 @@ export function planLines({ plan, snippets }: Proposal, cwd: string, paint: Pain
   return [
     ...shownFiles(plan).flatMap((file) => fileLines(file, cwd, paint)),
     ...scriptLines(plan.scripts, cwd, paint),
-    ...section('Withheld, so these still prompt', rowLines(withheld, 'x', undefined, paint), paint),
+    ...section('Withheld, so not granted', rowLines(withheld, 'x', undefined, paint), paint),
     ...remarkLines(plan, paint),
     ...snippets.flatMap((snippet) => [
       ...section(

@@ -8,6 +8,7 @@ export const DEAD_RULES = [
   ['Glob(.env)', ['Read(.env)'], read('.env')],
   ['write(*.{ts,md}', ['Edit(*.ts)', 'Edit(*.md)'], write('n.md')],
   ['Bash(baz', ['Bash(baz *)'], shell('baz')],
+  ['Bash(foo:* --force)', ['Bash(foo * --force)'], shell('foo a --force')],
   ['bash(foo *)', ['Bash(foo *)'], shell('foo a')],
   ['BASH(foo *)', ['Bash(foo *)'], shell('foo a')],
   ['Bash (foo *)', ['Bash(foo *)'], shell('foo a')],

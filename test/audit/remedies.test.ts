@@ -16,9 +16,10 @@ function follow(repo, { remedy, name }) {
   const [, command] = /`git ([^`]+)`/.exec(remedy) ?? [];
   if (command?.startsWith('setup-cli ')) return expect(repo.run(`${command.slice(10)} --yes`).status).toBe(0);
   if (command) return repo.git(...command.split(' '));
-  const [, deny] = /^Add "(.*)" to permissions\.deny/.exec(remedy) ?? [];
+  const [, deny] = /^Add (".*") to permissions\.deny/.exec(remedy) ?? [];
   const { permissions } = repo.json(LOCAL);
-  if (deny) return repo.write(LOCAL, rules({ ...permissions, deny: [deny] }));
+  if (deny)
+    return repo.write(LOCAL, rules({ ...permissions, deny: deny.split(' and ').map((text) => JSON.parse(text)) }));
   expect(remedy).toMatch(/^Remove it/);
   repo.write(LOCAL, rules({ ...permissions, allow: permissions.allow.filter((rule) => rule !== name) }));
 }

@@ -25,7 +25,9 @@ export const cli: WrittenCli = {
   // A grant that waits for trust counts too: it is one dialog away from being in force.
   grants: (snapshot) =>
     readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).flatMap(({ file, rules }) =>
-      rules.flatMap(({ list, text }) => (list === 'allow' ? { file, value: text } : [])),
+      rules.flatMap(({ list, text }) =>
+        list === 'allow' ? { file, value: text, command: /^Bash\((.*?)(?::\*)?\)$/s.exec(text)?.[1] } : [],
+      ),
     ),
   launch,
   faults,

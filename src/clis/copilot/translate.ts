@@ -14,7 +14,8 @@ const REACH =
 export const SPELLINGS =
   "Copilot's hook sees the commands, files and URLs that a call names, not what a script or an alias then does. It " +
   'also asks before an edit that could switch it off.';
-const NO_ALLOWS = "a hook's allow would override your own denies; `git setup-cli run copilot` passes allows as flags";
+const NO_ALLOWS =
+  "a hook's allow would override your own denies; `git setup-cli run copilot ITEM` passes allows as flags";
 
 export const isHooked = ({ effect }: Rule): boolean => effect !== 'allow';
 

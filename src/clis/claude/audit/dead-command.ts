@@ -44,6 +44,11 @@ export function commandFlaw(specifier: string, isAllow: boolean): Flaw | undefin
   if (specifier.startsWith('command:') && specifier !== 'command:*') {
     return { why: '"command:" is taken as part of the command', specifiers: [specifier.slice(8).trim()] };
   }
+  // After a script's name, as in `npm run test:* --watch`, the colon is meant.
+  if (/^(?:git [a-z-]+|[a-z-]+):\*./.test(specifier)) {
+    const spelled = specifier.replace(':*', ' *');
+    return { why: '":*" is a wildcard only at the end', specifiers: /[;&|]|:\*/.test(spelled) ? undefined : [spelled] };
+  }
   const { kind, pieces } = commandPattern(specifier);
   const [head = ''] = pieces;
   const colon = specifier.endsWith(':*');

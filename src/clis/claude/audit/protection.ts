@@ -21,7 +21,8 @@ export function unprotectedScripts({ live, snapshot }: Survey, grants: ScriptGra
     if (denies.path('deny', 'Edit', path).length + denies.path('deny', 'Read', path).length > 0) continue;
     const glob = shield?.glob ?? script.split('*').map(globQuote).join('*');
     const id = shield?.item ?? rule.items?.[0];
-    const add = `"${formatRule('Edit', `**/${glob}`)}" to permissions.deny`;
+    // The first reaches only below the start folder.
+    const add = `${['', '//'].map((from) => JSON.stringify(formatRule('Edit', `${from}**/${glob}`))).join(' and ')} to permissions.deny`;
     const remedy = id ? `Run \`git setup-cli claude ${flagOf({ id })}\`, or add ${add}.` : `Add ${add}.`;
     const detail = `No deny stops an agent from rewriting ${script} and then running it with no prompt.`;
     const code = shield ? 'protection-missing' : 'script-editable';

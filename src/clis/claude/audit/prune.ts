@@ -1,6 +1,7 @@
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import type { Removal } from '../../cli.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
+import { isSetAside } from '../match/set-aside.ts';
 import { blanketOf } from './blanket.ts';
 import { legacyPaths } from './keys.ts';
 import { redundantIn } from './redundant.ts';
@@ -19,9 +20,9 @@ export async function prune(snapshot: Snapshot): Promise<Removal[]> {
     const withheld = unsafe.withheld.get(rule);
     if (withheld && !blanketOf(rule)) return `covers ${someOf(withheld)}`;
     const cover = covers.get(rule);
-    return (
-      cover && `covered by ${cover.text}${cover.layer === rule.layer ? '' : ` in the ${cover.layer.scope} settings`}`
-    );
+    if (!cover) return undefined;
+    const where = cover.layer === rule.layer ? '' : ` in the ${cover.layer.scope} settings`;
+    return `covered by ${cover.text}${where}${isSetAside(cover) ? '; in auto and plan mode, a classifier then decides' : ''}`;
   }
 
   const file = LOCAL_SETTINGS;

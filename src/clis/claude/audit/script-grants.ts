@@ -43,7 +43,9 @@ export function scriptGrants(survey: Survey): ScriptGrant[] {
     const matched = named.includes('*')
       ? [...ours.keys()].filter((script) => matchesPieces(named.split('*'), script))
       : [];
-    const meant = matched.filter((script) => named.startsWith('.git-paw/') || exists(script));
+    // `.git-paw/*` means the layout that is there. One that spells out a layout's folder means that one.
+    const spellsLayout = /^\.git-paw\/(?:scripts|skills)\//.test(named);
+    const meant = matched.filter((script) => spellsLayout || exists(script));
     const onlyHelpers = meant.length > 0 && named.startsWith('.git-paw/');
     // A rule in the user's own file is there for all their repositories, and most lack the script.
     const general = rule.layer.scope === 'user' || rule.layer.scope === 'managed';
