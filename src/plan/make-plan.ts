@@ -121,6 +121,7 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
     missing,
   });
   const gains = files.some(({ add }) => add.length > 0) || after.pruned.length > before.pruned.length;
+  const loses = requests.some(({ undoing }) => undoing) || files.some(({ remove }) => remove.length > 0);
   const absolute = (folders: string[]): string[] => folders.map((folder) => locate(snapshot, folder));
   const once = (lines: string[]): string[] => [...new Set(lines)];
   return {
@@ -138,6 +139,6 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
       make: absolute(missing),
       remove: absolute(before.folders.filter((folder) => !after.folders.includes(folder))),
     },
-    record: { before, during: gains ? recordDuring(before, after, results) : before, after },
+    record: { before, during: !gains ? before : loses ? recordDuring(before, after, results) : after, after },
   };
 }

@@ -8,7 +8,7 @@ import { checkPlace } from '../plan/safe-target.ts';
 import { readBytes, stat } from './disk.ts';
 import { failure, quietly } from './failure.ts';
 import { MAX_RECORD_BYTES, recordBytes } from './record-file.ts';
-import { stage, swap, unstage } from './replace.ts';
+import { flush, stage, swap, unstage } from './replace.ts';
 import { locate, type Snapshot } from './snapshot.ts';
 
 interface Write {
@@ -46,6 +46,7 @@ function writeAll(writes: Write[], done: Write[]): void {
       attempt(write.path, () => swap(write.path, write.after !== undefined, () => refuseIfChanged(write)));
       done.push({ ...write, mode });
     }
+    for (const folder of new Set(changes.map(({ path }) => dirname(path)))) flush(folder);
   } catch (error) {
     for (const { path } of changes) unstage(path);
     throw error;
@@ -66,7 +67,10 @@ export function commit(plan: Plan, snapshot: Snapshot): void {
   for (const file of [record, ...plan.files]) refuseIfChanged(file);
   // A folder may have become a link while the prompt was open.
   for (const { file } of changedFiles(plan)) checkPlace(file, undefined, snapshot);
-  const during = plan.record.during === plan.record.before ? record.before : recordBytes(plan.record.during);
+  const final = recordBytes(plan.record.after);
+  const interim = plan.record.during;
+  const during =
+    interim === plan.record.before ? record.before : interim === plan.record.after ? final : recordBytes(interim);
   const files = changedFiles(plan).map((file) => ({ ...file, mode: file.file === EXCLUDE.file ? 0o644 : 0o600 }));
   const made: string[] = [];
   const done: Write[] = [];
@@ -77,7 +81,7 @@ export function commit(plan: Plan, snapshot: Snapshot): void {
     }
     writeAll(files, done);
     for (const folder of plan.folders.remove.toReversed()) quietly(() => rmdirSync(folder));
-    writeAll([{ ...record, before: during, after: recordBytes(plan.record.after) }], done);
+    writeAll([{ ...record, before: during, after: final }], done);
   } catch (error) {
     // This stops at the first file that will not go back, so the record, which is last, still covers that file.
     quietly(() => {

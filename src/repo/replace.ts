@@ -48,10 +48,12 @@ export function swap(path: string, keep: boolean, check: () => void): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * tries);
     }
   }
-  // Makes the rename survive a power cut. Windows cannot open a folder.
-  quietly(() => {
-    const folder = openSync(dirname(path), 'r');
-    quietly(() => fsyncSync(folder));
-    closeSync(folder);
-  });
 }
+
+/** Makes the renames in a folder survive a power cut. Windows cannot open a folder. */
+export const flush = (folder: string): void =>
+  quietly(() => {
+    const descriptor = openSync(folder, 'r');
+    quietly(() => fsyncSync(descriptor));
+    closeSync(descriptor);
+  });

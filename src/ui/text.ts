@@ -25,9 +25,10 @@ export const WIDTH = 80;
 
 /** Makes `text` safe, and breaks it at spaces. `lead` starts the first line, and later lines line up after it. */
 export function wrap(text: string, lead = '', width: number = WIDTH): string[] {
-  const lines: string[] = [];
   const room = width - lead.length;
   let rest = safe(text);
+  if (rest.length <= room) return [lead + rest];
+  const lines: string[] = [];
   while (rest.length > room) {
     const space = rest.lastIndexOf(' ', room);
     // A long path stays whole, so that it can be copied.
