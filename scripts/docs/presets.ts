@@ -1,6 +1,6 @@
-import { sentence } from '../../src/command-line/help.ts';
 import { groupBy } from '../../src/group-by.ts';
 import { flagOf, TABLES } from '../../src/policy/item.ts';
+import { sentence } from '../../src/text/quote.ts';
 import type { Scratch } from '../scratch.ts';
 import { output, table } from './run.ts';
 

@@ -1,6 +1,7 @@
 import { CLI_NAMES } from '../clis/index.ts';
 import { MODES, RUN_MODES } from '../policy/policy.ts';
 import { PRESETS } from '../policy/presets.ts';
+import { sentence } from '../text/quote.ts';
 import { wrap } from '../ui/text.ts';
 import { APPLY, COMMANDS, type Definition } from './definitions.ts';
 
@@ -26,9 +27,6 @@ export const modeSection = (modes: readonly string[]): Section => ({
 });
 
 export const CLI_SENTENCE = `<cli> is one of ${CLI_NAMES.join(', ')}.`;
-
-export const sentence = (text: string): string =>
-  `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?$/, '.')}`;
 
 export function help(definition: Definition): string[] {
   const choicesOf = (name: string): readonly string[] | undefined =>

@@ -1,5 +1,6 @@
+import { sentence } from '../text/quote.ts';
 import { APPLY, COMMANDS } from './definitions.ts';
-import { CLI_SENTENCE, modeSection, optionsOf, presetSection, type Section, sentence, usageOf } from './help.ts';
+import { CLI_SENTENCE, modeSection, optionsOf, presetSection, type Section, usageOf } from './help.ts';
 
 const roff = (text: string): string =>
   `\\&${text.replaceAll('\\', '\\e').replaceAll('-', '\\-').replaceAll("'", '\\(aq')}`;

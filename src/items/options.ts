@@ -29,7 +29,7 @@ export const absolute = (path: string, from: string, home: string): string =>
   /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(from, path);
 
 /** Relative to the root where it can be, so that the id outlives a move. The file need not exist. */
-export function policyId(file: string, { cwd, home, checkout, disk }: Snapshot): string {
+function policyId(file: string, { cwd, home, checkout, disk }: Snapshot): string {
   const typed = absolute(file, cwd, home);
   const path = join(disk.realpath(dirname(typed)) ?? dirname(typed), basename(typed));
   return `policy:${within(checkout, path) ?? path}`;

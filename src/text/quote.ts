@@ -9,3 +9,6 @@ export const regexQuote = (text: string): string => text.replace(/[\\^$.*+?()[\]
 export const globQuote = (text: string): string => text.replace(/[\\[\]*?]/g, '\\$&');
 
 export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
+
+export const sentence = (text: string): string =>
+  `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?$/, '.')}`;

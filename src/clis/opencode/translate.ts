@@ -50,7 +50,7 @@ export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, forRun: bo
     ? patterns.map((pattern) => ({ pattern, effect }))
     : [{ pattern: keyOf(tool, effect, forRun).replace(/ \*$/, ''), effect }];
 
-export function entriesFor(tool: string, { pattern, effect }: Line, label: Wish['label'], forRun: boolean): Wanted[] {
+function entriesFor(tool: string, { pattern, effect }: Line, label: Wish['label'], forRun: boolean): Wanted[] {
   const member = (path: string[], value: Effect): Wanted => ({
     file: CONFIG,
     kind: 'member',

@@ -1,8 +1,9 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import { blanketReason } from '../../../policy/blanket.ts';
+import { sentence } from '../../../text/quote.ts';
 import { commandPattern } from '../match/command-pattern.ts';
 import type { ParsedRule } from '../rule.ts';
-import { findingAt, removing, type Survey, sentence } from './survey.ts';
+import { findingAt, removing, type Survey } from './survey.ts';
 import { namesHelper } from './withheld.ts';
 
 /** What a rule would open up as an allow, if that is any code or any host. */

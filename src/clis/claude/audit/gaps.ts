@@ -1,9 +1,10 @@
 import type { Finding } from '../../../doctor/finding.ts';
+import { sentence } from '../../../text/quote.ts';
 import { holdsSecret } from '../../../text/secrets.ts';
 import { parseRule } from '../rule.ts';
 import { blanketOf } from './blanket.ts';
 import type { Stopper } from './cover.ts';
-import { findingAt, removing, type Survey, type Surveyed, seenFromRoot, sentence } from './survey.ts';
+import { findingAt, removing, type Survey, type Surveyed, seenFromRoot } from './survey.ts';
 import { prefixSpelling } from './too-narrow.ts';
 
 /** An ask or deny that does not do what it says. */

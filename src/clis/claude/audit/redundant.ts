@@ -1,11 +1,12 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import { EFFECTS } from '../../../policy/rule.ts';
+import { sentence } from '../../../text/quote.ts';
 import { type Layer, setting } from '../layers.ts';
 import { canonical } from '../rule.ts';
 import { blanketOf } from './blanket.ts';
 import { coverFinder } from './cover.ts';
 import { isTableRow, isWantedRow } from './own-rows.ts';
-import { cite, findingAt, removing, type Survey, type Surveyed, sentence } from './survey.ts';
+import { cite, findingAt, removing, type Survey, type Surveyed } from './survey.ts';
 import { prefixSpelling } from './too-narrow.ts';
 import type { Unsafe } from './unsafe.ts';
 

@@ -1,9 +1,10 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import type { Effect } from '../../../policy/rule.ts';
+import { sentence } from '../../../text/quote.ts';
 import type { Stopper } from './cover.ts';
 import { isTableRow } from './own-rows.ts';
 import { COMPOUND, wholeLine } from './shape.ts';
-import { cite, findingAt, removing, type Survey, type Surveyed, sentence } from './survey.ts';
+import { cite, findingAt, removing, type Survey, type Surveyed } from './survey.ts';
 
 const isOurs = (rule: Surveyed, survey: Survey): boolean => rule.items !== undefined || isTableRow(rule, survey);
 

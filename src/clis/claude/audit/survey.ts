@@ -97,8 +97,6 @@ export function removing(rule: Surveyed, survey: Survey, pruned = true): string 
   return pruned && isPrunable(rule, survey) ? `run ${PRUNE}` : 'remove it';
 }
 
-export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
-
 /** A rule and its place, for a sentence about another rule. */
 export const cite = (rule: LayerRule, from: LayerRule): string =>
   `${rule.text} (line ${lineOfRule(rule)}${rule.layer === from.layer ? '' : ` of the ${rule.layer.scope} settings`})`;

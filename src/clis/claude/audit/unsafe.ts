@@ -1,7 +1,8 @@
 import type { Finding } from '../../../doctor/finding.ts';
+import { sentence } from '../../../text/quote.ts';
 import { holdsSecret } from '../../../text/secrets.ts';
 import { blanketOf } from './blanket.ts';
-import { findingAt, removing, type Survey, type Surveyed, sentence } from './survey.ts';
+import { findingAt, removing, type Survey, type Surveyed } from './survey.ts';
 import { withheldIn } from './withheld.ts';
 
 /** The rules that are unsafe to keep. None may be the reason why another rule is redundant. */

@@ -58,7 +58,7 @@ function step(glob: string, at: number, letter: string): number {
 }
 
 /** Goes back only to the last star, so the work is at most the product of the two lengths. */
-export function matchesName(glob: string, name: string): boolean {
+function matchesName(glob: string, name: string): boolean {
   let [at, letter, star, resume] = [0, 0, -1, 0];
   while (letter < name.length) {
     const next = glob[at] === '*' ? undefined : step(glob, at, name.charAt(letter));
