@@ -168,3 +168,10 @@ test('it writes nothing, and shows no secret or control character', () => {
   }
   expect(repo.tree()).toEqual(before);
 });
+
+test('find -delete is never read-only, even where a rule spells out its pipeline', () => {
+  const repo = makeRepo();
+  const line = 'find . -name zz -delete | cut -c1-5';
+  repo.write(LOCAL, { permissions: { allow: [`Bash(${line})`] } });
+  expect(repo.run(['explain', '--json', line]).json().verdict).toBe('ask');
+});

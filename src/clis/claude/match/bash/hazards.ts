@@ -6,7 +6,7 @@ import { isLiteralText } from './syntax.ts';
 const runsText = among(`
   eval source . exec trap alias enable fc hash bind complete compgen let mapfile readarray coproc
   watch setsid ionice flock taskset chrt strace ltrace unshare nsenter script`);
-const isFindAction = among('-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls -files0-from');
+export const isFindAction = among('-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls -files0-from');
 
 /** Why a command could do more than its name says, so that no prefix or wildcard rule allows it. */
 export function hazardOf({ words: outer }: SimpleCommand): string | undefined {

@@ -1,6 +1,7 @@
 import type { SimpleCommand } from '../../../../shell/parse.ts';
 import { peelWrapper } from '../../../../shell/wrappers.ts';
 import { among } from '../words.ts';
+import { isFindAction } from './hazards.ts';
 import { READ_ONLY_OPTIONS } from './read-only-options.ts';
 import { readSed } from './sed.ts';
 import { hasHarmlessVariables, isHarmless, unwrapped, valuesOf } from './spellings.ts';
@@ -85,6 +86,7 @@ export function isReadOnly(command: SimpleCommand, guardsReads: boolean): boolea
   const [program, ...args] = values;
   // An exit status or a variable that the line sets could be any option.
   if (words.some(({ expansions }) => expansions.some(({ name }) => name && !/^[A-Z_]+$/.test(name)))) return false;
+  if (program === 'find' && args.some(isFindAction)) return false;
   if (words.some(({ isGlob }) => isGlob)) return takesGlobs(program);
   if (isAlwaysReadOnly(program)) return true;
   if (program === 'cd') return args.length < 2 && !/^-./.test(args[0] ?? '');
