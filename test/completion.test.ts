@@ -46,11 +46,14 @@ describe.each(Object.entries(SHELLS))('%s', (shell, { file, rc }) => {
       });
       await terminal.sees('ready');
       for (const [index, [typed, completed]] of TYPED.entries()) {
-        // Ctrl-A, then `echo`, prints the completed line instead of running it.
+        // Ctrl-A, then `printf`, prints the completed line instead of running it.
         terminal.type(`git setup-cli ${typed}\t\x01printf '%s+' ${index} \r`);
         await terminal.sees(`${index}+git+setup-cli+`);
         expect(terminal.text()).toContain(`${index}+git+setup-cli+${completed.replaceAll(' ', '+')}+`);
       }
+      // A shell that is hung up on writes its history while its home is being removed.
+      terminal.type('exit\r');
+      await terminal.exit;
     },
   );
 });

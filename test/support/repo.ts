@@ -13,7 +13,7 @@ export const HELPERS = Object.fromEntries(
 
 export function tempFolder() {
   const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'setup-cli-test-')));
-  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
 
