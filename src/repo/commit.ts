@@ -65,13 +65,13 @@ export const isStale = (plan: Plan, snapshot: Snapshot): boolean =>
 export function commit(plan: Plan, snapshot: Snapshot): void {
   const record = { ...recordOnDisk(snapshot), mode: 0o600 };
   for (const file of [record, ...plan.files]) refuseIfChanged(file);
+  const files = changedFiles(plan).map((file) => ({ ...file, mode: file.file === EXCLUDE.file ? 0o644 : 0o600 }));
   // A folder may have become a link while the prompt was open.
-  for (const { file } of changedFiles(plan)) checkPlace(file, undefined, snapshot);
+  for (const { file } of files) checkPlace(file, undefined, snapshot);
   const final = recordBytes(plan.record.after);
   const interim = plan.record.during;
   const during =
     interim === plan.record.before ? record.before : interim === plan.record.after ? final : recordBytes(interim);
-  const files = changedFiles(plan).map((file) => ({ ...file, mode: file.file === EXCLUDE.file ? 0o644 : 0o600 }));
   const made: string[] = [];
   const done: Write[] = [];
   try {

@@ -2,6 +2,7 @@ import { chmodSync, closeSync, fsyncSync, openSync, renameSync, unlinkSync, writ
 import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from '../errors.ts';
+import { pause } from '../pause.ts';
 import { list, stat } from './disk.ts';
 import { quietly } from './failure.ts';
 
@@ -45,7 +46,7 @@ export function swap(path: string, keep: boolean, check: () => void): void {
     } catch (error) {
       // On Windows, a virus scanner or a file watcher holds a file for a moment.
       if (tries === 8 || !BUSY.includes(errorCode(error) ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * tries);
+      pause(20 * tries);
     }
   }
 }

@@ -1,5 +1,6 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { errorCode } from '../errors.ts';
+import { pause } from '../pause.ts';
 import { safeJson } from './text.ts';
 
 export const STDIN = 0;
@@ -38,7 +39,7 @@ export function print(lines: readonly string[], fd: number = STDOUT): void {
     } catch (error) {
       if (errorCode(error) === 'EPIPE') return;
       if (errorCode(error) !== 'EAGAIN') throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause(2);
     }
   }
 }
