@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { HELPERS, LOCAL, makeRepo, RECORD } from './support/repo.ts';
 
@@ -108,4 +108,15 @@ test('with several CLIs, all are checked before any is written', () => {
     1,
     /tracked.*run qwen/,
   );
+});
+
+test('a link where the new file is staged is not written through', () => {
+  const repo = makeRepo(HELPERS);
+  repo.write('../elsewhere', 'precious');
+  mkdirSync(repo.path('.claude'));
+  symlinkSync(repo.path('../elsewhere'), repo.path(`${LOCAL}.setup-cli-new`));
+  expect(repo.run(APPLY).status).toBe(0);
+  expect(repo.read('../elsewhere')).toBe('precious');
+  expect(readdirSync(repo.path('.claude'))).toEqual(['settings.local.json']);
+  expect(repo.read(LOCAL)).toContain('broker.sh');
 });

@@ -11,6 +11,8 @@ const stagedPath = (path: string): string => `${path}.setup-cli-new`;
 
 /** Puts the whole new file on disk beside the old one, with the old one's mode and owner. */
 export function stage(path: string, bytes: Buffer, newMode: number): void {
+  // A link under that name, which a cloned repository may bring, would be written through.
+  unstage(path);
   const old = stat(path);
   const mode = old?.mode ?? newMode;
   writeFileAtomic.sync(stagedPath(path), '', {
@@ -27,9 +29,9 @@ export function stage(path: string, bytes: Buffer, newMode: number): void {
 
 /** Removes what `stage` leaves behind, even when it is killed half-way. */
 export function unstage(path: string): void {
-  const prefix = basename(stagedPath(path));
+  const prefix = basename(stagedPath(path)).toLowerCase();
   for (const { name } of list(dirname(path))) {
-    if (name.startsWith(prefix)) quietly(() => unlinkSync(join(dirname(path), name)));
+    if (name.toLowerCase().startsWith(prefix)) quietly(() => unlinkSync(join(dirname(path), name)));
   }
 }
 
