@@ -1,65 +1,60 @@
-import { isAscii } from 'node:buffer';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { build, type OutputOptions, type RolldownOutput } from 'rolldown';
 import { version } from '../package.json';
 import { manPage } from '../src/command-line/man.ts';
 import { warmCodeCache } from './build/code-cache.ts';
 import { licences } from './build/licences.ts';
+import { groups } from './build/parts.ts';
 
-const options = {
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  format: 'cjs',
-  // jsonc-parser's `main` is a UMD build whose inner requires cannot be bundled.
-  mainFields: ['module', 'main'],
-  alias: {
-    // Its entry point would bring a second copy, for Node 6.
-    prompts: 'prompts/lib/index.js',
-    debug: './scripts/build/no-debug.cjs',
-    'signal-exit': './scripts/build/no-signal-exit.cjs',
-  },
-  plugins: [
-    {
-      // Unused, jsonc-parser's formatter would still build its string tables on every run.
-      name: 'drop-formatter',
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /\/(format|edit|string-intern)$/ }, ({ path, resolveDir }) =>
-          resolveDir.includes('jsonc-parser')
-            ? { path: `${join(resolveDir, path)}.js`, sideEffects: false }
-            : undefined,
-        ),
+const bundle = (input: string, output: OutputOptions): Promise<RolldownOutput> =>
+  build({
+    input,
+    platform: 'node',
+    transform: { target: 'node20' },
+    resolve: {
+      // jsonc-parser's `main` is a UMD build whose inner requires cannot be bundled.
+      mainFields: ['module', 'main'],
+      alias: {
+        // Its entry point would bring a second copy, for Node 6.
+        prompts: 'prompts/lib/index.js',
+        debug: resolve('scripts/build/no-debug.cjs'),
+        'signal-exit': resolve('scripts/build/no-signal-exit.cjs'),
+      },
     },
-  ],
-  minify: true,
-  legalComments: 'none',
-  metafile: true,
-  logLevel: 'warning',
-} satisfies BuildOptions;
+    plugins: [
+      {
+        name: 'lean-builtins',
+        resolveId: (name, importer) =>
+          /^(fs|node:crypto|worker_threads)$/.test(name) && importer?.includes('write-file-atomic')
+            ? resolve('scripts/build/lean-builtins.cjs')
+            : undefined,
+      },
+    ],
+    preserveEntrySignatures: 'allow-extension',
+    // Unused, jsonc-parser's formatter would still build its string tables on every run.
+    treeshake: { moduleSideEffects: [{ test: /jsonc-parser/, sideEffects: false }] },
+    checks: { ineffectiveDynamicImport: false },
+    output: { format: 'cjs', minify: true, charset: 'ascii', comments: false, dynamicImportInCjs: false, ...output },
+  });
 
 const hooks = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.program.ts'));
 
 rmSync('dist', { recursive: true, force: true });
 const builds = await Promise.all([
-  build({
-    ...options,
-    entryPoints: ['src/main.ts'],
-    banner: { js: '(function (require, __filename, __dirname) {' },
-    footer: { js: '})' },
+  bundle('src/main.ts', {
+    dir: 'dist/parts',
+    entryFileNames: '[name].js',
+    chunkFileNames: '[name].js',
+    codeSplitting: { groups },
+    postBanner: '(function (exports, require, __filename, __dirname) {',
+    postFooter: '})',
   }),
-  build({
-    ...options,
-    entryPoints: [
-      { in: 'src/launcher.ts', out: 'git-setup-cli' },
-      ...hooks.map((file) => ({ in: join('src', file), out: basename(file, '.program.ts') })),
-    ],
-  }),
+  bundle('src/launcher.ts', { file: 'dist/git-setup-cli.cjs' }),
+  ...hooks.map((file) => bundle(join('src', file), { file: `dist/${basename(file, '.program.ts')}.cjs` })),
 ]);
-if (!isAscii(readFileSync('dist/main.cjs'))) throw new Error('The launcher needs ASCII: use \\u escapes in regexes.');
+const modules = builds.flatMap(({ output }) => output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
 chmodSync('dist/git-setup-cli.cjs', 0o755);
 writeFileSync('dist/git-setup-cli.1', manPage(version));
-writeFileSync('dist/THIRD-PARTY-LICENSES', licences(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+writeFileSync('dist/THIRD-PARTY-LICENSES', licences(modules));
 warmCodeCache();

@@ -2,27 +2,25 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-// Starts the bundle from one of V8's code caches, which the build makes. Node's own compile cache would write at run
-// time, and a dry run must write nothing. Any other Node release than the build's compiles the bundle as usual.
+// Starts each part of the program from V8's code cache, which the build makes. Node's own compile cache would write at
+// run time, and a dry run must write nothing. Any other Node release than the build's compiles the parts as usual.
 
-/** A cache takes time to load by its size, so each kind of command has its own. Any of them gives the same result. */
-function kindOf([first, second = '-', ...rest]: string[]): string {
-  const flags = [second, ...rest];
-  if (first === 'doctor' || first === 'explain') return first;
-  if (flags.includes('--prune') || flags.includes('--repair')) return 'doctor';
-  return second.startsWith('-') && !flags.includes('--policy') ? 'apply' : 'other';
-}
-
-const bundle = `${__dirname}/main.cjs`;
 const release = `${process.version}-${process.platform}-${process.arch}`;
-export const cache: string = `${__dirname}/${kindOf(process.argv.slice(2))}-${release}.cache`;
+export const parts = new Map<string, { script: Script; cache: string; exports: object }>();
 
-export function launch(): Script {
-  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  // The bundle is one function, in ASCII.
-  const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
-  script.runInThisContext()(require, bundle, __dirname);
-  return script;
+export function load(name: string): unknown {
+  if (!name.startsWith('./')) return require(name);
+  let part = parts.get(name);
+  if (!part) {
+    const filename = `${__dirname}/parts/${name.slice(2)}`;
+    const cache = `${filename}.${release}.cache`;
+    const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+    part = { script: new Script(readFileSync(filename, 'utf8'), { filename, cachedData }), cache, exports: {} };
+    parts.set(name, part);
+    // Each part is one function.
+    part.script.runInThisContext()(part.exports, load, filename, __dirname);
+  }
+  return part.exports;
 }
 
-if (require.main === module) launch();
+if (require.main === module) load('./main.js');

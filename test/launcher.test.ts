@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeRepo, PROGRAM, tempFolder } from './support/repo.ts';
 
-test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'run claude --print'])(
-  'V8 takes the cache for %s',
+test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'codex --preset guardrails --dry-run'])(
+  'V8 takes the cache of each part for %s',
   (args) => {
     const { root, env } = makeRepo();
-    const report = 'console.error(require(process.argv[1]).launch().cachedDataRejected)';
+    const report = `const { load, parts } = require(process.argv[1]);
+      load('./main.js');
+      process.on('exit', () => console.error(...new Set([...parts.values()].map(({ script }) => script.cachedDataRejected))));`;
     const { stderr } = spawnSync(process.execPath, ['-e', report, '--', PROGRAM, ...args.split(' ')], {
       cwd: root,
       env,

@@ -19,12 +19,26 @@ const EVERYDAY = [
   [MAIN_CLI, '--undo', '--yes'],
 ];
 
-// A cache holds only under the V8 flags that it was saved with, so the program may not change them here.
+// A cache marks each function that V8's baseline compiler took up, and every later run would then compile it at once.
+// So that compiler is off here. But a cache holds only under the flags that it was saved with, so it is on again for
+// each load and save, and the program may change no flag itself.
 const RUN_AND_SAVE = `
-  require('v8').setFlagsFromString = () => {};
-  const { launch, cache } = require(process.argv[1]);
-  const script = launch();
-  process.on('exit', () => require('fs').writeFileSync(cache, script.createCachedData()));`;
+  const [v8, vm, fs] = ['v8', 'vm', 'fs'].map(require);
+  const { setFlagsFromString } = v8;
+  v8.setFlagsFromString = () => {};
+  vm.Script = class extends vm.Script {
+    constructor(...source) {
+      setFlagsFromString('--sparkplug');
+      super(...source);
+      setFlagsFromString('--no-sparkplug');
+    }
+  };
+  const { load, parts } = require(process.argv[1]);
+  load('./main.js');
+  process.on('exit', () => {
+    setFlagsFromString('--sparkplug');
+    for (const { script, cache } of parts.values()) fs.writeFileSync(cache, script.createCachedData());
+  });`;
 
 export function warmCodeCache(): void {
   const { root, env, write } = scratchRepository();

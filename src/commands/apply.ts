@@ -8,7 +8,6 @@ import { flagOf } from '../policy/item.ts';
 import { readSnapshot } from '../repo/read.ts';
 import { commandAtRoot, type Snapshot } from '../repo/snapshot.ts';
 import { whileGitRuns } from '../repo/warm-up.ts';
-import { loadCrypto } from '../text/digest.ts';
 import { canAsk, requireConsent } from '../ui/consent.ts';
 import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
 import { planDocument } from '../ui/plan-json.ts';
@@ -58,13 +57,7 @@ export async function apply(names: string[], options: ApplyOptions): Promise<num
   const planAndShow = async (): Promise<[Snapshot, Proposal]> => {
     const [seen, [{ propose }, { planLines }]] = await Promise.all([
       readSnapshot(clis, { toCreate: options.undo ? options.prune : namesAnItem({ ...options, prune: false }) }),
-      whileGitRuns(() =>
-        Promise.all([
-          import('../items/proposal.ts'),
-          import('../ui/plan-text.ts'),
-          options.yes ? import('../repo/write.ts') : loadCrypto(),
-        ]),
-      ),
+      whileGitRuns(() => Promise.all([import('../items/proposal.ts'), import('../ui/plan-text.ts')])),
     ]);
     const proposed = await propose(clis, options, seen);
     const lines = options.json && options.dryRun ? [] : planLines(proposed, seen.cwd, painter(screen));

@@ -1,11 +1,9 @@
 import { isWritten } from '../clis/cli.ts';
 import { CLI_NAMES, loadCli, MAIN_CLI } from '../clis/index.ts';
-import { examine, unreadable } from '../doctor/examine.ts';
-import type { Finding } from '../doctor/finding.ts';
+import { type Finding, unreadable } from '../doctor/finding.ts';
 import { readSnapshot } from '../repo/read.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { whileGitRuns } from '../repo/warm-up.ts';
-import { loadCrypto } from '../text/digest.ts';
 import { painter, print, printJson } from '../ui/output.ts';
 import { type Report, reportDocument, reportLines, worst } from '../ui/report.ts';
 
@@ -21,8 +19,10 @@ export async function diagnose(name?: string): Promise<{ snapshot: Snapshot; rep
     });
     return { clis, snapshot };
   };
-  // Digests are needed as soon as a script is granted.
-  const [first] = await Promise.all([look([name ?? MAIN_CLI]), whileGitRuns(loadCrypto)]);
+  const [first, { examine }] = await Promise.all([
+    look([name ?? MAIN_CLI]),
+    whileGitRuns(() => import('../doctor/examine.ts')),
+  ]);
   const names = CLI_NAMES.filter(
     (cli) => cli === MAIN_CLI || first.snapshot.record.entries.some((entry) => entry.cli === cli),
   );

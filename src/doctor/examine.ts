@@ -4,17 +4,10 @@ import type { Snapshot } from '../repo/snapshot.ts';
 import { contextOf } from './context.ts';
 import { entryMissing } from './entry-missing.ts';
 import { fileTracked } from './file-tracked.ts';
-import type { Finding } from './finding.ts';
+import { type Finding, unreadable } from './finding.ts';
 import { helperChanged } from './helper-changed.ts';
 import { itemState } from './item-state.ts';
 import { outOfDate } from './out-of-date.ts';
-
-export const unreadable = ({ message, fix = '' }: Refusal, name: string): Finding => ({
-  code: 'file-unreadable',
-  name,
-  detail: message,
-  remedy: fix,
-});
 
 /** All findings for one CLI. A check that cannot read a file says so, and the others still run. */
 export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {

@@ -1,3 +1,5 @@
+import type { Refusal } from '../errors.ts';
+
 export type Status = 'ok' | 'warn' | 'fail';
 
 /** Every code, with its status and the heading that its findings are grouped under. */
@@ -42,3 +44,10 @@ export interface Finding {
 }
 
 export const statusOf = ({ code }: Finding): Status => CODES[code][0];
+
+export const unreadable = ({ message, fix = '' }: Refusal, name: string): Finding => ({
+  code: 'file-unreadable',
+  name,
+  detail: message,
+  remedy: fix,
+});

@@ -25,7 +25,7 @@ export async function audit(snapshot: Snapshot): Promise<Finding[]> {
     ...survey.layers.flatMap((layer) => (layer === survey.local ? [] : fileFaults(layer, snapshot))),
     ...(await savedSecrets(survey, unsafe)),
     ...unprotectedScripts(survey, grants),
-    ...guardFindings(snapshot),
+    ...(await guardFindings(snapshot)),
     ...riskyModes(survey),
     ...blanketGrants(survey),
     ...withheldGrants(survey, unsafe),

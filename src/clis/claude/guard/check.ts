@@ -2,7 +2,6 @@ import type { Finding } from '../../../doctor/finding.ts';
 import { type Json, valueAt } from '../../../documents/entry.ts';
 import { identity } from '../../../documents/json.ts';
 import { locate, type Snapshot } from '../../../repo/snapshot.ts';
-import { parseCommandLine } from '../../../shell/parse.ts';
 import { digest } from '../../../text/digest.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { readLayers } from '../layers.ts';
@@ -14,7 +13,8 @@ const REMEDY = 'Run `git setup-cli claude --hooks` in the main checkout.';
 const ALWAYS_ASKS = 'so granted scripts prompt.';
 
 /** The Node.js binary and the program that a recorded hook starts. */
-function startedBy(hook: Json): string[] {
+async function startedBy(hook: Json): Promise<string[]> {
+  const { parseCommandLine } = await import('../../../shell/parse.ts');
   const handlers = valueAt(hook, ['hooks']);
   const command = Array.isArray(handlers) ? valueAt(handlers[0], ['command']) : undefined;
   const commands = parseCommandLine(String(command)).commands.map(({ words }) => words.map(({ value }) => value));
@@ -29,7 +29,7 @@ function programProblem(name: string, snapshot: Snapshot): Pick<Finding, 'file' 
   return !intact && { file, detail: "The guard's program was altered, so its answers cannot be trusted." };
 }
 
-export function guardFindings(snapshot: Snapshot): Finding[] {
+export async function guardFindings(snapshot: Snapshot): Promise<Finding[]> {
   const { record, disk, platform } = snapshot;
   const hook = record.entries.find(
     ({ file, path }) => file === LOCAL_SETTINGS && identity(path) === identity(HOOK_LIST),
@@ -43,7 +43,7 @@ export function guardFindings(snapshot: Snapshot): Finding[] {
   const index = Array.isArray(hooks) ? hooks.findIndex((other) => identity(other) === identity(hook.value)) : -1;
   const inHook = { file: settings, line: layer?.document.lineOf([...HOOK_LIST, index]) };
 
-  const [node = '', started] = startedBy(hook.value);
+  const [node = '', started] = await startedBy(hook.value);
   const binary = disk.stat(disk.realpath(node) ?? node);
   const runnable = binary?.kind === 'file' && (platform === 'win32' || (binary.mode & 0o111) !== 0);
 
