@@ -47,7 +47,7 @@ const builds = await Promise.all([
     entryFileNames: '[name].js',
     chunkFileNames: '[name].js',
     codeSplitting: { groups },
-    postBanner: '(function (exports, require, __filename, __dirname) {',
+    postBanner: '(function (exports, require, __filename, __dirname, turnOffCompiler) {',
     postFooter: '})',
   }),
   bundle('src/launcher.ts', { file: 'dist/git-setup-cli.cjs' }),

@@ -5,20 +5,40 @@ import { Script } from 'node:vm';
 // Starts each part of the program from V8's code cache, which the build makes. Node's own compile cache would write at
 // run time, and a dry run must write nothing. Any other Node release than the build's compiles the parts as usual.
 
+const compilersOff = new Set<string>();
+
+function switchCompilers(prefix: '--' | '--no-'): void {
+  for (const name of compilersOff) process.getBuiltinModule('node:v8').setFlagsFromString(prefix + name);
+}
+
+export function turnOffCompiler(name: 'opt' | 'sparkplug'): void {
+  compilersOff.add(name);
+  switchCompilers('--no-');
+}
+
+/** A cache fits only the flags that it was saved under. */
+export function withDefaultFlags<T>(action: () => T): T {
+  switchCompilers('--');
+  const result = action();
+  switchCompilers('--no-');
+  return result;
+}
+
 const release = `${process.version}-${process.platform}-${process.arch}`;
 export const parts = new Map<string, { script: Script; cache: string; exports: object }>();
 
+/** The parts' `require`. Each part is one function. */
 export function load(name: string): unknown {
-  if (!name.startsWith('./')) return require(name);
+  if (!name.startsWith('./')) return withDefaultFlags(() => require(name));
   let part = parts.get(name);
   if (!part) {
     const filename = `${__dirname}/parts/${name.slice(2)}`;
     const cache = `${filename}.${release}.cache`;
     const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-    part = { script: new Script(readFileSync(filename, 'utf8'), { filename, cachedData }), cache, exports: {} };
+    const script = withDefaultFlags(() => new Script(readFileSync(filename, 'utf8'), { filename, cachedData }));
+    part = { script, cache, exports: {} };
     parts.set(name, part);
-    // Each part is one function.
-    part.script.runInThisContext()(part.exports, load, filename, __dirname);
+    script.runInThisContext()(part.exports, load, filename, __dirname, turnOffCompiler);
   }
   return part.exports;
 }

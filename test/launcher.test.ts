@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeRepo, PROGRAM, tempFolder } from './support/repo.ts';
 
-test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'codex --preset guardrails --dry-run'])(
+const LARGE_POLICY = `version: 1\nallow: [shell(make)]\n${'# so large that a V8 flag changes\n'.repeat(2000)}`;
+
+test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'codex --policy large.yaml --dry-run'])(
   'V8 takes the cache of each part for %s',
   (args) => {
-    const { root, env } = makeRepo();
+    const { root, env } = makeRepo({ 'large.yaml': LARGE_POLICY });
     const report = `const { load, parts } = require(process.argv[1]);
       load('./main.js');
       process.on('exit', () => console.error(...new Set([...parts.values()].map(({ script }) => script.cachedDataRejected))));`;

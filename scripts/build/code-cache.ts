@@ -19,26 +19,13 @@ const EVERYDAY = [
   [MAIN_CLI, '--undo', '--yes'],
 ];
 
-// A cache marks each function that V8's baseline compiler took up, and every later run would then compile it at once.
-// So that compiler is off here. But a cache holds only under the flags that it was saved with, so it is on again for
-// each load and save, and the program may change no flag itself.
+// A cache marks each function that V8's baseline compiler took up, and every later run would compile it at once.
 const RUN_AND_SAVE = `
-  const [v8, vm, fs] = ['v8', 'vm', 'fs'].map(require);
-  const { setFlagsFromString } = v8;
-  v8.setFlagsFromString = () => {};
-  vm.Script = class extends vm.Script {
-    constructor(...source) {
-      setFlagsFromString('--sparkplug');
-      super(...source);
-      setFlagsFromString('--no-sparkplug');
-    }
-  };
-  const { load, parts } = require(process.argv[1]);
+  const { load, parts, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
+  const save = ({ script, cache }) => require('fs').writeFileSync(cache, script.createCachedData());
+  turnOffCompiler('sparkplug');
   load('./main.js');
-  process.on('exit', () => {
-    setFlagsFromString('--sparkplug');
-    for (const { script, cache } of parts.values()) fs.writeFileSync(cache, script.createCachedData());
-  });`;
+  process.on('exit', () => withDefaultFlags(() => parts.forEach(save)));`;
 
 export function warmCodeCache(): void {
   const { root, env, write } = scratchRepository();

@@ -69,10 +69,7 @@ export function readJson(bytes: Buffer, file: string, dialect: Dialect = {}): Js
 function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof child === 'object' && isDeeperThan(levels - 1, child)) return true;
-  }
-  return false;
+  return Object.values(value).some((child) => typeof child === 'object' && isDeeperThan(levels - 1, child));
 }
 
 /** `fromEntries` keeps a `__proto__` key as data. */

@@ -25,8 +25,8 @@ const mapOf =
   (value) =>
     isObject(value) && Object.values(value).every(test);
 const shape = (fields: Record<string, Test>): Test => {
-  const tests = Object.entries(fields);
-  return (value) => isObject(value) && tests.every(([key, test]) => test(value[key]));
+  const keys = Object.keys(fields);
+  return (value) => isObject(value) && keys.every((key) => fields[key]?.(value[key]));
 };
 
 const texts = listOf(text);

@@ -6,6 +6,8 @@ import type { Rule } from './rule.ts';
 export const INTERPRETER = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|node|tsx|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
 /** Package managers' ways to start a program or a script. */
 const RUNNER = /^(?:npx|bunx|(?:uv|poetry|pipenv|pdm|deno|bun) run|(?:pnpm|yarn|npm|bundle) exec)(?: -[\w=-]*)* /;
+/** As most grants start, with nothing to unwrap or normalise. */
+const PLAIN_SCRIPT = /^(?:\.?\w[\w.-]*\/)+\w[\w-]*\.sh(?= |$)/;
 const WORD = /(?:'[^']*'|"[^"]*"|\\.|\S)+/g;
 const QUOTED = /'([^']*)'|"([^"$`]*)"|\\(.)/g;
 
@@ -15,6 +17,8 @@ const QUOTED = /'([^']*)'|"([^"$`]*)"|\\(.)/g;
  */
 export function grantedScript(pattern: string): string | undefined {
   if (!/[./]/.test(pattern)) return undefined;
+  const plain = PLAIN_SCRIPT.exec(pattern)?.[0];
+  if (plain) return plain;
   const typedWords: string[] = pattern.match(WORD) ?? [];
   const command = typedWords.slice(typedWords.findIndex((word) => !/^\w+=/.test(word))).map((text) => toWord({ text }));
   const unwrapped = (peelWrappers(command).at(-1)?.words ?? command).map(({ text }) => text);

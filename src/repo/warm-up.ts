@@ -4,6 +4,9 @@ import { loadCrypto } from '../text/digest.ts';
 export const whileGitRuns = <T>(load: () => T | Promise<T>): Promise<T> =>
   new Promise((started) => process.nextTick(started)).then(load);
 
+/** The launcher hands it to each part. */
+declare const turnOffCompiler: typeof import('../launcher.ts').turnOffCompiler;
+
 const MANY_RULES_BYTES = 32 * 1024;
 
 /**
@@ -13,5 +16,5 @@ const MANY_RULES_BYTES = 32 * 1024;
 export function tuneFor(file: Buffer | undefined): void {
   if (!file || file.length < MANY_RULES_BYTES) return;
   loadCrypto();
-  process.getBuiltinModule('node:v8').setFlagsFromString('--no-opt');
+  turnOffCompiler('opt');
 }

@@ -11,7 +11,7 @@ function among(rulesOf: (survey: Survey) => Rule[]): (rule: Surveyed, survey: Su
   return ({ list, text }, survey) => {
     let rows = spelled.get(survey);
     if (!rows) {
-      const policy = { rules: withProtections(rulesOf(survey)), directories: [] };
+      const policy = { rules: rulesOf(survey), directories: [] };
       const { entries } = translatePermissions(policy, survey.snapshot);
       rows = new Set(entries.map(({ path, value }) => `${path[1]} ${canonical(String(value))}`));
       spelled.set(survey, rows);
@@ -20,7 +20,7 @@ function among(rulesOf: (survey: Survey) => Rule[]): (rule: Surveyed, survey: Su
   };
 }
 
-export const isTableRow = among(() => [...TABLES.values()].flatMap((table) => table.rules()));
+export const isTableRow = among(() => withProtections([...TABLES.values()].flatMap((table) => table.rules())));
 
 /** The user may have held it before the apply, so that it is not recorded. Without it, the item would be incomplete. */
 export const isWantedRow = among(({ snapshot }) =>

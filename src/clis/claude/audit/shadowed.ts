@@ -1,15 +1,18 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import type { Effect } from '../../../policy/rule.ts';
 import { sentence } from '../../../text/quote.ts';
-import type { Stopper } from './cover.ts';
+import { type Stopper, stopperOf } from './cover.ts';
 import { isTableRow } from './own-rows.ts';
 import { COMPOUND, wholeLine } from './shape.ts';
 import { cite, findingAt, removing, type Survey, type Surveyed } from './survey.ts';
 
 const isOurs = (rule: Surveyed, survey: Survey): boolean => rule.items !== undefined || isTableRow(rule, survey);
 
-export const shadowedAllows = (survey: Survey, stopper: Stopper): Finding[] =>
-  survey.live.flatMap((rule) => {
+export function shadowedAllows(survey: Survey, anyStopper: Stopper): Finding[] {
+  // The plan has already named each allow of ours that another rule of ours beats.
+  const theirStopper = stopperOf({ ...survey, live: survey.live.filter(({ items }) => !items) });
+  return survey.live.flatMap((rule) => {
+    const stopper = rule.items ? theirStopper : anyStopper;
     const { list, tool, specifier } = rule;
     if (list !== 'allow' || specifier?.startsWith('!')) return [];
     // What cannot be read cannot be edited.
@@ -23,3 +26,4 @@ export const shadowedAllows = (survey: Survey, stopper: Stopper): Finding[] =>
     const remedy = `${removing(rule, survey, false)}, or narrow the ${winner.list}`;
     return findingAt(rule, 'rule-shadowed', detail, sentence(remedy));
   });
+}

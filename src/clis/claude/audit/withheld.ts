@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT, WITHHELD } from '../../../policy/git-paw.ts';
-import { matchesPieces } from '../../../text/wildcard.ts';
+import { matchesWildcard } from '../../../text/wildcard.ts';
 import { commandPattern, matchesCommand } from '../match/command-pattern.ts';
 import type { Survey, Surveyed } from './survey.ts';
 
@@ -10,16 +10,30 @@ export const namesHelper = (specifier: string): boolean => /\.git-paw\/|\*\/?(?:
 const RUNS =
   /^(?:\w+=\S*|-(?!n$)\S*|\d+\w?|\*|env|exec|command|timeout|nice|nohup|time|sudo|xargs|source|\.|(?:\S*\/)?(?:ba|z|da)?sh)$/;
 
-/** The rule's own text, up to and with each place where it runs this script, and what follows. */
-function ownCalls(specifier: string, name: string): [call: string, next: string][] {
+interface Call {
+  /** The script's file name. */
+  name: string | undefined;
+  /** The rule's own text, up to and with the script. */
+  call: string;
+  next: string;
+}
+
+/** Each place where a rule runs a shell script. */
+function scriptCalls(specifier: string): Call[] {
   const words = specifier.replace(/:\*$/, ' *').split(/[ \t]+/, 200);
   let running = true;
-  return words.flatMap((word, at): [string, string][] => {
-    const [, path] = /^(.*\.sh)["']?\*?$/s.exec(word) ?? [];
-    const isCall = running && path !== undefined && /[^/*"']*$/.exec(path.slice(-40))?.[0] === name;
+  return words.flatMap((word, at): Call | [] => {
+    const path = running ? /^(.*\.sh)["']?\*?$/s.exec(word)?.[1] : undefined;
     running = /^(?:&&|\|\|?)$|;$/.test(word) || (running && RUNS.test(word));
-    const call = [...words.slice(0, at), word].join(' ').replaceAll('*', '');
-    return isCall ? [[call, words[at + 1]?.replace(/["']|;$/g, '') ?? '']] : [];
+    if (path === undefined) return [];
+    return {
+      name: /[^/*"']*$/.exec(path.slice(-40))?.[0],
+      call: words
+        .slice(0, at + 1)
+        .join(' ')
+        .replaceAll('*', ''),
+      next: words[at + 1]?.replace(/["']|;$/g, '') ?? '',
+    };
   });
 }
 
@@ -44,16 +58,17 @@ export function withheldIn({ live, snapshot }: Survey): Map<Surveyed, string[]> 
     const named = namesHelper(specifier) || specifier.includes('.git-paw');
     if (!named && !(/^(?:[*./]|b|sh?\b)/.test(specifier) && specifier.includes('*'))) continue;
     const pattern = commandPattern(specifier);
+    const [head = ''] = pattern.pieces;
+    const scripts = named ? scriptCalls(specifier) : [];
     const covered = targets.flatMap(({ name, subcommands, calls, present }) => {
       // Where there are no helpers, `Bash(./*)` has nothing to do with them.
       if (!named && !present) return [];
-      const own = named ? ownCalls(specifier, name) : [];
-      const [head = ''] = pattern.pieces;
-      const starts = [...calls, ...own.map(([call]) => call)].filter(
+      const own = scripts.filter((script) => script.name === name);
+      const starts = [...calls, ...own.map(({ call }) => call)].filter(
         (call) => call.startsWith(head) || head.startsWith(call),
       );
       const covers = (subcommand: string): boolean =>
-        own.some(([, next]) => matchesPieces(next.split('*'), subcommand)) ||
+        own.some(({ next }) => matchesWildcard(next, subcommand)) ||
         starts.some((call) => ['', ' 1'].some((rest) => matchesCommand(pattern, `${call} ${subcommand}${rest}`)));
       return subcommands.filter(covers).map((subcommand) => `${name} ${subcommand}`);
     });

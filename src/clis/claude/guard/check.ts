@@ -31,9 +31,7 @@ function programProblem(name: string, snapshot: Snapshot): Pick<Finding, 'file' 
 
 export async function guardFindings(snapshot: Snapshot): Promise<Finding[]> {
   const { record, disk, platform } = snapshot;
-  const hook = record.entries.find(
-    ({ file, path }) => file === LOCAL_SETTINGS && identity(path) === identity(HOOK_LIST),
-  );
+  const hook = record.entries.find(({ file, path }) => file === LOCAL_SETTINGS && path[0] === HOOK_LIST[0]);
   if (!hook) return [];
   const [settings, program] = [locate(snapshot, LOCAL_SETTINGS), locate(snapshot, GUARD_FILE)];
   const layer = readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).find(
