@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { HELPERS, LOCAL, makeRepo } from './support/repo.ts';
 
 /** Applies, checks that git does not see the file, and undoes. */
@@ -105,4 +106,47 @@ test.each(['bare.git', 'project/.git'])('doctor and explain work in a worktree o
   const cwd = repo.path('../tree');
   repo.git('-C', `../${folder}`, 'worktree', 'add', '--detach', cwd);
   expect([repo.findings('', { cwd }), repo.run('explain --expect allow ls', { cwd }).status]).toEqual([[], 0]);
+});
+
+describe.skipIf(process.platform === 'win32')('finding the repository', () => {
+  /** Puts a git first on PATH that logs each subcommand, after running `prelude`. */
+  function spyOnGit(repo, prelude = '') {
+    const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+    repo.write('../bin/git.sh', `#!/bin/sh\n${prelude}\necho "$1" >> ${repo.base}/log\nexec ${real} "$@"\n`);
+    symlinkSync('git.sh', repo.path('../bin/git'));
+    return { env: { PATH: `${repo.path('../bin')}:${repo.env.PATH}` } };
+  }
+
+  test.each([
+    ['takes no process of its own', '', ['ls-files']],
+    ['works with a git that traces nothing', 'unset GIT_TRACE_SETUP', ['ls-files', 'rev-parse']],
+  ])('%s', (_, prelude, calls) => {
+    const repo = makeRepo({ ...HELPERS, 'sub/file': '' });
+    repo.run('claude --allowlist --yes');
+    expect(repo.run('doctor', { ...spyOnGit(repo, prelude), cwd: 'sub' }).text).toMatch(/ applied --allowlist/);
+    expect(repo.read('../log').trim().split('\n')).toEqual(calls);
+  });
+
+  test("is not misled by a folder whose name looks like git's trace", () => {
+    const lines = ['git_dir: .git', 'git_common_dir: .git', 'worktree: /', 'cwd: /'];
+    const name = `x\n${lines.map((line) => `setup: ${line}\n`).join('')}y`;
+    const repo = makeRepo({ ...HELPERS, [`${name}/file`]: '' });
+    roundTrip(repo, { cwd: name, env: { GIT_DIR: repo.path('.git'), GIT_WORK_TREE: repo.root } });
+  });
+
+  test("a damaged index is named without git's trace", () => {
+    const repo = makeRepo(HELPERS);
+    repo.write('.git/index', 'broken');
+    const { status, text } = repo.run('doctor');
+    expect([status, text]).toEqual([1, expect.stringMatching(/cannot list the tracked files: fatal: .*index/)]);
+  });
+
+  test('leaves no trace switch for a CLI that `run` starts', () => {
+    const repo = makeRepo();
+    repo.write('../bin/claude.sh', '#!/bin/sh\nenv\n');
+    symlinkSync('claude.sh', repo.path('../bin/claude'));
+    const { stdout } = repo.run('run claude', { env: { PATH: `${repo.path('../bin')}:${repo.env.PATH}` } });
+    expect(stdout).toContain('HOME=');
+    expect(stdout).not.toContain('GIT_TRACE');
+  });
 });

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import { Refusal } from '../errors.ts';
 import type { Ignored } from './snapshot.ts';
@@ -50,12 +50,36 @@ export async function findRepository(cwd: string): Promise<Location> {
   return { problem: new Refusal(`${cwd} is not in a git repository's work tree (git: ${said}).`, fix) };
 }
 
-/** Which of these pathspecs git tracks, in any letter case, as paths from the top of the checkout. */
-export async function trackedFiles(cwd: string, specs: string[], otherCheckout = false): Promise<string[] | Refusal> {
+const SETUP_TRACE =
+  /setup: git_dir: (.+)\n.*?setup: git_common_dir: (.+)\n.*?setup: worktree: (.+)\n.*?setup: cwd: (.+)\n/;
+
+/** Only the plain case: a work tree, and no path that git had to escape or that could pose as more lines. */
+function tracedLocation(stderr: string, cwd: string): Location | undefined {
+  const [block, gitDir = '', commonDir = '', checkout = '', from = ''] = SETUP_TRACE.exec(stderr) ?? [];
+  if (!block || block.includes('\\') || cwd.includes('\n') || !isAbsolute(checkout)) return undefined;
+  return { gitDir: resolve(from, gitDir), commonDir: resolve(from, commonDir), checkout: resolve(checkout) };
+}
+
+export interface Listing {
+  /** From the top of the checkout. */
+  files: string[] | Refusal;
+  /** What `findRepository` would say, if git has let it be seen. That saves a process. */
+  location?: Location;
+}
+
+/** Which of these pathspecs git tracks. */
+export async function trackedFiles(cwd: string, specs: string[], otherCheckout = false): Promise<Listing> {
   const args = ['ls-files', '-z', '--full-name', '--error-unmatch', '--', ...specs];
-  const { stdout, stderr, exitCode } = await git(cwd, args, otherCheckout);
-  if (exitCode > 1) return new Refusal(`git cannot list the tracked files: ${stderr.trim()}`, 'Run `git status`.');
-  return stdout.split('\0').filter(Boolean);
+  // simple-git would refuse much of a user's environment if it were handed over, so this variable joins it instead.
+  const { GIT_TRACE_SETUP: theirs } = process.env;
+  process.env.GIT_TRACE_SETUP = '1';
+  const { stdout, stderr, exitCode } = await git(cwd, args, otherCheckout).finally(() => {
+    if (theirs === undefined) delete process.env.GIT_TRACE_SETUP;
+    else process.env.GIT_TRACE_SETUP = theirs;
+  });
+  if (exitCode <= 1) return { files: stdout.split('\0').filter(Boolean), location: tracedLocation(stderr, cwd) };
+  const said = stderr.replace(/^.*\bsetup: .*\n/gm, '').trim();
+  return { files: new Refusal(`git cannot list the tracked files: ${said}`, 'Run `git status`.') };
 }
 
 /** For paths from the top of the checkout. Says nothing of a path beyond a symlink, which is refused anyway. */

@@ -5,7 +5,7 @@ import { GIT_FOLDER } from '../documents/entry.ts';
 import { Refusal } from '../errors.ts';
 import { emptyRecord } from '../plan/record.ts';
 import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
-import { findRepository, ignoredFiles, type Location, trackedFiles } from './git.ts';
+import { findRepository, ignoredFiles, type Listing, type Location, trackedFiles } from './git.ts';
 import { readRecord } from './record-file.ts';
 import type { Place, Snapshot } from './snapshot.ts';
 import { tuneFor } from './warm-up.ts';
@@ -14,15 +14,13 @@ const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
 const targetsOf = (clis: Cli[]): string[] =>
   clis.flatMap((cli) => (isWritten(cli) ? cli.targets.map(({ file }) => file) : [])).filter(inWorkTree);
 
-/** The git processes run side by side: `:(top)` pathspecs need no answer from `rev-parse`. */
 async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }> {
   const cwd = realpath(process.cwd()) ?? process.cwd();
   const files = [...targetsOf(clis), ...clis.flatMap((cli) => (isWritten(cli) && cli.alsoReads) || [])];
   const atTop = files.map((file) => `:(top,icase)${file}`);
-  const [location, trackedHere] = await Promise.all([
-    findRepository(cwd),
-    files.length > 0 ? trackedFiles(cwd, [...atTop, ...files.map((file) => `:(icase)${file}`)]) : [],
-  ]);
+  const specs = [...atTop, ...files.map((file) => `:(icase)${file}`)];
+  const here: Listing = files.length > 0 ? await trackedFiles(cwd, specs) : { files };
+  const location = here.location ?? (await findRepository(cwd));
   const home = realpath(homedir()) ?? homedir();
   const { env, platform } = process;
   const tracked = new Set<string>();
@@ -39,9 +37,9 @@ async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }
       if (lower.has(relative(top, path).toLowerCase())) tracked.add(path);
     }
   };
-  note(checkout, checkout, trackedHere);
-  note(checkout, cwd, trackedHere);
-  if (root !== checkout && files.length > 0) note(root, root, await trackedFiles(root, atTop, true));
+  note(checkout, checkout, here.files);
+  note(checkout, cwd, here.files);
+  if (root !== checkout && files.length > 0) note(root, root, (await trackedFiles(root, atTop, true)).files);
   return { place: { ...place, checkout, root }, location };
 }
 
@@ -68,6 +66,7 @@ interface Purpose {
 
 export async function readSnapshot(clis: Cli[], { toCreate, onBadRecord }: Purpose = {}): Promise<Snapshot> {
   const targets = toCreate ? targetsOf(clis) : [];
+  // The git processes run side by side: a pathspec can start at the top without knowing where that is.
   const [{ place, location }, ignored] = await Promise.all([
     survey(clis),
     targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),

@@ -1,24 +1,25 @@
 import { maskSecrets } from '../text/secrets.ts';
 
-/** Controls, line separators, and the invisible characters that reorder or hide text. */
-const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 const unicodeEscape = (character: string): string =>
   character.split('').reduce((text, unit) => `${text}\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`, '');
 
+/** Controls, line separators, and the invisible characters that reorder or hide text. Plain ASCII never builds this. */
+const escapeUnsafe = (run: string, spell: (character: string) => string): string =>
+  run.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, spell);
+
 /** Text from a file, fit for one line of a terminal: secrets masked, controls spelled out. */
 export const safe = (text: string): string =>
-  // In two steps, so that plain ASCII never compiles `UNSAFE`, which is slow to build.
   maskSecrets(text).replace(/[^ -~]+/g, (run) =>
-    run.replace(UNSAFE, (character) => NAMED[character] ?? unicodeEscape(character)),
+    escapeUnsafe(run, (character) => NAMED[character] ?? unicodeEscape(character)),
   );
 
 /** JSON with secrets masked, and with no raw character that a terminal would act on. */
 export const safeJson = (document: unknown): string =>
   JSON.stringify(document, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2).replace(
     /[^\n -~]+/g,
-    (run) => run.replace(UNSAFE, unicodeEscape),
+    (run) => escapeUnsafe(run, unicodeEscape),
   );
 
 export const WIDTH = 80;
