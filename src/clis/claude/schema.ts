@@ -1,4 +1,4 @@
-import { isObject, type Json, valueAt } from '../../documents/entry.ts';
+import { isObject, type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
 import type { JsonDocument, KeyPath, SyntaxProblem } from '../../documents/json-read.ts';
 import { EFFECTS } from '../../policy/rule.ts';
 import { didYouMean } from '../../text/suggest.ts';
@@ -62,8 +62,10 @@ interface Misfit {
   hint?: string;
 }
 
-function* keyMisfits(settings: Json): Generator<Misfit> {
+function* keyMisfits(settings: JsonObject): Generator<Misfit> {
+  const present = Object.keys(settings);
   for (const [{ fits, wanted, words }, keys] of voidingKeys()) {
+    if (!present.some((key) => keys.includes(key))) continue;
     for (const path of keys.split(' ').map((key) => key.split('.'))) {
       const value = valueAt(settings, path);
       if (value === undefined || fits(value)) continue;

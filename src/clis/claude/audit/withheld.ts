@@ -47,7 +47,7 @@ export function withheldIn({ live, snapshot }: Survey): Map<Surveyed, string[]> 
         name: posix.basename(path),
         subcommands,
         calls: ['', 'bash ', 'sh '].flatMap((shell) => spellings.map((spelling) => shell + spelling)),
-        present: snapshot.worktrees.some((folder) => snapshot.disk.stat(join(folder, path))),
+        isPresent: () => snapshot.worktrees.some((folder) => snapshot.disk.stat(join(folder, path))),
       };
     }),
   );
@@ -60,11 +60,11 @@ export function withheldIn({ live, snapshot }: Survey): Map<Surveyed, string[]> 
     const pattern = commandPattern(specifier);
     const [head = ''] = pattern.pieces;
     const scripts = named ? scriptCalls(specifier) : [];
-    const covered = targets.flatMap(({ name, subcommands, calls, present }) => {
+    const covered = targets.flatMap(({ name, subcommands, calls, isPresent }) => {
       // Where there are no helpers, `Bash(./*)` has nothing to do with them.
-      if (!named && !present) return [];
+      if (!named && !isPresent()) return [];
       const own = scripts.filter((script) => script.name === name);
-      const starts = [...calls, ...own.map(({ call }) => call)].filter(
+      const starts = [...new Set([...calls, ...own.map(({ call }) => call)])].filter(
         (call) => call.startsWith(head) || head.startsWith(call),
       );
       const covers = (subcommand: string): boolean =>
