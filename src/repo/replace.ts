@@ -22,7 +22,7 @@ export function stage(path: string, bytes: Buffer, newMode: number): void {
     tmpfileCreated: (temporary) => {
       // The open descriptor may write to a read-only file, but a new one may not.
       if (!(mode & 0o200)) chmodSync(temporary, 0o600);
-      writeFileSync(temporary, bytes);
+      writeFileSync(temporary, bytes, { flag: 'r+' });
     },
   });
 }

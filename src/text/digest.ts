@@ -2,4 +2,4 @@
 export const loadCrypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 export const digest = (data: Uint8Array | string): string =>
-  `sha256:${loadCrypto().createHash('sha256').update(data).digest('hex')}`;
+  `sha256:${loadCrypto().hash('sha256', data)}`;
