@@ -16,3 +16,21 @@ export class NotAttempted extends Refusal {
 }
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+export interface SyntaxProblem {
+  line: number;
+  cause: string;
+  fix: string;
+}
+
+export const refusalAt = (file: string, { line, cause, fix }: SyntaxProblem): Refusal =>
+  new Refusal(`${file}:${line}: ${cause}.`, fix);
+
+export function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

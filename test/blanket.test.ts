@@ -61,6 +61,7 @@ test.each([
   ['', 'fetch', 'allow', 'reaches any host'],
   ['*', 'fetch', 'allow', 'reaches any host'],
   ['*.a.test', 'fetch', 'allow', undefined],
-  ['', 'read', 'allow', undefined],
+  ['', 'read', 'allow', 'covers any file on this machine'],
+  ['src/**', 'edit', 'allow', undefined],
   ['', 'shell', 'deny', undefined],
 ])('%j for %s in %s', (pattern, tool, effect, reason) => expect(reasonOf(pattern, tool, effect)).toBe(reason));

@@ -1,4 +1,6 @@
+import { distinct } from '../collections.ts';
 import type { Rule } from '../policy/rule.ts';
+import type { Snapshot } from '../repo/snapshot.ts';
 import { globQuote } from '../text/quote.ts';
 import { overlap } from '../text/wildcard-sets.ts';
 
@@ -17,6 +19,13 @@ export interface View {
 export const viewFromRoot = ({ root, home }: { root: string; home: string }): View => ({
   base: root,
   tops: [root],
+  home,
+});
+
+/** A run holds its rules for the checkout that it starts in too. */
+export const viewForRun = (base: string, { checkout, root, home }: Snapshot): View => ({
+  base,
+  tops: [...new Set([checkout, root])],
   home,
 });
 
@@ -60,8 +69,6 @@ function below(glob: Glob, folder: string[]): Glob[] {
   }
   return rests;
 }
-
-const distinct = (globs: Glob[]): Glob[] => [...new Map(globs.map((glob) => [glob.join('/'), glob])).values()];
 
 /** A folder covers what is in it, so a final `**` adds nothing. */
 export const globOf = ({ pattern }: Rule): Glob =>

@@ -1,6 +1,7 @@
 import type { Finding } from '../doctor/finding.ts';
 import { isObject, type Json, valueAt } from '../documents/entry.ts';
 import { type Dialect, type JsonDocument, readJson } from '../documents/json-read.ts';
+import { hasBom } from '../documents/raw.ts';
 import type { Policy } from '../policy/policy.ts';
 import type { Place } from '../repo/snapshot.ts';
 import type { Translation } from './cli.ts';
@@ -13,7 +14,7 @@ export interface SettingsFile extends JsonDocument {
 /** A missing file reads as a blank one. */
 export function readSettings({ disk }: Place, file: string, dialect: Dialect = { comments: true }): SettingsFile {
   const bytes = disk.read(file) ?? Buffer.alloc(0);
-  return { file, hasBom: bytes[0] === 0xef, ...readJson(bytes, file, dialect) };
+  return { file, hasBom: hasBom(bytes), ...readJson(bytes, file, dialect) };
 }
 
 /** `outcome` says what the CLI does with such a file. */

@@ -2,7 +2,7 @@ import type { Target, Wanted, WrittenCli } from '../clis/cli.ts';
 import type { Entry } from '../documents/entry.ts';
 import { FORMATS } from '../documents/formats.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
-import { Refusal } from '../errors.ts';
+import { unlessRefused } from '../errors.ts';
 import { EXCLUDE } from '../plan/exclude.ts';
 import type { RecordedEntry, RecordedItem } from '../plan/record.ts';
 import { translateItem } from '../plan/wanted.ts';
@@ -24,15 +24,6 @@ export interface Context {
   placeOf(entry: Entry): Pick<Finding, 'file' | 'line'>;
   /** The command that applies an item. */
   command(item: Pick<Item, 'id'> & Partial<Item>): string;
-}
-
-function unlessRefused<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
 }
 
 export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {

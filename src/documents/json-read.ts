@@ -6,8 +6,8 @@ import {
   printParseErrorCode,
   SyntaxKind,
 } from 'jsonc-parser';
-import { Refusal } from '../errors.ts';
-import { MAX_NESTING } from '../limits.ts';
+import { Refusal, refusalAt, type SyntaxProblem } from '../errors.ts';
+import { MAX_NESTING, TOO_DEEP } from '../limits.ts';
 import type { Json } from './entry.ts';
 import { childOf, type Node, treeOf } from './json-tree.ts';
 
@@ -18,12 +18,6 @@ export interface Dialect {
   trailingCommas?: boolean;
 }
 export const JSONC: Dialect = { comments: true, trailingCommas: true };
-
-export interface SyntaxProblem {
-  line: number;
-  cause: string;
-  fix: string;
-}
 
 export interface JsonDocument {
   /** Undefined for a blank file, and for one with a `problem`. Of two equal keys, the last counts. */
@@ -87,10 +81,7 @@ function checkNesting(text: string, file: string): void {
     if (token === SyntaxKind.OpenBraceToken) closers.push(SyntaxKind.CloseBraceToken);
     else if (token === SyntaxKind.OpenBracketToken) closers.push(SyntaxKind.CloseBracketToken);
     else if (token === closers.at(-1)) closers.pop();
-    if (closers.length > MAX_NESTING) {
-      const place = `${file}:${scanner.getTokenStartLine() + 1}`;
-      throw new Refusal(`${place}: nesting is over the limit of ${MAX_NESTING} levels.`, 'Flatten that value.');
-    }
+    if (closers.length > MAX_NESTING) throw refusalAt(file, { line: scanner.getTokenStartLine() + 1, ...TOO_DEEP });
   }
 }
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import { type Draft, type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
 import { type Entry, type Json, valueAt } from './entry.ts';
 import { JSONC, readJson } from './json-read.ts';

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
 import { Refusal } from '../errors.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { within } from '../text/path.ts';
-import { absolute } from './options.ts';
+import { absolute, within } from '../text/path.ts';
 
 export interface Folder {
   real: string;

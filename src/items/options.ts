@@ -1,8 +1,8 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { HOOKS } from '../policy/item.ts';
 import type { Mode } from '../policy/policy.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
-import { within } from '../text/path.ts';
+import { absolute, within } from '../text/path.ts';
 
 /** The ITEM flags of the command line. */
 export interface ItemOptions {
@@ -23,10 +23,6 @@ export const namesAnItem = (options: ItemOptions): boolean =>
   (['allowlist', 'preset', 'policy', 'addDir', 'mode', 'hooks', 'repair', 'prune'] as const).some(
     (key) => options[key],
   );
-
-/** A shell expands a leading `~`, but a policy file and `--add-dir=~/x` do not. */
-export const absolute = (path: string, from: string, home: string): string =>
-  /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(from, path);
 
 /** Relative to the root where it can be, so that the id outlives a move. The file need not exist. */
 function policyId(file: string, { cwd, home, checkout, disk }: Snapshot): string {

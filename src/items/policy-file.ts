@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { Refusal } from '../errors.ts';
 import { blanketReason } from '../policy/blanket.ts';
 import { withoutExceptions } from '../policy/except.ts';
-import { readPolicyFile } from '../policy/formats/index.ts';
+import { type PolicyFile, readPolicyFile } from '../policy/formats/index.ts';
 import type { NamedItem } from '../policy/item.ts';
 import { notEnforced } from '../policy/policy.ts';
 import { PRESETS } from '../policy/presets.ts';
-import { type Rule, ruleText } from '../policy/rule.ts';
+import { type Rule, ruleText, ruleWithEffect } from '../policy/rule.ts';
 import { grantedScript, scriptOf } from '../policy/scripts.ts';
 import { shadowFinder } from '../policy/shadowed.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
@@ -27,15 +27,11 @@ function remarks(rules: Rule[], root: string): Pick<Required<NamedItem>, 'notes'
   return {
     notes: allows.flatMap((rule) => {
       const winner = shadowOf(rule);
-      return winner
-        ? `allow ${ruleText(rule)} has no effect: ${winner.effect} ${ruleText(winner)} always beats it.`
-        : [];
+      return winner ? `${ruleWithEffect(rule)} has no effect: ${ruleWithEffect(winner)} always beats it.` : [];
     }),
     cautions: allows.flatMap((rule) => {
       const reason = blanketReason(rule);
       if (reason) return `Blanket grant: ${ruleText(rule)} ${reason}.`;
-      if (rule.pattern === '' && /^(?:edit|read)$/.test(rule.tool))
-        return `Blanket grant: ${rule.tool} covers any file on this machine.`;
       const outside =
         rule.anchor === 'home' || (rule.anchor === 'disk' && within(root, `/${rule.pattern}`) === undefined);
       return outside ? `${ruleText(rule)} reaches outside this repository.` : [];
@@ -43,12 +39,17 @@ function remarks(rules: Rule[], root: string): Pick<Required<NamedItem>, 'notes'
   };
 }
 
+/** By a snapshot's bytes, as each CLI asks for the same file, and again with its exceptions. */
+const parsed = new WeakMap<Buffer, Promise<PolicyFile>>();
+
 export async function policyItem(id: string, except: string[], snapshot: Snapshot): Promise<NamedItem> {
   const { checkout, root, home, disk } = snapshot;
   const path = resolve(checkout, id.slice('policy:'.length));
   const bytes = disk.read(path);
   if (!bytes) throw new Refusal(`the policy file ${path} does not exist.`, 'Correct the path.');
-  const file = await readPolicyFile(bytes, path, { presets: Object.keys(PRESETS), root, home });
+  const reading = parsed.get(bytes) ?? readPolicyFile(bytes, path, { presets: Object.keys(PRESETS), root, home });
+  parsed.set(bytes, reading);
+  const file = await reading;
 
   const tables = file.presets.flatMap((name) => PRESETS[name] ?? []);
   const own = file.rules.map((rule) => markAbsoluteScript(rule, root));

@@ -1,4 +1,5 @@
 import type { Target } from '../clis/cli.ts';
+import { distinct } from '../collections.ts';
 import type { Draft, Memory, Placed } from '../documents/draft.ts';
 import { valueAt } from '../documents/entry.ts';
 import { FORMATS } from '../documents/formats.ts';
@@ -118,10 +119,11 @@ function putBack(draft: Draft, prunes: RecordedPrune[], plan: FilePlan): Draft {
   const exact = unpatch(draft.raw, prunes);
   const root = jsonOf(exact.raw);
   const holds = FORMATS.json.holds(exact.raw);
-  const once = new Map(
-    exact.left.flatMap(({ entries }) => entries).map((entry) => [identity([entry.path, entry.value]), entry]),
+  const once = distinct(
+    exact.left.flatMap(({ entries }) => entries),
+    ({ path, value }) => identity([path, value]),
   );
-  const missing = [...once.values()].filter((entry) =>
+  const missing = once.filter((entry) =>
     entry.kind === 'member' ? valueAt(root, entry.path) === undefined : !holds(entry),
   );
   plan.add = [...plan.add, ...exact.restored, ...missing];

@@ -1,3 +1,4 @@
+import { distinct } from '../collections.ts';
 import { statusOf } from '../doctor/finding.ts';
 import { OWN_FOLDER } from '../documents/entry.ts';
 import { Refusal } from '../errors.ts';
@@ -123,18 +124,13 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
   const gains = files.some(({ add }) => add.length > 0) || after.pruned.length > before.pruned.length;
   const loses = requests.some(({ undoing }) => undoing) || files.some(({ remove }) => remove.length > 0);
   const absolute = (folders: string[]): string[] => folders.map((folder) => locate(snapshot, folder));
-  const once = (lines: string[]): string[] => [...new Set(lines)];
   return {
     files,
     scripts: scripts.map((plan) => (Object.hasOwn(after.scripts, plan.script) ? plan : { ...plan, fresh: [] })),
-    notEnforced: [
-      ...new Map(
-        [...named, ...parts].flatMap(({ notEnforced = [] }) => notEnforced).map((row) => [JSON.stringify(row), row]),
-      ).values(),
-    ],
+    notEnforced: distinct([...named, ...parts].flatMap(({ notEnforced = [] }) => notEnforced)),
     withheld: (gains && named.find(({ withheld }) => withheld)?.withheld) || [],
-    notes: once([...named.flatMap(({ notes = [] }) => notes), ...parts.flatMap(({ notes }) => notes)]),
-    cautions: once([...named.flatMap(({ cautions = [] }) => cautions), ...parts.flatMap(({ cautions }) => cautions)]),
+    notes: distinct([...named, ...parts].flatMap(({ notes = [] }) => notes)),
+    cautions: distinct([...named, ...parts].flatMap(({ cautions = [] }) => cautions)),
     folders: {
       make: absolute(missing),
       remove: absolute(before.folders.filter((folder) => !after.folders.includes(folder))),

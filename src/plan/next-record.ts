@@ -1,3 +1,4 @@
+import { distinct } from '../collections.ts';
 import type { Memory } from '../documents/draft.ts';
 import { type Entry, OWN_FOLDER } from '../documents/entry.ts';
 import { identity } from '../documents/json.ts';
@@ -18,8 +19,6 @@ export interface Outcome {
 
 const itemKey = ({ cli, id }: { cli: string; id: string }): string => `${cli} ${id}`;
 const entryKey = ({ file, path, value }: Entry): string => `${file}\0${path}\0${identity(value)}`;
-
-const distinct = <T>(values: T[]): T[] => [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 
 /** `next` in the order of `old`, with new ones last, so that apply then undo gives the record its old bytes too. */
 function inOldOrder<T>(old: T[], next: T[], keyOf: (value: T) => string): T[] {

@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
 import type { Target } from '../clis/cli.ts';
+import { distinct } from '../collections.ts';
 import { type Entry, GIT_FOLDER, isObject, valueAt } from '../documents/entry.ts';
 import { containerOf } from '../documents/json.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
-import { Refusal } from '../errors.ts';
+import { Refusal, refusalAt } from '../errors.ts';
 import { locate, type Snapshot } from '../repo/snapshot.ts';
 import { shellQuote } from '../text/quote.ts';
 
@@ -56,9 +57,8 @@ export function checkContent({ file, format }: Target, entries: readonly Entry[]
     throw new Refusal(`${path}:1: the file is not UTF-8 text; it looks like UTF-16.`, 'Save it as UTF-8.');
   }
   const { value, problem, lineOf } = readJson(bytes, path, format === 'jsonc' ? JSONC : {});
-  if (problem) throw new Refusal(`${path}:${problem.line}: ${problem.cause}.`, problem.fix);
-  const containers = new Map(entries.map((entry) => [containerOf(entry).join('\0'), entry]));
-  for (const entry of containers.values()) {
+  if (problem) throw refusalAt(path, problem);
+  for (const entry of distinct(entries, (entry) => containerOf(entry).join('\0'))) {
     const container = containerOf(entry);
     for (let depth = 0; depth <= container.length; depth++) {
       const keys = container.slice(0, depth);

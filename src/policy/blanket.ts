@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.ts';
 import type { Rule } from './rule.ts';
 
 const CODE = 'runs any code';
@@ -50,11 +51,7 @@ function openers(): Map<string, Opener[]> {
     ...WRAPPERS.split(',').map((command): Opener => ({ command: words(command), kind: 'wrapper' })),
     ...words(DOWNLOADERS).map((program): Opener => ({ command: [program], kind: 'downloader' })),
   ];
-  byProgram = new Map();
-  for (const opener of all) {
-    const [program = ''] = opener.command;
-    byProgram.set(program, [...(byProgram.get(program) ?? []), opener]);
-  }
+  byProgram = groupBy(all, ({ command }) => command[0] ?? '');
   return byProgram;
 }
 
@@ -126,6 +123,7 @@ function openCommand(typed: string[], partial: string, depth = 0): string | unde
 export function blanketReason({ effect, tool, pattern }: Rule): string | undefined {
   if (effect !== 'allow') return undefined;
   if (tool === 'fetch') return pattern === '' || pattern === '*' ? HOST : undefined;
+  if (tool === 'edit' || tool === 'read') return pattern === '' ? 'covers any file on this machine' : undefined;
   if (tool !== 'shell') return undefined;
   if (pattern === '') return CODE;
   // In `CI=* make` the star is meant as a value.

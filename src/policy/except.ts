@@ -1,6 +1,6 @@
 import { NotAttempted } from '../errors.ts';
 import { withProtections } from './protect.ts';
-import { type Rule, ruleKey, ruleText } from './rule.ts';
+import { type Rule, ruleKey, ruleText, ruleWithEffect } from './rule.ts';
 import { scriptOf } from './scripts.ts';
 
 const TOOLS: Record<string, string> = { bash: 'shell', write: 'edit', webfetch: 'fetch' };
@@ -37,7 +37,7 @@ export function withoutExceptions(rules: readonly Rule[], except: readonly strin
   const forced = needed ?? all.find((rule) => named(rule) && !own.has(ruleKey(rule)));
   if (!forced) return all;
   throw new NotAttempted(
-    `--except cannot leave out ${forced.effect} ${ruleText(forced)}: it is a protection (${forced.reason}).`,
+    `--except cannot leave out ${ruleWithEffect(forced)}: it is a protection (${forced.reason}).`,
     'Leave out the rules that it protects as well, or keep it.',
   );
 }

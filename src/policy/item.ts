@@ -1,3 +1,4 @@
+import { distinct } from '../collections.ts';
 import { shellQuote } from '../text/quote.ts';
 import { withoutExceptions } from './except.ts';
 import type { NotEnforced, Policy } from './policy.ts';
@@ -57,7 +58,10 @@ export const scriptsIn = (items: readonly Item[]): string[] => [
 export function mergedPolicy(items: readonly Item[]): Policy {
   const policies = items.map(({ policy }) => policy);
   return {
-    rules: [...new Map(policies.flatMap(({ rules }) => rules).map((rule) => [ruleKey(rule), rule])).values()],
+    rules: distinct(
+      policies.flatMap(({ rules }) => rules),
+      ruleKey,
+    ),
     directories: [...new Set(policies.flatMap(({ directories }) => directories))],
     mode: policies.findLast(({ mode }) => mode)?.mode,
     guarded: policies.findLast(({ guarded }) => guarded)?.guarded,

@@ -1,4 +1,4 @@
-import { type Rule, ruleText } from './rule.ts';
+import { type Rule, ruleWithEffect } from './rule.ts';
 
 /** Each mode with what it really does. */
 export const MODES = {
@@ -36,6 +36,6 @@ export interface Policy {
 }
 
 export const notEnforced = (rule: Rule, reason: string): NotEnforced => ({
-  rule: `${rule.effect} ${ruleText(rule)}`,
+  rule: ruleWithEffect(rule),
   reason,
 });

@@ -51,6 +51,8 @@ export function ruleText({ tool, pattern, anchor = 'root' }: Rule): string {
   return tool === 'mcp' ? `mcp__${pattern}` : `${tool}(${ANCHOR_PREFIX[anchor]}${pattern})`;
 }
 
+export const ruleWithEffect = (rule: Rule): string => `${rule.effect} ${ruleText(rule)}`;
+
 /** Equal for rules that do the same. */
 export const ruleKey = ({ effect, tool, anchor = 'root', pattern }: Rule): string =>
   `${effect} ${tool} ${anchor} ${pattern}`;

@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import type { Rule } from './rule.ts';
 
 /** The patterns that cover this one for certain: itself, and each shorter prefix or parent. */

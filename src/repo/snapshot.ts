@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { GIT_FOLDER } from '../documents/entry.ts';
 import type { Ledger } from '../plan/record.ts';
 import { shellQuote } from '../text/quote.ts';
@@ -67,3 +67,19 @@ export const locate = ({ root, commonDir }: Pick<Snapshot, 'root' | 'commonDir'>
 /** How to start a command that must run at the top of the main checkout, from where the user stands. */
 export const commandAtRoot = ({ cwd, root }: Pick<Snapshot, 'cwd' | 'root'>): string =>
   cwd === root ? 'git setup-cli' : `git -C ${shellQuote(relative(cwd, root))} setup-cli`;
+
+/** Where a path leads once links are followed, whether or not it exists yet. */
+export function followLinks(path: string, disk: Disk): string {
+  const missing: string[] = [];
+  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+    const real = disk.realpath(folder);
+    if (real !== undefined) return join(real, missing.reverse().join(sep));
+    missing.push(basename(folder));
+  }
+  return path;
+}
+
+export function canRun(program: string, { disk, platform }: Place): boolean {
+  const found = disk.stat(disk.realpath(program) ?? program);
+  return found?.kind === 'file' && (platform === 'win32' || (found.mode & 0o111) !== 0);
+}

@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** From `folder` with forward slashes, or undefined for a path outside it. */
 export function within(folder: string, path: string): string | undefined {
@@ -11,3 +11,7 @@ export function shortPath(path: string, { cwd, home }: { cwd: string; home: stri
   const [here, atHome] = [within(cwd, path), within(home, path)];
   return here === undefined ? (atHome === undefined ? path : `~/${atHome}`) : here || '.';
 }
+
+/** A shell expands a leading `~`, but a file, a variable and `--add-dir=~/x` do not. */
+export const absolute = (path: string, from: string, home: string): string =>
+  /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(from, path);

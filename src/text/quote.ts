@@ -12,3 +12,6 @@ export const plural = (count: number, one: string, many = `${one}s`): string => 
 
 export const sentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.?$/, '.')}`;
+
+/** The text of a JSON file that is wholly ours. */
+export const jsonFile = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -1,3 +1,5 @@
+import { addTo } from '../collections.ts';
+
 // Compares patterns in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
 
 const forms = (pattern: string): string[] => (pattern.endsWith(' *') ? [pattern, pattern.slice(0, -2)] : [pattern]);
@@ -42,12 +44,10 @@ const leadOf = (pattern: string): string => pattern.replace(/ ?[*?].*/s, '').sli
 /** Finds the items whose pattern overlaps another, in order. It tries only those that start with the same text. */
 export function overlapFinder<T extends { pattern: string }>(items: readonly T[]): (pattern: string) => T[] {
   const [byLead, byStart] = [new Map<string, number[]>(), new Map<string, number[]>()];
-  const file = (map: Map<string, number[]>, key: string, index: number): unknown =>
-    map.get(key)?.push(index) ?? map.set(key, [index]);
   const startsOf = (lead: string): string[] => Array.from({ length: lead.length + 1 }, (_, end) => lead.slice(0, end));
   for (const [index, { pattern }] of items.entries()) {
-    file(byLead, leadOf(pattern), index);
-    for (const start of startsOf(leadOf(pattern))) file(byStart, start, index);
+    addTo(byLead, leadOf(pattern), index);
+    for (const start of startsOf(leadOf(pattern))) addTo(byStart, start, index);
   }
   return (pattern) => {
     const lead = leadOf(pattern);

@@ -2,7 +2,7 @@ import type { Explanation, Verdict } from '../clis/cli.ts';
 import { shortPath } from '../text/path.ts';
 import { plural } from '../text/quote.ts';
 import type { Paint, Style } from './output.ts';
-import { section } from './rows.ts';
+import { noteLines, section } from './rows.ts';
 import { safe, wrap } from './text.ts';
 
 const VERDICTS: Record<Verdict, [Style, string]> = {
@@ -40,11 +40,7 @@ export function explanationLines(explanation: Explanation, title: string, folder
     ...wrap(`${mode} (${modeSource})`, 'mode: '),
     '',
     ...parts.flatMap((part) => partLines(part, width, folders, paint)),
-    ...section(
-      'Notes',
-      notes.flatMap((note) => wrap(note, '  - ')),
-      paint,
-    ),
+    ...noteLines(notes, paint),
     // Each stays on one line, so that it can be pasted.
     ...section(
       heading,

@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
+import { groupBy } from '../collections.ts';
 import { isObject } from '../documents/entry.ts';
 import { containerOf } from '../documents/json.ts';
-import { groupBy } from '../group-by.ts';
 import type { Proposal } from '../items/proposal.ts';
 import { actionOf, type FilePlan, type Row, type ScriptPlan, shownFiles } from '../plan/plan.ts';
-import { ruleText } from '../policy/rule.ts';
+import { ruleText, ruleWithEffect } from '../policy/rule.ts';
 import { plural } from '../text/quote.ts';
 import type { Paint, Style } from './output.ts';
 import { type Line, remarkLines, rowLines, section } from './rows.ts';
@@ -15,7 +15,7 @@ const shortDigest = (digest: string): string => digest.slice(0, 'sha256:'.length
 function textOf({ kind, path, value, rule }: Row): string {
   if (kind === 'whole') return shortDigest(String(value));
   if (kind === 'member') return `${JSON.stringify(path.at(-1))}: ${JSON.stringify(value)}`;
-  if (rule && (isObject(value) || String(value).includes('\n'))) return `${rule.effect} ${ruleText(rule)}`;
+  if (rule && (isObject(value) || String(value).includes('\n'))) return ruleWithEffect(rule);
   // A hook's entry is a screenful of shell. Its reason says what it does, and `--json` has it whole.
   return typeof value === 'string' ? value : JSON.stringify(value).replace(/^(.{72}).{4,}/s, '$1...');
 }

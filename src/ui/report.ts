@@ -1,7 +1,7 @@
 import type { Cli } from '../clis/cli.ts';
 import { isWritten } from '../clis/cli.ts';
+import { groupBy } from '../collections.ts';
 import { CODES, type Finding, type Status, statusOf } from '../doctor/finding.ts';
-import { groupBy } from '../group-by.ts';
 import type { Place } from '../repo/snapshot.ts';
 import { shortPath } from '../text/path.ts';
 import { plural } from '../text/quote.ts';

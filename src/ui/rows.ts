@@ -1,4 +1,4 @@
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import type { NotEnforced } from '../policy/policy.ts';
 import type { Paint, Style } from './output.ts';
 import { safe, WIDTH, wrap } from './text.ts';
@@ -50,6 +50,13 @@ export interface Remarks {
   cautions?: string[];
 }
 
+export const noteLines = (notes: string[], paint: Paint): string[] =>
+  section(
+    'Notes',
+    notes.flatMap((note) => wrap(note, '  - ')),
+    paint,
+  );
+
 /** The end of every plan. Cautions come last, next to the question. */
 export function remarkLines({ notEnforced, notes, cautions = [] }: Remarks, paint: Paint): string[] {
   return [
@@ -60,11 +67,7 @@ export function remarkLines({ notEnforced, notes, cautions = [] }: Remarks, pain
       ]);
       return section(cli ? `Not enforced by ${cli}` : 'Not enforced', lines, paint);
     }),
-    ...section(
-      'Notes',
-      notes.flatMap((note) => wrap(note, '  - ')),
-      paint,
-    ),
+    ...noteLines(notes, paint),
     ...section(
       'Look closely',
       cautions.flatMap((caution) => wrap(caution, '  ! ').map((line) => paint('yellow', line))),

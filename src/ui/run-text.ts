@@ -1,8 +1,7 @@
 import type { Launch } from '../clis/cli.ts';
-import { groupBy } from '../group-by.ts';
+import { groupBy } from '../collections.ts';
 import type { RunPlan } from '../items/run-plan.ts';
-import { notEnforced } from '../policy/policy.ts';
-import { ruleText } from '../policy/rule.ts';
+import { ruleText, ruleWithEffect } from '../policy/rule.ts';
 import { shellQuote } from '../text/quote.ts';
 import type { Paint } from './output.ts';
 import { scriptLines } from './plan-text.ts';
@@ -32,7 +31,7 @@ export function printedRun(plan: RunPlan): string[] {
 
 export function runLines(title: string, plan: RunPlan, cwd: string, paint: Paint): string[] {
   const missed = new Set(plan.notEnforced.map(({ rule }) => rule));
-  const rules = plan.policy.rules.filter((rule) => !missed.has(notEnforced(rule, '').rule));
+  const rules = plan.policy.rules.filter((rule) => !missed.has(ruleWithEffect(rule)));
   const lines = [...groupBy(rules, ({ effect }) => effect)].flatMap(([effect, same]) => [
     `  ${effect}`,
     ...rowLines(

@@ -4,6 +4,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { NotAttempted } from '../errors.ts';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../policy/git-paw.ts';
 import { failure } from '../repo/failure.ts';
+import { jsonFile } from '../text/quote.ts';
 import { outputOf } from './child.ts';
 import { atExit } from './cleanup.ts';
 import { type Files, STARTS } from './proof.ts';
@@ -98,7 +99,7 @@ export function emptySandbox(program = process.argv[1] ?? ''): Sandbox {
           rmSync(path(file), { recursive: true, force: true });
           continue;
         }
-        const text = expand(typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`);
+        const text = expand(typeof content === 'string' ? content : jsonFile(content));
         mkdirSync(dirname(path(file)), { recursive: true });
         writeFileSync(path(file), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
       }

@@ -1,5 +1,6 @@
 import type { Policy } from '../../policy/policy.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { jsonFile } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
 import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote } from '../plan-only.ts';
 import { launch } from './launch.ts';
@@ -11,7 +12,7 @@ function snippet(policy: Policy, snapshot: Snapshot): Snippet {
   const filled = Object.entries(lists).filter(([, values]) => values.length > 0);
   return {
     file: settingsFile(snapshot.home),
-    text: `${JSON.stringify({ agentMode, permissions: Object.fromEntries(filled) }, null, 2)}\n`,
+    text: jsonFile({ agentMode, permissions: Object.fromEntries(filled) }),
     notEnforced: [
       ...notEnforced,
       ...modeGap(agentMode === undefined ? policy.mode : undefined, TITLE),

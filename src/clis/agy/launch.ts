@@ -6,6 +6,7 @@ import { Field } from '../../policy/formats/field.ts';
 import { notEnforced, type RunMode } from '../../policy/policy.ts';
 import { EFFECTS } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { AGENT_MODES, permissions, settingsFile } from './rules.ts';
 
@@ -32,7 +33,7 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
     throw new NotAttempted('your --settings would replace the file that carries the rules.', 'Leave it out.');
   }
   const file = join(folder, 'settings.json');
-  const text = (): string => `${JSON.stringify(runSettings(lists, agentMode, snapshot), null, 2)}\n`;
+  const text = (): string => jsonFile(runSettings(lists, agentMode, snapshot));
   return {
     command: 'agy',
     args: [

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { Refusal } from '../../errors.ts';
+import { unlessRefused } from '../../errors.ts';
 import { Draft } from '../../policy/formats/draft.ts';
 import { type Field, quoted } from '../../policy/formats/field.ts';
 import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts';
@@ -100,7 +100,7 @@ function addRule(
   const skip = (reason: string): void => draft.skip(`${effect} ${text}`, reason);
   const pathTool = tool === 'Read' ? 'read' : EDIT_TOOLS.includes(tool) ? 'edit' : undefined;
   if (!pathTool || specifier === undefined) {
-    const rule = neutral(effect, tool, specifier, allEdits);
+    const rule = unlessRefused(() => neutral(effect, tool, specifier, allEdits));
     const runsScript = (): boolean => tool === 'Bash' && (specifier ?? '').split(/[|;&\n]/).some(grantedScript);
     if (rule) draft.policy.rules.push(rule);
     else if (effect === 'allow' && runsScript()) skip('it runs a script that cannot be protected in this form');
@@ -116,19 +116,14 @@ function addRule(
 }
 
 function neutral(effect: Effect, tool: string, specifier: string | undefined, allEdits: boolean): Rule | undefined {
-  try {
-    // Before a `:*` that `canonical` left, stars and spaces are plain text, so the neutral rule matches more.
-    const wider = effect === 'allow' && specifier?.endsWith(':*');
-    if (tool === 'Bash') return wider ? undefined : makeRule(effect, 'shell', specifier);
-    if (tool === 'WebFetch') return makeRule(effect, 'fetch', specifier);
-    if (specifier !== undefined) return undefined;
-    if (tool.startsWith('mcp__')) return makeRule(effect, 'mcp', tool.slice('mcp__'.length));
-    if (tool === 'Read') return makeRule(effect, 'read');
-    return allEdits && (tool === 'Edit' || tool === 'Write') ? makeRule(effect, 'edit') : undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
+  // Before a `:*` that `canonical` left, stars and spaces are plain text, so the neutral rule matches more.
+  const wider = effect === 'allow' && specifier?.endsWith(':*');
+  if (tool === 'Bash') return wider ? undefined : makeRule(effect, 'shell', specifier);
+  if (tool === 'WebFetch') return makeRule(effect, 'fetch', specifier);
+  if (specifier !== undefined) return undefined;
+  if (tool.startsWith('mcp__')) return makeRule(effect, 'mcp', tool.slice('mcp__'.length));
+  if (tool === 'Read') return makeRule(effect, 'read');
+  return allEdits && (tool === 'Edit' || tool === 'Write') ? makeRule(effect, 'edit') : undefined;
 }
 
 /** In Claude Code a lone name matches at any depth, and so does `name/**` in an ask or deny. */

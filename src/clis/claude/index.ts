@@ -3,7 +3,7 @@ import { faults } from './audit/faults.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
 import { GUARD_FILES, HOOK_LIST } from './guard/files.ts';
 import { launch } from './launch.ts';
-import { readLayers } from './layers.ts';
+import { trustedLayers } from './layers.ts';
 import { canonical } from './rule.ts';
 import { produces, translate } from './translate.ts';
 
@@ -22,9 +22,8 @@ export const cli: WrittenCli = {
   translate,
   canonical,
   produces,
-  // A grant that waits for trust counts too: it is one dialog away from being in force.
   grants: (snapshot) =>
-    readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).flatMap(({ file, rules }) =>
+    trustedLayers(snapshot, snapshot.root).flatMap(({ file, rules }) =>
       rules.flatMap(({ list, text }) =>
         list === 'allow' ? { file, value: text, command: /^Bash\((.*?)(?::\*)?\)$/s.exec(text)?.[1] } : [],
       ),

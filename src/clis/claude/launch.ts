@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { groupBy } from '../../collections.ts';
 import { NotAttempted } from '../../errors.ts';
-import { groupBy } from '../../group-by.ts';
 import { MODES, RUN_MODES, type RunMode } from '../../policy/policy.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { translatePermissions } from './translate.ts';
 
@@ -45,7 +46,7 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
       ...args,
     ],
     env: {},
-    files: lists.size > 0 ? { [settings]: `${JSON.stringify({ permissions }, null, 2)}\n` } : {},
+    files: lists.size > 0 ? { [settings]: jsonFile({ permissions }) } : {},
     notEnforced: translations[0]?.notEnforced ?? [],
     notes: mode ? [`Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`] : [],
   };

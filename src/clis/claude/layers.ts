@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { type Json, valueAt } from '../../documents/entry.ts';
-import { type JsonDocument, readJson, type SyntaxProblem } from '../../documents/json-read.ts';
-import { Refusal } from '../../errors.ts';
+import { type JsonDocument, readJson } from '../../documents/json-read.ts';
+import { Refusal, type SyntaxProblem } from '../../errors.ts';
 import { EFFECTS, type Effect } from '../../policy/rule.ts';
 import type { Place } from '../../repo/snapshot.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
@@ -163,3 +163,6 @@ export function readLayers(place: Place, options: LayerOptions = {}): Layer[] {
   }
   return layers;
 }
+
+/** As if trusted: a grant that waits for trust is one dialog away from being in force, and the trust file can be large. */
+export const trustedLayers = (place: Place, cwd: string): Layer[] => readLayers({ ...place, cwd }, { trusted: true });

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
-import type { JsonDocument, KeyPath, SyntaxProblem } from '../../documents/json-read.ts';
+import type { JsonDocument, KeyPath } from '../../documents/json-read.ts';
+import type { SyntaxProblem } from '../../errors.ts';
 import { EFFECTS } from '../../policy/rule.ts';
 import { didYouMean } from '../../text/suggest.ts';
 

@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../../doctor/finding.ts';
 import { valueAt } from '../../documents/entry.ts';
 import { readJson } from '../../documents/json-read.ts';
+import { hasBom } from '../../documents/raw.ts';
 import { flagOf } from '../../policy/item.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { canRun, locate, type Snapshot } from '../../repo/snapshot.ts';
 import { digest } from '../../text/digest.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
 import { nodeOf } from './handler.ts';
-import { hasBom, hooksSwitch, isTrusted, userDocument, userFile } from './settings.ts';
+import { hooksSwitch, isTrusted, userDocument, userFile } from './settings.ts';
 
 const SWITCHED_OFF = {
   code: 'guard-broken',
@@ -37,7 +38,7 @@ export function faults(snapshot: Snapshot): Finding[] {
 
 /** Each reason why the recorded hook cannot do its work, as a file and what is wrong with it. */
 function breakages(snapshot: Snapshot): [file: string, detail: string][] {
-  const { disk, record, platform } = snapshot;
+  const { disk, record } = snapshot;
   const recorded = (name: string): unknown[] =>
     record.entries.filter(({ file }) => file === name).map(({ value }) => value);
   const [hookFile, program, rulesFile] = [
@@ -53,9 +54,8 @@ function breakages(snapshot: Snapshot): [file: string, detail: string][] {
   const found: [string, string][] = [];
   if (ours.length === 0 && !hooks.problem) found.push([hookFile, 'Our hook is gone or was edited, so no rule holds.']);
   for (const node of ours.map(nodeOf)) {
-    const binary = disk.stat(disk.realpath(node) ?? node);
-    const runs = binary?.kind === 'file' && (platform === 'win32' || (binary.mode & 0o111) !== 0);
-    if (!runs) found.push([hookFile, `The hook needs ${node}, which cannot be run, so every call prompts.`]);
+    if (!canRun(node, snapshot))
+      found.push([hookFile, `The hook needs ${node}, which cannot be run, so every call prompts.`]);
   }
   if (!programBytes) found.push([program, "The hook's program is missing, so every call prompts."]);
   else if (!recorded(PROGRAM_FILE).includes(digest(programBytes)))

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { groupBy } from '../../collections.ts';
 import { NotAttempted } from '../../errors.ts';
-import { groupBy } from '../../group-by.ts';
 import { type NotEnforced, notEnforced, type RunMode } from '../../policy/policy.ts';
 import type { Rule } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { hasOption } from '../run-options.ts';
 import { type Grant, grantOf } from './allows.ts';
@@ -61,11 +62,10 @@ function pluginFiles(rules: Rule[], folder: string, snapshot: Snapshot): Record<
   const stored = nest(rules, 'effect', (same) => nest(same, 'tool', (alike) => [...new Set(alike.map(storedPattern))]));
   const [program, rulesFile] = [snapshot.program(PROGRAM), join(folder, 'rules.json')];
   const handler = handlerOf([snapshot.node, program, rulesFile, snapshot.root], snapshot.platform);
-  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   return {
-    [join(folder, 'plugin.json')]: json({ name: 'git-setup-cli', hooks: 'hooks.json' }),
-    [join(folder, 'hooks.json')]: json({ version: 1, hooks: { preToolUse: [handler] } }),
-    [rulesFile]: json(stored),
+    [join(folder, 'plugin.json')]: jsonFile({ name: 'git-setup-cli', hooks: 'hooks.json' }),
+    [join(folder, 'hooks.json')]: jsonFile({ version: 1, hooks: { preToolUse: [handler] } }),
+    [rulesFile]: jsonFile(stored),
   };
 }
 

@@ -1,6 +1,7 @@
 import { join, resolve, sep } from 'node:path';
 import { type Json, valueAt } from '../../documents/entry.ts';
 import { JSONC, type JsonDocument, readJson } from '../../documents/json-read.ts';
+import { hasBom } from '../../documents/raw.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import { SETTINGS_FILES, userFolder } from './files.ts';
 
@@ -24,14 +25,12 @@ export function isTrusted(snapshot: Snapshot): boolean {
     .some((folder) => typeof folder === 'string' && prefix(root).startsWith(prefix(disk.realpath(folder) ?? folder)));
 }
 
-/** Copilot drops a repository file that starts with one. */
-export const hasBom = (bytes: Buffer): boolean => bytes.toString('utf8', 0, 3) === '\ufeff';
-
 /** Where `disableAllHooks` is turned on for a checkout. It stops a plugin's hooks too. */
 export function hooksSwitch({ disk }: Snapshot, checkout: string): { file: string; line: number } | undefined {
   const settings = SETTINGS_FILES.flatMap((name) => {
     const file = join(checkout, name);
     const bytes = disk.read(file);
+    // Copilot drops a repository file that starts with one.
     const document = bytes && !hasBom(bytes) ? readJson(bytes, file) : undefined;
     const off = valueAt(document?.value, ['disableAllHooks']);
     return document && typeof off === 'boolean' ? { off, file, line: document.lineOf(['disableAllHooks']) } : [];

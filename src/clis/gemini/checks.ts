@@ -1,6 +1,6 @@
 import { TomlError } from 'smol-toml';
 import type { Finding } from '../../doctor/finding.ts';
-import { ruleText } from '../../policy/rule.ts';
+import { ruleWithEffect } from '../../policy/rule.ts';
 import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import { viewFromRoot } from '../path-reach.ts';
 import { syntaxFaults } from '../settings-file.ts';
@@ -56,7 +56,7 @@ function clashes(snapshot: Snapshot): Finding[] {
   );
   const rules = items.flatMap(({ cli, policy }) => (cli === 'gemini' ? policy.rules : []));
   return rules.flatMap((rule): Finding[] => {
-    const name = `${rule.effect} ${ruleText(rule)}`;
+    const name = ruleWithEffect(rule);
     const selectors = selectorsOf(rule, viewFromRoot(snapshot));
     return (typeof selectors === 'string' ? [] : selectors).flatMap((selector): Finding[] => {
       const table = tableOf(selector);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { notEnforced, type RunMode } from '../../policy/policy.ts';
 import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { viewForRun } from '../path-reach.ts';
 import { approvalMode, hasOption, inMode, listOption, valuesOf, withOptions } from '../run-options.ts';
 import { lastSet } from '../settings-file.ts';
 import { isTrusted, layersOf, POLICY, USER_POLICIES } from './files.ts';
@@ -20,7 +21,7 @@ const MODES: Partial<Record<RunMode, string>> = {
 };
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
-  const { cwd, checkout, root, home } = snapshot;
+  const { cwd } = snapshot;
   const { policy, args, folder } = request;
   const setting = inMode(request, 'Gemini CLI', MODES);
   const trusted = isTrusted(snapshot, cwd);
@@ -34,7 +35,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   // The run carries what is applied too, so the applied file goes last, where its allows win no tie.
   const applied = inForce.filter((path) => path === locate(snapshot, POLICY));
   const before = inForce.filter((path) => !applied.includes(path));
-  const view = { base: cwd, tops: [...new Set([checkout, root])], home };
+  const view = viewForRun(cwd, snapshot);
   const tables = tablesFor(policy.rules, view, theirRules(snapshot, { folder: cwd, layers, before, after: [] }));
   const texts = new Set(tables.entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)).map(({ value }) => value));
   const file = join(folder, 'policy.toml');

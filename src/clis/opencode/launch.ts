@@ -1,9 +1,10 @@
 import { type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
-import { Refusal } from '../../errors.ts';
+import { Refusal, refusalAt } from '../../errors.ts';
 import { notEnforced, type RunMode } from '../../policy/policy.ts';
 import type { Effect, Rule } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { viewForRun } from '../path-reach.ts';
 import { hasOption, inMode, withOptions } from '../run-options.ts';
 import { layersOf, merge, objectOf } from './config.ts';
 import { keyOf } from './keys.ts';
@@ -59,15 +60,14 @@ const redirectAsks = (rules: Rule[]): Rule[] =>
   );
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
-  const { cwd, checkout, root, home } = snapshot;
+  const { cwd, checkout, home } = snapshot;
   const { policy } = request;
   const { otherwise = {}, agent, auto } = inMode(request, 'OpenCode', MODES) ?? {};
   const layers = layersOf(snapshot, cwd, checkout);
-  for (const { file, problem } of layers)
-    if (problem) throw new Refusal(`${file}:${problem.line}: ${problem.cause}.`, problem.fix);
+  for (const { file, problem } of layers) if (problem) throw refusalAt(file, problem);
   const theirs = theirRules(layers, home, 'OPENCODE_PERMISSION', []);
   const rules = [...policy.rules, ...(otherwise.bash ? redirectAsks(policy.rules) : [])];
-  const view = { base: checkout, tops: [...new Set([checkout, root])], home };
+  const view = viewForRun(checkout, snapshot);
   const placed = place(wishesOf({ ...policy, rules }, view), theirs, true);
 
   const config: JsonObject = agent ? { default_agent: agent } : {};

@@ -1,6 +1,6 @@
 import { valueAt } from '../../documents/entry.ts';
 import type { NotEnforced, Policy } from '../../policy/policy.ts';
-import { type Effect, ruleText } from '../../policy/rule.ts';
+import { type Effect, ruleWithEffect } from '../../policy/rule.ts';
 import { locate, type Snapshot } from '../../repo/snapshot.ts';
 import { covers } from '../../text/wildcard-sets.ts';
 import type { Translation, Wanted } from '../cli.ts';
@@ -29,7 +29,7 @@ export interface Wish {
 
 export const wishesOf = ({ rules, directories }: Policy, view: View): Wish[] => [
   ...rules.map((rule) => ({
-    name: `${rule.effect} ${ruleText(rule)}`,
+    name: ruleWithEffect(rule),
     effect: rule.effect,
     found: patternsOf(rule, view),
     label: { rule },

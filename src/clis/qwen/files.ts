@@ -1,5 +1,6 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Place } from '../../repo/snapshot.ts';
+import { absolute } from '../../text/path.ts';
 import { lastSet, readSettings, type SettingsFile } from '../settings-file.ts';
 import { isListed } from '../trusted-folders.ts';
 
@@ -11,11 +12,7 @@ const SYSTEM_FOLDERS: Record<string, string> = {
   win32: 'C:\\ProgramData\\qwen-code',
 };
 
-const userFolder = ({ env, home, cwd }: Place): string =>
-  resolve(
-    cwd,
-    (env.QWEN_HOME || '~/.qwen').replace(/^~(?=[\\/]|$)/, () => home),
-  );
+const userFolder = ({ env, home, cwd }: Place): string => absolute(env.QWEN_HOME || '~/.qwen', cwd, home);
 
 const systemFile = ({ env, platform }: Place): string =>
   env.QWEN_CODE_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDERS[platform] ?? '/etc/qwen-code', 'settings.json');

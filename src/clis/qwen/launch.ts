@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { isObject, type JsonObject, valueAt } from '../../documents/entry.ts';
-import { Refusal } from '../../errors.ts';
+import { refusalAt } from '../../errors.ts';
 import { notEnforced, type RunMode } from '../../policy/policy.ts';
 import { EFFECTS } from '../../policy/rule.ts';
 import type { Snapshot } from '../../repo/snapshot.ts';
+import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest, Wanted } from '../cli.ts';
+import { viewForRun } from '../path-reach.ts';
 import { approvalMode, hasOption, inMode, listOption, withOptions } from '../run-options.ts';
 import { lastSet, readSettings, stringsIn } from '../settings-file.ts';
 import { defaultsFile, isTrusted, layersOf, settingsOff, VERSION } from './files.ts';
@@ -25,18 +27,18 @@ const MODES: Partial<Record<RunMode, string>> = {
 /** Our file takes the place of the system's defaults, so it carries those too. No flag takes an ask. */
 function defaultsWith(entries: Wanted[], snapshot: Snapshot): string {
   const { file, value = { $version: VERSION }, problem } = readSettings(snapshot, defaultsFile(snapshot));
-  if (problem) throw new Refusal(`${file}:${problem.line}: ${problem.cause}.`, problem.fix);
+  if (problem) throw refusalAt(file, problem);
   const theirs = valueAt(value, ['permissions']);
   const permissions: JsonObject = isObject(theirs) ? { ...theirs } : {};
   for (const effect of EFFECTS) {
     const ours = entries.flatMap(({ path, value }) => (path[1] === effect ? String(value) : []));
     permissions[effect] = [...new Set([...stringsIn(permissions[effect]), ...ours])];
   }
-  return `${JSON.stringify({ ...(isObject(value) && value), permissions }, null, 2)}\n`;
+  return jsonFile({ ...(isObject(value) && value), permissions });
 }
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
-  const { cwd, checkout, root, home, platform } = snapshot;
+  const { cwd, platform } = snapshot;
   const { policy, args, folder } = request;
   const setting = inMode(request, 'Qwen Code', MODES);
   const trusted = isTrusted(snapshot, cwd);
@@ -45,7 +47,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     setting,
   );
   const off = settingsOff(snapshot) ?? ['--bare', '--safe-mode'].find((name) => hasOption(args, name));
-  const view = { base: cwd, tops: [...new Set([checkout, root])], home };
+  const view = viewForRun(cwd, snapshot);
   const { entries, notEnforced: missed, notes, cautions } = listsFor(off ? [] : policy.rules, view, platform, mode);
   if (off) missed.push(...policy.rules.map((rule) => notEnforced(rule, `${off} makes Qwen Code skip all settings`)));
   if (mode === 'auto-edit')

@@ -1,6 +1,6 @@
 import { Refusal } from '../../errors.ts';
 import { notEnforced } from '../policy.ts';
-import { type Effect, type Rule, ruleText } from '../rule.ts';
+import { type Effect, type Rule, ruleWithEffect } from '../rule.ts';
 import type { PolicyFile } from './format.ts';
 import { makeRule, type Tool } from './rule-text.ts';
 
@@ -52,7 +52,7 @@ export class Draft {
     const kept = new Map<string, Rule>();
     for (const rule of this.policy.rules) {
       if (rule.effect === 'allow' && limited(rule)) this.policy.notEnforced.push(notEnforced(rule, WIDER));
-      else kept.set(`${rule.effect} ${ruleText(rule)}`, rule);
+      else kept.set(ruleWithEffect(rule), rule);
     }
     return { ...this.policy, rules: [...kept.values()] };
   }

@@ -1,8 +1,8 @@
 import { parse, TomlError } from 'smol-toml';
 import type { Json } from '../../documents/entry.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
-import { Refusal } from '../../errors.ts';
-import { MAX_NESTING } from '../../limits.ts';
+import { refusalAt } from '../../errors.ts';
+import { MAX_NESTING, TOO_DEEP } from '../../limits.ts';
 import type { Source } from './field.ts';
 
 /** A comment, a string of any of the four kinds, or a bare word. */
@@ -14,14 +14,11 @@ export function tomlSource(text: string, file: string): Source {
     return { file, value, lineOf: (path) => lineFinder(text)(offsetOf(text, path)) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const place = `${file}:${error.line}`;
     // Only the first line: the others quote the file, secrets included.
     const cause = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '') ?? '';
-    if (cause.includes('nested')) {
-      throw new Refusal(`${place}: nesting is over the limit of ${MAX_NESTING} levels.`, 'Flatten that value.');
-    }
+    if (cause.includes('nested')) throw refusalAt(file, { line: error.line, ...TOO_DEEP });
     const fix = cause.includes('escape') ? 'Put a regex in single quotes.' : 'Correct the TOML there.';
-    throw new Refusal(`${place}: invalid TOML (${cause}).`, fix);
+    throw refusalAt(file, { line: error.line, cause: `invalid TOML (${cause})`, fix });
   }
 }
 

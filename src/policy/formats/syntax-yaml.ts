@@ -11,11 +11,10 @@ import {
 import type { Json } from '../../documents/entry.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
 import { Refusal } from '../../errors.ts';
-import { MAX_FILE_BYTES, MAX_NESTING } from '../../limits.ts';
+import { MAX_FILE_BYTES, MAX_NESTING, TOO_DEEP } from '../../limits.ts';
 import { repeatedKey, type Source } from './field.ts';
 
 const QUOTE_IT = 'Check the indentation, and put each rule in single quotes.';
-const TOO_DEEP = [`nesting is over the limit of ${MAX_NESTING} levels`, 'Flatten that value.'] as const;
 
 /** By the library's reason. Those that quote the file, which may hold a secret, are all reworded here. */
 const PROBLEMS: [reason: RegExp, cause: string, fix: string][] = [
@@ -23,7 +22,7 @@ const PROBLEMS: [reason: RegExp, cause: string, fix: string][] = [
   [/escape|hexadecimal/, 'a backslash in double quotes starts an escape', 'Use single quotes.'],
   [/\btag\b/i, '"!" starts a YAML tag', 'Remove it: rules cannot be negated.'],
   [/alias/, '"*" starts an alias, and it has no anchor', QUOTE_IT],
-  [/maxDepth/, ...TOO_DEEP],
+  [/maxDepth/, TOO_DEEP.cause, TOO_DEEP.fix],
   [/maxTotalMergeKeys/, 'aliases merge too many keys', 'Use fewer.'],
 ];
 
@@ -81,7 +80,7 @@ function checkUnfolded(top: unknown, place: (path: KeyPath) => string): void {
     size += 1 + (typeof value === 'string' ? value.length : 0);
     if (size > MAX_FILE_BYTES) refuse('aliases expand the file past the limit of 2 MiB', 'Use fewer.');
     if (typeof value !== 'object' || value === null) return;
-    if (depth > MAX_NESTING) refuse(...TOO_DEEP);
+    if (depth > MAX_NESTING) refuse(TOO_DEEP.cause, TOO_DEEP.fix);
     for (const [name, child] of Object.entries(value)) visit(child, depth + 1, key ?? name);
   };
   visit(top, 1, undefined);

@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import { JSONC, lineFinder, readJson } from '../../documents/json-read.ts';
-import { Refusal } from '../../errors.ts';
+import { Refusal, refusalAt } from '../../errors.ts';
 import { repeatedKey, type Source } from './field.ts';
 
 const JSON_START = /^(?:\{\s*["}/]|\/[/*])/;
@@ -29,7 +29,7 @@ export async function readSource(bytes: Buffer, file: string): Promise<Source> {
 
 function jsonSource(bytes: Buffer, text: string, file: string): Source {
   const { value, problem, lineOf } = readJson(bytes, file, JSONC);
-  if (problem) throw new Refusal(`${file}:${problem.line}: ${problem.cause}.`, problem.fix);
+  if (problem) throw refusalAt(file, problem);
   const open: Set<string>[] = [];
   visit(text, {
     onObjectBegin: () => void open.push(new Set()),

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../group-by.ts';
+import { groupBy } from '../../../collections.ts';
 import type { Effect } from '../../../policy/rule.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import { collapse } from '../match/command-pattern.ts';

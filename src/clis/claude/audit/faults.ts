@@ -3,7 +3,7 @@ import type { Finding } from '../../../doctor/finding.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { shellQuote } from '../../../text/quote.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
-import { type Layer, needsTrust, readLayers, setting } from '../layers.ts';
+import { type Layer, needsTrust, setting, trustedLayers } from '../layers.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
 
@@ -36,8 +36,7 @@ export function fileFaults(layer: Layer, snapshot: Snapshot): Finding[] {
 
 /** Why Claude Code would ignore what is in the main checkout's local file. */
 export function faults(snapshot: Snapshot): Finding[] {
-  // Trust changes none of this, and the file that records it can be large.
-  const layers = readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true });
+  const layers = trustedLayers(snapshot, snapshot.root);
   const local = layers.find(({ file }) => file === mainLocalFile(snapshot));
   const findings = local ? fileFaults(local, snapshot) : [];
   const managed = setting(

@@ -2,7 +2,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
 import { valueAt } from '../../../documents/entry.ts';
 import { readJson } from '../../../documents/json-read.ts';
-import { Refusal } from '../../../errors.ts';
+import { unlessRefused } from '../../../errors.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 
 /** npm reads neither `info/exclude` nor the global ignore file, which is all that hides a local settings file. */
@@ -25,13 +25,6 @@ function packs(file: string, top: string, { disk }: Snapshot): boolean {
   return shipped && !ignoredFrom(dirname(file)).ignored;
 }
 
-/** For a file in the `.claude` folder of a package. */
-export function npmWouldPack(file: string, snapshot: Snapshot): boolean {
-  try {
-    return packs(file, dirname(dirname(file)), snapshot);
-  } catch (error) {
-    // npm could not pack it either.
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
-}
+/** For a file in the `.claude` folder of a package. What we cannot read, npm could not pack either. */
+export const npmWouldPack = (file: string, snapshot: Snapshot): boolean =>
+  unlessRefused(() => packs(file, dirname(dirname(file)), snapshot)) ?? false;

@@ -3,7 +3,7 @@ import type { Code, Finding } from '../../../doctor/finding.ts';
 import { flagOf } from '../../../policy/item.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
-import { inForce, type Layer, type LayerRule, lineOfRule, readLayers } from '../layers.ts';
+import { inForce, type Layer, type LayerRule, lineOfRule, trustedLayers } from '../layers.ts';
 import { type ParsedRule, parseRule } from '../rule.ts';
 import { type Death, deathOf } from './dead.ts';
 import { mainLocalFile } from './faults.ts';
@@ -30,13 +30,10 @@ export interface Survey {
   dead: Surveyed[];
 }
 
-/**
- * The layers of a run from the top of this checkout, and any more in the current folder. They are read as trusted,
- * since a grant that waits for trust is one dialog away from being in force.
- */
+/** The layers of a run from the top of this checkout, and any more in the current folder. */
 function layersOf(snapshot: Snapshot): Layer[] {
   const starts = new Set([snapshot.checkout, snapshot.cwd]);
-  const layers = [...starts].flatMap((cwd) => readLayers({ ...snapshot, cwd }, { trusted: true }));
+  const layers = [...starts].flatMap((cwd) => trustedLayers(snapshot, cwd));
   return layers.filter(({ file }, index) => layers.findIndex((other) => other.file === file) === index);
 }
 

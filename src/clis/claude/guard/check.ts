@@ -1,10 +1,10 @@
 import type { Finding } from '../../../doctor/finding.ts';
 import { type Json, valueAt } from '../../../documents/entry.ts';
 import { identity } from '../../../documents/json.ts';
-import { locate, type Snapshot } from '../../../repo/snapshot.ts';
+import { canRun, locate, type Snapshot } from '../../../repo/snapshot.ts';
 import { digest } from '../../../text/digest.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
-import { readLayers } from '../layers.ts';
+import { trustedLayers } from '../layers.ts';
 import { shellPath } from './entries.ts';
 import { GUARD_FILE, GUARD_FILES, HOOK_LIST } from './files.ts';
 import { switchedOff } from './switched-off.ts';
@@ -30,24 +30,18 @@ function programProblem(name: string, snapshot: Snapshot): Pick<Finding, 'file' 
 }
 
 export async function guardFindings(snapshot: Snapshot): Promise<Finding[]> {
-  const { record, disk, platform } = snapshot;
-  const hook = record.entries.find(({ file, path }) => file === LOCAL_SETTINGS && path[0] === HOOK_LIST[0]);
+  const hook = snapshot.record.entries.find(({ file, path }) => file === LOCAL_SETTINGS && path[0] === HOOK_LIST[0]);
   if (!hook) return [];
   const [settings, program] = [locate(snapshot, LOCAL_SETTINGS), locate(snapshot, GUARD_FILE)];
-  const layer = readLayers({ ...snapshot, cwd: snapshot.root }, { trusted: true }).find(
-    ({ file }) => file === settings,
-  );
+  const layer = trustedLayers(snapshot, snapshot.root).find(({ file }) => file === settings);
   const hooks = valueAt(layer?.document.value, HOOK_LIST);
   const index = Array.isArray(hooks) ? hooks.findIndex((other) => identity(other) === identity(hook.value)) : -1;
   const inHook = { file: settings, line: layer?.document.lineOf([...HOOK_LIST, index]) };
 
   const [node = '', started] = await startedBy(hook.value);
-  const binary = disk.stat(disk.realpath(node) ?? node);
-  const runnable = binary?.kind === 'file' && (platform === 'win32' || (binary.mode & 0o111) !== 0);
-
   const problems = [
     index < 0 && { ...inHook, detail: 'The hook is gone or was edited, so nothing checks the granted scripts.' },
-    !runnable && { ...inHook, detail: `The hook needs ${node}, which cannot be run, ${ALWAYS_ASKS}` },
+    !canRun(node, snapshot) && { ...inHook, detail: `The hook needs ${node}, which cannot be run, ${ALWAYS_ASKS}` },
     started !== shellPath(program, snapshot) && { ...inHook, detail: `The hook still looks for ${started}.` },
     ...GUARD_FILES.map((file) => programProblem(file, snapshot)),
   ];

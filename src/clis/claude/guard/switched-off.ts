@@ -1,11 +1,12 @@
+import { distinct } from '../../../collections.ts';
 import type { Finding } from '../../../doctor/finding.ts';
 import type { Snapshot } from '../../../repo/snapshot.ts';
-import { readLayers, setting } from '../layers.ts';
+import { setting, trustedLayers } from '../layers.ts';
 
 /** Each setting that keeps the guard from running when Claude Code starts in one of these folders. */
 export function switchedOff(snapshot: Snapshot, folders: string[]): Finding[] {
   const findings = folders.flatMap((cwd) => {
-    const layers = readLayers({ ...snapshot, cwd }, { trusted: true });
+    const layers = trustedLayers(snapshot, cwd);
     const managed = layers.filter(({ scope }) => scope === 'managed');
     const found = { disableAllHooks: layers, allowManagedHooksOnly: managed };
     return Object.entries(found).flatMap(([name, among]): Finding | [] => {
@@ -21,5 +22,5 @@ export function switchedOff(snapshot: Snapshot, folders: string[]): Finding[] {
       };
     });
   });
-  return [...new Map(findings.map((finding) => [`${finding.name} ${finding.file}`, finding])).values()];
+  return distinct(findings);
 }

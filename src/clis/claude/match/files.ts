@@ -1,5 +1,7 @@
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
+import { unlessRefused } from '../../../errors.ts';
 import type { Effect } from '../../../policy/rule.ts';
+import { followLinks } from '../../../repo/snapshot.ts';
 import { globQuote } from '../../../text/quote.ts';
 import type { LayerRule } from '../layers.ts';
 import { formatRule } from '../rule.ts';
@@ -10,23 +12,10 @@ import { protection } from './protected.ts';
 
 export type Access = 'Edit' | 'Read';
 
-/** With links resolved, as far as it exists. */
-function realPath(path: string, { place }: Context): string {
-  const missing: string[] = [];
-  try {
-    for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
-      const real = place.disk.realpath(folder);
-      if (real !== undefined) return join(real, missing.reverse().join(sep));
-      missing.push(basename(folder));
-    }
-  } catch {
-    // A path that cannot be followed, such as one that is too long, is taken as written.
-  }
-  return path;
-}
-
-/** An absolute path as written and, if that differs, where it leads. */
-export const formsOf = (path: string, context: Context): string[] => [...new Set([path, realPath(path, context)])];
+/** An absolute path as written and, if that differs, where it leads. One that is too long to follow leads nowhere. */
+export const formsOf = (path: string, { place }: Context): string[] => [
+  ...new Set([path, unlessRefused(() => followLinks(path, place.disk)) ?? path]),
+];
 
 export const isUnder = (path: string, folder: string): boolean => comparable(path).startsWith(comparable(folder));
 

@@ -1,3 +1,4 @@
+import { addTo } from '../../../collections.ts';
 import type { Effect } from '../../../policy/rule.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import type { LayerRule } from '../layers.ts';
@@ -38,12 +39,6 @@ function uncancelled(matches: (Compiled<PathPattern> & { depths: number[] })[]):
     else if (depths.some((depth) => !(pattern.relative && gone?.has(depth)))) kept.push(rule);
   }
   return kept.reverse();
-}
-
-function addTo<T>(groups: Map<string, T[]>, key: string, item: T): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }
 
 /** Malformed rules are left out. Each list of each tool is compiled and indexed when it is first asked about. */

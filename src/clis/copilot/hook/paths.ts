@@ -1,15 +1,10 @@
-import { basename, dirname, join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { followLinks } from '../../../repo/snapshot.ts';
 import { within } from '../../../text/path.ts';
 import { HOOK_FILE, SETTINGS_FILES } from '../files.ts';
 import { type Answer, ask, hits } from './rules.ts';
 import type { World } from './world.ts';
-
-/** Where a path leads once links are followed, whether or not it exists yet. */
-function realPath(path: string, world: World): string {
-  const parent = dirname(path);
-  return world.disk.realpath(path) ?? (parent === path ? path : join(realPath(parent, world), basename(path)));
-}
 
 /** The linked worktree that holds a path, so that a rule for the repository covers its copy too. */
 function worktreeOf(path: string, world: World): string | undefined {
@@ -56,7 +51,7 @@ const SWITCHES = [HOOK_FILE, ...SETTINGS_FILES].map((file) => `./${file}`);
 
 /** `whole` is for a call that removes or moves a folder with all that is in it. */
 export function pathAnswers(tool: 'read' | 'edit', path: string, world: World, whole = false): Answer[] {
-  const paths = [...new Set([path, realPath(path, world)])];
+  const paths = [...new Set([path, followLinks(path, world.disk)])];
   const names = paths.flatMap((one) => spellings(one, world));
   const find = (patterns: string[]): string | undefined =>
     covering(patterns, names) ?? (whole ? inside(patterns, names) : undefined);
@@ -68,7 +63,7 @@ export function pathAnswers(tool: 'read' | 'edit', path: string, world: World, w
 
 /** The files under a folder that a read rule covers. One pass with no disk access, as there may be very many. */
 export function coveredFiles(folder: string, files: string[], world: World): string[] {
-  const starts = spellings(join(realPath(folder, world), '_'), world).map((name) => name.slice(0, -1));
+  const starts = spellings(join(followLinks(folder, world.disk), '_'), world).map((name) => name.slice(0, -1));
   const isCovered = (file: string): boolean => {
     const names = starts.map((start) => start + file);
     return hits(world.rules, 'read', (patterns) => covering(patterns, names)).length > 0;

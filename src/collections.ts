@@ -1,0 +1,20 @@
+export function addTo<K, T>(groups: Map<K, T[]>, key: K, value: T): void {
+  if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const value of values) addTo(groups, keyOf(value), value);
+  return groups;
+}
+
+/** Of values with equal keys, the last stands in the place of the first. */
+export function distinct<T>(
+  values: readonly T[],
+  keyOf: (value: T) => unknown = (value) => JSON.stringify(value),
+): T[] {
+  const byKey = new Map<unknown, T>();
+  for (const value of values) byKey.set(keyOf(value), value);
+  return [...byKey.values()];
+}
