@@ -10,7 +10,7 @@ const { npm_config_global: isGlobal, npm_config_global_prefix: prefix, npm_packa
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
 // `npm install -g <git URL>` hands --global on to the install in its temporary clone, which then has no dev dependencies.
-if (!existsSync('node_modules/rolldown'))
+if (!existsSync('node_modules/rollup'))
   run('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund');
 run('npm run --global=false --silent build');
 

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { GetManualChunk } from 'rollup';
 import { CLI_NAMES, MAIN_CLI } from '../../src/clis/index.ts';
 
 const MAIN = `clis/${MAIN_CLI}`;
@@ -10,7 +11,7 @@ const MAIN = `clis/${MAIN_CLI}`;
  */
 const PARTS: Record<string, string[]> = {
   // What runs before git starts. The rest is loaded while git runs.
-  core: [
+  main: [
     'main',
     'repo/read',
     'commands/apply',
@@ -30,7 +31,15 @@ const PARTS: Record<string, string[]> = {
   clis: CLI_NAMES.map((name) => `clis/${name}/index`),
 };
 
-export const groups: { name: string; test(id: string): boolean }[] = Object.entries(PARTS).map(([name, modules]) => ({
-  name,
-  test: (id) => modules.some((module) => resolve(id) === resolve(`src/${module}.ts`)),
-}));
+const partByModule = new Map<string, string>();
+
+export const partOf: GetManualChunk = (id, { getModuleInfo }) => {
+  const claim = (module: string, part: string): void => {
+    if (partByModule.has(module)) return;
+    partByModule.set(module, part);
+    for (const imported of getModuleInfo(module)?.importedIds ?? []) claim(imported, part);
+  };
+  for (const [part, modules] of Object.entries(PARTS))
+    for (const module of modules) claim(resolve(`src/${module}.ts`), part);
+  return partByModule.get(id);
+};

@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import commonjs from '@rollup/plugin-commonjs';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import { type TransformOptions, transform } from 'esbuild';
+import { type OutputOptions, type Plugin, rollup } from 'rollup';
+
+/** Each file says why it stands in. */
+const STAND_INS: [name: RegExp, importer: RegExp, file: string][] = [
+  [/^debug$/, /./, 'scripts/build/no-debug.cjs'],
+  [/^signal-exit$/, /./, 'scripts/build/no-signal-exit.cjs'],
+  [/^(fs|node:crypto|worker_threads)$/, /write-file-atomic/, 'scripts/build/lean-builtins.cjs'],
+  // Its entry point would bring a second copy, for Node 6.
+  [/^prompts$/, /./, 'node_modules/prompts/lib/index.js'],
+];
+
+const standIns: Plugin = {
+  name: 'stand-ins',
+  resolveId(name, importer = '') {
+    const file = STAND_INS.find(([names, importers]) => names.test(name) && importers.test(importer))?.[2];
+    return file && resolve(file);
+  },
+};
+
+const esbuild = (wrapper: TransformOptions): Plugin => ({
+  name: 'esbuild',
+  async transform(code, id) {
+    const loader = id.endsWith('.ts') ? 'ts' : id.endsWith('.json') ? 'json' : undefined;
+    return loader && (await transform(code, { loader, format: 'esm', target: 'node20' })).code;
+  },
+  renderChunk: async (code) =>
+    (await transform(code, { ...wrapper, format: 'cjs', minify: true, target: 'node20', legalComments: 'none' })).code,
+});
+
+/** Gives the files that went in. `wrapper` is text to put round each file that comes out. */
+export async function bundle(
+  input: string,
+  output: OutputOptions,
+  wrapper: Pick<TransformOptions, 'banner' | 'footer'> = {},
+): Promise<string[]> {
+  const build = await rollup({
+    input,
+    plugins: [standIns, nodeResolve({ exportConditions: ['node'] }), esbuild(wrapper), commonjs()],
+    preserveEntrySignatures: 'allow-extension',
+    // Unused, jsonc-parser's formatter would still build its string tables on every run.
+    treeshake: { moduleSideEffects: (id) => !id.includes('jsonc-parser') },
+    onwarn: (warning, warn) => warning.ids?.some((id) => id.includes('node_modules')) || warn(warning),
+  });
+  const written = await build.write({
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    hoistTransitiveImports: false,
+    generatedCode: 'es2015',
+    ...output,
+  });
+  return written.output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+}
