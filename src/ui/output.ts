@@ -7,9 +7,10 @@ export const STDIN = 0;
 export const STDOUT = 1;
 export const STDERR = 2;
 
-/** Asks `node:tty` only about a character device, as loading it is slow. */
+/** Asks `node:tty` only about a character device, as loading it is slow. Not every Windows handle takes an fstat. */
 export const isTerminal = (fd: number): boolean =>
-  fstatSync(fd).isCharacterDevice() && (require('node:tty') as typeof import('node:tty')).isatty(fd);
+  (process.platform === 'win32' || fstatSync(fd).isCharacterDevice()) &&
+  (require('node:tty') as typeof import('node:tty')).isatty(fd);
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 export type Style = keyof typeof STYLES;
