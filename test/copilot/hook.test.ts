@@ -50,6 +50,15 @@ test('commands', () =>
     bash,
   ));
 
+test('PowerShell', () =>
+  check(
+    [
+      ...all('deny', 'cat sub\\.env', 'C:\\Git\\bin\\git.exe push', 'Git push', 'echo a > config\\prod.yml'),
+      ...all('nothing', 'cat src\\a.ts', 'git status'),
+    ],
+    (command) => ['powershell', { command }],
+  ));
+
 test('files and URLs that a command names', () =>
   check(
     [

@@ -7,6 +7,8 @@ export interface World {
   cwd: string;
   home: string;
   cdpath: boolean;
+  /** On Windows, where the shell has a root folder of its own. */
+  gitBash: boolean;
   /** Undefined unless it is a folder that can be entered. */
   realFolder(path: string): string | undefined;
   /** Undefined if missing. */
@@ -18,8 +20,12 @@ export type Folders = string[] | undefined;
 
 const MOST_FOLDERS = 32;
 
+/** Git Bash's `/c/x` is `C:\x`. Where its other absolute paths lead depends on its mounts. */
+const DRIVE = /^\/([a-z])(?:\/|$)/i;
+
 /** The path that a word names from a folder. */
-export function pathFrom(folder: string, { text, value }: Word, { home }: World): string {
+export function pathFrom(folder: string, { text, value }: Word, { home, gitBash }: World): string {
+  if (gitBash && DRIVE.test(value)) return value.replace(DRIVE, '$1:/');
   if (text === '~' || text.startsWith('~/')) return home + value.slice(1);
   return isAbsolute(value) ? value : `${folder}/${value}`;
 }
@@ -32,6 +38,7 @@ export function afterCd(folders: Folders, command: SimpleCommand, words: Word[],
   if (!folders || !target || more.length > 0 || !isKnown(target) || target.value.startsWith('-')) return undefined;
   if (world.cdpath && !/^(\.{0,2}\/|~)/.test(target.text)) return undefined;
 
+  if (world.gitBash && target.value.startsWith('/') && !DRIVE.test(target.value)) return undefined;
   const paths = folders.map((folder) => pathFrom(folder, target, world));
   // After a link, `..` leads one way by name and another way on disk.
   const reached = paths.flatMap((path) => [resolve(path), world.realFolder(path) ?? resolve(path)]);

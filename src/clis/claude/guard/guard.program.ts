@@ -19,6 +19,7 @@ const world: World = {
   cwd,
   home: process.env.HOME ?? process.env.USERPROFILE ?? '',
   cdpath: Boolean(process.env.CDPATH),
+  gitBash: process.platform === 'win32',
   realFolder: (path) => (statSync(`${path}/.`, { throwIfNoEntry: false }) ? realpathSync.native(path) : undefined),
   digestOf(path) {
     if (!digests.has(path)) {

@@ -57,8 +57,12 @@ function answersTo({ cwd, toolName, toolArgs }: ToolUse, world: World): Answer[]
   const args = isObject(toolArgs) ? toolArgs : {};
   switch (text(toolName)) {
     case 'bash':
-    case 'powershell':
       return shellAnswers(text(args.command), cwd, world);
+    case 'powershell':
+      // It is read as Bash, but its backslash separates folders and escapes nothing.
+      return [args.command, text(args.command).replaceAll('\\', '/')].flatMap((line) =>
+        shellAnswers(text(line), cwd, world),
+      );
     case 'view':
       return pathAnswers('read', resolve(cwd, text(args.path)), world);
     case 'create':

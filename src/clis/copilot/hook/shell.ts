@@ -14,7 +14,9 @@ function spellings({ text, layers }: Run): string[] {
   const plain = layers.flatMap(([program, ...args]) => {
     if (!program) return [];
     const path = posix.normalize(program.value);
-    const names = [program.value, path, programName(path).replace(/\.(exe|cmd)$/i, '')];
+    const bare = programName(path).replace(/\.(exe|cmd)$/i, '');
+    // On macOS and Windows, `Git` starts git.
+    const names = [program.value, path, bare, bare.toLowerCase()];
     if (path.includes('/')) names.push(`./${path}`);
     return names.map((name) => [name, ...args.map(({ value }) => value)].join(' '));
   });
