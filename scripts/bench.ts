@@ -60,10 +60,10 @@ const OTHERS: Record<string, Row> = {
   'six CLIs': apply(SIX, '--preset guardrails'),
   'run --print': whileApplied(ours('run claude --print')),
 };
-const BARE_WORK = `for (const n of [1, 2, 3]) require('child_process').spawn('git', ['rev-parse']).stdout.resume();
+const BARE_WORK = `for (const n of [1, 2]) require('child_process').spawn('git', ['rev-parse']).stdout.resume();
   require('crypto').createHash('sha256').digest();`;
 const ONCE: Record<string, Row> = {
-  'three git processes and a hash, alone': row(['node', '-e', BARE_WORK]),
+  'two git processes and a hash, alone': row(['node', '-e', BARE_WORK]),
   'dry run with no code cache': ({ root }) => {
     const copy = join(root, '..', 'uncached');
     cpSync('dist', copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
@@ -84,10 +84,10 @@ const POLICY = {
 };
 
 const INPUTS: [name: string, make: () => Scratch, rows: Record<string, Row>, runs: number][] = [
-  ['20 rules', () => withRules(20), { ...EVERYDAY, ...OTHERS, ...ONCE, ...PEERS }, 31],
+  ['20 rules', () => withRules(20), { ...EVERYDAY, ...OTHERS, ...ONCE, ...PEERS }, 61],
   ['2,000 rules', () => withRules(2000), { ...EVERYDAY, ...OTHERS }, 15],
   ['20,000 rules', () => withRules(20_000), { ...EVERYDAY, ...OTHERS }, 5],
-  ['2,000-rule policy', () => withPolicy(2000), POLICY, 15],
+  ['2,000-rule policy', () => withPolicy(2000), POLICY, 31],
   ['20,000-rule policy', () => withPolicy(20_000), POLICY, 5],
   ['50 worktrees', () => withWorktrees(50), EVERYDAY, 15],
   ['100,000 files', () => withFiles(100_000), EVERYDAY, 7],
