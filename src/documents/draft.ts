@@ -47,6 +47,7 @@ export function inRankOrder(
   ours: readonly Placed[],
   positionOf: (entry: Entry) => number | undefined,
 ): { entry: Placed; before: number | undefined }[] {
+  if (entries.every(({ rank }) => rank === undefined)) return entries.map((entry) => ({ entry, before: entry.before }));
   const first = new Map<number, number>();
   for (const entry of ours) {
     const position = entry.rank === undefined ? undefined : positionOf(entry);

@@ -45,8 +45,6 @@ const words = (text: string): string => `/${text}/`.replace(/\W+/g, '/').toLower
 export function spellsRoot(entries: Entry[], root: string): boolean {
   const wanted = words(root);
   const longest = wanted.split('/').reduce((a, b) => (b.length > a.length ? b : a));
-  return entries.some(({ path, value }) => {
-    const text = `${path} ${identity(value)}`;
-    return text.toLowerCase().includes(longest) && words(text).includes(wanted);
-  });
+  const text = JSON.stringify(entries.map(({ path, value }) => [path, value]));
+  return text.toLowerCase().includes(longest) && words(text).includes(wanted);
 }

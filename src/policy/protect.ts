@@ -57,9 +57,10 @@ export function withProtections(rules: readonly Rule[]): Rule[] {
   );
   const unique = new Map<string, Rule>();
   for (const rule of [...allows, ...asks, ...rules.flatMap(gitOptionAsks), ...consent, ...protections, ...denies]) {
-    const first = unique.get(ruleKey(rule)) ?? rule;
+    const key = ruleKey(rule);
+    const first = unique.get(key) ?? rule;
     const protects = first !== rule && rule.protects && [...new Set([...(first.protects ?? []), ...rule.protects])];
-    unique.set(ruleKey(rule), protects ? { ...first, protects } : first);
+    unique.set(key, protects ? { ...first, protects } : first);
   }
   return [...unique.values()];
 }

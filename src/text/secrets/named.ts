@@ -4,6 +4,8 @@ const HINT = /token|secret|pass|pw|key|auth|cred|cookie|session|sig|pat\b|jwt|be
 /** A name and what joins it to a value. The value is not consumed, as it may hold names of its own. */
 const NAMED = new RegExp(String.raw`(?<![\w.-])([\w.-]{2,80})(${QUOTE}?\]? ?[=:] ?|[ \t]+)`, 'g');
 
+const PLAIN_WORD = /^(?!bearer$|password$)[a-z]+$/i;
+
 const SECRET_NAME =
   /(?:token|secret|passw(?:or)?d|passphrase|(?:^|_)(?:pass|pwd?|pat|jwt)|sshpass|(?:api|access|secret|private|master|license|signing|encryption|account|role|auth|app)_?key|key_base|authorization|cookie)$/;
 /** These hold a credential only if the value looks like one. */
@@ -37,7 +39,8 @@ export function namedSecrets(text: string): Span[] {
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
     const [, name = '', joint = ''] = match;
-    if (!HINT.test(name)) continue;
+    // Our own sentences stop here, and so never have the large patterns compiled.
+    if (!HINT.test(name) || (joint === ' ' && PLAIN_WORD.test(name))) continue;
     const words = wordsOf(name);
     // `--secret` mostly takes the name of one.
     const certain = SECRET_NAME.test(words) && name !== '--secret';
