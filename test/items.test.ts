@@ -284,3 +284,11 @@ test('doctor fails once a file with our entries is tracked', () => {
   repo.git('rm', '--cached', '.qwen/settings.json');
   expect(repo.findings()).toEqual([]);
 });
+
+test('doctor names a rule of yours that beats an allow of ours, even where one of ours does too', () => {
+  const repo = makeRepo({ 'team.yaml': 'version: 1\nallow: [shell(make test)]\ndeny: ["shell(make:*)"]\n' });
+  repo.run('claude --policy team.yaml --yes');
+  expect(repo.findings()).toEqual([]);
+  repo.write('../home/.claude/settings.json', { permissions: { ask: ['Bash(make test *)'] } });
+  expect(repo.findings()).toEqual(['rule-shadowed']);
+});
