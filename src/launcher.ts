@@ -28,7 +28,7 @@ const release = `${process.version}-${process.platform}-${process.arch}`;
 export const parts = new Map<string, { script: Script; cache: string; exports: object }>();
 
 /** The parts' `require`. Each part is one function. */
-export function load(name: string): unknown {
+function load(name: string): unknown {
   if (!name.startsWith('./')) return withDefaultFlags(() => require(name));
   let part = parts.get(name);
   if (!part) {
@@ -43,4 +43,6 @@ export function load(name: string): unknown {
   return part.exports;
 }
 
-if (require.main === module) load('./main.js');
+export const launch = (): unknown => load('./main.js');
+
+if (require.main === module) launch();

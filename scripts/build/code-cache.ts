@@ -21,10 +21,10 @@ const EVERYDAY = [
 
 // A cache marks each function that V8's baseline compiler took up, and every later run would compile it at once.
 const RUN_AND_SAVE = `
-  const { load, parts, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
+  const { launch, parts, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
   const save = ({ script, cache }) => require('fs').writeFileSync(cache, script.createCachedData());
   turnOffCompiler('sparkplug');
-  load('./main.js');
+  launch();
   process.on('exit', () => withDefaultFlags(() => parts.forEach(save)));`;
 
 export function warmCodeCache(): void {
