@@ -5,22 +5,27 @@ import { Script } from 'node:vm';
 // Starts each part of the program from V8's code cache, which the build makes. Node's own compile cache would write at
 // run time, and a dry run must write nothing. Any other Node release than the build's compiles the parts as usual.
 
-const compilersOff = new Set<string>();
+const COMPILERS = {
+  baseline: { on: '--sparkplug', off: '--no-sparkplug' },
+  // In Node 22, `--no-opt` cannot be taken back.
+  optimising: { on: '--max-optimized-bytecode-size=61440', off: '--max-optimized-bytecode-size=0' },
+};
+const compilersOff = new Set<keyof typeof COMPILERS>();
 
-function switchCompilers(prefix: '--' | '--no-'): void {
-  for (const name of compilersOff) process.getBuiltinModule('node:v8').setFlagsFromString(prefix + name);
+function switchCompilers(state: 'on' | 'off'): void {
+  for (const name of compilersOff) process.getBuiltinModule('node:v8').setFlagsFromString(COMPILERS[name][state]);
 }
 
-export function turnOffCompiler(name: 'opt' | 'sparkplug'): void {
+export function turnOffCompiler(name: keyof typeof COMPILERS): void {
   compilersOff.add(name);
-  switchCompilers('--no-');
+  switchCompilers('off');
 }
 
 /** A cache fits only the flags that it was saved under. */
 export function withDefaultFlags<T>(action: () => T): T {
-  switchCompilers('--');
+  switchCompilers('on');
   const result = action();
-  switchCompilers('--no-');
+  switchCompilers('off');
   return result;
 }
 

@@ -23,7 +23,7 @@ const EVERYDAY = [
 const RUN_AND_SAVE = `
   const { launch, parts, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
   const save = ({ script, cache }) => require('fs').writeFileSync(cache, script.createCachedData());
-  turnOffCompiler('sparkplug');
+  turnOffCompiler('baseline');
   launch();
   process.on('exit', () => withDefaultFlags(() => parts.forEach(save)));`;
 

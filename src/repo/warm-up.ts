@@ -16,5 +16,5 @@ const MANY_RULES_BYTES = 32 * 1024;
 export function tuneFor(file: Buffer | undefined): void {
   if (!file || file.length < MANY_RULES_BYTES) return;
   loadCrypto();
-  turnOffCompiler('opt');
+  turnOffCompiler('optimising');
 }
