@@ -7,7 +7,7 @@ export const rawOf = (text: string): string =>
 export const textOf = (raw: string): string => Buffer.from(raw, 'latin1').toString();
 
 const BOM = rawOf('\uFEFF');
-export const hasBom = (bytes: Buffer | undefined): boolean => bytes?.toString('latin1', 0, BOM.length) === BOM;
+export const hasBom = (bytes: Buffer): boolean => bytes.toString('latin1', 0, BOM.length) === BOM;
 
 export const withoutBom = (raw: string): string => (raw.startsWith(BOM) ? raw.slice(BOM.length) : raw);
 export const lineEnding = (raw: string): string => /\r?\n/.exec(raw)?.[0] ?? '\n';

@@ -37,7 +37,7 @@ function malformation(tool: string, content: string | undefined, effect: Effect)
     const onOneTool = effect !== 'allow' && tool.split('__').length > 2;
     return content === undefined || onOneTool ? undefined : 'mcp-parentheses';
   }
-  if (tool.charAt(0) !== tool.charAt(0).toUpperCase() && !tool.includes('_')) return 'lowercase-tool';
+  if (/^\p{Ll}/u.test(tool) && !tool.includes('_')) return 'lowercase-tool';
   if (content === undefined || content === '*') return undefined;
   if (tool === 'Bash' && content === ':*') return 'empty-prefix';
   if (tool === 'WebFetch' && !content.startsWith('domain:')) return 'no-domain';

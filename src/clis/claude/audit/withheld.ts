@@ -47,7 +47,7 @@ export function withheldIn({ live, snapshot }: Survey): Map<Surveyed, string[]> 
         name: posix.basename(path),
         subcommands,
         calls: ['', 'bash ', 'sh '].flatMap((shell) => spellings.map((spelling) => shell + spelling)),
-        isPresent: () => snapshot.worktrees.some((folder) => snapshot.disk.stat(join(folder, path))),
+        present: snapshot.worktrees.some((folder) => snapshot.disk.stat(join(folder, path))),
       };
     }),
   );
@@ -60,9 +60,9 @@ export function withheldIn({ live, snapshot }: Survey): Map<Surveyed, string[]> 
     const pattern = commandPattern(specifier);
     const [head = ''] = pattern.pieces;
     const scripts = named ? scriptCalls(specifier) : [];
-    const covered = targets.flatMap(({ name, subcommands, calls, isPresent }) => {
+    const covered = targets.flatMap(({ name, subcommands, calls, present }) => {
       // Where there are no helpers, `Bash(./*)` has nothing to do with them.
-      if (!named && !isPresent()) return [];
+      if (!named && !present) return [];
       const own = scripts.filter((script) => script.name === name);
       const starts = [...new Set([...calls, ...own.map(({ call }) => call)])].filter(
         (call) => call.startsWith(head) || head.startsWith(call),

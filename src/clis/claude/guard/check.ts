@@ -30,7 +30,10 @@ function programProblem(name: string, snapshot: Snapshot): Pick<Finding, 'file' 
 }
 
 export async function guardFindings(snapshot: Snapshot): Promise<Finding[]> {
-  const hook = snapshot.record.entries.find(({ file, path }) => file === LOCAL_SETTINGS && path[0] === HOOK_LIST[0]);
+  const hook = snapshot.record.entries.find(
+    ({ file, path }) =>
+      file === LOCAL_SETTINGS && path.length === HOOK_LIST.length && path.every((key, at) => key === HOOK_LIST[at]),
+  );
   if (!hook) return [];
   const [settings, program] = [locate(snapshot, LOCAL_SETTINGS), locate(snapshot, GUARD_FILE)];
   const layer = trustedLayers(snapshot, snapshot.root).find(({ file }) => file === settings);

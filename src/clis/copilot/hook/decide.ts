@@ -58,11 +58,11 @@ function answersTo({ cwd, toolName, toolArgs }: ToolUse, world: World): Answer[]
   switch (text(toolName)) {
     case 'bash':
       return shellAnswers(text(args.command), cwd, world);
-    case 'powershell':
+    case 'powershell': {
+      const line = text(args.command);
       // It is read as Bash, but its backslash separates folders and escapes nothing.
-      return [args.command, text(args.command).replaceAll('\\', '/')].flatMap((line) =>
-        shellAnswers(text(line), cwd, world),
-      );
+      return [...new Set([line, line.replaceAll('\\', '/')])].flatMap((form) => shellAnswers(form, cwd, world));
+    }
     case 'view':
       return pathAnswers('read', resolve(cwd, text(args.path)), world);
     case 'create':
