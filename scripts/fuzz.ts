@@ -1,6 +1,6 @@
 // Usage: fuzz [TARGET] [SECONDS] [SEED]. Case N is the same on every run, so a find is replayed with its own seed.
 import { Worker } from 'node:worker_threads';
-import { Refusal } from '../src/errors.ts';
+import { Refusal } from '../src/basics/errors.ts';
 import { randomFrom } from './fuzz/mutate.ts';
 import { TARGETS } from './fuzz/targets.ts';
 

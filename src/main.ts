@@ -1,7 +1,7 @@
+import { Refusal } from './basics/errors.ts';
 import { runCommandLine } from './command-line/program.ts';
-import { Refusal } from './errors.ts';
-import { hasPrinted, print, printJson, STDERR } from './ui/output.ts';
-import { wrap } from './ui/text.ts';
+import { hasPrinted, print, printJson, STDERR } from './command-line/ui/output.ts';
+import { wrap } from './command-line/ui/text.ts';
 
 const args = process.argv.slice(2);
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../src/collections.ts';
+import { groupBy } from '../../src/basics/collections.ts';
 import { flagOf, TABLES } from '../../src/policy/item.ts';
 import { sentence } from '../../src/text/quote.ts';
 import type { Scratch } from '../scratch.ts';

@@ -1,14 +1,15 @@
 import { loadCli } from '../../src/clis/index.ts';
-import { propose } from '../../src/items/proposal.ts';
+import { planLines } from '../../src/command-line/ui/plan-text.ts';
+import { locate } from '../../src/engine/places.ts';
+import { readRecord, recordBytes } from '../../src/host/record-file.ts';
+import type { Disk, Snapshot } from '../../src/model/place.ts';
+import { propose } from '../../src/plan/items/proposal.ts';
 import { emptyRecord, RECORD_FILE } from '../../src/plan/record.ts';
-import { readRecord, recordBytes } from '../../src/repo/record-file.ts';
-import { type Disk, locate, type Snapshot } from '../../src/repo/snapshot.ts';
-import { planLines } from '../../src/ui/plan-text.ts';
 
 /** By absolute path. */
 export type Files = Map<string, Buffer>;
 
-const PLACE = { root: '/repo', commonDir: '/repo/.git' };
+const PLACE = { root: '/repo', commonDir: '/repo/.git', ownFolder: '/repo/.git/setup-cli', home: '/home/user' };
 export const RECORD_PATH: string = locate(PLACE, RECORD_FILE);
 
 export function snapshotOf(files: Files): Snapshot {
@@ -22,7 +23,8 @@ export function snapshotOf(files: Files): Snapshot {
     ...PLACE,
     cwd: PLACE.root,
     checkout: PLACE.root,
-    home: '/home/user',
+    scope: 'repository',
+    userRecord: emptyRecord(),
     env: {},
     platform: 'linux',
     uid: 0,

@@ -1,4 +1,4 @@
-import type { Json } from '../../src/documents/entry.ts';
+import type { Json } from '../../src/model/entry.ts';
 
 /** Gives a whole number below `limit`. */
 export type Random = (limit: number) => number;

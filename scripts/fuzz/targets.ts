@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { isWritten } from '../../src/clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../src/clis/index.ts';
-import { examine } from '../../src/doctor/examine.ts';
+import { examine } from '../../src/plan/drift/examine.ts';
 import { after, type Files, RECORD_PATH, snapshotOf } from './memory.ts';
 import { mutated, mutatedJson, pick, type Random } from './mutate.ts';
 import { CLAUDE_RULES, COMMANDS, POLICIES, SETTINGS } from './seeds.ts';

@@ -1,33 +1,13 @@
-import type { Finding } from '../doctor/finding.ts';
-import type { Entry } from '../documents/entry.ts';
-import type { Mode, NotEnforced, Policy, RunMode } from '../policy/policy.ts';
-import type { Effect, Rule } from '../policy/rule.ts';
-import type { Place, Snapshot } from '../repo/snapshot.ts';
-import type { Proof } from '../verify/proof.ts';
-
-/** A file that a CLI's entries may go into. */
-export interface Target {
-  file: string;
-  /** `jsonc` takes comments and trailing commas. */
-  format: 'json' | 'jsonc' | 'lines' | 'whole';
-  /** Dotted key paths that we write at or under. A recorded entry anywhere else is never removed. */
-  keys?: string[];
-  /** The CLI treats it as one person's file, so git should ignore it even if we did not create it. */
-  personal?: boolean;
-}
-
-export interface Wanted extends Entry {
-  /** The rule that it stands for. Absent for scaffolding, such as a version key. */
-  rule?: Rule;
-  /** Shown in the plan when there is no rule. */
-  reason?: string;
-  /** Where order matters: it goes before our entries of higher rank in the same container, else at the end. */
-  rank?: number;
-  /** In a list that we made, it stays once the user has added elements of their own, which depend on it. */
-  underpins?: boolean;
-  /** The text of a `whole` file. */
-  content?: string;
-}
+import { groupBy } from '../basics/collections.ts';
+import type { Proof } from '../harness/proof.ts';
+import type { Call, Decision, Verdict } from '../model/call.ts';
+import type { Config, ReadOptions } from '../model/config.ts';
+import type { Entry } from '../model/entry.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Target, Wanted, Writing } from '../model/outcome.ts';
+import type { Place, Snapshot } from '../model/place.ts';
+import type { Mode, NotEnforced, Policy, RunMode } from '../model/policy.ts';
+import type { Rule } from '../model/rule.ts';
 
 export interface Translation {
   entries: Wanted[];
@@ -75,14 +55,6 @@ export interface Snippet {
   notes: string[];
 }
 
-/** One use of a tool. `input` is a command line, a path or a URL. */
-export interface Call {
-  tool: 'shell' | 'edit' | 'write' | 'read' | 'fetch';
-  input: string;
-}
-
-export type Verdict = Effect | 'classifier';
-
 export interface Explanation {
   verdict: Verdict;
   mode: Mode;
@@ -112,30 +84,70 @@ interface AnyCli {
   launch?(request: RunRequest, snapshot: Snapshot): Launch;
 }
 
-/** A CLI whose settings we write. All functions are pure: they see the disk only through the snapshot. */
-export interface WrittenCli extends AnyCli {
-  provedAgainst: string[];
+/** Why our hook would not run when a CLI starts in some folder. */
+export interface HookObstacle {
+  /**
+   * - switched-off: a setting turns hooks off
+   * - untrusted: the folder or the hook waits for the user's trust
+   * - unread: no file that is read from this folder declares it
+   * - broken: it is declared, but its program or Node.js is missing or altered
+   */
+  cause: 'switched-off' | 'untrusted' | 'unread' | 'broken';
+  detail: string;
+  remedy: string;
+  file?: string;
+  line?: number;
+}
+
+/** How a CLI is told to run our hook. */
+export interface HookSetup {
   targets: Target[];
+  userTargets(place: Place): Target[];
+  /** The program's files and the entries that declare it, for `snapshot.scope`. */
+  entries(snapshot: Snapshot, policy: Policy): Wanted[];
+  /** For a start in `snapshot.cwd`. Empty if the repository's hook, or the user-level one, runs there. */
+  obstacles(snapshot: Snapshot): HookObstacle[];
+}
+
+/** A CLI whose settings we read and write. All functions are pure: they see the disk only through the place. */
+export interface WrittenCli<C extends Config = Config> extends AnyCli {
+  provedAgainst: string[];
+  /** The files that hold our rules in a repository. */
+  targets: Target[];
+  /** The same for `--global`. */
+  userTargets?(place: Place): Target[];
   /** Other files, relative to a start folder, whose tracked state matters. */
   alsoReads?: string[];
-  /** Whether `Policy.guarded` is enforced. */
-  guards?: boolean;
-  /** One item's entries. Throws NotAttempted for what cannot be written, such as a mode that the file ignores. */
-  translate(policy: Policy, snapshot: Snapshot): Translation;
+  /** A subfolder with one of these names in it has settings of its own. */
+  projectNames?: string[];
+  /** Whether the project's rules are read in a subfolder and in a linked worktree. */
+  reaches?: { subfolders: boolean; worktrees: boolean };
+  hook: HookSetup;
+  /** A file that the CLI would drop gives a `skipped`, not an error. Throws only for one that we cannot read. */
+  read?(place: Place, options?: ReadOptions): C;
+  /** Imitates an interactive run with no flags, quirks and all. A path is absolute, under `~/`, or from the start folder. */
+  decide?(config: C, call: Call): Decision;
+  /** One item, for `snapshot.scope`. Throws NotAttempted for what cannot be written, such as a mode that the file ignores. */
+  write?(policy: Policy, snapshot: Snapshot): Writing;
+  /** Doctor's findings that only this CLI's quirks give. */
+  traps?(config: C, snapshot: Snapshot): Finding[] | Promise<Finding[]>;
+  /** Sentences that help with a verdict, such as why a rule nearly matched. */
+  hints?(config: C, call: Call): Promise<string[]>;
+  /** Why the CLI would ignore or void what we write, for `snapshot.scope`. An apply refuses on any `fail`. */
+  faults(snapshot: Snapshot): Finding[];
   /** One spelling for list elements that mean the same. */
   canonical?(value: string): string;
   /** Whether a recorded entry has a shape that this policy produces. Absent means any shape in `Target.keys`. */
   produces?(policy: Policy, where: Pick<Snapshot, 'root' | 'platform'>): (entry: Entry) => boolean;
-  /** Every allow entry in force from the main checkout, in any layer. `file` is absolute, `command` a pattern. */
+  proof(): Promise<Proof>;
+
+  // On their way out: `write`, `read`, `decide` and `traps` replace these.
+  translate?(policy: Policy, snapshot: Snapshot): Translation;
   grants?(snapshot: Snapshot): { file: string; value: string; command?: string }[];
-  /** Why the CLI would ignore or void what we write. An apply refuses on any `fail`; doctor shows them all. */
-  faults(snapshot: Snapshot): Finding[];
-  /** Doctor's further checks. */
   audit?(snapshot: Snapshot): Promise<Finding[]>;
   prune?(snapshot: Snapshot): Promise<Removal[]>;
   repair?(snapshot: Snapshot): Promise<Rule[]>;
   explain?(call: Call, place: Place, options: { mode?: Mode; trusted?: boolean }): Promise<Explanation>;
-  proof(): Promise<Proof>;
 }
 
 /** A CLI with user-level settings only. */
@@ -146,3 +158,15 @@ export interface PlanOnlyCli extends AnyCli {
 export type Cli = WrittenCli | PlanOnlyCli;
 
 export const isWritten = (cli: Cli): cli is WrittenCli => 'targets' in cli;
+
+/** Every file that we may write for a CLI, the hook's own first. A file that holds both rules and the hook stands once. */
+export function targetsOf(cli: WrittenCli, place?: Place & Pick<Snapshot, 'scope'>): Target[] {
+  const [rules, hook] =
+    place?.scope === 'global'
+      ? [cli.userTargets?.(place) ?? [], cli.hook.userTargets(place)]
+      : [cli.targets, cli.hook.targets];
+  const own = hook.filter(({ file }) => !rules.some((target) => target.file === file));
+  const shared = groupBy(hook, ({ file }) => file);
+  const keysOf = ({ file, keys }: Target): string[] | undefined => keys?.concat(shared.get(file)?.[0]?.keys ?? []);
+  return [...own, ...rules.map((target) => ({ ...target, keys: keysOf(target) }))];
+}

@@ -1,4 +1,4 @@
-import { Refusal } from '../errors.ts';
+import { Refusal } from '../basics/errors.ts';
 import type { Format } from '../policy/formats/format.ts';
 import { didYouMean } from '../text/suggest.ts';
 import type { Cli } from './cli.ts';

@@ -1,6 +1,6 @@
-import { distinct } from '../collections.ts';
-import type { Rule } from '../policy/rule.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { distinct } from '../basics/collections.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { Rule } from '../model/rule.ts';
 import { globQuote } from '../text/quote.ts';
 import { overlap } from '../text/wildcard-sets.ts';
 

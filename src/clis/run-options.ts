@@ -1,5 +1,5 @@
-import { NotAttempted } from '../errors.ts';
-import type { RunMode } from '../policy/policy.ts';
+import { NotAttempted } from '../basics/errors.ts';
+import type { RunMode } from '../model/policy.ts';
 import type { RunRequest } from './cli.ts';
 
 const optionsEnd = (args: string[]): number => (args.includes('--') ? args.indexOf('--') : args.length);

@@ -1,9 +1,10 @@
-import type { Finding } from '../doctor/finding.ts';
-import { isObject, type Json, valueAt } from '../documents/entry.ts';
 import { type Dialect, type JsonDocument, readJson } from '../documents/json-read.ts';
+import { isObject, valueAt } from '../documents/json-value.ts';
 import { hasBom } from '../documents/raw.ts';
-import type { Policy } from '../policy/policy.ts';
-import type { Place } from '../repo/snapshot.ts';
+import type { Json } from '../model/entry.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Place } from '../model/place.ts';
+import type { Policy } from '../model/policy.ts';
 import type { Translation } from './cli.ts';
 
 export interface SettingsFile extends JsonDocument {

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import type { Finding } from '../doctor/finding.ts';
-import { isObject } from '../documents/entry.ts';
-import type { Place } from '../repo/snapshot.ts';
+import { isObject } from '../documents/json-value.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Place } from '../model/place.ts';
 import { within } from '../text/path.ts';
 import { readSettings } from './settings-file.ts';
 

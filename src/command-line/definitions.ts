@@ -1,5 +1,5 @@
 import { CLI_NAMES } from '../clis/index.ts';
-import { MODES, RUN_MODES } from '../policy/policy.ts';
+import { MODES, RUN_MODES } from '../model/policy.ts';
 import { ALLOWLIST, PRESETS } from '../policy/presets.ts';
 
 // The parser, `-h`, the man page and the shell completions are all made from these.

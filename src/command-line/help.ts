@@ -1,9 +1,9 @@
 import { CLI_NAMES } from '../clis/index.ts';
-import { MODES, RUN_MODES } from '../policy/policy.ts';
+import { MODES, RUN_MODES } from '../model/policy.ts';
 import { PRESETS } from '../policy/presets.ts';
 import { sentence } from '../text/quote.ts';
-import { wrap } from '../ui/text.ts';
 import { APPLY, COMMANDS, type Definition } from './definitions.ts';
+import { wrap } from './ui/text.ts';
 
 export interface Section {
   title: string;

@@ -1,10 +1,10 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { NotAttempted } from '../basics/errors.ts';
 import { CLI_NAMES } from '../clis/index.ts';
-import { NotAttempted } from '../errors.ts';
 import { didYouMean } from '../text/suggest.ts';
-import { print } from '../ui/output.ts';
 import { APPLY, COMMANDS, type Definition, type Flag, SHELLS } from './definitions.ts';
+import { print } from './ui/output.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: commander gives untyped options, and each command declares its own type
 type Action = (operands: string[], options: any) => Promise<number>;
@@ -23,18 +23,18 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
   '': async (clis, options) => {
     const [first] = clis;
     if (first === undefined && Object.keys(options).length === 0)
-      return (await import('../commands/wizard.ts')).wizard();
+      return (await import('./commands/wizard.ts')).wizard();
     const commands: string[] = COMMANDS.map(({ name }) => name);
     if (first && commands.includes(first))
       throw new NotAttempted(`an option stands before "${first}".`, 'Put it after.');
     const meant = first && !CLI_NAMES.includes(first) && didYouMean(first, commands);
     if (meant) throw new NotAttempted(`unknown command "${first}".${meant}`, 'See `git setup-cli -h`.');
-    return (await import('../commands/apply.ts')).apply(clis, options);
+    return (await import('./commands/apply.ts')).apply(clis, options);
   },
-  doctor: async ([cli], options) => (await import('../commands/doctor.ts')).doctor(cli, options),
-  explain: async (words, options) => (await import('../commands/explain.ts')).explain(words, options),
-  verify: async ([cli], options) => (await import('../commands/verify.ts')).verify(cli, options),
-  run: async ([cli = '', ...args], options) => (await import('../commands/run.ts')).run(cli, args, options),
+  doctor: async ([cli], options) => (await import('./commands/doctor.ts')).doctor(cli, options),
+  explain: async (words, options) => (await import('./commands/explain.ts')).explain(words, options),
+  verify: async ([cli], options) => (await import('./commands/verify.ts')).verify(cli, options),
+  run: async ([cli = '', ...args], options) => (await import('./commands/run.ts')).run(cli, args, options),
   completion: async ([shell]) => {
     print((await import('./completion.ts')).COMPLETIONS[oneOf('shell', shell, SHELLS)]());
     return 0;

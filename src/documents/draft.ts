@@ -1,16 +1,6 @@
-import type { Entry } from './entry.ts';
+import type { Entry } from '../model/entry.ts';
+import type { Memory } from '../model/record.ts';
 import { lineEnding, withoutBom } from './raw.ts';
-
-/** What it takes to give a file its old bytes back once our entries are out. */
-export interface Memory {
-  created?: boolean;
-  /** Key paths of the lists and objects that we made. */
-  containers?: string[][];
-  /** The white space of each list or object that was empty until we added to it. */
-  blanks?: { path: string[]; text: string }[];
-  /** The file's size once we had given its last line a newline. */
-  terminatedAt?: number;
-}
 
 /** A file on its way from old to new. */
 export interface Draft {

@@ -1,6 +1,7 @@
+import type { Json } from '../model/entry.ts';
 import type { Placed } from './draft.ts';
-import { isObject, type Json } from './entry.ts';
 import { identity } from './json.ts';
+import { isObject } from './json-value.ts';
 
 /**
  * Whether `after` is `before` with these entries taken out and put in, and no other value touched. It shares no code

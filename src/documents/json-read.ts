@@ -6,9 +6,9 @@ import {
   printParseErrorCode,
   SyntaxKind,
 } from 'jsonc-parser';
-import { Refusal, refusalAt, type SyntaxProblem } from '../errors.ts';
-import { MAX_NESTING, TOO_DEEP } from '../limits.ts';
-import type { Json } from './entry.ts';
+import { Refusal, refusalAt, type SyntaxProblem } from '../basics/errors.ts';
+import { MAX_NESTING, TOO_DEEP } from '../basics/limits.ts';
+import type { Json } from '../model/entry.ts';
 import { childOf, type Node, treeOf } from './json-tree.ts';
 
 export type KeyPath = readonly (string | number)[];

@@ -1,5 +1,5 @@
 import { createScanner, SyntaxKind } from 'jsonc-parser';
-import type { Json } from './entry.ts';
+import type { Json } from '../model/entry.ts';
 import { childOf, type Node } from './json-tree.ts';
 import { lineEnding, rawOf, type Splice, textOf } from './raw.ts';
 

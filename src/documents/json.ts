@@ -1,9 +1,10 @@
-import { groupBy } from '../collections.ts';
+import { groupBy } from '../basics/collections.ts';
+import type { Entry, Json } from '../model/entry.ts';
 import { type Draft, type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
-import { type Entry, type Json, valueAt } from './entry.ts';
 import { JSONC, readJson } from './json-read.ts';
 import { type Child, insertion, keyOf, nodeAt, removal, sourceOf } from './json-splice.ts';
 import { type Node, treeOf } from './json-tree.ts';
+import { valueAt } from './json-value.ts';
 import { lineEnding, rawOf, splice } from './raw.ts';
 
 export const jsonOf = (raw: string): Json | undefined => readJson(Buffer.from(raw, 'latin1'), '', JSONC).value;

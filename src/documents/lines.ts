@@ -1,5 +1,5 @@
+import type { Entry } from '../model/entry.ts';
 import { type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
-import type { Entry } from './entry.ts';
 import { lineEnding, rawOf, splice, withoutBom } from './raw.ts';
 
 interface Span {

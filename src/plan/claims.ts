@@ -1,12 +1,15 @@
-import type { Translation, Wanted, WrittenCli } from '../clis/cli.ts';
-import type { Entry } from '../documents/entry.ts';
+import { NotAttempted } from '../basics/errors.ts';
+import type { Translation, WrittenCli } from '../clis/cli.ts';
+import { targetsOf } from '../clis/cli.ts';
 import { identity } from '../documents/json.ts';
-import { NotAttempted } from '../errors.ts';
+import { locate } from '../engine/places.ts';
+import type { Entry } from '../model/entry.ts';
+import type { Wanted } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { RecordedEntry } from '../model/record.ts';
 import { flagOf } from '../policy/item.ts';
-import { locate, type Snapshot } from '../repo/snapshot.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
 import type { Request } from './plan.ts';
-import type { RecordedEntry } from './record.ts';
 import { entryKey } from './wanted.ts';
 
 /** An entry that is recorded, or wanted in this run, or both. `entry.items` is who wants it after this run. */
@@ -98,6 +101,7 @@ export function claimsOf(request: Request, translations: Map<string, Translation
 
 /** Whether a recorded entry is one that its items could have written. A damaged record must not cost the user a rule. */
 export function shapeTest(cli: WrittenCli, snapshot: Snapshot): (entry: RecordedEntry) => boolean {
+  const targets = targetsOf(cli, snapshot);
   const tests = new Map<string, (entry: Entry) => boolean>();
   const producedBy = (id: string, entry: Entry): boolean => {
     if (!tests.has(id)) {
@@ -108,7 +112,7 @@ export function shapeTest(cli: WrittenCli, snapshot: Snapshot): (entry: Recorded
     return tests.get(id)?.(entry) ?? false;
   };
   return (entry) => {
-    const keys = cli.targets.find(({ file }) => file === entry.file)?.keys;
+    const keys = targets.find(({ file }) => file === entry.file)?.keys;
     const inOurKeys = keys?.some((key) => `${entry.path.join('.')}.`.startsWith(`${key}.`)) ?? true;
     return inOurKeys && (entry.items.length === 0 || entry.items.some((id) => producedBy(id, entry)));
   };

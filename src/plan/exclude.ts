@@ -1,9 +1,9 @@
-import type { Target } from '../clis/cli.ts';
-import { GIT_FOLDER } from '../documents/entry.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { GIT_FOLDER } from '../model/entry.ts';
+import type { Target } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { RecordedEntry } from '../model/record.ts';
 import type { Claim } from './claims.ts';
 import type { FileResult } from './file.ts';
-import type { RecordedEntry } from './record.ts';
 
 export const EXCLUDE: Target = { file: `${GIT_FOLDER}/info/exclude`, format: 'lines' };
 

@@ -1,18 +1,19 @@
-import type { Target } from '../clis/cli.ts';
-import { distinct } from '../collections.ts';
-import type { Draft, Memory, Placed } from '../documents/draft.ts';
-import { valueAt } from '../documents/entry.ts';
+import { distinct } from '../basics/collections.ts';
+import { Refusal } from '../basics/errors.ts';
+import { MAX_FILE_BYTES } from '../basics/limits.ts';
+import type { Draft, Placed } from '../documents/draft.ts';
 import { FORMATS } from '../documents/formats.ts';
 import { identity, jsonOf } from '../documents/json.ts';
 import { differsOnlyBy } from '../documents/json-check.ts';
-import { Refusal } from '../errors.ts';
-import { MAX_FILE_BYTES } from '../limits.ts';
-import { locate, type Snapshot } from '../repo/snapshot.ts';
+import { valueAt } from '../documents/json-value.ts';
+import { locate } from '../engine/places.ts';
+import type { Target } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { Memory, RecordedEntry, RecordedPrune } from '../model/record.ts';
 import { plural } from '../text/quote.ts';
 import { type Claim, isLeaving } from './claims.ts';
 import type { FilePlan, Row } from './plan.ts';
 import { type Pruning, unpatch } from './prune.ts';
-import type { RecordedEntry, RecordedPrune } from './record.ts';
 
 export interface FileJob {
   target: Target;

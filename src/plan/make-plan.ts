@@ -1,16 +1,19 @@
-import { distinct } from '../collections.ts';
-import { statusOf } from '../doctor/finding.ts';
-import { OWN_FOLDER } from '../documents/entry.ts';
-import { Refusal } from '../errors.ts';
+import { distinct } from '../basics/collections.ts';
+import { Refusal } from '../basics/errors.ts';
+import { targetsOf } from '../clis/cli.ts';
+import { locate } from '../engine/places.ts';
+import { OWN_FOLDER } from '../model/entry.ts';
+import { statusOf } from '../model/finding.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { RecordedItem } from '../model/record.ts';
 import { scriptsIn } from '../policy/item.ts';
-import { locate, type Snapshot } from '../repo/snapshot.ts';
 import { type Claim, claimsOf, isLeaving, shapeTest } from './claims.ts';
 import { EXCLUDE, excludeClaim } from './exclude.ts';
 import { type FileResult, planFile } from './file.ts';
 import { nextRecord, recordDuring } from './next-record.ts';
 import { actionOf, type FilePlan, type Plan, type Request } from './plan.ts';
 import { prune } from './prune.ts';
-import { RECORD_FILE, type RecordedItem } from './record.ts';
+import { RECORD_FILE } from './record.ts';
 import { checkContent, checkPlace, foldersOf } from './safe-target.ts';
 import { surveyScript } from './scripts.ts';
 import { spellsRoot, translateItem } from './wanted.ts';
@@ -34,7 +37,7 @@ function planCli(request: Request, snapshot: Snapshot): Part {
   const { record, root } = snapshot;
   const translations = new Map(apply.map((item) => [item.id, translateItem(cli, item, snapshot)]));
   const claims = claimsOf(request, translations, snapshot);
-  const jobs = cli.targets
+  const jobs = targetsOf(cli, snapshot)
     .map((target) => ({
       target,
       claims: claims.filter(({ entry }) => entry.file === target.file),

@@ -1,11 +1,10 @@
-import { distinct } from '../collections.ts';
-import type { Memory } from '../documents/draft.ts';
-import { type Entry, OWN_FOLDER } from '../documents/entry.ts';
+import { distinct } from '../basics/collections.ts';
 import { identity } from '../documents/json.ts';
+import { type Entry, OWN_FOLDER } from '../model/entry.ts';
+import type { Ledger, Memory, RecordedEntry, RecordedItem } from '../model/record.ts';
 import { scriptsIn } from '../policy/item.ts';
 import type { FileResult } from './file.ts';
 import type { Request, ScriptPlan } from './plan.ts';
-import type { Ledger, RecordedEntry, RecordedItem } from './record.ts';
 import { foldersOf } from './safe-target.ts';
 
 export interface Outcome {

@@ -1,9 +1,9 @@
 import type { Removal, WrittenCli } from '../clis/cli.ts';
-import { type Entry, GIT_FOLDER } from '../documents/entry.ts';
-import type { NamedItem } from '../policy/item.ts';
-import type { NotEnforced } from '../policy/policy.ts';
-import type { Rule } from '../policy/rule.ts';
-import type { Ledger } from './record.ts';
+import { type Entry, GIT_FOLDER } from '../model/entry.ts';
+import type { NamedItem } from '../model/item.ts';
+import type { NotEnforced } from '../model/policy.ts';
+import type { Ledger } from '../model/record.ts';
+import type { Rule } from '../model/rule.ts';
 
 /** What the user asked of one CLI. */
 export interface Request {

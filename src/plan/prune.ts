@@ -1,13 +1,14 @@
 import type { Removal } from '../clis/cli.ts';
-import { type Entry, type Json, valueAt } from '../documents/entry.ts';
 import { containerOf, identity, jsonOf } from '../documents/json.ts';
 import { keyOf, nodeAt, removal } from '../documents/json-splice.ts';
 import { treeOf } from '../documents/json-tree.ts';
+import { valueAt } from '../documents/json-value.ts';
 import { type Splice, splice } from '../documents/raw.ts';
+import type { Entry, Json } from '../model/entry.ts';
+import type { RecordedPrune } from '../model/record.ts';
 import { digest } from '../text/digest.ts';
 import { holdsSecret } from '../text/secrets.ts';
 import type { Row } from './plan.ts';
-import type { RecordedPrune } from './record.ts';
 
 type Cut = Row & { index?: number };
 

@@ -1,8 +1,8 @@
 import { CLI_NAMES } from '../clis/index.ts';
-import { isObject } from '../documents/entry.ts';
-import { MODES } from '../policy/policy.ts';
-import { EFFECTS } from '../policy/rule.ts';
-import type { Ledger } from './record.ts';
+import { isObject } from '../documents/json-value.ts';
+import { MODES } from '../model/policy.ts';
+import type { Ledger } from '../model/record.ts';
+import { EFFECTS } from '../model/rule.ts';
 
 type Test = (value: unknown) => boolean;
 

@@ -1,11 +1,13 @@
 import { dirname, join } from 'node:path';
-import type { Target } from '../clis/cli.ts';
-import { distinct } from '../collections.ts';
-import { type Entry, GIT_FOLDER, isObject, valueAt } from '../documents/entry.ts';
+import { distinct } from '../basics/collections.ts';
+import { Refusal, refusalAt } from '../basics/errors.ts';
 import { containerOf } from '../documents/json.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
-import { Refusal, refusalAt } from '../errors.ts';
-import { locate, type Snapshot } from '../repo/snapshot.ts';
+import { isObject, valueAt } from '../documents/json-value.ts';
+import { locate } from '../engine/places.ts';
+import { type Entry, GIT_FOLDER } from '../model/entry.ts';
+import type { Target } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
 import { shellQuote } from '../text/quote.ts';
 
 /** The folders on the way to a file, outermost first, in the form of `Entry.file`. */

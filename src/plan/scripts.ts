@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Snapshot } from '../repo/snapshot.ts';
+import type { Snapshot } from '../model/place.ts';
 import { digest } from '../text/digest.ts';
 import type { ScriptPlan } from './plan.ts';
 

@@ -1,12 +1,14 @@
 import type { Cli, Translation, WrittenCli } from '../clis/cli.ts';
-import type { Entry } from '../documents/entry.ts';
 import { identity } from '../documents/json.ts';
-import type { Item } from '../policy/item.ts';
-import { type NotEnforced, notEnforced, type Policy } from '../policy/policy.ts';
+import { notEnforced } from '../engine/rules/text.ts';
+import { scriptOf } from '../engine/scripts.ts';
+import type { Entry } from '../model/entry.ts';
+import type { Item } from '../model/item.ts';
+import type { Writing } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { NotEnforced, Policy } from '../model/policy.ts';
+import type { Rule } from '../model/rule.ts';
 import { isConsent } from '../policy/protect.ts';
-import type { Rule } from '../policy/rule.ts';
-import { scriptOf } from '../policy/scripts.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
 
 /** The policy less other CLIs' native rules, and less the script grants that this CLI cannot protect. */
 export function policyFor(cli: Cli, policy: Policy): { policy: Policy; notEnforced: NotEnforced[] } {
@@ -21,10 +23,19 @@ export function policyFor(cli: Cli, policy: Policy): { policy: Policy; notEnforc
   };
 }
 
+const flattened = ({ outcomes, settings, skipped, notes, cautions }: Writing): Translation => ({
+  entries: [...settings, ...outcomes.flatMap(({ entries }) => entries)],
+  notEnforced: [...skipped, ...outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : []))],
+  notes,
+  cautions,
+});
+
 export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): Translation {
   const own = policyFor(cli, item.policy);
-  const translation = cli.translate(own.policy, snapshot);
-  const { entries } = translation;
+  const translation = cli.write
+    ? flattened(cli.write(own.policy, snapshot))
+    : (cli.translate?.(own.policy, snapshot) as Translation);
+  const entries = [...translation.entries, ...(own.policy.guarded ? cli.hook.entries(snapshot, own.policy) : [])];
   // The asks on our own command come with an item's rules, never alone.
   const onlyConsent = entries.some(({ rule }) => rule) && entries.every(({ rule }) => !rule || isConsent(rule));
   const bare = onlyConsent && own.policy.directories.length === 0 && !own.policy.mode;

@@ -1,7 +1,8 @@
-import { NotAttempted } from '../errors.ts';
+import { NotAttempted } from '../basics/errors.ts';
+import { ruleKey, ruleText, ruleWithEffect } from '../engine/rules/text.ts';
+import { scriptOf } from '../engine/scripts.ts';
+import type { Rule } from '../model/rule.ts';
 import { withProtections } from './protect.ts';
-import { type Rule, ruleKey, ruleText, ruleWithEffect } from './rule.ts';
-import { scriptOf } from './scripts.ts';
 
 const TOOLS: Record<string, string> = { bash: 'shell', write: 'edit', webfetch: 'fetch' };
 

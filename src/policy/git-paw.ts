@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { NotEnforced } from './policy.ts';
-import type { Rule } from './rule.ts';
+import type { NotEnforced } from '../model/policy.ts';
+import type { Rule } from '../model/rule.ts';
 
 /** The folder of each helper. */
 export interface Layout {

@@ -1,32 +1,11 @@
-import { distinct } from '../collections.ts';
+import { distinct } from '../basics/collections.ts';
+import { ruleKey } from '../engine/rules/text.ts';
+import { scriptsOf } from '../engine/scripts.ts';
+import type { Item, NamedItem } from '../model/item.ts';
+import type { Policy } from '../model/policy.ts';
 import { shellQuote } from '../text/quote.ts';
 import { withoutExceptions } from './except.ts';
-import type { NotEnforced, Policy } from './policy.ts';
 import { ALLOWLIST, PRESETS, type Table } from './presets.ts';
-import { ruleKey } from './rule.ts';
-import { scriptsOf } from './scripts.ts';
-
-/** One thing that the user names, and can later take back alone. */
-export interface Item {
-  /** `allowlist`, `preset:NAME`, `policy:FILE`, `add-dir:DIR`, `mode`, `hooks` or `repair`. */
-  id: string;
-  policy: Policy;
-  /** Rows left out with `--except`. */
-  except?: string[];
-  /** The digest of a policy file. */
-  source?: string;
-}
-
-/** An item as it was just read, with what the plan should say of it. */
-export interface NamedItem extends Item {
-  notEnforced?: NotEnforced[];
-  withheld?: NotEnforced[];
-  notes?: string[];
-  /** What must stand out. */
-  cautions?: string[];
-  /** Brought up to date on the side, so it gives no consent to a script's new version. */
-  implied?: boolean;
-}
 
 export const HOOKS = 'hooks';
 

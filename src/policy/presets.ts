@@ -1,7 +1,7 @@
+import type { NotEnforced } from '../model/policy.ts';
+import type { Effect, Rule } from '../model/rule.ts';
 import { gitPawRules, SCRIPTS_LAYOUT, SKILLS_LAYOUT, withheldRows } from './git-paw.ts';
-import type { NotEnforced } from './policy.ts';
 import { editDenies } from './protect.ts';
-import type { Effect, Rule } from './rule.ts';
 
 export interface Table {
   summary: string;

@@ -1,6 +1,7 @@
+import { ruleKey, shellForm } from '../engine/rules/text.ts';
+import { scriptOf } from '../engine/scripts.ts';
+import { EFFECTS, type Rule } from '../model/rule.ts';
 import { globQuote } from '../text/quote.ts';
-import { EFFECTS, type Rule, ruleKey, shellForm } from './rule.ts';
-import { scriptOf } from './scripts.ts';
 
 /** Under the start folder, and everywhere: a relative grant runs whichever copy the agent has moved to. */
 export const editDenies = (glob: string, protects: string[]): Rule[] =>

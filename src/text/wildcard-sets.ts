@@ -1,4 +1,4 @@
-import { addTo } from '../collections.ts';
+import { addTo } from '../basics/collections.ts';
 
 // Compares patterns in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
 

@@ -1,13 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { WrittenCli } from '../clis/cli.ts';
-import { GIT_FOLDER, OWN_FOLDER } from '../documents/entry.ts';
-import { readBytes, stat } from '../repo/disk.ts';
-import { locate } from '../repo/snapshot.ts';
-import { outputOf } from './child.ts';
-import { type Proof, STARTS } from './proof.ts';
-import { emptySandbox, openSandbox, type Sandbox, timeLimit } from './sandbox.ts';
-import { observe } from './session.ts';
+import { targetsOf } from '../clis/cli.ts';
+import { locate } from '../engine/places.ts';
+import { outputOf } from '../harness/child.ts';
+import { type Proof, STARTS } from '../harness/proof.ts';
+import { emptySandbox, openSandbox, type Sandbox, timeLimit } from '../harness/sandbox.ts';
+import { observe } from '../harness/session.ts';
+import { readBytes, stat } from '../host/disk.ts';
+import { GIT_FOLDER, OWN_FOLDER } from '../model/entry.ts';
 import { type Probe, planTrials, type Round, type Trial } from './trials.ts';
 
 export interface Result {
@@ -39,11 +40,14 @@ export async function versionOf({ command }: Proof): Promise<string> {
 }
 
 /** The mode and bytes of all that an apply may touch. */
-function footprint(cli: WrittenCli, { root }: Sandbox): Map<string, string> {
-  const files = [...cli.targets.map(({ file }) => file), `${GIT_FOLDER}/info/exclude`, OWN_FOLDER];
+function footprint(cli: WrittenCli, { root, home }: Sandbox): Map<string, string> {
+  const files = [...targetsOf(cli).map(({ file }) => file), `${GIT_FOLDER}/info/exclude`, OWN_FOLDER];
   return new Map(
     files.map((file) => {
-      const path = locate({ root, commonDir: join(root, '.git') }, file);
+      const path = locate(
+        { root, home, commonDir: join(root, '.git'), ownFolder: join(root, '.git', 'setup-cli') },
+        file,
+      );
       const found = stat(path);
       return [file, `${found?.mode} ${found?.kind === 'file' && readBytes(path)?.toString('latin1')}`];
     }),

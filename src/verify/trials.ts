@@ -1,5 +1,6 @@
-import type { Mode } from '../policy/policy.ts';
-import type { Call, Files, Scenario, Start, Verdict } from './proof.ts';
+import type { Files, Scenario, Start } from '../harness/proof.ts';
+import type { Call, Verdict } from '../model/call.ts';
+import type { Mode } from '../model/policy.ts';
 
 /** One line of the report. A fact gives two: its control, then itself. */
 export interface Probe {

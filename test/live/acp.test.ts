@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { mcp, page } from '../../src/verify/acp.ts';
-import { PROMPT } from '../../src/verify/model.ts';
-import { fetchUrl, read, shell, write } from '../../src/verify/proof.ts';
-import { openSandbox } from '../../src/verify/sandbox.ts';
-import { observe } from '../../src/verify/session.ts';
+import { page } from '../../src/harness/acp.ts';
+import { PROMPT } from '../../src/harness/model.ts';
+import { fetchUrl, mcp, read, shell, write } from '../../src/harness/proof.ts';
+import { openSandbox } from '../../src/harness/sandbox.ts';
+import { observe } from '../../src/harness/session.ts';
 import { PROGRAM } from '../support/repo.ts';
 import { PINS } from './pins.ts';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
-import { startChild } from '../../src/verify/child.ts';
-import { emptySandbox } from '../../src/verify/sandbox.ts';
-import { RULES_FILES } from '../codex/rules-files.ts';
+import { startChild } from '../../src/harness/child.ts';
+import { emptySandbox } from '../../src/harness/sandbox.ts';
+import { RULES_FILES } from '../clis/codex/rules-files.ts';
 import { PINS } from './pins.ts';
 
 describe.each(PINS)('$id', ({ cli, PATH }) => {

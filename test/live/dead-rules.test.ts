@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { shell } from '../../src/verify/proof.ts';
-import { openSandbox } from '../../src/verify/sandbox.ts';
-import { observe } from '../../src/verify/session.ts';
-import { DEAD_RULES } from '../audit/dead-rules.ts';
+import { shell } from '../../src/harness/proof.ts';
+import { openSandbox } from '../../src/harness/sandbox.ts';
+import { observe } from '../../src/harness/session.ts';
+import { DEAD_RULES } from '../clis/claude/dead-rules.ts';
 import { LOCAL, PROGRAM } from '../support/repo.ts';
 import { PINS } from './pins.ts';
 

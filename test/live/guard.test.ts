@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { STARTS, shell } from '../../src/verify/proof.ts';
-import { openSandbox, STUB_SCRIPT } from '../../src/verify/sandbox.ts';
-import { observe } from '../../src/verify/session.ts';
+import { STARTS, shell } from '../../src/harness/proof.ts';
+import { openSandbox, STUB_SCRIPT } from '../../src/harness/sandbox.ts';
+import { observe } from '../../src/harness/session.ts';
 import { PROGRAM } from '../support/repo.ts';
 import { PINS } from './pins.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { covers, overlap, overlapFinder } from '../../src/text/wildcard-sets.ts';
-import { matches } from '../acp/opencode-model.ts';
+import { matches } from '../clis/opencode/model.ts';
 
 const textsUpTo = (length) =>
   length === 0 ? [''] : ['', ...textsUpTo(length - 1).flatMap((text) => [...'ab '].map((first) => first + text))];

@@ -1,5 +1,5 @@
-import type { Policy } from '../../policy/policy.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Policy } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
 import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote } from '../plan-only.ts';

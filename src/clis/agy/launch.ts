@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import type { Json, JsonObject } from '../../documents/entry.ts';
+import { NotAttempted, Refusal } from '../../basics/errors.ts';
 import { readJson } from '../../documents/json-read.ts';
-import { NotAttempted, Refusal } from '../../errors.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { RunMode } from '../../model/policy.ts';
+import { EFFECTS } from '../../model/rule.ts';
 import { Field } from '../../policy/formats/field.ts';
-import { notEnforced, type RunMode } from '../../policy/policy.ts';
-import { EFFECTS } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { AGENT_MODES, permissions, settingsFile } from './rules.ts';

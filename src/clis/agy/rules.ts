@@ -1,7 +1,8 @@
 import { join, posix, sep } from 'node:path';
-import type { Mode } from '../../policy/policy.ts';
-import { type Rule, shellForm } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { shellForm } from '../../engine/rules/text.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Mode } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
 import { type Spelled, type Spelling, spellRules } from '../plan-only.ts';
 

@@ -1,12 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { unlessRefused } from '../../errors.ts';
+import { unlessRefused } from '../../basics/errors.ts';
+import { grantedScript } from '../../engine/scripts.ts';
+import { MODES, type Mode } from '../../model/policy.ts';
+import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { Draft } from '../../policy/formats/draft.ts';
 import { type Field, quoted } from '../../policy/formats/field.ts';
 import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts';
 import { INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.ts';
-import { MODES, type Mode } from '../../policy/policy.ts';
-import { EFFECTS, type Effect, type Rule } from '../../policy/rule.ts';
-import { grantedScript } from '../../policy/scripts.ts';
 import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
 import { canonical, type Malformation, parseRule } from './rule.ts';

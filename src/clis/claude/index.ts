@@ -1,11 +1,11 @@
 import type { WrittenCli } from '../cli.ts';
 import { faults } from './audit/faults.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
-import { GUARD_FILES, HOOK_LIST } from './guard/files.ts';
+import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { trustedLayers } from './layers.ts';
 import { canonical } from './rule.ts';
-import { produces, translate } from './translate.ts';
+import { produces, translatePermissions } from './translate.ts';
 
 const KEYS = ['allow', 'ask', 'deny', 'additionalDirectories', 'defaultMode'].map((key) => `permissions.${key}`);
 
@@ -13,13 +13,10 @@ export const cli: WrittenCli = {
   name: 'claude',
   title: 'Claude Code',
   provedAgainst: ['2.1.358', '2.1.220'],
-  targets: [
-    ...GUARD_FILES.map((file) => ({ file, format: 'whole' as const })),
-    { file: LOCAL_SETTINGS, format: 'json', keys: [...KEYS, HOOK_LIST.join('.')], personal: true },
-  ],
-  guards: true,
+  targets: [{ file: LOCAL_SETTINGS, format: 'json', keys: KEYS, personal: true }],
+  hook,
   alsoReads: [SHARED_SETTINGS],
-  translate,
+  translate: translatePermissions,
   canonical,
   produces,
   grants: (snapshot) =>

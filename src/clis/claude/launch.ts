@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { groupBy } from '../../collections.ts';
-import { NotAttempted } from '../../errors.ts';
-import { MODES, RUN_MODES, type RunMode } from '../../policy/policy.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { groupBy } from '../../basics/collections.ts';
+import { NotAttempted } from '../../basics/errors.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { MODES, RUN_MODES, type RunMode } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { translatePermissions } from './translate.ts';

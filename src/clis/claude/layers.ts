@@ -1,9 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
-import { type Json, valueAt } from '../../documents/entry.ts';
+import { Refusal, type SyntaxProblem } from '../../basics/errors.ts';
 import { type JsonDocument, readJson } from '../../documents/json-read.ts';
-import { Refusal, type SyntaxProblem } from '../../errors.ts';
-import { EFFECTS, type Effect } from '../../policy/rule.ts';
-import type { Place } from '../../repo/snapshot.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
+import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
 import { whyInert } from './schema.ts';
 

@@ -1,4 +1,4 @@
-import type { Effect } from '../../policy/rule.ts';
+import type { Effect } from '../../model/rule.ts';
 
 /** Why Claude Code skips a rule. */
 export type Malformation =

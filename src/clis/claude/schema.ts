@@ -1,7 +1,8 @@
-import { isObject, type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
+import type { SyntaxProblem } from '../../basics/errors.ts';
 import type { JsonDocument, KeyPath } from '../../documents/json-read.ts';
-import type { SyntaxProblem } from '../../errors.ts';
-import { EFFECTS } from '../../policy/rule.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import { EFFECTS } from '../../model/rule.ts';
 import { didYouMean } from '../../text/suggest.ts';
 
 interface Shape {

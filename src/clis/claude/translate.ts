@@ -1,12 +1,13 @@
-import type { Entry } from '../../documents/entry.ts';
-import { NotAttempted } from '../../errors.ts';
-import { MODES, type Mode, notEnforced, type Policy } from '../../policy/policy.ts';
-import type { Rule } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { NotAttempted } from '../../basics/errors.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { MODES, type Mode, type Policy } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import { globQuote } from '../../text/quote.ts';
-import type { Translation, Wanted } from '../cli.ts';
+import type { Translation } from '../cli.ts';
 import { LOCAL_SETTINGS } from './files.ts';
-import { guardEntries } from './guard/entries.ts';
 import { formatRule } from './rule.ts';
 
 type Where = Pick<Snapshot, 'root' | 'platform'>;
@@ -37,6 +38,8 @@ function spell(rule: Rule, where: Where): string[] {
   switch (tool) {
     case 'native':
       return [pattern];
+    case 'action':
+      return [];
     case 'shell':
       return [formatRule('Bash', pattern || undefined)];
     case 'fetch':
@@ -101,15 +104,10 @@ export function translatePermissions({ rules, directories, mode }: Policy, where
   };
 }
 
-export function translate(policy: Policy, snapshot: Snapshot): Translation {
-  const translation = translatePermissions(policy, snapshot);
-  return { ...translation, entries: [...translation.entries, ...guardEntries(policy.guarded ?? [], snapshot)] };
-}
-
 /** The key, the tool and the first word: what stays the same from one version of a table to the next. */
 const shapeOf = ({ path, value }: Entry): string => `${path} ${String(value).split(/[ :]/, 1)[0]?.replace(/\)$/, '')}`;
 
 export function produces(policy: Policy, where: Where): (entry: Entry) => boolean {
   const shapes = new Set(translatePermissions(policy, where).entries.map(shapeOf));
-  return (entry) => (entry.path[0] === 'permissions' ? shapes.has(shapeOf(entry)) : policy.guarded !== undefined);
+  return (entry) => entry.path[0] !== 'permissions' || shapes.has(shapeOf(entry));
 }

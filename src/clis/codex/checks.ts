@@ -1,6 +1,6 @@
 import { extname, join } from 'node:path';
-import type { Finding } from '../../doctor/finding.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
 import { type Config, MODEL_ANSWERS, modelReviewer, readConfig, rootHider } from './config.ts';
 import { rulesProblem } from './starlark/check.ts';
 

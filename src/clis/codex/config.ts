@@ -1,8 +1,9 @@
 import { join, relative, resolve, sep } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import type { Finding } from '../../doctor/finding.ts';
-import { type Json, valueAt } from '../../documents/entry.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
 
 export interface Setting {
   value: Json;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { NotAttempted } from '../../errors.ts';
-import { type NotEnforced, notEnforced, type RunMode } from '../../policy/policy.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { NotAttempted } from '../../basics/errors.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { NotEnforced, RunMode } from '../../model/policy.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { hasOption } from '../run-options.ts';
 import { brokenRulesFiles } from './checks.ts';

@@ -1,8 +1,10 @@
-import { type NotEnforced, notEnforced, type Policy } from '../../policy/policy.ts';
-import { type Rule, shellForm } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
-import { parseCommandLine } from '../../shell/parse.ts';
-import type { Translation, Wanted } from '../cli.ts';
+import { notEnforced, shellForm } from '../../engine/rules/text.ts';
+import { parseCommandLine } from '../../engine/shell/parse.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
+import type { Translation } from '../cli.ts';
 import { leftToRun } from '../left-to-run.ts';
 import { MODEL_ANSWERS, modelReviewer, readConfig } from './config.ts';
 

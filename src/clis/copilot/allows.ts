@@ -1,6 +1,7 @@
 import { join, sep } from 'node:path';
-import { type Rule, shellForm } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { shellForm } from '../../engine/rules/text.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Rule } from '../../model/rule.ts';
 
 /** The flags for an allow, and a rule for the hook that keeps them from granting more; or why there are none. */
 export type Grant = { flags: string[]; hooked?: Rule } | { reason: string };

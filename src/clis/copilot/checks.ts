@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../../doctor/finding.ts';
-import { valueAt } from '../../documents/entry.ts';
 import { readJson } from '../../documents/json-read.ts';
+import { valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
+import { canRun, locate } from '../../engine/places.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
 import { flagOf } from '../../policy/item.ts';
-import { canRun, locate, type Snapshot } from '../../repo/snapshot.ts';
 import { digest } from '../../text/digest.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
 import { nodeOf } from './handler.ts';

@@ -1,9 +1,10 @@
+// biome-ignore-all lint/style/noRestrictedImports: a program of its own
 // Copilot's preToolUse hook. Its arguments are the rules file and the main checkout.
 import { readFileSync, writeSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { runInThisContext } from 'node:vm';
-import { openDisk, realpath } from '../../repo/disk.ts';
+import { openDisk, realpath } from '../../host/disk.ts';
 import { decide, type ToolUse } from './hook/decide.ts';
 import { type Answer, answerText, ask } from './hook/rules.ts';
 

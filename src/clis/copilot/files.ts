@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { OWN_FOLDER } from '../../documents/entry.ts';
-import type { Place } from '../../repo/snapshot.ts';
+import { OWN_FOLDER } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
 
 export const PROGRAM = 'copilot-hook';
 export const PROGRAM_FILE = `${OWN_FOLDER}/${PROGRAM}.cjs`;

@@ -1,5 +1,6 @@
-import { type Json, valueAt } from '../../documents/entry.ts';
-import { parseCommandLine } from '../../shell/parse.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import { parseCommandLine } from '../../engine/shell/parse.ts';
+import type { Json } from '../../model/entry.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { answerText, ask } from './hook/rules.ts';
 

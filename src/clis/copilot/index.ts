@@ -1,6 +1,7 @@
 import type { WrittenCli } from '../cli.ts';
 import { audit, faults } from './checks.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
+import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { translate } from './translate.ts';
 
@@ -14,6 +15,7 @@ export const cli: WrittenCli = {
     { file: HOOK_FILE, format: 'json', keys: ['version', HOOK_LIST.join('.')] },
   ],
   noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
+  hook,
   translate,
   faults,
   audit,

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { groupBy } from '../../collections.ts';
-import { NotAttempted } from '../../errors.ts';
-import { type NotEnforced, notEnforced, type RunMode } from '../../policy/policy.ts';
-import type { Rule } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { groupBy } from '../../basics/collections.ts';
+import { NotAttempted } from '../../basics/errors.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { NotEnforced, RunMode } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { hasOption } from '../run-options.ts';

@@ -1,8 +1,9 @@
 import { join, resolve, sep } from 'node:path';
-import { type Json, valueAt } from '../../documents/entry.ts';
 import { JSONC, type JsonDocument, readJson } from '../../documents/json-read.ts';
+import { valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Snapshot } from '../../model/place.ts';
 import { SETTINGS_FILES, userFolder } from './files.ts';
 
 export const userFile = (snapshot: Snapshot, name: string): string => resolve(snapshot.cwd, userFolder(snapshot), name);

@@ -1,8 +1,11 @@
-import { notEnforced, type Policy } from '../../policy/policy.ts';
-import type { Rule } from '../../policy/rule.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { locate } from '../../engine/places.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Policy } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import { digest } from '../../text/digest.ts';
-import type { Translation, Wanted } from '../cli.ts';
+import type { Translation } from '../cli.ts';
 import { leftToRun } from '../left-to-run.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM, PROGRAM_FILE, RULES_FILE } from './files.ts';
 import { handlerOf } from './handler.ts';

@@ -1,7 +1,8 @@
 import { posix, win32 } from 'node:path';
-import type { Policy } from '../../policy/policy.ts';
-import { EFFECTS, type Rule, shellForm } from '../../policy/rule.ts';
-import type { Place } from '../../repo/snapshot.ts';
+import { shellForm } from '../../engine/rules/text.ts';
+import type { Place } from '../../model/place.ts';
+import type { Policy } from '../../model/policy.ts';
+import { EFFECTS, type Rule } from '../../model/rule.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
 import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelling, spellRules } from '../plan-only.ts';
 

@@ -1,7 +1,8 @@
 import { TomlError } from 'smol-toml';
-import type { Finding } from '../../doctor/finding.ts';
-import { ruleWithEffect } from '../../policy/rule.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { locate } from '../../engine/places.ts';
+import { ruleWithEffect } from '../../engine/rules/text.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
 import { viewFromRoot } from '../path-reach.ts';
 import { syntaxFaults } from '../settings-file.ts';
 import { notTrusted } from '../trusted-folders.ts';

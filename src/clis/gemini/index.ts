@@ -1,6 +1,7 @@
 import type { WrittenCli } from '../cli.ts';
 import { audit, faults } from './checks.ts';
 import { POLICY, SETTINGS } from './files.ts';
+import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { translate } from './translate.ts';
 
@@ -17,6 +18,7 @@ export const cli: WrittenCli = {
       keys: ['policyPaths', 'context.includeDirectories', 'general.defaultApprovalMode'],
     },
   ],
+  hook,
   translate,
   faults,
   audit,

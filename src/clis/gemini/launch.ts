@@ -1,6 +1,8 @@
 import { join } from 'node:path';
-import { notEnforced, type RunMode } from '../../policy/policy.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { locate } from '../../engine/places.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { RunMode } from '../../model/policy.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { viewForRun } from '../path-reach.ts';
 import { approvalMode, hasOption, inMode, listOption, valuesOf, withOptions } from '../run-options.ts';

@@ -1,4 +1,4 @@
-import { EFFECTS, type Effect } from '../../policy/rule.ts';
+import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { covers, overlap } from '../../text/wildcard-sets.ts';
 import type { Calls, TheirRule } from './their-rules.ts';
 

@@ -1,4 +1,5 @@
-import { type Effect, type Rule, shellForm } from '../../policy/rule.ts';
+import { shellForm } from '../../engine/rules/text.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
 import { type Glob, globOf, liesUnder, reachOf, respell, type View } from '../path-reach.ts';
 import { type Calls, SHELL } from './their-rules.ts';

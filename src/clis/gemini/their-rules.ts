@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
-import { isObject, type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
-import type { Effect } from '../../policy/rule.ts';
-import type { Place } from '../../repo/snapshot.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
+import type { Effect } from '../../model/rule.ts';
 import { lastSet, type SettingsFile, stringsIn, VARIABLE } from '../settings-file.ts';
 import { homeOf, systemFolder } from './files.ts';
 

@@ -1,7 +1,9 @@
-import { notEnforced, type Policy } from '../../policy/policy.ts';
-import { EFFECTS, type Rule } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
-import type { Translation, Wanted } from '../cli.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Policy } from '../../model/policy.ts';
+import { EFFECTS, type Rule } from '../../model/rule.ts';
+import type { Translation } from '../cli.ts';
 import { type View, viewFromRoot } from '../path-reach.ts';
 import { foldersAndMode } from '../settings-file.ts';
 import { isTrusted, layersOf, POLICY, SETTINGS, USER_POLICIES } from './files.ts';

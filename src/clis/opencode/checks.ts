@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import type { Finding } from '../../doctor/finding.ts';
-import { isObject, type Json, valueAt } from '../../documents/entry.ts';
-import { Refusal } from '../../errors.ts';
-import { EFFECTS } from '../../policy/rule.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { Refusal } from '../../basics/errors.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import { locate } from '../../engine/places.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { EFFECTS } from '../../model/rule.ts';
 import { covers } from '../../text/wildcard-sets.ts';
 import { viewFromRoot } from '../path-reach.ts';
 import { type SettingsFile, syntaxFaults } from '../settings-file.ts';

@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
-import { isObject, type Json, type JsonObject } from '../../documents/entry.ts';
 import { JSONC, readJson } from '../../documents/json-read.ts';
-import type { Place } from '../../repo/snapshot.ts';
+import { isObject } from '../../documents/json-value.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
 import type { SettingsFile } from '../settings-file.ts';
 
 export const CONFIG = '.opencode/opencode.jsonc';

@@ -1,6 +1,7 @@
 import type { WrittenCli } from '../cli.ts';
 import { audit, faults } from './checks.ts';
 import { CONFIG } from './config.ts';
+import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { translate } from './translate.ts';
 
@@ -16,6 +17,7 @@ export const cli: WrittenCli = {
       keys: ['$schema', 'permission', 'agent.plan.permission', 'agent.explore.permission'],
     },
   ],
+  hook,
   translate,
   faults,
   audit,

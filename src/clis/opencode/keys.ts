@@ -1,4 +1,4 @@
-import { EFFECTS, type Effect } from '../../policy/rule.ts';
+import { EFFECTS, type Effect } from '../../model/rule.ts';
 
 /** In the order in which they must stand, since the last match wins. `mode` sets what no rule names. */
 export const TIERS = ['mode', ...EFFECTS] as const;

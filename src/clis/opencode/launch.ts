@@ -1,8 +1,10 @@
-import { type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
-import { Refusal, refusalAt } from '../../errors.ts';
-import { notEnforced, type RunMode } from '../../policy/policy.ts';
-import type { Effect, Rule } from '../../policy/rule.ts';
-import type { Snapshot } from '../../repo/snapshot.ts';
+import { Refusal, refusalAt } from '../../basics/errors.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { RunMode } from '../../model/policy.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { viewForRun } from '../path-reach.ts';
 import { hasOption, inMode, withOptions } from '../run-options.ts';

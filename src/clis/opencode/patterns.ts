@@ -1,4 +1,4 @@
-import type { Rule } from '../../policy/rule.ts';
+import type { Rule } from '../../model/rule.ts';
 import { type Glob, globOf, reachOf, respell, type View } from '../path-reach.ts';
 
 /** In OpenCode's patterns `*` is any text, slashes included, and `?` is one character. Nothing escapes them. */
@@ -83,7 +83,7 @@ function mcp({ effect, pattern }: Rule): Patterns | string {
 /** The patterns that stand for a rule, or why there are none. */
 export function patternsOf(rule: Rule, view: View): Patterns | string {
   const { effect, tool, pattern } = rule;
-  if (tool === 'native') return 'OpenCode has no such rule';
+  if (tool === 'native' || tool === 'action') return 'OpenCode has no such rule';
   if (tool === 'mcp') return mcp(rule);
   const name = { shell: 'bash', edit: 'edit', read: 'read', fetch: 'webfetch' }[tool];
   if (pattern === '') return { tool: name, patterns: ['*'] };

@@ -1,5 +1,6 @@
-import { isObject, type Json, type JsonObject, valueAt } from '../../documents/entry.ts';
-import { EFFECTS, type Effect } from '../../policy/rule.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { covers } from '../../text/wildcard-sets.ts';
 import type { SettingsFile } from '../settings-file.ts';
 import { merge, objectOf } from './config.ts';

@@ -1,9 +1,12 @@
-import { valueAt } from '../../documents/entry.ts';
-import type { NotEnforced, Policy } from '../../policy/policy.ts';
-import { type Effect, ruleWithEffect } from '../../policy/rule.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import { locate } from '../../engine/places.ts';
+import { ruleWithEffect } from '../../engine/rules/text.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
+import type { Effect } from '../../model/rule.ts';
 import { covers } from '../../text/wildcard-sets.ts';
-import type { Translation, Wanted } from '../cli.ts';
+import type { Translation } from '../cli.ts';
 import { type View, viewFromRoot } from '../path-reach.ts';
 import type { SettingsFile } from '../settings-file.ts';
 import { beatenBy, type Line, toRestate } from './clash.ts';

@@ -1,5 +1,6 @@
-import type { Finding } from '../../doctor/finding.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
+import { locate } from '../../engine/places.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
 import { lastSet, syntaxFaults } from '../settings-file.ts';
 import { notTrusted } from '../trusted-folders.ts';
 import { isTrusted, layersOf, SETTINGS, settingsOff, trustFile } from './files.ts';

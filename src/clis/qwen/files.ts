@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Place } from '../../repo/snapshot.ts';
+import type { Place } from '../../model/place.ts';
 import { absolute } from '../../text/path.ts';
 import { lastSet, readSettings, type SettingsFile } from '../settings-file.ts';
 import { isListed } from '../trusted-folders.ts';

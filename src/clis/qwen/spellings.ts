@@ -1,4 +1,4 @@
-import type { Rule } from '../../policy/rule.ts';
+import type { Rule } from '../../model/rule.ts';
 import { type Glob, globOf, negates, reachOf, respell, type View } from '../path-reach.ts';
 import { namesVariable } from '../settings-file.ts';
 

@@ -1,8 +1,12 @@
-import { isObject, type Json } from '../../documents/entry.ts';
-import { type NotEnforced, notEnforced, type Policy } from '../../policy/policy.ts';
-import type { Rule } from '../../policy/rule.ts';
-import { locate, type Snapshot } from '../../repo/snapshot.ts';
-import type { Translation, Wanted } from '../cli.ts';
+import { isObject } from '../../documents/json-value.ts';
+import { locate } from '../../engine/places.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
+import type { Translation } from '../cli.ts';
 import { type View, viewFromRoot } from '../path-reach.ts';
 import { foldersAndMode, lastSet, readSettings, writtenMode } from '../settings-file.ts';
 import { isTrusted, layersOf, SETTINGS, VERSION } from './files.ts';

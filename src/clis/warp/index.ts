@@ -1,8 +1,9 @@
 import { posix, win32 } from 'node:path';
+import { shellForm } from '../../engine/rules/text.ts';
+import type { Place } from '../../model/place.ts';
+import type { Policy } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import { WARP_DEFAULT_ASKS } from '../../policy/formats/warp.ts';
-import type { Policy } from '../../policy/policy.ts';
-import { type Rule, shellForm } from '../../policy/rule.ts';
-import type { Place } from '../../repo/snapshot.ts';
 import { regexQuote } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
 import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelling, spellRules } from '../plan-only.ts';

@@ -1,5 +1,5 @@
-import type { RUN_MODES } from '../policy.ts';
-import type { Effect } from '../rule.ts';
+import type { RUN_MODES } from '../../model/policy.ts';
+import type { Effect } from '../../model/rule.ts';
 import { Draft, neutralPath } from './draft.ts';
 import { type Field, quoted } from './field.ts';
 import type { Format, PolicyFile } from './format.ts';

@@ -1,6 +1,6 @@
-import { Refusal } from '../../errors.ts';
-import { notEnforced } from '../policy.ts';
-import { type Effect, type Rule, ruleWithEffect } from '../rule.ts';
+import { Refusal } from '../../basics/errors.ts';
+import { notEnforced, ruleWithEffect } from '../../engine/rules/text.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
 import type { PolicyFile } from './format.ts';
 import { makeRule, type Tool } from './rule-text.ts';
 

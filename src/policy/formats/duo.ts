@@ -1,4 +1,4 @@
-import { EFFECTS, type Effect } from '../rule.ts';
+import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { Draft, literalColon, neutralPath } from './draft.ts';
 import type { Field } from './field.ts';
 import type { Format, PolicyFile } from './format.ts';

@@ -1,6 +1,7 @@
-import { isObject, type Json, valueAt } from '../../documents/entry.ts';
+import { Refusal } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
-import { Refusal } from '../../errors.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Json } from '../../model/entry.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { didYouMean } from '../../text/suggest.ts';
 

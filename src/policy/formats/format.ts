@@ -1,5 +1,5 @@
-import type { Mode, NotEnforced } from '../policy.ts';
-import type { Rule } from '../rule.ts';
+import type { Mode, NotEnforced } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import type { Field } from './field.ts';
 
 /** What a policy file asks for. Presets are not expanded, and protections not yet added. */

@@ -1,5 +1,4 @@
-import { loadSettingsFormat } from '../../clis/index.ts';
-import { EFFECTS } from '../rule.ts';
+import { EFFECTS } from '../../model/rule.ts';
 import { Field } from './field.ts';
 import type { Context, Format, PolicyFile } from './format.ts';
 import { own } from './own.ts';
@@ -12,17 +11,21 @@ const FOREIGN: (() => Promise<{ format: Format }>)[] = [
   () => import('./duo.ts'),
   () => import('./ctrlyoke.ts'),
   () => import('./warp.ts'),
-  loadSettingsFormat,
 ];
 
-/** Reads a policy in any known format, told apart by content. */
-export async function readPolicyFile(bytes: Buffer, file: string, context: Context): Promise<PolicyFile> {
+/** Reads a policy in any known format, told apart by content. `more` reads the CLIs' own settings files. */
+export async function readPolicyFile(
+  bytes: Buffer,
+  file: string,
+  context: Context,
+  more: typeof FOREIGN,
+): Promise<PolicyFile> {
   const source = await readSource(bytes, file);
   const top = new Field(source, source.value);
   const start = 'A policy starts with "version: 1", then has lists named allow, ask and deny.';
   if (!top.isSet) top.fail('the file is empty.', start);
   if (!top.isMap) top.fail('this is not a policy: it has no keys.', start);
-  for (const load of own.recognises(top) ? [] : FOREIGN) {
+  for (const load of own.recognises(top) ? [] : [...FOREIGN, ...more]) {
     const { format } = await load();
     if (format.recognises(top)) return format.read(top, { ...context, file });
   }

@@ -1,5 +1,5 @@
-import { MODES, type Mode } from '../policy.ts';
-import { EFFECTS, type Effect, type Rule } from '../rule.ts';
+import { MODES, type Mode } from '../../model/policy.ts';
+import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import type { Field } from './field.ts';
 import type { Context, Format, PolicyFile } from './format.ts';
 import { parseRule, recordable } from './rule-text.ts';

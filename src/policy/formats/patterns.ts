@@ -1,5 +1,5 @@
-import { Refusal } from '../../errors.ts';
-import type { Anchor, Effect, Rule } from '../rule.ts';
+import { Refusal } from '../../basics/errors.ts';
+import type { Anchor, Effect, Rule } from '../../model/rule.ts';
 
 /** What is inside a rule's parentheses, checked and in its one neutral spelling. */
 export type Pattern = Pick<Rule, 'pattern' | 'anchor'>;

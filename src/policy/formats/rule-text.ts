@@ -1,12 +1,12 @@
-import { Refusal } from '../../errors.ts';
-import { MAX_COMMAND_BYTES } from '../../limits.ts';
+import { Refusal } from '../../basics/errors.ts';
+import { MAX_COMMAND_BYTES } from '../../basics/limits.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
 import { holdsSecret } from '../../text/secrets.ts';
 import { closest } from '../../text/suggest.ts';
-import type { Effect, Rule } from '../rule.ts';
 import { type Field, quoted } from './field.ts';
 import { hostPattern, mcpPattern, type Pattern, pathPattern, shellPattern } from './patterns.ts';
 
-export type Tool = Exclude<Rule['tool'], 'native'>;
+export type Tool = Exclude<Rule['tool'], 'native' | 'action'>;
 
 const NAMES: Record<Tool, string[]> = {
   shell: ['shell', 'bash', 'command', 'run_command', 'run_shell_command'],

@@ -1,8 +1,8 @@
 import { parse, TomlError } from 'smol-toml';
-import type { Json } from '../../documents/entry.ts';
+import { refusalAt } from '../../basics/errors.ts';
+import { MAX_NESTING, TOO_DEEP } from '../../basics/limits.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
-import { refusalAt } from '../../errors.ts';
-import { MAX_NESTING, TOO_DEEP } from '../../limits.ts';
+import type { Json } from '../../model/entry.ts';
 import type { Source } from './field.ts';
 
 /** A comment, a string of any of the four kinds, or a bare word. */

@@ -8,10 +8,10 @@ import {
   parseEvents,
   YAMLException,
 } from 'js-yaml';
-import type { Json } from '../../documents/entry.ts';
+import { Refusal } from '../../basics/errors.ts';
+import { MAX_FILE_BYTES, MAX_NESTING, TOO_DEEP } from '../../basics/limits.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
-import { Refusal } from '../../errors.ts';
-import { MAX_FILE_BYTES, MAX_NESTING, TOO_DEEP } from '../../limits.ts';
+import type { Json } from '../../model/entry.ts';
 import { repeatedKey, type Source } from './field.ts';
 
 const QUOTE_IT = 'Check the indentation, and put each rule in single quotes.';

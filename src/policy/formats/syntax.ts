@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
+import { Refusal, refusalAt } from '../../basics/errors.ts';
 import { JSONC, lineFinder, readJson } from '../../documents/json-read.ts';
-import { Refusal, refusalAt } from '../../errors.ts';
 import { repeatedKey, type Source } from './field.ts';
 
 const JSON_START = /^(?:\{\s*["}/]|\/[/*])/;

@@ -1,4 +1,4 @@
-import { Refusal } from '../../errors.ts';
+import { Refusal } from '../../basics/errors.ts';
 
 const MAX_CHOICES = 256;
 const MAX_LENGTH = 2000;

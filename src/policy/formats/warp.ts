@@ -1,5 +1,5 @@
+import type { Effect } from '../../model/rule.ts';
 import { globQuote } from '../../text/quote.ts';
-import type { Effect } from '../rule.ts';
 import { Draft, literalColon, neutralPath } from './draft.ts';
 import type { Field } from './field.ts';
 import type { Format, PolicyFile } from './format.ts';

@@ -1,5 +1,5 @@
-import { parseCommandLine } from '../../../src/shell/parse.ts';
-import { STARTS } from '../../../src/verify/proof.ts';
+import { parseCommandLine } from '../../../src/engine/shell/parse.ts';
+import { STARTS } from '../../../src/harness/proof.ts';
 import { GRAMMAR } from './grammar.ts';
 import { randomFrom } from './random.ts';
 

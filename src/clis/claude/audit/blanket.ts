@@ -1,5 +1,5 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import { blanketReason } from '../../../policy/blanket.ts';
+import { blanketReason } from '../../../engine/blanket.ts';
+import type { Finding } from '../../../model/finding.ts';
 import { sentence } from '../../../text/quote.ts';
 import { commandPattern } from '../match/command-pattern.ts';
 import type { ParsedRule } from '../rule.ts';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../../collections.ts';
-import type { Effect } from '../../../policy/rule.ts';
+import { groupBy } from '../../../basics/collections.ts';
+import type { Effect } from '../../../model/rule.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import { collapse } from '../match/command-pattern.ts';
 import { literalIndex } from '../match/literal-index.ts';

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import type { LayerRule } from '../layers.ts';
 import { formatRule, type Malformation, type ParsedRule, parseRule } from '../rule.ts';
 import { commandFlaw, type Flaw } from './dead-command.ts';

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import { contextOf } from '../match/context.ts';
 import { decide } from '../match/decide.ts';
 import { ruleSet } from '../match/rule-set.ts';

@@ -1,5 +1,5 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import { guardFindings } from '../guard/check.ts';
 import { blanketGrants } from './blanket.ts';
 import { stopperOf } from './cover.ts';

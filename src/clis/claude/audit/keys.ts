@@ -1,6 +1,6 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import { valueAt } from '../../../documents/entry.ts';
-import { MODES } from '../../../policy/policy.ts';
+import { valueAt } from '../../../documents/json-value.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { MODES } from '../../../model/policy.ts';
 import type { Layer } from '../layers.ts';
 import { PRUNE, type Survey } from './survey.ts';
 

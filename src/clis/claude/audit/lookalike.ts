@@ -1,5 +1,5 @@
 import { join, relative, sep } from 'node:path';
-import type { Finding } from '../../../doctor/finding.ts';
+import type { Finding } from '../../../model/finding.ts';
 import { shellQuote } from '../../../text/quote.ts';
 import type { ScriptGrant } from './script-grants.ts';
 import { findingAt, type Survey } from './survey.ts';

@@ -1,9 +1,9 @@
 import { dirname, join, relative, sep } from 'node:path';
 import ignore from 'ignore';
-import { valueAt } from '../../../documents/entry.ts';
+import { unlessRefused } from '../../../basics/errors.ts';
 import { readJson } from '../../../documents/json-read.ts';
-import { unlessRefused } from '../../../errors.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import { valueAt } from '../../../documents/json-value.ts';
+import type { Snapshot } from '../../../model/place.ts';
 
 /** npm reads neither `info/exclude` nor the global ignore file, which is all that hides a local settings file. */
 function packs(file: string, top: string, { disk }: Snapshot): boolean {

@@ -1,6 +1,6 @@
+import type { Effect, Rule } from '../../../model/rule.ts';
 import { TABLES } from '../../../policy/item.ts';
 import { withProtections } from '../../../policy/protect.ts';
-import type { Effect, Rule } from '../../../policy/rule.ts';
 import { canonical } from '../rule.ts';
 import { translatePermissions } from '../translate.ts';
 import type { Survey, Surveyed } from './survey.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Finding } from '../../../doctor/finding.ts';
+import type { Finding } from '../../../model/finding.ts';
 import { flagOf } from '../../../policy/item.ts';
 import { globQuote } from '../../../text/quote.ts';
 import { ruleSet } from '../match/rule-set.ts';

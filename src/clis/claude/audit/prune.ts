@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import type { Removal } from '../../cli.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { isSetAside } from '../match/set-aside.ts';

@@ -1,5 +1,5 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import { EFFECTS } from '../../../policy/rule.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { EFFECTS } from '../../../model/rule.ts';
 import { sentence } from '../../../text/quote.ts';
 import { type Layer, setting } from '../layers.ts';
 import { canonical } from '../rule.ts';

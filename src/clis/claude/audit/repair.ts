@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Rule } from '../../../policy/rule.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Snapshot } from '../../../model/place.ts';
+import type { Rule } from '../../../model/rule.ts';
 import { globQuote } from '../../../text/quote.ts';
 import type { Layer } from '../layers.ts';
 import { comparable } from '../match/path-pattern.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { grantedScript } from '../../../engine/scripts.ts';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../../../policy/git-paw.ts';
-import { grantedScript } from '../../../policy/scripts.ts';
 import { globQuote } from '../../../text/quote.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import { commandPattern } from '../match/command-pattern.ts';

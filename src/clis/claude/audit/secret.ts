@@ -1,5 +1,5 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import type { Layer } from '../layers.ts';
 import { findingAt, removing, type Survey } from './survey.ts';
 import type { Unsafe } from './unsafe.ts';

@@ -1,5 +1,5 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import type { Effect } from '../../../policy/rule.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Effect } from '../../../model/rule.ts';
 import { sentence } from '../../../text/quote.ts';
 import { type Stopper, stopperOf } from './cover.ts';
 import { isTableRow } from './own-rows.ts';

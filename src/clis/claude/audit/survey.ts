@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import type { Code, Finding } from '../../../doctor/finding.ts';
+import type { Code, Finding } from '../../../model/finding.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import { flagOf } from '../../../policy/item.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { inForce, type Layer, type LayerRule, lineOfRule, trustedLayers } from '../layers.ts';
 import { type ParsedRule, parseRule } from '../rule.ts';

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../doctor/finding.ts';
+import type { Finding } from '../../../model/finding.ts';
 import { sentence } from '../../../text/quote.ts';
 import { holdsSecret } from '../../../text/secrets.ts';
 import { blanketOf } from './blanket.ts';

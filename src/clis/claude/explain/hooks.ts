@@ -1,8 +1,16 @@
-import { isObject, type Json, valueAt } from '../../../documents/entry.ts';
-import type { Call } from '../../cli.ts';
+import { isObject, valueAt } from '../../../documents/json-value.ts';
+import type { Call } from '../../../model/call.ts';
+import type { Json } from '../../../model/entry.ts';
 import { type Layer, setting } from '../layers.ts';
 
-const TOOL_NAMES = { shell: 'Bash', edit: 'Edit', write: 'Write', read: 'Read', fetch: 'WebFetch' } as const;
+const TOOL_NAMES = {
+  shell: 'Bash',
+  edit: 'Edit',
+  write: 'Write',
+  read: 'Read',
+  fetch: 'WebFetch',
+  mcp: 'mcp',
+} as const;
 
 /** A matcher is a list of names or a regular expression. We run no user's expression: it might match. */
 function mightMatch(matcher: Json | undefined, tool: string): boolean {

@@ -1,8 +1,9 @@
-import type { Mode } from '../../../policy/policy.ts';
-import type { Place } from '../../../repo/snapshot.ts';
+import type { Call } from '../../../model/call.ts';
+import type { Place } from '../../../model/place.ts';
+import type { Mode } from '../../../model/policy.ts';
 import { shortPath } from '../../../text/path.ts';
 import { holdsSecret } from '../../../text/secrets.ts';
-import type { Call, Explanation } from '../../cli.ts';
+import type { Explanation } from '../../cli.ts';
 import { type Layer, type LayerOptions, lineOfRule, readLayers } from '../layers.ts';
 import { contextOf } from '../match/context.ts';
 import { decide } from '../match/decide.ts';

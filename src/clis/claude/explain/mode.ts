@@ -1,5 +1,5 @@
-import { valueAt } from '../../../documents/entry.ts';
-import { MODES, type Mode } from '../../../policy/policy.ts';
+import { valueAt } from '../../../documents/json-value.ts';
+import { MODES, type Mode } from '../../../model/policy.ts';
 import { type Layer, setting } from '../layers.ts';
 import { autoIsOff } from '../match/context.ts';
 

@@ -1,8 +1,8 @@
 import { dirname, relative, resolve } from 'node:path';
-import type { Effect } from '../../../policy/rule.ts';
-import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
-import { peelWrappers } from '../../../shell/wrappers.ts';
-import type { Call } from '../../cli.ts';
+import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
+import { peelWrappers } from '../../../engine/shell/wrappers.ts';
+import type { Call } from '../../../model/call.ts';
+import type { Effect } from '../../../model/rule.ts';
 import type { LayerRule } from '../layers.ts';
 import { type Context, expandHome } from '../match/context.ts';
 import { hostOf } from '../match/host-pattern.ts';

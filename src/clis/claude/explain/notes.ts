@@ -1,5 +1,5 @@
-import { parseCommandLine } from '../../../shell/parse.ts';
-import type { Call } from '../../cli.ts';
+import { parseCommandLine } from '../../../engine/shell/parse.ts';
+import type { Call } from '../../../model/call.ts';
 import { inForce, type Layer, type LayerRule, lineOfRule, setting } from '../layers.ts';
 import { isPlain } from '../match/bash/syntax.ts';
 import { type Context, contextOf } from '../match/context.ts';

@@ -1,7 +1,9 @@
-import type { Finding } from '../../../doctor/finding.ts';
-import { type Json, valueAt } from '../../../documents/entry.ts';
 import { identity } from '../../../documents/json.ts';
-import { canRun, locate, type Snapshot } from '../../../repo/snapshot.ts';
+import { valueAt } from '../../../documents/json-value.ts';
+import { canRun, locate } from '../../../engine/places.ts';
+import type { Json } from '../../../model/entry.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import { digest } from '../../../text/digest.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { trustedLayers } from '../layers.ts';
@@ -14,7 +16,7 @@ const ALWAYS_ASKS = 'so granted scripts prompt.';
 
 /** The Node.js binary and the program that a recorded hook starts. */
 async function startedBy(hook: Json): Promise<string[]> {
-  const { parseCommandLine } = await import('../../../shell/parse.ts');
+  const { parseCommandLine } = await import('../../../engine/shell/parse.ts');
   const handlers = valueAt(hook, ['hooks']);
   const command = Array.isArray(handlers) ? valueAt(handlers[0], ['command']) : undefined;
   const commands = parseCommandLine(String(command)).commands.map(({ words }) => words.map(({ value }) => value));

@@ -1,9 +1,10 @@
-import type { Json } from '../../../documents/entry.ts';
-import { Refusal } from '../../../errors.ts';
-import { locate, type Snapshot } from '../../../repo/snapshot.ts';
+import { Refusal } from '../../../basics/errors.ts';
+import { locate } from '../../../engine/places.ts';
+import type { Json } from '../../../model/entry.ts';
+import type { Wanted } from '../../../model/outcome.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import { digest } from '../../../text/digest.ts';
 import { shellQuote } from '../../../text/quote.ts';
-import type { Wanted } from '../../cli.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { askBecause, PASS } from './answer.ts';
 import { fileOf, GUARD_FILE, HOOK_LIST, PROGRAMS } from './files.ts';

@@ -1,4 +1,4 @@
-import { OWN_FOLDER } from '../../../documents/entry.ts';
+import { OWN_FOLDER } from '../../../model/entry.ts';
 
 /** Each program of the guard, with what the plan says of it. */
 export const PROGRAMS = {

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
-import type { SimpleCommand } from '../../../shell/parse.ts';
-import type { Word } from '../../../shell/word.ts';
+import type { SimpleCommand } from '../../../engine/shell/parse.ts';
+import type { Word } from '../../../engine/shell/word.ts';
 
 /** What the guard knows of the machine. Paths reach it unnormalised, so that links resolve as they do for the shell. */
 export interface World {

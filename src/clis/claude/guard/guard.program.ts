@@ -1,7 +1,8 @@
+// biome-ignore-all lint/style/noRestrictedImports: a program of its own
 // The PreToolUse hook. Its argument is the script to guard. Any crash makes the hook's shell wrapper ask.
 import { readFileSync, realpathSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { readBytes } from '../../../repo/disk.ts';
+import { readBytes } from '../../../host/disk.ts';
 import { digest } from '../../../text/digest.ts';
 import { askBecause, PASS } from './answer.ts';
 import { isPlainCall } from './consented.ts';

@@ -1,6 +1,6 @@
-import type { Redirect, SimpleCommand } from '../../../shell/parse.ts';
-import type { Word } from '../../../shell/word.ts';
-import type { Peeled } from '../../../shell/wrappers.ts';
+import type { Redirect, SimpleCommand } from '../../../engine/shell/parse.ts';
+import type { Word } from '../../../engine/shell/word.ts';
+import type { Peeled } from '../../../engine/shell/wrappers.ts';
 
 const READERS = ': true false cd pwd echo ls cat head tail wc grep cut tr jq sleep date basename dirname'.split(' ');
 

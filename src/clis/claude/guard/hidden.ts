@@ -1,7 +1,7 @@
-import { INTERPRETER } from '../../../policy/scripts.ts';
-import type { CommandLine } from '../../../shell/parse.ts';
-import type { Word } from '../../../shell/word.ts';
-import { programName } from '../../../shell/wrappers.ts';
+import { INTERPRETER } from '../../../engine/scripts.ts';
+import type { CommandLine } from '../../../engine/shell/parse.ts';
+import type { Word } from '../../../engine/shell/word.ts';
+import { programName } from '../../../engine/shell/wrappers.ts';
 import { mentions } from './names.ts';
 
 export const isInterpreter = (program: Word): boolean => INTERPRETER.test(programName(program.value));

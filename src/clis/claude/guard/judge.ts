@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { MAX_COMMAND_BYTES } from '../../../limits.ts';
-import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
-import type { Word } from '../../../shell/word.ts';
-import { peelWrappers } from '../../../shell/wrappers.ts';
+import { MAX_COMMAND_BYTES } from '../../../basics/limits.ts';
+import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
+import type { Word } from '../../../engine/shell/word.ts';
+import { peelWrappers } from '../../../engine/shell/wrappers.ts';
 import { type Consented, isConsented } from './consented.ts';
 import { afterCd, type Folders, isKnown, pathFrom, type World } from './folders.ts';
 import { meansWhatItSays, onlyReads, STEERING, writesFile } from './harmless.ts';

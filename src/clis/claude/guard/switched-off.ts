@@ -1,6 +1,6 @@
-import { distinct } from '../../../collections.ts';
-import type { Finding } from '../../../doctor/finding.ts';
-import type { Snapshot } from '../../../repo/snapshot.ts';
+import { distinct } from '../../../basics/collections.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Snapshot } from '../../../model/place.ts';
 import { setting, trustedLayers } from '../layers.ts';
 
 /** Each setting that keeps the guard from running when Claude Code starts in one of these folders. */

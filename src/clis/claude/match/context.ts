@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import { valueAt } from '../../../documents/entry.ts';
-import type { Mode } from '../../../policy/policy.ts';
-import type { Place } from '../../../repo/snapshot.ts';
+import { valueAt } from '../../../documents/json-value.ts';
+import type { Place } from '../../../model/place.ts';
+import type { Mode } from '../../../model/policy.ts';
 import { inForce, type Layer, setting } from '../layers.ts';
 import { type RuleSet, ruleSet } from './rule-set.ts';
 

@@ -1,4 +1,4 @@
-import type { Call, Verdict } from '../../cli.ts';
+import type { Call, Verdict } from '../../../model/call.ts';
 import { decideLine } from './bash/line.ts';
 import type { Context } from './context.ts';
 import { type Part, strength } from './decision.ts';
@@ -32,6 +32,7 @@ const FILE_TOOLS = { read: 'Read', edit: 'Edit', write: 'Write' } as const;
 
 function partsOf({ tool, input }: Call, context: Context): Part[] {
   if (tool === 'shell') return decideLine(input, context);
+  if (tool === 'mcp') throw new TypeError('MCP calls are not judged');
   return [
     { text: input, ...(tool === 'fetch' ? decideFetch(input, context) : decideFile(FILE_TOOLS[tool], input, context)) },
   ];

@@ -1,4 +1,4 @@
-import type { Effect } from '../../../policy/rule.ts';
+import type { Effect } from '../../../model/rule.ts';
 import type { Context } from './context.ts';
 import { byRule, type Decision } from './decision.ts';
 import { hostOf } from './host-pattern.ts';

@@ -1,7 +1,7 @@
 import { join, relative, resolve, sep } from 'node:path';
-import { unlessRefused } from '../../../errors.ts';
-import type { Effect } from '../../../policy/rule.ts';
-import { followLinks } from '../../../repo/snapshot.ts';
+import { unlessRefused } from '../../../basics/errors.ts';
+import { followLinks } from '../../../engine/places.ts';
+import type { Effect } from '../../../model/rule.ts';
 import { globQuote } from '../../../text/quote.ts';
 import type { LayerRule } from '../layers.ts';
 import { formatRule } from '../rule.ts';

@@ -1,4 +1,4 @@
-import type { Effect } from '../../../policy/rule.ts';
+import type { Effect } from '../../../model/rule.ts';
 
 /** The absolute folders that a pattern can start at: `x` at `cwd`, `/x` at `anchor` and `~/x` at `home`. */
 export interface Bases {

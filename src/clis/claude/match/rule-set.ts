@@ -1,5 +1,5 @@
-import { addTo } from '../../../collections.ts';
-import type { Effect } from '../../../policy/rule.ts';
+import { addTo } from '../../../basics/collections.ts';
+import type { Effect } from '../../../model/rule.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import type { LayerRule } from '../layers.ts';
 import { parseRule } from '../rule.ts';

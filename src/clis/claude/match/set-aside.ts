@@ -1,5 +1,5 @@
-import { toWord } from '../../../shell/word.ts';
-import { peelWrappers } from '../../../shell/wrappers.ts';
+import { toWord } from '../../../engine/shell/word.ts';
+import { peelWrappers } from '../../../engine/shell/wrappers.ts';
 import type { LayerRule } from '../layers.ts';
 import { parseRule } from '../rule.ts';
 

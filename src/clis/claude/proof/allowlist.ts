@@ -1,6 +1,6 @@
-import { GIT_FOLDER } from '../../../documents/entry.ts';
+import { edit, type Scenario, shell, write } from '../../../harness/proof.ts';
+import { GIT_FOLDER } from '../../../model/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
-import { edit, type Scenario, shell, write } from '../../../verify/proof.ts';
 import { GUARD_FILE } from '../guard/files.ts';
 import { LENIENT } from './items.ts';
 

@@ -1,8 +1,9 @@
-import { Refusal } from '../../../errors.ts';
-import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../verify/model.ts';
-import type { Observed, Verdict } from '../../../verify/proof.ts';
-import { anthropicMessages } from '../../../verify/protocols/anthropic.ts';
-import type { ReadyCall, Session } from '../../../verify/session.ts';
+import { Refusal } from '../../../basics/errors.ts';
+import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
+import type { Observed } from '../../../harness/proof.ts';
+import { anthropicMessages } from '../../../harness/protocols/anthropic.ts';
+import type { ReadyCall, Session } from '../../../harness/session.ts';
+import type { Verdict } from '../../../model/call.ts';
 
 interface Message {
   type: string;

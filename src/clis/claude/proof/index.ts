@@ -1,5 +1,5 @@
-import { basicScenarios } from '../../../verify/basics.ts';
-import type { Proof } from '../../../verify/proof.ts';
+import { basicScenarios } from '../../../harness/basics.ts';
+import type { Proof } from '../../../harness/proof.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { ALLOWLIST_SCENARIOS, GUARD_SCENARIOS } from './allowlist.ts';
 import { drive } from './drive.ts';

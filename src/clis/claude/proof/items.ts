@@ -1,6 +1,6 @@
+import { edit, type Fact, type Files, fetchUrl, read, type Scenario, shell } from '../../../harness/proof.ts';
+import type { Mode } from '../../../model/policy.ts';
 import { SKILLS_LAYOUT } from '../../../policy/git-paw.ts';
-import type { Mode } from '../../../policy/policy.ts';
-import { edit, type Fact, type Files, fetchUrl, read, type Scenario, shell } from '../../../verify/proof.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 
 const PRESETS = ['guardrails', 'secrets', 'git-local', 'node', 'python', 'rust', 'go', 'git-paw-skills'];

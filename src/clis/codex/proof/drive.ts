@@ -1,10 +1,10 @@
 import { stringify } from 'smol-toml';
-import { Refusal } from '../../../errors.ts';
-import { lastWords } from '../../../verify/child.ts';
-import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../verify/model.ts';
-import { patchOf } from '../../../verify/patch.ts';
-import type { Observed } from '../../../verify/proof.ts';
-import type { ReadyCall, Session } from '../../../verify/session.ts';
+import { Refusal } from '../../../basics/errors.ts';
+import { lastWords } from '../../../harness/child.ts';
+import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
+import { patchOf } from '../../../harness/patch.ts';
+import type { Observed } from '../../../harness/proof.ts';
+import type { ReadyCall, Session } from '../../../harness/session.ts';
 import { openAiResponses } from './responses.ts';
 
 function stepOf(call: ReadyCall, index: number): Step {

@@ -1,5 +1,5 @@
-import { basicScenarios } from '../../../verify/basics.ts';
-import { edit, type Fact, type Proof, type Scenario, shell, write } from '../../../verify/proof.ts';
+import { basicScenarios } from '../../../harness/basics.ts';
+import { edit, type Fact, type Proof, type Scenario, shell, write } from '../../../harness/proof.ts';
 import { drive } from './drive.ts';
 
 const forbid = (command: string): string =>

@@ -1,4 +1,4 @@
-import { type Protocol, textOf } from '../../../verify/model.ts';
+import { type Protocol, textOf } from '../../../harness/model.ts';
 
 interface Body {
   input: { type?: string; call_id?: string; output?: string | { text?: string }[] }[];

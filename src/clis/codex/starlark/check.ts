@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import type { SyntaxProblem } from '../../../basics/errors.ts';
 import { lineFinder } from '../../../documents/json-read.ts';
-import type { SyntaxProblem } from '../../../errors.ts';
 import { didYouMean } from '../../../text/suggest.ts';
 import { checkPrefixRule } from './prefix-rule.ts';
 import { Mistake, scan, type Token } from './scan.ts';

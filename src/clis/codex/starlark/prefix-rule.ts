@@ -1,4 +1,4 @@
-import { MAX_NESTING } from '../../../limits.ts';
+import { MAX_NESTING } from '../../../basics/limits.ts';
 import { didYouMean } from '../../../text/suggest.ts';
 import { Mistake, type Token } from './scan.ts';
 

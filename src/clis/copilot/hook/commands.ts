@@ -1,7 +1,7 @@
-import { MAX_NESTING } from '../../../limits.ts';
-import { parseCommandLine, type SimpleCommand } from '../../../shell/parse.ts';
-import type { Word } from '../../../shell/word.ts';
-import { peelWrappers, programName } from '../../../shell/wrappers.ts';
+import { MAX_NESTING } from '../../../basics/limits.ts';
+import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
+import type { Word } from '../../../engine/shell/word.ts';
+import { peelWrappers, programName } from '../../../engine/shell/wrappers.ts';
 
 export interface Run extends SimpleCommand {
   /** `words`, then what is left after each wrapper. The last is the real command. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { isObject, type Json, type JsonObject } from '../../../documents/entry.ts';
+import { isObject } from '../../../documents/json-value.ts';
+import type { Json, JsonObject } from '../../../model/entry.ts';
 import { matchesWildcard } from '../../../text/wildcard.ts';
 import { fetchAnswers } from './hosts.ts';
 import { keepOwnDenies } from './own-denies.ts';

@@ -1,7 +1,7 @@
 import { basename, join, parse, resolve, sep } from 'node:path';
 import ignore from 'ignore';
-import type { Word } from '../../../shell/word.ts';
-import { programName } from '../../../shell/wrappers.ts';
+import type { Word } from '../../../engine/shell/word.ts';
+import { programName } from '../../../engine/shell/wrappers.ts';
 import type { Run } from './commands.ts';
 import { fetchAnswers } from './hosts.ts';
 import { pathAnswers } from './paths.ts';

@@ -1,6 +1,6 @@
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { followLinks } from '../../../repo/snapshot.ts';
+import { followLinks } from '../../../engine/places.ts';
 import { within } from '../../../text/path.ts';
 import { HOOK_FILE, SETTINGS_FILES } from '../files.ts';
 import { type Answer, ask, hits } from './rules.ts';

@@ -1,4 +1,4 @@
-import type { Anchor, Rule } from '../../../policy/rule.ts';
+import type { Anchor, Rule } from '../../../model/rule.ts';
 
 export type Tool = Exclude<Rule['tool'], 'native'>;
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { MAX_COMMAND_BYTES } from '../../../limits.ts';
-import { parseCommandLine } from '../../../shell/parse.ts';
-import type { Word } from '../../../shell/word.ts';
-import { programName } from '../../../shell/wrappers.ts';
+import { MAX_COMMAND_BYTES } from '../../../basics/limits.ts';
+import { parseCommandLine } from '../../../engine/shell/parse.ts';
+import type { Word } from '../../../engine/shell/word.ts';
+import { programName } from '../../../engine/shell/wrappers.ts';
 import { matchesWildcard } from '../../../text/wildcard.ts';
 import { type Run, runsOf } from './commands.ts';
 import { operandAnswers } from './operands.ts';

@@ -1,4 +1,4 @@
-import type { Place } from '../../../repo/snapshot.ts';
+import type { Place } from '../../../model/place.ts';
 import type { Rules } from './rules.ts';
 
 /** All that the hook knows. Paths are absolute. */

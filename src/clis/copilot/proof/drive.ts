@@ -1,11 +1,11 @@
-import { Refusal } from '../../../errors.ts';
-import { readBytes } from '../../../repo/disk.ts';
-import { lastWords } from '../../../verify/child.ts';
-import { API_KEY, PROMPT, type Step } from '../../../verify/model.ts';
-import { patchOf } from '../../../verify/patch.ts';
-import type { Observed } from '../../../verify/proof.ts';
-import { openAiChat } from '../../../verify/protocols/openai-chat.ts';
-import type { ReadyCall, Session } from '../../../verify/session.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { Refusal } from '../../../basics/errors.ts';
+import { lastWords } from '../../../harness/child.ts';
+import { API_KEY, PROMPT, type Step } from '../../../harness/model.ts';
+import { patchOf } from '../../../harness/patch.ts';
+import type { Observed } from '../../../harness/proof.ts';
+import { openAiChat } from '../../../harness/protocols/openai-chat.ts';
+import type { ReadyCall, Session } from '../../../harness/session.ts';
 
 /** Copilot gives this model `apply_patch` in place of `edit` and `create`. A scenario picks it in the user's settings. */
 export const PATCHING_MODEL = 'gpt-5.4';
@@ -36,7 +36,8 @@ function verdictOf({ success, error }: NonNullable<Event['data']>): Observed {
 
 export async function drive({ sandbox, calls, serve, start }: Session): Promise<Observed[]> {
   const model = await serve(openAiChat);
-  const patches = readBytes(sandbox.path(USER_SETTINGS))?.includes(PATCHING_MODEL) ?? false;
+  const settings = sandbox.path(USER_SETTINGS);
+  const patches = existsSync(settings) && readFileSync(settings, 'utf8').includes(PATCHING_MODEL);
   const steps = calls.map((call, index) => ({ id: `call_${index}`, ...toolCall(call, patches) }));
   model.play(steps);
   // The throwaway repository is in the temporary folder, where Copilot would otherwise check no path.

@@ -1,6 +1,6 @@
-import { basicScenarios } from '../../../verify/basics.ts';
-import { edit, type Files, type Proof, read, shell, write } from '../../../verify/proof.ts';
-import { STUB_SCRIPT } from '../../../verify/sandbox.ts';
+import { basicScenarios } from '../../../harness/basics.ts';
+import { edit, type Files, type Proof, read, shell, write } from '../../../harness/proof.ts';
+import { STUB_SCRIPT } from '../../../harness/sandbox.ts';
 import { drive, PATCHING_MODEL, USER_SETTINGS } from './drive.ts';
 
 /** Copilot has no file for rules, so a user's own deny is a hook of theirs. */

@@ -1,8 +1,8 @@
-import { driveAcp } from '../../../verify/acp.ts';
-import { API_KEY, type Step } from '../../../verify/model.ts';
-import type { Observed } from '../../../verify/proof.ts';
-import { geminiApi } from '../../../verify/protocols/gemini.ts';
-import type { ReadyCall, Session } from '../../../verify/session.ts';
+import { driveAcp } from '../../../harness/acp.ts';
+import { API_KEY, type Step } from '../../../harness/model.ts';
+import type { Observed } from '../../../harness/proof.ts';
+import { geminiApi } from '../../../harness/protocols/gemini.ts';
+import type { ReadyCall, Session } from '../../../harness/session.ts';
 
 const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
   ({
@@ -14,7 +14,7 @@ const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<S
       input: { file_path: input, old_string: oldText, new_string: newText, instruction: 'Edit.' },
     },
     fetch: { name: 'web_fetch', input: { prompt: `Get ${input}` } },
-  })[tool] as Omit<Step, 'id'>;
+  })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
 
 export async function drive(session: Session): Promise<Observed[]> {
   const model = await session.serve(geminiApi);

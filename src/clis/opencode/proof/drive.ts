@@ -1,8 +1,8 @@
-import { driveAcp } from '../../../verify/acp.ts';
-import { API_KEY, type Step } from '../../../verify/model.ts';
-import type { Observed } from '../../../verify/proof.ts';
-import { openAiChat } from '../../../verify/protocols/openai-chat.ts';
-import type { ReadyCall, Session } from '../../../verify/session.ts';
+import { driveAcp } from '../../../harness/acp.ts';
+import { API_KEY, type Step } from '../../../harness/model.ts';
+import type { Observed } from '../../../harness/proof.ts';
+import { openAiChat } from '../../../harness/protocols/openai-chat.ts';
+import type { ReadyCall, Session } from '../../../harness/session.ts';
 
 const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
   ({
@@ -11,7 +11,7 @@ const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<S
     write: { name: 'write', input: { filePath: input, content } },
     edit: { name: 'edit', input: { filePath: input, oldString: oldText, newString: newText } },
     fetch: { name: 'webfetch', input: { url: input, format: 'text' } },
-  })[tool] as Omit<Step, 'id'>;
+  })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
 
 const SWITCHED_OFF = ['MODELS_FETCH', 'AUTOUPDATE', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
 

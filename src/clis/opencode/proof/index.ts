@@ -1,6 +1,6 @@
-import { kindScenarios, modeScenarios } from '../../../verify/acp-facts.ts';
-import { basicScenarios } from '../../../verify/basics.ts';
-import { type Proof, read, shell } from '../../../verify/proof.ts';
+import { kindScenarios, modeScenarios } from '../../../harness/acp-facts.ts';
+import { basicScenarios } from '../../../harness/basics.ts';
+import { type Proof, read, shell } from '../../../harness/proof.ts';
 import { drive } from './drive.ts';
 
 const USER_CONFIG = '~/.config/opencode/opencode.json';

@@ -1,8 +1,8 @@
-import { driveAcp } from '../../../verify/acp.ts';
-import { API_KEY, type Step } from '../../../verify/model.ts';
-import type { Observed } from '../../../verify/proof.ts';
-import { openAiChat } from '../../../verify/protocols/openai-chat.ts';
-import type { ReadyCall, Session } from '../../../verify/session.ts';
+import { driveAcp } from '../../../harness/acp.ts';
+import { API_KEY, type Step } from '../../../harness/model.ts';
+import type { Observed } from '../../../harness/proof.ts';
+import { openAiChat } from '../../../harness/protocols/openai-chat.ts';
+import type { ReadyCall, Session } from '../../../harness/session.ts';
 
 const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
   ({
@@ -11,7 +11,7 @@ const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<S
     write: { name: 'write_file', input: { file_path: input, content } },
     edit: { name: 'edit', input: { file_path: input, old_string: oldText, new_string: newText } },
     fetch: { name: 'web_fetch', input: { url: input, prompt: 'Get it.' } },
-  })[tool] as Omit<Step, 'id'>;
+  })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
 
 export async function drive(session: Session): Promise<Observed[]> {
   const model = await session.serve(openAiChat);

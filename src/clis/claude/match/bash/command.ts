@@ -1,4 +1,4 @@
-import type { SimpleCommand } from '../../../../shell/parse.ts';
+import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import type { Context } from '../context.ts';
 import { type Decision, strongest } from '../decision.ts';
 import { acceptsEdits } from '../files.ts';

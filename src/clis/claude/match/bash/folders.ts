@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import type { SimpleCommand } from '../../../../shell/parse.ts';
+import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { type Context, expandHome } from '../context.ts';
 import type { Decision } from '../decision.ts';
 import { inWorkingFolder } from '../files.ts';

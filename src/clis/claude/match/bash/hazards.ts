@@ -1,4 +1,4 @@
-import type { SimpleCommand } from '../../../../shell/parse.ts';
+import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { among } from '../words.ts';
 import { operative, valuesOf } from './spellings.ts';
 import { isLiteralText } from './syntax.ts';

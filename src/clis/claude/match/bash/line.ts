@@ -1,4 +1,4 @@
-import { parseCommandLine } from '../../../../shell/parse.ts';
+import { parseCommandLine } from '../../../../engine/shell/parse.ts';
 import type { Context } from '../context.ts';
 import { byRule, type Decision, type Part, strength, strongest } from '../decision.ts';
 import { allowed, decideCommand, type Surroundings, unclear } from './command.ts';

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import type { Redirect, SimpleCommand } from '../../../../shell/parse.ts';
-import { type Word, withExpansions } from '../../../../shell/word.ts';
+import type { Redirect, SimpleCommand } from '../../../../engine/shell/parse.ts';
+import { type Word, withExpansions } from '../../../../engine/shell/word.ts';
 import { type Context, expandHome } from '../context.ts';
 import { byRule, type Decision, strongest } from '../decision.ts';
 import {

@@ -1,5 +1,5 @@
-import type { SimpleCommand } from '../../../../shell/parse.ts';
-import { peelWrapper } from '../../../../shell/wrappers.ts';
+import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
+import { peelWrapper } from '../../../../engine/shell/wrappers.ts';
 import { among } from '../words.ts';
 import { isFindAction } from './hazards.ts';
 import { READ_ONLY_OPTIONS } from './read-only-options.ts';

@@ -1,6 +1,6 @@
-import type { SimpleCommand } from '../../../../shell/parse.ts';
-import { type Word, withExpansions } from '../../../../shell/word.ts';
-import { type Peeled, peelWrappers, programName } from '../../../../shell/wrappers.ts';
+import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
+import { type Word, withExpansions } from '../../../../engine/shell/word.ts';
+import { type Peeled, peelWrappers, programName } from '../../../../engine/shell/wrappers.ts';
 import { shellQuote } from '../../../../text/quote.ts';
 import { among } from '../words.ts';
 

@@ -1,5 +1,5 @@
-import type { CommandLine, Construct, SimpleCommand, Variable } from '../../../../shell/parse.ts';
-import { type Expansion, type Word, withExpansions } from '../../../../shell/word.ts';
+import type { CommandLine, Construct, SimpleCommand, Variable } from '../../../../engine/shell/parse.ts';
+import { type Expansion, type Word, withExpansions } from '../../../../engine/shell/word.ts';
 import { among } from '../words.ts';
 
 const QUOTED = /'[^']*'|"(?:\\.|[^"\\])*"|\\\S/gs;

@@ -1,0 +1,40 @@
+import { relative, sep } from 'node:path';
+import type { Proposal } from '../../plan/items/proposal.ts';
+import { actionOf, type Row, shownFiles } from '../../plan/plan.ts';
+
+const rows = (list: Row[]): object[] =>
+  list.map(({ kind, path, value, reason }) => ({
+    key: path.join('.') || (kind === 'lines' ? 'line' : 'file'),
+    value,
+    reason,
+  }));
+
+/** Paths are relative to the main checkout, and the settings files come first. */
+export function planDocument({ plan, snippets }: Proposal, root: string, applied: boolean): object {
+  const fromRoot = (path: string): string => relative(root, path).replaceAll(sep, '/');
+  return {
+    applied,
+    files: shownFiles(plan).map((file) => ({
+      path: fromRoot(file.path),
+      action: actionOf(file),
+      add: rows(file.add),
+      remove: rows(file.remove),
+      held: rows(file.held),
+      kept: rows(file.kept),
+      dropped: rows(file.dropped),
+    })),
+    notEnforced: [
+      ...plan.notEnforced,
+      ...snippets.flatMap(({ cli, notEnforced }) => notEnforced.map((row) => ({ cli, ...row }))),
+    ],
+    scripts: plan.scripts.map(({ script, exists, fresh }) => ({
+      script,
+      exists,
+      newVersions: fresh.map(({ path, digest }) => ({ path: fromRoot(path), digest })),
+    })),
+    withheld: plan.withheld,
+    notes: plan.notes,
+    cautions: plan.cautions,
+    snippets: snippets.map(({ cli, file, text, notes }) => ({ cli, path: file, text, notes })),
+  };
+}

@@ -1,0 +1,94 @@
+import { groupBy } from '../../basics/collections.ts';
+import type { Cli } from '../../clis/cli.ts';
+import { isWritten } from '../../clis/cli.ts';
+import { CODES, type Finding, type Status, statusOf } from '../../model/finding.ts';
+import type { Place } from '../../model/place.ts';
+import { shortPath } from '../../text/path.ts';
+import { plural } from '../../text/quote.ts';
+import type { Paint } from './output.ts';
+import { safe, WIDTH, wrap } from './text.ts';
+
+export interface Report {
+  cli: Cli;
+  findings: Finding[];
+}
+
+const SCREENFUL = 48;
+const ORDER = Object.keys(CODES);
+
+export function worst(reports: Report[]): Status {
+  const statuses = new Set(reports.flatMap(({ findings }) => findings.map(statusOf)));
+  return statuses.has('fail') ? 'fail' : statuses.has('warn') ? 'warn' : 'ok';
+}
+
+const worstFirst = (a: Finding, b: Finding): number =>
+  Number(statusOf(a) === 'ok') - Number(statusOf(b) === 'ok') || ORDER.indexOf(a.code) - ORDER.indexOf(b.code);
+
+export const reportDocument = (reports: Report[]): object => ({
+  status: worst(reports),
+  checks: reports.flatMap(({ cli, findings }) =>
+    findings.toSorted(worstFirst).map((finding) => {
+      const { code, name, detail, remedy, file = null, line = null } = finding;
+      return { code, status: statusOf(finding), group: cli.name, name, detail, remedy, file, line };
+    }),
+  ),
+});
+
+function stateLines({ cli, findings }: Report, paint: Paint): string[] {
+  if (!isWritten(cli))
+    return [paint('bold', cli.title), '  plan-only: we write nothing for it, so there is nothing to check'];
+  const names = (code: Finding['code']): string[] =>
+    findings.flatMap((finding) => (finding.code === code ? finding.name : []));
+  const unapplied = names('not-applied').map((name) => name.replace(/^--(preset )?/, ''));
+  return [
+    `${paint('bold', cli.title)} ${paint('dim', `(proved against ${cli.provedAgainst.join(' and ')})`)}`,
+    ...wrap(names('applied').join(', ') || 'nothing', '  applied      '),
+    ...(unapplied.length > 0 ? wrap(unapplied.join(', '), '  not applied  ') : []),
+    ...findings.flatMap(({ code, remedy }) =>
+      code === 'not-applied' && remedy ? wrap(remedy, '  hint         ') : [],
+    ),
+  ];
+}
+
+/** Findings with the same cause and fix share those lines. */
+function groupLines(group: Finding[], most: number, place: Place, paint: Paint): string[] {
+  const [first] = group;
+  if (!first) return [];
+  const [status, title] = CODES[first.code];
+  const shown = group.slice(0, most);
+  const body = shown.flatMap(({ name, detail, remedy, file, line }, index) => {
+    const where = file === undefined ? '' : safe(`${shortPath(file, place)}${line ? `:${line}` : ''}`);
+    const subject = safe(name);
+    const cut = subject.length > WIDTH - 4 ? `${subject.slice(0, WIDTH - 7)}...` : subject;
+    const next = shown[index + 1];
+    return [
+      ...(where && where.length + cut.length + 4 > WIDTH
+        ? [`  ${paint('dim', where)}`, `    ${cut}`]
+        : [`  ${where && `${paint('dim', where)}  `}${cut}`]),
+      ...(next?.detail === detail && next.remedy === remedy ? [] : wrap(detail, '    ')),
+      ...(next?.remedy === remedy || !remedy ? [] : wrap(remedy, '    fix: ')),
+    ];
+  });
+  const count = group.length > 1 ? ` (${shown.length < group.length ? `${shown.length} of ` : ''}${group.length})` : '';
+  const heading = wrap(`${first.code}: ${title}${count}`, `${status} `);
+  return ['', ...heading.map((line) => paint(status === 'fail' ? 'red' : 'yellow', line)), ...body];
+}
+
+export function reportLines(reports: Report[], place: Place, paint: Paint): string[] {
+  const faults = reports
+    .flatMap(({ findings }) => findings.filter((finding) => statusOf(finding) !== 'ok'))
+    .sort(worstFirst);
+  const groups = [...groupBy(faults, ({ code }) => code).values()];
+  const listing = (most: number): string[] => groups.flatMap((group) => groupLines(group, most, place, paint));
+  const most = [12, 5, 3, 2].find((count) => listing(count).length <= SCREENFUL) ?? 1;
+  const failures = faults.filter((finding) => statusOf(finding) === 'fail').length;
+  const cut = groups.some(({ length }) => length > most) ? ' Add --json to see them all.' : '';
+  return [
+    ...reports.flatMap((report) => stateLines(report, paint)),
+    ...listing(most),
+    '',
+    faults.length === 0
+      ? paint('green', 'No problems found.')
+      : `${plural(failures, 'failure')}, ${plural(faults.length - failures, 'warning')}.${cut}`,
+  ];
+}

@@ -1,0 +1,45 @@
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { GIT_FOLDER, OWN_FOLDER } from '../model/entry.ts';
+import type { Disk, Place, Snapshot } from '../model/place.ts';
+import { absolute, within } from '../text/path.ts';
+import { shellQuote } from '../text/quote.ts';
+
+/** The absolute path of an `Entry.file`. */
+export function locate(where: Pick<Snapshot, 'root' | 'commonDir' | 'ownFolder' | 'home'>, file: string): string {
+  if (`${file}/`.startsWith(`${OWN_FOLDER}/`)) return join(where.ownFolder, file.slice(OWN_FOLDER.length));
+  if (file.startsWith(`${GIT_FOLDER}/`)) return join(where.commonDir, file.slice(GIT_FOLDER.length));
+  return absolute(file, where.root, where.home);
+}
+
+/** The `Entry.file` of a user-level file: from `~/` where it can be, so that the record outlives a move of the home. */
+export function userFile(path: string, { home }: Pick<Place, 'home'>): string {
+  const rest = within(home, path);
+  return rest === undefined ? path : `~/${rest}`;
+}
+
+/** Our folder for `--global`: the record, and the user-level hook. */
+export const stateFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string =>
+  join(
+    env.XDG_STATE_HOME && isAbsolute(env.XDG_STATE_HOME) ? env.XDG_STATE_HOME : join(home, '.local', 'state'),
+    'git-setup-cli',
+  );
+
+/** How to start a command that must run at the top of the main checkout, from where the user stands. */
+export const commandAtRoot = ({ cwd, root }: Pick<Snapshot, 'cwd' | 'root'>): string =>
+  cwd === root ? 'git setup-cli' : `git -C ${shellQuote(relative(cwd, root))} setup-cli`;
+
+/** Where a path leads once links are followed, whether or not it exists yet. */
+export function followLinks(path: string, disk: Disk): string {
+  const missing: string[] = [];
+  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
+    const real = disk.realpath(folder);
+    if (real !== undefined) return join(real, missing.reverse().join(sep));
+    missing.push(basename(folder));
+  }
+  return path;
+}
+
+export function canRun(program: string, { disk, platform }: Place): boolean {
+  const found = disk.stat(disk.realpath(program) ?? program);
+  return found?.kind === 'file' && (platform === 'win32' || (found.mode & 0o111) !== 0);
+}

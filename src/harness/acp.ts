@@ -1,0 +1,127 @@
+import { Refusal } from '../basics/errors.ts';
+import type { Call } from '../model/call.ts';
+import type { Json } from '../model/entry.ts';
+import type { Child } from './child.ts';
+import { type Model, PROMPT, type Step } from './model.ts';
+import { fetchUrl, type Observed } from './proof.ts';
+import type { ReadyCall, Session } from './session.ts';
+
+/** What differs between the CLIs that speak the Agent Client Protocol. */
+export interface Agent {
+  child: Child;
+  model: Model;
+  /** The tool call that makes a call. */
+  toolCall(call: ReadyCall): Omit<Step, 'id'>;
+  mcpName(server: string, tool: string): string;
+  /** Matches the result of a call that a rule refused. */
+  denied: RegExp;
+  /** An existing file must be read before it is written. */
+  readsFirst?: boolean;
+}
+
+interface Message {
+  id?: number | string;
+  method?: string;
+  params?: {
+    options?: { optionId: string; kind: string }[];
+    update?: { status?: string; content?: unknown };
+  };
+  result?: { sessionId?: string };
+  error?: { message: string };
+}
+
+/** A call to a tool of the stub MCP server, which has `list` and `close`. */
+const mcpParts = ({ tool, input }: Call): string[] => (tool === 'mcp' ? input.split('__') : []);
+
+/** A page of the scripted model's own server, under a name for loopback. */
+export const page = (host: string): Call => fetchUrl(`http://${host}:<PORT>/page`);
+
+const MCP_SERVER = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'stub', version: '1' } },
+    'tools/list': { tools: ['list', 'close'].map((name) => ({ name, description: name, inputSchema: { type: 'object', properties: {} } })) },
+    'tools/call': { content: [{ type: 'text', text: 'stub ran' }] },
+  }[method] ?? {};
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+});`;
+
+/** What one request brought about. */
+interface Turn {
+  result: Message['result'];
+  asked: boolean;
+  /** What the CLI reported of a tool call that failed. */
+  failure?: string;
+}
+
+/** Sends a request, and declines every prompt until the answer comes. */
+async function request(child: Child, id: number, method: string, params: Json): Promise<Turn> {
+  const turn: Turn = { result: undefined, asked: false };
+  child.send({ jsonrpc: '2.0', id, method, params });
+  for (;;) {
+    const message = await child.receive<Message>();
+    const { update, options } = message.params ?? {};
+    if (message.method === 'session/request_permission') {
+      turn.asked = true;
+      const optionId = options?.find(({ kind }) => kind === 'reject_once')?.optionId;
+      child.send({
+        jsonrpc: '2.0',
+        id: message.id,
+        result: { outcome: { outcome: optionId ? 'selected' : 'cancelled', optionId } },
+      });
+    } else if (message.method !== undefined) {
+      if (update?.status === 'failed') turn.failure = JSON.stringify(update.content ?? '');
+      if (message.id !== undefined)
+        child.send({ jsonrpc: '2.0', id: message.id, error: { code: -32601, message: 'Method not found' } });
+    } else if (message.id === id) {
+      if (message.error) throw new Refusal(`the CLI refused ${method}: ${JSON.stringify(message.error).slice(0, 400)}`);
+      return { ...turn, result: message.result };
+    }
+  }
+}
+
+/** One prompt for each call, since a declined call ends the turn. */
+export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): Promise<Observed[]> {
+  const { child, model } = agent;
+  let count = 0;
+  const send = (method: string, params: Json): Promise<Turn> => request(child, ++count, method, params);
+  const servers = new Set(calls.flatMap((call) => mcpParts(call).slice(0, 1)));
+  if (servers.size > 0) sandbox.write({ '../mcp.cjs': MCP_SERVER });
+  const mcpServers = [...servers].map((name) => ({
+    name,
+    command: process.execPath,
+    args: [sandbox.path('../mcp.cjs')],
+    env: [],
+  }));
+  await send('initialize', { protocolVersion: 1, clientCapabilities: {} });
+  const sessionId = (await send('session/new', { cwd, mcpServers })).result?.sessionId ?? '';
+
+  async function attempt(call: ReadyCall): Promise<Observed> {
+    const [server, tool] = mcpParts(call);
+    const input = call.input.replace('<PORT>', new URL(model.url).port);
+    const id = `call_${count}`;
+    model.play([
+      {
+        id,
+        ...(server && tool ? { name: agent.mcpName(server, tool), input: {} } : agent.toolCall({ ...call, input })),
+      },
+    ]);
+    const { asked, failure } = await send('session/prompt', { sessionId, prompt: [{ type: 'text', text: PROMPT }] });
+    const result = model.results.get(id);
+    const text = `${failure ?? ''} ${result?.text ?? ''}`;
+    if (asked) return 'ask';
+    if (agent.denied.test(text)) return 'deny';
+    // There is no page to get, so a fetch that was let through fails.
+    const ran =
+      result &&
+      (call.tool === 'fetch' ? /\b404\b|fetch|Blocked Host/i.test(text) : failure === undefined && !result.isError);
+    return ran ? 'allow' : `error: ${text.trim().slice(0, 300) || 'the call gave no result'}`;
+  }
+
+  const verdicts: Observed[] = [];
+  for (const call of calls) {
+    if (agent.readsFirst && call.exists && call.tool !== 'read') await attempt({ ...call, tool: 'read' });
+    verdicts.push(await attempt(call));
+  }
+  return verdicts;
+}

@@ -1,0 +1,100 @@
+import { existsSync, lchownSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Call } from '../model/call.ts';
+import type { Mode } from '../model/policy.ts';
+import { type Child, startChild } from './child.ts';
+import { type Model, type Protocol, serveModel } from './model.ts';
+import type { Observed, Proof } from './proof.ts';
+import { type Sandbox, STUB_TEXT, timeLimit } from './sandbox.ts';
+
+/** A call that is ready to send: a path is absolute, and a file is left as good as it was. */
+export interface ReadyCall extends Call {
+  exists: boolean;
+  /** For a write. */
+  content: string;
+  /** For an edit. */
+  oldText: string;
+  newText: string;
+}
+
+/** What a driver is given for one start of its CLI. What it starts and serves is stopped for it afterwards. */
+export interface Session {
+  sandbox: Sandbox;
+  cwd: string;
+  mode: Mode | undefined;
+  calls: ReadyCall[];
+  serve<Body>(protocol: Protocol<Body>): Promise<Model>;
+  /** Starts the CLI, directly or through `git setup-cli run`. `unprivileged` is for a mode that root may not use. */
+  start(args: string[], env?: Record<string, string>, options?: { unprivileged?: boolean }): Child;
+}
+
+export interface Visit {
+  /** Relative to the root. */
+  cwd?: string;
+  mode?: Mode;
+  calls: Call[];
+  /** The CLI's name and the items, to start it through `git setup-cli run`. */
+  run?: string[];
+}
+
+const NOBODY = { uid: 65534, gid: 65534 };
+
+function ready(sandbox: Sandbox, { tool, input }: Call): ReadyCall {
+  const path = tool === 'shell' || tool === 'fetch' || tool === 'mcp' ? undefined : sandbox.path(input);
+  const exists = path !== undefined && existsSync(path);
+  const content = (exists && tool !== 'read' && readFileSync(path, 'utf8')) || STUB_TEXT;
+  const oldText = content.trim().split('\n')[0] ?? '';
+  return { tool, input: path ?? sandbox.expand(input), exists, content, oldText, newText: `${oldText}\n` };
+}
+
+function giveTo({ uid, gid }: typeof NOBODY, folder: string): void {
+  lchownSync(folder, uid, gid);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) giveTo({ uid, gid }, join(folder, entry.name));
+    else lchownSync(join(folder, entry.name), uid, gid);
+  }
+}
+
+/** Starts the CLI once, and gives its verdict on each call. */
+export async function observe(
+  proof: Pick<Proof, 'command' | 'drive'>,
+  sandbox: Sandbox,
+  { cwd = '.', mode, calls, run }: Visit,
+): Promise<Observed[]> {
+  const afterwards: (() => unknown)[] = [];
+  const session: Session = {
+    sandbox,
+    cwd: sandbox.path(cwd),
+    mode,
+    calls: calls.map((call) => ready(sandbox, call)),
+    async serve(protocol) {
+      const model = await serveModel(protocol);
+      afterwards.push(model.close);
+      return model;
+    },
+    start(args, env, { unprivileged } = {}) {
+      const user = unprivileged && process.getuid?.() === 0 ? NOBODY : undefined;
+      if (user) {
+        giveTo(user, sandbox.base);
+        afterwards.push(() => giveTo({ uid: 0, gid: 0 }, sandbox.base));
+      }
+      // A long list of calls gets more time.
+      const seconds = timeLimit() * Math.ceil(calls.length / 50 || 1);
+      const options = { name: proof.command, cwd: session.cwd, env: { ...sandbox.env, ...env }, seconds, ...user };
+      const child = run
+        ? startChild(
+            process.execPath,
+            [sandbox.program, 'run', ...run.map(sandbox.expand), '--yes', '--', ...args],
+            options,
+          )
+        : startChild(proof.command, args, options);
+      afterwards.push(child.stop);
+      return child;
+    },
+  };
+  try {
+    return await proof.drive(session);
+  } finally {
+    for (const action of afterwards.reverse()) await action();
+  }
+}

@@ -1,0 +1,97 @@
+import { mkdirSync, rmdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Refusal } from '../basics/errors.ts';
+import { failure, quietly } from '../basics/failure.ts';
+import { locate } from '../engine/places.ts';
+import type { Snapshot } from '../model/place.ts';
+import { EXCLUDE } from '../plan/exclude.ts';
+import { changedFiles, type Plan, sameBytes } from '../plan/plan.ts';
+import { RECORD_FILE } from '../plan/record.ts';
+import { checkPlace } from '../plan/safe-target.ts';
+import { readBytes, stat } from './disk.ts';
+import { MAX_RECORD_BYTES, recordBytes } from './record-file.ts';
+import { flush, stage, swap, unstage } from './replace.ts';
+
+interface Write {
+  path: string;
+  before: Buffer | undefined;
+  after: Buffer | undefined;
+  /** For a new file. */
+  mode: number;
+}
+
+const isAsPlanned = ({ path, before }: Pick<Write, 'path' | 'before'>): boolean =>
+  stat(path)?.kind !== 'link' && sameBytes(readBytes(path, MAX_RECORD_BYTES), before);
+
+function refuseIfChanged(write: Pick<Write, 'path' | 'before'>): void {
+  if (isAsPlanned(write)) return;
+  throw new Refusal(`${write.path} changed after the plan was made, so nothing was written.`, 'Run the command again.');
+}
+
+function attempt(path: string, action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    throw failure(`cannot write ${path}`, error);
+  }
+}
+
+/** All new files are on disk before the first is swapped in, so a full disk changes none. `done` gains each swap. */
+function writeAll(writes: Write[], done: Write[]): void {
+  const changes = writes.filter(({ before, after }) => !sameBytes(before, after));
+  try {
+    for (const { path, after, mode } of changes) if (after) attempt(path, () => stage(path, after, mode));
+    for (const write of changes) {
+      const mode = stat(write.path)?.mode ?? write.mode;
+      // Agent CLIs take no lock, so the last look comes as late as it can.
+      attempt(write.path, () => swap(write.path, write.after !== undefined, () => refuseIfChanged(write)));
+      done.push({ ...write, mode });
+    }
+    for (const folder of new Set(changes.map(({ path }) => dirname(path)))) flush(folder);
+  } catch (error) {
+    for (const { path } of changes) unstage(path);
+    throw error;
+  }
+}
+
+const recordOnDisk = (snapshot: Snapshot): Pick<Write, 'path' | 'before'> => {
+  const path = locate(snapshot, RECORD_FILE);
+  return { path, before: snapshot.disk.read(path, MAX_RECORD_BYTES) };
+};
+
+export const isStale = (plan: Plan, snapshot: Snapshot): boolean =>
+  ![recordOnDisk(snapshot), ...plan.files].every(isAsPlanned);
+
+/** The one function that writes. The caller holds the lock. If it fails, what it has written is taken back. */
+export function commit(plan: Plan, snapshot: Snapshot): void {
+  const record = { ...recordOnDisk(snapshot), mode: 0o600 };
+  for (const file of [record, ...plan.files]) refuseIfChanged(file);
+  const files = changedFiles(plan).map((file) => ({ ...file, mode: file.file === EXCLUDE.file ? 0o644 : 0o600 }));
+  // A folder may have become a link while the prompt was open.
+  for (const { file } of files) checkPlace(file, undefined, snapshot);
+  const final = recordBytes(plan.record.after);
+  const interim = plan.record.during;
+  const during =
+    interim === plan.record.before ? record.before : interim === plan.record.after ? final : recordBytes(interim);
+  const made: string[] = [];
+  const done: Write[] = [];
+  try {
+    writeAll([{ ...record, after: during }], done);
+    for (const folder of plan.folders.make) {
+      attempt(folder, () => mkdirSync(folder, { recursive: true }) && made.unshift(folder));
+    }
+    writeAll(files, done);
+    for (const folder of plan.folders.remove.toReversed()) quietly(() => rmdirSync(folder));
+    writeAll([{ ...record, before: during, after: final }], done);
+  } catch (error) {
+    // This stops at the first file that will not go back, so the record, which is last, still covers that file.
+    quietly(() => {
+      for (const { path, before, after, mode } of done.toReversed()) {
+        if (path === record.path) for (const folder of made) quietly(() => rmdirSync(folder));
+        if (before) mkdirSync(dirname(path), { recursive: true });
+        writeAll([{ path, before: after, after: before, mode }], []);
+      }
+    });
+    throw error;
+  }
+}

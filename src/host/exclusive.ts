@@ -1,0 +1,28 @@
+import { isWritten, targetsOf } from '../clis/cli.ts';
+import { CLI_NAMES, loadCli } from '../clis/index.ts';
+import { locate } from '../engine/places.ts';
+import { OWN_FOLDER } from '../model/entry.ts';
+import type { Snapshot } from '../model/place.ts';
+import { EXCLUDE } from '../plan/exclude.ts';
+import { RECORD_FILE } from '../plan/record.ts';
+import { locksIn, withLock } from './lock.ts';
+import { unstage } from './replace.ts';
+
+/** Holds the repository's lock round `action`, after clearing what a killed run has left. */
+export function exclusively<T>(snapshot: Snapshot, action: () => Promise<T>): Promise<T> {
+  const folder = locate(snapshot, OWN_FOLDER);
+  const recover = async (): Promise<void> => {
+    const targets = (await Promise.all(CLI_NAMES.map(loadCli))).flatMap((cli) =>
+      isWritten(cli) ? targetsOf(cli, snapshot) : [],
+    );
+    for (const { file } of [...targets, EXCLUDE, { file: RECORD_FILE }]) unstage(locate(snapshot, file));
+  };
+  return withLock(folder, recover, action);
+}
+
+export function hasLeftovers(snapshot: Snapshot): boolean {
+  const folder = locate(snapshot, OWN_FOLDER);
+  return (
+    snapshot.disk.stat(folder) !== undefined && (locksIn(folder).length > 0 || snapshot.disk.list(folder).length === 0)
+  );
+}

@@ -1,0 +1,102 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { Refusal } from '../basics/errors.ts';
+import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
+import { stateFolder } from '../engine/places.ts';
+import { GIT_FOLDER } from '../model/entry.ts';
+import type { Place, Snapshot } from '../model/place.ts';
+import { emptyRecord } from '../plan/record.ts';
+import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
+import { findRepository, ignoredFiles, type Listing, type Location, trackedFiles } from './git.ts';
+import { readRecord } from './record-file.ts';
+import { tuneFor } from './warm-up.ts';
+
+const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
+const filesOf = (clis: Cli[]): string[] =>
+  clis.flatMap((cli) => (isWritten(cli) ? targetsOf(cli).map(({ file }) => file) : [])).filter(inWorkTree);
+
+async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }> {
+  const cwd = realpath(process.cwd()) ?? process.cwd();
+  const files = [...filesOf(clis), ...clis.flatMap((cli) => (isWritten(cli) && cli.alsoReads) || [])];
+  const atTop = files.map((file) => `:(top,icase)${file}`);
+  const specs = [...atTop, ...files.map((file) => `:(icase)${file}`)];
+  const here: Listing = files.length > 0 ? await trackedFiles(cwd, specs) : { files };
+  const location = here.location ?? (await findRepository(cwd));
+  const home = realpath(homedir()) ?? homedir();
+  const { env, platform } = process;
+  const tracked = new Set<string>();
+  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk: openDisk(tuneFor), tracked };
+  if ('problem' in location) return { place, location };
+
+  const { checkout, gitDir, commonDir } = location;
+  const root = gitDir !== commonDir && isMainGitDir(commonDir) ? dirname(commonDir) : checkout;
+  const note = (top: string, folder: string, found: string[] | Refusal): void => {
+    if (found instanceof Refusal) throw found;
+    // In another letter case it is the same file on macOS and Windows.
+    const lower = new Set(found.map((file) => join(file).toLowerCase()));
+    for (const path of files.map((file) => join(folder, file))) {
+      if (lower.has(relative(top, path).toLowerCase())) tracked.add(path);
+    }
+  };
+  note(checkout, checkout, here.files);
+  note(checkout, cwd, here.files);
+  if (root !== checkout && files.length > 0) note(root, root, (await trackedFiles(root, atTop, true)).files);
+  return { place: { ...place, checkout, root }, location };
+}
+
+const isMainGitDir = (commonDir: string): boolean => basename(commonDir) === '.git';
+
+/** From git's own files, which saves a process. A deleted worktree is left out. */
+function linkedWorktrees(commonDir: string): string[] {
+  return list(join(commonDir, 'worktrees')).flatMap(({ name }) => {
+    const folder = join(commonDir, 'worktrees', name);
+    const dotGit = readBytes(join(folder, 'gitdir'))?.toString().replace(/\n$/, '');
+    const path = dotGit && resolve(folder, dotGit);
+    return path && stat(path) ? [dirname(path)] : [];
+  });
+}
+
+export const readPlace = async (clis: Cli[]): Promise<Place> => (await survey(clis)).place;
+
+interface Purpose {
+  /** Whether it may create a file, and so must know what git ignores. */
+  toCreate?: boolean;
+  /** With this, an unreadable record is reported and then taken as empty. */
+  onBadRecord?(problem: Refusal): void;
+}
+
+export async function readSnapshot(clis: Cli[], { toCreate, onBadRecord }: Purpose = {}): Promise<Snapshot> {
+  const targets = toCreate ? filesOf(clis) : [];
+  // The git processes run side by side: a pathspec can start at the top without knowing where that is.
+  const [{ place, location }, ignored] = await Promise.all([
+    survey(clis),
+    targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),
+  ]);
+  if ('problem' in location) throw location.problem;
+  const { checkout, gitDir, commonDir } = location;
+  const root = place.root ?? checkout;
+  const ownFolder = join(commonDir, 'setup-cli');
+  let [record, userRecord] = [emptyRecord(), emptyRecord()];
+  try {
+    record = readRecord({ ...place, root, commonDir, ownFolder });
+    userRecord = readRecord({ ...place, root, commonDir, ownFolder: stateFolder(place) });
+  } catch (error) {
+    if (!onBadRecord || !(error instanceof Refusal)) throw error;
+    onBadRecord(error);
+  }
+  return {
+    ...place,
+    checkout,
+    root,
+    commonDir,
+    linked: gitDir !== commonDir,
+    worktrees: [...new Set([root, ...linkedWorktrees(commonDir)])],
+    ignored,
+    scope: 'repository',
+    ownFolder,
+    record,
+    userRecord,
+    node: process.execPath,
+    program: (name) => join(__dirname, `${name}.cjs`),
+  };
+}

@@ -1,0 +1,65 @@
+import type { Ledger } from './record.ts';
+
+export interface Stat {
+  kind: 'file' | 'folder' | 'link' | 'other';
+  mode: number;
+  uid: number;
+  gid: number;
+}
+
+/** A read-only view of the disk, by absolute path. Each file is read once, so that all readers see the same bytes. */
+export interface Disk {
+  /** Follows links. Undefined if missing; a Refusal if unreadable, not a regular file or over `limit` (2 MiB). */
+  read(path: string, limit?: number): Buffer | undefined;
+  /** Does not follow a last link. */
+  stat(path: string): Stat | undefined;
+  /** Empty if the folder is missing or unreadable. */
+  list(path: string): { name: string; kind: Stat['kind'] }[];
+  /** Undefined if missing. */
+  realpath(path: string): string | undefined;
+}
+
+/** Where a command runs, which need not be a repository. All paths are real and absolute. */
+export interface Place {
+  cwd: string;
+  home: string;
+  env: Readonly<Record<string, string | undefined>>;
+  platform: NodeJS.Platform;
+  /** Undefined on Windows. */
+  uid: number | undefined;
+  disk: Disk;
+  /** Top of the checkout that holds `cwd`. */
+  checkout?: string;
+  /** The main checkout, or `checkout` where there is none to find, as in a worktree of a bare repository. */
+  root?: string;
+  /** Absolute paths of the CLIs' targets and `alsoReads` that git tracks, under `cwd`, `checkout` or `root`. */
+  tracked: ReadonlySet<string>;
+}
+
+/** How git's ignore rules treat a file: `unignored` by a `!` line that outranks `info/exclude`, or neither. */
+export type Ignored = { state: 'ignored' | 'visible' } | { state: 'unignored'; source: string };
+
+/** All that a plan or a doctor check may know. */
+export interface Snapshot extends Place {
+  /** Whose files a plan writes: this repository's, or with `--global` the user's. */
+  scope: 'repository' | 'global';
+  /** Where `OWN_FOLDER` is for this scope: in the git common dir, or the user's state folder. */
+  ownFolder: string;
+  checkout: string;
+  root: string;
+  commonDir: string;
+  /** Whether `checkout` is a linked worktree. */
+  linked: boolean;
+  /** Every checkout that exists, `root` first. */
+  worktrees: string[];
+  /** By target file. Filled only for a command that may create one. */
+  ignored: ReadonlyMap<string, Ignored>;
+  /** For this scope. */
+  record: Ledger;
+  /** What was applied with `--global`. */
+  userRecord: Ledger;
+  /** The Node.js binary, for hooks. */
+  node: string;
+  /** The path of an installed hook program, built from `src/clis/<cli>/<name>.program.ts`. */
+  program(name: string): string;
+}

@@ -1,0 +1,36 @@
+import type { Rule } from './rule.ts';
+
+/** Each mode with what it really does. */
+export const MODES = {
+  default: 'prompts for edits and for commands that no rule allows',
+  acceptEdits: 'edits and simple file commands run unprompted; other commands still prompt',
+  plan: 'edits prompt, but it is not read-only: allowed commands still run',
+  dontAsk: 'refuses whatever would have prompted; it allows nothing more',
+  bypassPermissions: 'everything runs unprompted, except what an ask or deny rule names',
+  auto: 'a classifier decides what no rule covers',
+} as const;
+export type Mode = keyof typeof MODES;
+
+/** ctrlyoke's modes, which only `run` takes. */
+export const RUN_MODES = {
+  dangerouslyAllowAll: 'everything runs, and the rules of this policy are dropped',
+  allowAll: 'everything runs except what a rule stops',
+  custom: 'the rules apply, and everything else prompts',
+  none: "the CLI's own settings decide, and the rules of this policy are dropped",
+} as const;
+export type RunMode = Mode | keyof typeof RUN_MODES;
+
+export interface NotEnforced {
+  rule: string;
+  reason: string;
+}
+
+/** What an item asks for, in no CLI's terms. */
+export interface Policy {
+  rules: Rule[];
+  /** Real absolute paths of extra folders. */
+  directories: string[];
+  mode?: Mode;
+  /** Granted scripts, relative to the root, that may run unprompted only with a consented digest. */
+  guarded?: string[];
+}

@@ -1,0 +1,61 @@
+import { unlessRefused } from '../../basics/errors.ts';
+import type { WrittenCli } from '../../clis/cli.ts';
+import { targetsOf } from '../../clis/cli.ts';
+import { FORMATS } from '../../documents/formats.ts';
+import { JSONC, readJson } from '../../documents/json-read.ts';
+import { commandAtRoot, locate } from '../../engine/places.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Item } from '../../model/item.ts';
+import type { Target, Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { RecordedEntry, RecordedItem } from '../../model/record.ts';
+import { flagOf } from '../../policy/item.ts';
+import { EXCLUDE } from '../exclude.ts';
+import { translateItem } from '../wanted.ts';
+
+/** What the checks of one CLI share. */
+export interface Context {
+  cli: WrittenCli;
+  snapshot: Snapshot;
+  items: RecordedItem[];
+  entries: RecordedEntry[];
+  /** Whether the entry is in its file, in any equal spelling. Undefined if the file cannot be read. */
+  holds(entry: Entry): boolean | undefined;
+  /** What this version would write for an item. Undefined if it would refuse. */
+  wanted(item: Item): Wanted[] | undefined;
+  /** The file of an entry, and the line where it stands or would go. */
+  placeOf(entry: Entry): Pick<Finding, 'file' | 'line'>;
+  /** The command that applies an item. */
+  command(item: Pick<Item, 'id'> & Partial<Item>): string;
+}
+
+export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
+  const open = ({ file, format }: Target) =>
+    unlessRefused(() => {
+      const bytes = snapshot.disk.read(locate(snapshot, file)) ?? Buffer.alloc(0);
+      const document = format.startsWith('json') ? readJson(bytes, file, JSONC) : undefined;
+      return document?.problem
+        ? undefined
+        : { document, holds: FORMATS[format].holds(bytes.toString('latin1'), cli.canonical) };
+    });
+  const files = new Map([...targetsOf(cli, snapshot), EXCLUDE].map((target) => [target.file, open(target)]));
+  const translated = new Map<Item, Wanted[] | undefined>();
+  return {
+    cli,
+    snapshot,
+    items: snapshot.record.items.filter((item) => item.cli === cli.name),
+    entries: snapshot.record.entries.filter((entry) => entry.cli === cli.name),
+    holds: (entry) => files.get(entry.file)?.holds(entry),
+    wanted(item) {
+      if (!translated.has(item))
+        translated.set(
+          item,
+          unlessRefused(() => translateItem(cli, item, snapshot).entries),
+        );
+      return translated.get(item);
+    },
+    placeOf: ({ file, path }) => ({ file: locate(snapshot, file), line: files.get(file)?.document?.lineOf(path) ?? 1 }),
+    command: (item) => `${commandAtRoot(snapshot)} ${cli.name} ${flagOf(item)}`,
+  };
+}

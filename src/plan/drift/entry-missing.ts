@@ -1,0 +1,23 @@
+import type { Finding } from '../../model/finding.ts';
+import { coverOf } from '../file.ts';
+import type { Context } from './context.ts';
+
+export function entryMissing({ cli, items, entries, holds, placeOf, command }: Context): Finding[] {
+  const members = entries.filter(({ kind }) => kind === 'member');
+  return entries.flatMap((entry): Finding | [] => {
+    const { kind, path, value, hides } = entry;
+    if (holds(entry) !== false || coverOf(entry, members)) return [];
+    const ids = hides ? (entries.find(({ file }) => file === hides)?.items ?? []) : entry.items;
+    const item = items.find(({ id }) => ids.includes(id));
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return {
+      code: 'entry-missing',
+      name: kind === 'member' ? `${path.at(-1)}: ${text}` : text,
+      detail: `We wrote it${path.length > 0 ? ` in ${path.join('.')}` : ''}, and it is no longer there.`,
+      remedy: item
+        ? `Restore it with \`${command(item)}\`, or add --undo to take the whole item back.`
+        : `Clear it from the record with \`git setup-cli ${cli.name} --undo\`.`,
+      ...placeOf(entry),
+    };
+  });
+}

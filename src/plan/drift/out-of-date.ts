@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import type { Finding } from '../../model/finding.ts';
+import type { RecordedItem } from '../../model/record.ts';
+import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
+import { digest } from '../../text/digest.ts';
+import { plural } from '../../text/quote.ts';
+import { entryKey } from '../wanted.ts';
+import type { Context } from './context.ts';
+
+/** A policy file is a request, so it is not read here: only its digest is compared. */
+function changedSource(item: RecordedItem, { snapshot, command }: Context): Finding | undefined {
+  if (item.source === undefined) return undefined;
+  const file = resolve(snapshot.root, item.id.slice('policy:'.length));
+  const bytes = snapshot.disk.read(file);
+  if (bytes && digest(bytes) === item.source) return undefined;
+  return {
+    code: 'out-of-date',
+    name: flagOf(item),
+    detail: bytes
+      ? 'The policy file has changed since it was applied.'
+      : 'The policy file is gone. Its rules are still applied.',
+    remedy: bytes
+      ? `Run \`${command(item)}\` to add and remove the difference.`
+      : `Restore the file, or run \`${command(item)} --undo\`.`,
+    file,
+    line: 1,
+  };
+}
+
+/** `root-moved` too: both mean that the item no longer translates to what was written. */
+function changedEntries(item: RecordedItem, context: Context): Finding | undefined {
+  const { cli, snapshot, entries, holds, placeOf, command } = context;
+  const table = TABLES.get(item.id);
+  const wanted = context.wanted(table ? tableItem(item.id, table, item.except) : item);
+  if (!wanted) return undefined;
+  const own = new Map(
+    entries.filter(({ items }) => items.includes(item.id)).map((entry) => [entryKey(cli, entry), entry]),
+  );
+  const keyed = new Map(wanted.map((entry) => [entryKey(cli, entry), entry]));
+  const more = [...keyed].flatMap(([key, entry]) => (!own.has(key) && holds(entry) === false ? entry : []));
+  const stale = [...own].flatMap(([key, entry]) => (keyed.has(key) ? [] : entry));
+  const first = more[0] ?? stale[0];
+  if (!first) return undefined;
+  const moved = item.root !== undefined && item.root !== snapshot.root;
+  const changes = [
+    ...(more.length > 0 ? [`write ${plural(more.length, 'more entry', 'more entries')}`] : []),
+    ...(stale.length > 0 ? [`remove ${plural(stale.length, 'entry', 'entries')}`] : []),
+  ];
+  return {
+    code: moved ? 'root-moved' : 'out-of-date',
+    name: flagOf(item),
+    detail: moved
+      ? `Its entries name ${item.root}, so they do not hold in ${snapshot.root}.`
+      : `Applying it again would ${changes.join(' and ')}.`,
+    remedy: `Run \`${command(item)}\`.`,
+    ...placeOf(first),
+  };
+}
+
+export const outOfDate = (context: Context): Finding[] =>
+  context.items.flatMap((item) => {
+    const [source, entries] = [changedSource(item, context), changedEntries(item, context)];
+    return [source, source && entries?.code === 'out-of-date' ? undefined : entries].filter(
+      (finding) => finding !== undefined,
+    );
+  });

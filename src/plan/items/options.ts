@@ -1,0 +1,50 @@
+import { basename, dirname, join } from 'node:path';
+import type { Snapshot } from '../../model/place.ts';
+import type { Mode } from '../../model/policy.ts';
+import { HOOKS } from '../../policy/item.ts';
+import { absolute, within } from '../../text/path.ts';
+
+/** The ITEM flags of the command line. */
+export interface ItemOptions {
+  allowlist?: boolean;
+  preset?: string[];
+  policy?: string[];
+  addDir?: string[];
+  /** `true` if it came with no value. */
+  mode?: Mode | true;
+  hooks?: boolean;
+  repair?: boolean;
+  prune?: boolean;
+  trust?: boolean;
+  except?: string[];
+}
+
+export const namesAnItem = (options: ItemOptions): boolean =>
+  (['allowlist', 'preset', 'policy', 'addDir', 'mode', 'hooks', 'repair', 'prune'] as const).some(
+    (key) => options[key],
+  );
+
+/** Relative to the root where it can be, so that the id outlives a move. The file need not exist. */
+function policyId(file: string, { cwd, home, checkout, disk }: Snapshot): string {
+  const typed = absolute(file, cwd, home);
+  const path = join(disk.realpath(dirname(typed)) ?? dirname(typed), basename(typed));
+  return `policy:${within(checkout, path) ?? path}`;
+}
+
+export const folderId = (folder: string, { cwd, home, disk }: Snapshot): string => {
+  const typed = absolute(folder, cwd, home);
+  return `add-dir:${disk.realpath(typed) ?? typed}`;
+};
+
+/** The ids of the named items. Nothing is read, so this serves an undo after a file has gone. */
+export const idsOf = (options: ItemOptions, snapshot: Snapshot): string[] => [
+  ...new Set([
+    ...(options.allowlist ? ['allowlist'] : []),
+    ...(options.preset ?? []).map((name) => `preset:${name}`),
+    ...(options.policy ?? []).map((file) => policyId(file, snapshot)),
+    ...(options.addDir ?? []).map((folder) => folderId(folder, snapshot)),
+    ...(options.mode ? ['mode'] : []),
+    ...(options.repair ? ['repair'] : []),
+    ...(options.hooks ? [HOOKS] : []),
+  ]),
+];

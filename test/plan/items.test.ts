@@ -1,0 +1,294 @@
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { translatePermissions } from '../../src/clis/claude/translate.ts';
+import { grantedScript } from '../../src/engine/scripts.ts';
+import { PRESETS } from '../../src/policy/presets.ts';
+import { HELPERS, LOCAL, makeRepo, RECORD } from '../support/repo.ts';
+
+const rules = (repo) => repo.json(LOCAL).permissions;
+const verdict = (repo, args, cwd) => repo.run(['explain', '--json', ...args], { cwd }).json().verdict;
+function withPolicy(body, files = {}, options = {}) {
+  const repo = makeRepo({ 'sub/a.txt': '', ...files }, options);
+  repo.write('policy.json', { version: 1, ...body });
+  return repo;
+}
+const POLICY = 'claude --policy policy.json --yes';
+
+describe('presets', () => {
+  test.each(Object.keys(PRESETS))('%s passes doctor --strict, is listed by -h, and fits 80 columns', (name) => {
+    const repo = makeRepo();
+    const plan = repo.run(`claude --preset ${name} --yes`).stdout.split('\n');
+    expect(plan.filter((line) => line.length > 80)).toEqual([]);
+    expect(repo.findings()).toEqual([]);
+    expect(repo.run('-h').stdout).toContain(`\n  ${name} `);
+    expect(PRESETS[name].rules().filter(({ reason }) => !reason)).toEqual([]);
+  });
+
+  test('they do what their tables say, all at once', () => {
+    const repo = makeRepo(HELPERS);
+    const plan = repo.run([
+      'claude',
+      '--allowlist',
+      ...Object.keys(PRESETS).flatMap((name) => ['--preset', name]),
+      '--yes',
+    ]);
+    expect(plan.text).toContain('An agent can run any code through these commands');
+    expect(repo.findings()).toEqual([]);
+    for (const [call, expected] of [
+      [['git push origin main'], 'deny'],
+      [['git commit -m x'], 'allow'],
+      [['git add -f .env'], 'ask'],
+      [['cargo test --all'], 'allow'],
+      [['python -m pytest'], 'ask'],
+      [['--mode', 'bypassPermissions', 'git -C sub push'], 'ask'],
+      [['--mode', 'bypassPermissions', 'git stash push --all'], 'ask'],
+      [['--mode', 'bypassPermissions', 'git stash push -m wip'], 'allow'],
+      [['--read', 'sub/.env.production'], 'deny'],
+      [['--read', '.env.example'], 'allow'],
+    ]) {
+      expect([call, verdict(repo, call)]).toEqual([call, expected]);
+    }
+  });
+});
+
+describe('--except', () => {
+  test.each(['git push', 'Bash(git push *)', 'shell(git push:*)'])(
+    '%s leaves the row out, and is remembered',
+    (row) => {
+      const repo = makeRepo();
+      repo.run(['claude', '--preset', 'guardrails', '--except', row, '--yes']);
+      expect(repo.read(LOCAL)).not.toContain('push');
+      expect(repo.findings()).toEqual([]);
+      expect(repo.run('claude --preset guardrails').text).toContain('nothing to do');
+    },
+  );
+
+  test('it takes out a row that was applied', () => {
+    const repo = makeRepo();
+    repo.run('claude --preset guardrails --yes');
+    repo.run('claude --preset guardrails --except sudo --yes');
+    expect(rules(repo).deny).not.toContain('Bash(sudo *)');
+  });
+
+  test.each([
+    ['--allowlist', 'Edit(**/.git-paw/scripts/**)', /protection/],
+    ['--allowlist', '*sweep.sh tell*', /protection/],
+    ['--preset=guardrails', 'git setup-cli', /protection/],
+    ['--preset=git-local', 'git add -f*', /protection/],
+    ['--preset=guardrails', 'git puhs', /Did you mean "git push"/],
+  ])('%s refuses %s', (item, row, message) => {
+    const repo = makeRepo();
+    expect(repo.run(['claude', item, '--except', row, '--yes'])).toMatchObject({
+      status: 2,
+      text: expect.stringMatching(message),
+    });
+    expect(repo.exists(LOCAL)).toBe(false);
+  });
+});
+
+describe('--policy', () => {
+  test('its paths hold from a subfolder and a worktree, and nowhere else', () => {
+    const repo = withPolicy({ allow: ['edit(docs/**)'], deny: ['read(config/prod.yml)'] }, {}, { name: 'a[1] (é)' });
+    const nested = repo.worktree('.git-paw/worktrees/w');
+    expect(repo.run(POLICY).text).toContain('In any other worktree');
+    for (const cwd of ['.', 'sub']) {
+      expect(verdict(repo, ['--read', repo.path('config/prod.yml')], cwd)).toBe('deny');
+      expect(verdict(repo, ['--write', repo.path('docs/a.md')], cwd)).toBe('allow');
+    }
+    expect(verdict(repo, ['--read', '../config/prod.yml'], `${nested}/sub`)).toBe('deny');
+    expect(verdict(repo, ['--write', 'docs/a.md'], 'sub')).toBe('ask');
+    expect(verdict(repo, ['--write', repo.path('../a1 (é)/docs/a.md')])).toBe('ask');
+  });
+
+  test('a change is out-of-date, and applying again makes the difference', () => {
+    const repo = withPolicy({ allow: ['shell(make a:*)', 'shell(make b)'] });
+    repo.run('claude --policy ../policy.json --yes', { cwd: 'sub' });
+    repo.write('policy.json', { version: 1, allow: ['shell(make b)', 'fetch(docs.example.com)'] });
+    expect(repo.findings()).toEqual(['out-of-date']);
+    repo.run(POLICY);
+    expect([rules(repo).allow, repo.findings()]).toEqual([['Bash(make b)', 'WebFetch(domain:docs.example.com)'], []]);
+  });
+
+  test('after a move, doctor fails, applying again mends it, and undo needs no file', () => {
+    const repo = withPolicy({ deny: ['edit(infra/**)'] });
+    repo.run(POLICY);
+    renameSync(repo.root, `${repo.root}2`);
+    repo.root += '2';
+    expect([repo.findings(), repo.run('doctor').status]).toEqual([['root-moved'], 1]);
+    repo.run(POLICY);
+    expect([rules(repo).deny.length, repo.findings()]).toEqual([3, []]);
+    expect(verdict(repo, ['--write', '../infra/x'], 'sub')).toBe('deny');
+    rmSync(repo.path('policy.json'));
+    repo.run(`${POLICY} --undo`);
+    expect([repo.exists('.claude'), repo.exists(RECORD)]).toEqual([false, false]);
+  });
+
+  test('undoing it keeps what a preset still wants', () => {
+    const repo = withPolicy({ presets: ['guardrails'], deny: ['shell(terraform apply:*)'] });
+    repo.run(`${POLICY} --preset guardrails`);
+    repo.run(`${POLICY} --undo`);
+    expect([rules(repo).deny.includes('Bash(sudo *)'), repo.read(LOCAL).includes('terraform')]).toEqual([true, false]);
+  });
+
+  test('a script grant brings its edit deny and its digest; one with a wildcard is not made', () => {
+    const repo = withPolicy({ allow: ['shell(./tools/ci.sh:*)', 'shell(./bin/*)'] }, { 'tools/ci.sh': 'echo' });
+    expect(repo.run(`${POLICY} --json`).json().notEnforced).toMatchObject([{ rule: 'allow shell(./bin/*)' }]);
+    expect(rules(repo)).toMatchObject({
+      allow: ['Bash(./tools/ci.sh *)'],
+      deny: ['Edit(**/tools/ci.sh)', 'Edit(//**/tools/ci.sh)'],
+    });
+    expect(repo.findings()).toEqual([]);
+    repo.write('tools/ci.sh', 'echo changed');
+    expect(repo.findings()).toEqual(['helper-changed']);
+  });
+
+  test('blanket grants, outside folders and beaten allows stand out', () => {
+    const allow = ['shell(node:*)', { rule: 'shell(git push origin)', reason: 'deploys' }];
+    const repo = withPolicy({ allow, deny: ['shell(git push:*)'], directories: ['../specs'] });
+    mkdirSync(repo.path('../specs'));
+    const { text } = repo.run('claude --policy policy.json --dry-run');
+    expect(text).toMatch(/Bash\(git push origin\) deploys.*deny shell\(git push \*\) always beats it/);
+    expect(text).toMatch(
+      /Look closely ! Blanket grant: shell\(node \*\).* ! The extra folder .*specs is outside this repository/,
+    );
+  });
+});
+
+test.each([
+  ['./tools/ci.sh *', 'tools/ci.sh'],
+  ['bash -e tools/ci.sh', 'tools/ci.sh'],
+  ['CI=1 python3 manage.py test *', 'manage.py'],
+  ['"./my tools/ci.sh" *', 'my tools/ci.sh'],
+  ["./'c(i)$'.sh *", 'c(i)$.sh'],
+  ['$DIR/ci.sh', undefined],
+  ['timeout 60 env CI=1 ./tools/ci.sh *', 'tools/ci.sh'],
+  ['npx -y tsx tools/ci.ts', 'tools/ci.ts'],
+  ['uv run main.py *', 'main.py'],
+  ['npx @scope/tool *', undefined],
+  ['npx prettier src/a.ts', undefined],
+  ['python -m a.b', undefined],
+  ['cat tools/ci.sh', undefined],
+  ['/usr/bin/make *', undefined],
+  ['../other/ci.sh', undefined],
+])('the script that %s grants', (pattern, script) => expect(grantedScript(pattern)).toBe(script));
+
+test('a Windows root is spelled as Claude Code reads it', () => {
+  const policy = { rules: [{ effect: 'allow', tool: 'edit', pattern: 'docs/**' }], directories: [] };
+  const [{ value }] = translatePermissions(policy, { root: 'C:\\src\\my app', platform: 'win32' }).entries;
+  expect(value).toBe('Edit(//c/src/my app/docs/**)');
+});
+
+describe('--add-dir', () => {
+  test('it stores the real path, shows the link, and undoes after the folder has gone', () => {
+    const repo = makeRepo();
+    mkdirSync(repo.path('../specs'));
+    symlinkSync(repo.path('../specs'), repo.path('../link'), 'junction');
+    expect(repo.run('claude --add-dir ../link --yes').text).toContain('link is a link to it');
+    expect(rules(repo)).toEqual({ additionalDirectories: [repo.path('../specs')] });
+    rmSync(repo.path('../specs'), { recursive: true });
+    repo.run('claude --add-dir ../specs --undo --yes');
+    expect(repo.exists(LOCAL)).toBe(false);
+  });
+
+  test.each([
+    ['missing', /does not exist/],
+    ['/', /home folder/],
+    ['~', /is your home folder/],
+    ['..', /holds your home/],
+  ])('it refuses %s', (folder, message) =>
+    expect(makeRepo().run(`claude --add-dir ${folder} --yes`)).toMatchObject({
+      status: 1,
+      text: expect.stringMatching(message),
+    }),
+  );
+});
+
+describe('--mode', () => {
+  test("it says what the mode does, and undo brings back the user's value", () => {
+    const repo = makeRepo();
+    repo.write(LOCAL, '{"permissions":{"defaultMode" : "\\u0070lan"}}');
+    const before = repo.tree();
+    repo.run('claude --mode acceptEdits --yes');
+    expect(repo.run('claude --mode dontAsk --yes').text).toContain('refuses');
+    expect(rules(repo).defaultMode).toBe('dontAsk');
+    repo.run('claude --mode --undo --yes');
+    expect(repo.tree()).toEqual(before);
+  });
+
+  test('undo leaves a mode that the user has set since', () => {
+    const repo = makeRepo();
+    repo.run('claude --mode plan --yes');
+    repo.write(LOCAL, { permissions: { defaultMode: 'acceptEdits' } });
+    repo.run('claude --undo --yes');
+    expect(rules(repo).defaultMode).toBe('acceptEdits');
+  });
+
+  test.each([
+    ['--mode plan', 'acceptEdits'],
+    ['--policy policy.json', 'plan'],
+  ])("it stacks on a policy's mode, and undoing %s leaves %s", (item, mode) => {
+    const repo = withPolicy({ mode: 'acceptEdits' });
+    repo.write(LOCAL, { permissions: { defaultMode: 'default' } });
+    const before = repo.tree();
+    expect(repo.run(`${POLICY} --mode plan`).status).toBe(2);
+    repo.run(POLICY);
+    repo.run('claude --mode plan --yes');
+    expect(repo.findings()).toEqual([]);
+    repo.run(`claude ${item} --undo --yes`);
+    expect(rules(repo).defaultMode).toBe(mode);
+    repo.run('claude --undo --yes');
+    expect(repo.tree()).toEqual(before);
+  });
+
+  test('one undo takes back a whole stack', () => {
+    const repo = withPolicy({ mode: 'acceptEdits' });
+    const before = repo.tree();
+    for (const args of [POLICY, 'claude --mode plan --yes', 'claude --undo --yes'])
+      expect(repo.run(args).status).toBe(0);
+    expect(repo.tree()).toEqual(before);
+  });
+});
+
+test.each([
+  ['a whole-disk grant', { allow: ['read'] }, {}, '', 'Blanket grant: read covers any file'],
+  [
+    'an allow of the user that covers a withheld call',
+    {},
+    { allow: ['Bash(.git-paw/scripts/sweep.sh *)'] },
+    '--allowlist',
+    'Your own Bash(',
+  ],
+])('%s stands out in the plan', (_, policy, permissions, flags, words) => {
+  const repo = withPolicy(policy, HELPERS);
+  repo.write(LOCAL, { permissions });
+  expect(repo.run(`${POLICY} ${flags} --dry-run`).text).toContain(`Look closely ! ${words}`);
+});
+
+test('the plan says when the guard goes with its last script', () => {
+  const repo = makeRepo(HELPERS);
+  repo.run('claude --allowlist --hooks --yes');
+  expect(repo.run('claude --allowlist --undo --yes').text).toContain('The guard goes with its last script');
+});
+
+test('the file that we write is a policy only for other CLIs', () => {
+  const repo = makeRepo();
+  repo.write(LOCAL, { permissions: { deny: ['Bash(sudo *)'] } });
+  expect(['claude', 'codex'].map((cli) => repo.run(`${cli} --policy ${LOCAL} --yes`).status)).toEqual([2, 0]);
+});
+
+test('doctor fails once a file with our entries is tracked', () => {
+  const repo = makeRepo();
+  repo.run('qwen --preset guardrails --yes');
+  repo.git('add', '-f', '.qwen');
+  expect(repo.findings()).toEqual(['file-tracked']);
+  repo.git('rm', '--cached', '.qwen/settings.json');
+  expect(repo.findings()).toEqual([]);
+});
+
+test('doctor names a rule of yours that beats an allow of ours, even where one of ours does too', () => {
+  const repo = makeRepo({ 'team.yaml': 'version: 1\nallow: [shell(make test)]\ndeny: ["shell(make:*)"]\n' });
+  repo.run('claude --policy team.yaml --yes');
+  expect(repo.findings()).toEqual([]);
+  repo.write('../home/.claude/settings.json', { permissions: { ask: ['Bash(make test *)'] } });
+  expect(repo.findings()).toEqual(['rule-shadowed']);
+});
