@@ -1,5 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
-import { faults } from './audit/faults.ts';
+import { faults } from './faults.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';

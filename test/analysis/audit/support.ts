@@ -1,5 +1,5 @@
-import { faults } from '../../../src/clis/claude/audit/faults.ts';
 import { audit } from '../../../src/clis/claude/audit/index.ts';
+import { faults } from '../../../src/clis/claude/faults.ts';
 import { snapshotOf } from '../../support/memory.ts';
 
 export const SHARED = '.claude/settings.json';

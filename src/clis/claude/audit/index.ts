@@ -1,9 +1,9 @@
 import type { Finding } from '../../../model/finding.ts';
 import type { Snapshot } from '../../../model/place.ts';
+import { fileFaults } from '../faults.ts';
 import { guardFindings } from '../guard/check.ts';
 import { blanketGrants } from './blanket.ts';
 import { stopperOf } from './cover.ts';
-import { fileFaults } from './faults.ts';
 import { deadAllows, gapFindings } from './gaps.ts';
 import { legacyKeys, riskyModes } from './keys.ts';
 import { lookalikes } from './lookalike.ts';

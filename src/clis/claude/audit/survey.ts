@@ -2,11 +2,11 @@ import { dirname } from 'node:path';
 import type { Code, Finding } from '../../../model/finding.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import { flagOf } from '../../../policy/item.ts';
+import { type Death, deathOf } from '../dead/index.ts';
+import { mainLocalFile } from '../faults.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { inForce, type Layer, type LayerRule, lineOfRule, trustedLayers } from '../layers.ts';
 import { type ParsedRule, parseRule } from '../rule.ts';
-import { type Death, deathOf } from './dead.ts';
-import { mainLocalFile } from './faults.ts';
 import type { Shape } from './shape.ts';
 
 export interface Surveyed extends LayerRule, ParsedRule {

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
-import type { Finding } from '../../../model/finding.ts';
-import type { Snapshot } from '../../../model/place.ts';
-import { shellQuote } from '../../../text/quote.ts';
-import { LOCAL_SETTINGS } from '../files.ts';
-import { type Layer, needsTrust, setting, trustedLayers } from '../layers.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { shellQuote } from '../../text/quote.ts';
+import { LOCAL_SETTINGS } from './files.ts';
+import { type Layer, needsTrust, setting, trustedLayers } from './layers.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Snapshot } from '../../../model/place.ts';
 import type { LayerRule } from '../layers.ts';
-import type { Flaw } from './dead-command.ts';
+import type { Flaw } from './command.ts';
 
 /** Only for a regular expression of plain text and `.*`. One that starts with `.*` or `/` means the whole disk. */
 export function pathOfRegex(regex: string): string[] | undefined {

@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../../model/place.ts';
 import type { LayerRule } from '../layers.ts';
 import { formatRule, type Malformation, type ParsedRule, parseRule } from '../rule.ts';
-import { commandFlaw, type Flaw } from './dead-command.ts';
-import { domainFlaw, domainOf, pathFlaw, pathOfRegex } from './dead-target.ts';
+import { commandFlaw, type Flaw } from './command.ts';
+import { domainFlaw, domainOf, pathFlaw, pathOfRegex } from './target.ts';
 
 /** Why a rule can never match, and the rules that say what it meant, if that is clear. */
 export interface Death {
