@@ -123,6 +123,10 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   /** Whether the project's rules are read in a subfolder and in a linked worktree. */
   reaches?: { subfolders: boolean; worktrees: boolean };
   hook: HookSetup;
+  /** Whether `Policy.sandbox` can be written. */
+  hasSandbox?: boolean;
+  /** Its shell allows let other code run with them, unless our hook is there. */
+  allowsNeedHook?: boolean;
   /** A file that the CLI would drop gives a `skipped`, not an error. Throws only for one that we cannot read. */
   read?(place: Place, options?: ReadOptions): C;
   /** Imitates an interactive run with no flags, quirks and all. A path is absolute, under `~/`, or from the start folder. */

@@ -16,6 +16,8 @@ export interface PartDecision {
   reason: string;
   /** Absent where the mode or a built-in check decided. */
   rule?: NativeRule;
+  /** The narrowest allow, in the CLI's spelling, that might lift a prompt. */
+  grant?: string;
 }
 
 /** What a CLI does with a call, hooks aside. */

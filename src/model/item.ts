@@ -9,6 +9,8 @@ export interface Item {
   except?: string[];
   /** The digest of a policy file. */
   source?: string;
+  /** Applied with `--no-hooks`. */
+  noHooks?: boolean;
 }
 
 /** An item as it was just read, with what the plan should say of it. */

@@ -50,6 +50,8 @@ export interface Snapshot extends Place {
   commonDir: string;
   /** Whether `checkout` is a linked worktree. */
   linked: boolean;
+  /** For a linked worktree: the repository is bare, or its main checkout cannot be found. */
+  lacksMainCheckout?: boolean;
   /** Every checkout that exists, `root` first. */
   worktrees: string[];
   /** By target file. Filled only for a command that may create one. */

@@ -31,6 +31,8 @@ export interface Policy {
   /** Real absolute paths of extra folders. */
   directories: string[];
   mode?: Mode;
+  /** Turn the CLI's sandbox on, and make these rules' paths bind inside it. */
+  sandbox?: boolean;
   /** Granted scripts, relative to the root, that may run unprompted only with a consented digest. */
   guarded?: string[];
 }

@@ -16,6 +16,8 @@ export interface RecordedItem extends Item {
   cli: string;
   /** The main checkout at the time, if an entry spells out an absolute path in it. */
   root?: string;
+  /** The `ruleKey` of each ask and deny that the plan listed as not enforced. */
+  unenforced?: string[];
 }
 
 export interface RecordedEntry extends Entry {

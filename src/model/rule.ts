@@ -30,4 +30,10 @@ export interface Rule {
   shield?: string;
   /** On an ask or deny: the script paths or folders that it keeps safe. It stays while any grant names one. */
   protects?: string[];
+  /** On an action: the commands that `--except` has lifted from it, such as `npm publish`. */
+  except?: string[];
+  /** On a path ask or deny: globs at the same anchor that it spares, such as `.env.example` among `.env.*`. */
+  unless?: string[];
+  /** It only approximates something for a CLI's own matcher, as `git -* push` does. The hook knows the real thing. */
+  standsIn?: boolean;
 }
