@@ -3,6 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSyn
 import { dirname, join } from 'node:path';
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { needs } from './support/needs.ts';
 import { makeRepo, PROGRAM } from './support/repo.ts';
 
 const block = (language) => readFileSync('docs/ci.md', 'utf8').split(`\`\`\`${language}\n`)[1].split('```')[0];
@@ -23,6 +24,7 @@ function installedRepo() {
 
 describe.runIf(process.platform !== 'win32')('the docs', () => {
   test('have a CI step that passes good rules and fails bad ones', () => {
+    needs('bash');
     const repo = installedRepo();
     const statuses = [GOOD, ...BAD].map((permissions) => {
       repo.commit({ [SHARED]: { permissions } });

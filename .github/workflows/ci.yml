@@ -43,4 +43,5 @@ jobs:
           cache: npm
       # The network namespace and Codex's sandbox both need user namespaces.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      # Some tests mount a small disk, or write as root in another user's repository.
+      - run: sudo env "PATH=$PATH" .ci/run

@@ -5,6 +5,7 @@ import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
 import { stateFolder } from '../engine/places.ts';
 import { GIT_FOLDER } from '../model/entry.ts';
 import type { Place, Snapshot } from '../model/place.ts';
+import type { Ledger } from '../model/record.ts';
 import { emptyRecord } from '../plan/record.ts';
 import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
 import { findRepository, ignoredFiles, type Listing, type Location, trackedFiles } from './git.ts';
@@ -61,40 +62,48 @@ export const readPlace = async (clis: Cli[]): Promise<Place> => (await survey(cl
 interface Purpose {
   /** Whether it may create a file, and so must know what git ignores. */
   toCreate?: boolean;
+  /** With `global`, the record and our folder are the user's, and no repository is needed. */
+  scope?: Snapshot['scope'];
+  /** Outside a repository, `cwd` then stands in for the checkout, and its record is empty. */
+  anywhere?: boolean;
   /** With this, an unreadable record is reported and then taken as empty. */
   onBadRecord?(problem: Refusal): void;
 }
 
-export async function readSnapshot(clis: Cli[], { toCreate, onBadRecord }: Purpose = {}): Promise<Snapshot> {
-  const targets = toCreate ? filesOf(clis) : [];
+export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<Snapshot> {
+  const { toCreate, onBadRecord, scope = 'repository', anywhere = scope === 'global' } = purpose;
+  const targets = toCreate && scope === 'repository' ? filesOf(clis) : [];
   // The git processes run side by side: a pathspec can start at the top without knowing where that is.
   const [{ place, location }, ignored] = await Promise.all([
     survey(clis),
     targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),
   ]);
-  if ('problem' in location) throw location.problem;
-  const { checkout, gitDir, commonDir } = location;
-  const root = place.root ?? checkout;
-  const ownFolder = join(commonDir, 'setup-cli');
-  let [record, userRecord] = [emptyRecord(), emptyRecord()];
-  try {
-    record = readRecord({ ...place, root, commonDir, ownFolder });
-    userRecord = readRecord({ ...place, root, commonDir, ownFolder: stateFolder(place) });
-  } catch (error) {
-    if (!onBadRecord || !(error instanceof Refusal)) throw error;
-    onBadRecord(error);
-  }
+  if ('problem' in location && !anywhere) throw location.problem;
+  const repository = 'problem' in location ? undefined : location;
+  const { checkout = place.cwd, root = checkout } = place;
+  const commonDir = repository?.commonDir ?? join(root, GIT_FOLDER);
+  const recordIn = (ownFolder: string): Ledger => {
+    try {
+      return readRecord({ ...place, root, commonDir, ownFolder });
+    } catch (error) {
+      if (!onBadRecord || !(error instanceof Refusal)) throw error;
+      onBadRecord(error);
+      return emptyRecord();
+    }
+  };
+  const ownFolder = scope === 'global' ? stateFolder(place) : join(commonDir, 'setup-cli');
+  const userRecord = recordIn(stateFolder(place));
   return {
     ...place,
     checkout,
     root,
     commonDir,
-    linked: gitDir !== commonDir,
-    worktrees: [...new Set([root, ...linkedWorktrees(commonDir)])],
+    linked: repository !== undefined && repository.gitDir !== commonDir,
+    worktrees: [...new Set([root, ...(repository ? linkedWorktrees(commonDir) : [])])],
     ignored,
-    scope: 'repository',
+    scope,
     ownFolder,
-    record,
+    record: scope === 'global' ? userRecord : repository ? recordIn(ownFolder) : emptyRecord(),
     userRecord,
     node: process.execPath,
     program: (name) => join(__dirname, `${name}.cjs`),

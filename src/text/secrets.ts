@@ -18,3 +18,5 @@ export function maskSecrets(text: string): string {
 }
 
 export const holdsSecret = (text: string): boolean => secretsIn(text).length > 0;
+
+export { holdsIssuedSecret as holdsCertainSecret } from './secrets/shaped.ts';

@@ -1,11 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { APPLY, COMMANDS } from '../../src/command-line/definitions.ts';
+import { needs } from '../support/needs.ts';
 import { makeRepo, PROGRAM } from '../support/repo.ts';
-import { hasTerminal, onTerminal } from '../support/terminal.ts';
-
-const installed = (shell) => hasTerminal && spawnSync(shell, ['-c', 'true']).status === 0;
+import { onTerminal } from '../support/terminal.ts';
 
 /** Each is set up as the docs say. */
 const SHELLS = {
@@ -32,30 +30,27 @@ const TYPED = [
 ];
 
 describe.each(Object.entries(SHELLS))('%s', (shell, { file, rc }) => {
-  // CI on Linux installs all three, so there a missing one is a failure.
-  test.runIf(process.platform === 'linux' && (process.env.CI || installed(shell)))(
-    'completes after `git setup-cli`',
-    async () => {
-      const repo = makeRepo({ 'team-policy.yml': '' });
-      mkdirSync(repo.path('../bin'));
-      symlinkSync(PROGRAM, repo.path('../bin/git-setup-cli'));
-      repo.write(`${repo.home}/${file}`, `${rc}\n`);
-      const terminal = onTerminal([shell, '-i'], {
-        cwd: repo.root,
-        env: { ...repo.env, PATH: `${repo.path('../bin')}:${repo.env.PATH}` },
-      });
-      await terminal.sees('ready');
-      for (const [index, [typed, completed]] of TYPED.entries()) {
-        // Ctrl-A, then `printf`, prints the completed line instead of running it.
-        terminal.type(`git setup-cli ${typed}\t\x01printf '%s+' ${index} \r`);
-        await terminal.sees(`${index}+git+setup-cli+`);
-        expect(terminal.text()).toContain(`${index}+git+setup-cli+${completed.replaceAll(' ', '+')}+`);
-      }
-      // A shell that is hung up on writes its history while its home is being removed.
-      terminal.type('exit\r');
-      await terminal.exit;
-    },
-  );
+  test('completes after `git setup-cli`', async () => {
+    needs('Linux', shell, ...(shell === 'bash' ? ['bash-completion'] : []));
+    const repo = makeRepo({ 'team-policy.yml': '' });
+    mkdirSync(repo.path('../bin'));
+    symlinkSync(PROGRAM, repo.path('../bin/git-setup-cli'));
+    repo.write(`${repo.home}/${file}`, `${rc}\n`);
+    const terminal = onTerminal([shell, '-i'], {
+      cwd: repo.root,
+      env: { ...repo.env, PATH: `${repo.path('../bin')}:${repo.env.PATH}` },
+    });
+    await terminal.sees('ready');
+    for (const [index, [typed, completed]] of TYPED.entries()) {
+      // Ctrl-A, then `printf`, prints the completed line instead of running it.
+      terminal.type(`git setup-cli ${typed}\t\x01printf '%s+' ${index} \r`);
+      await terminal.sees(`${index}+git+setup-cli+`);
+      expect(terminal.text()).toContain(`${index}+git+setup-cli+${completed.replaceAll(' ', '+')}+`);
+    }
+    // A shell that is hung up on writes its history while its home is being removed.
+    terminal.type('exit\r');
+    await terminal.exit;
+  });
 });
 
 test.each([APPLY, ...COMMANDS])('-h of "$name" lists each flag within 80 columns', ({ name, flags }) => {

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { chmodSync, existsSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { needs } from '../support/needs.ts';
 import { HELPERS, makeRepo, PROGRAM } from '../support/repo.ts';
 
 /** Stands in for Claude Code: it reports its arguments and its settings file, then exits with 7 or waits. */
@@ -96,6 +97,7 @@ test.each([
 
 describe.runIf(process.platform !== 'win32')('on POSIX', () => {
   test('--print gives a line that a shell reads back as the same arguments', () => {
+    needs('bash');
     const repo = repoWithFake();
     const args = ["it's", '$(touch x)', 'a\nb\x1b', '*', ''];
     const { stdout } = repo.run(['run', 'claude', '--print', '--', ...args]);

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { needs, skipFor } from '../support/needs.ts';
 import { HELPERS, LOCAL, makeRepo, PROGRAM, tempFolder, treeOf, withFault } from '../support/repo.ts';
 
 const APPLY = 'claude --allowlist --yes';
@@ -13,12 +14,9 @@ function repoWithSettings() {
   return repo;
 }
 
-test('a full disk, at every amount of free space', (context) => {
+test('a full disk, at every amount of free space', () => {
   const disk = tempFolder();
-  context.skip(
-    spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', disk]).status !== 0,
-    'mounting a tmpfs takes root',
-  );
+  if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', disk]).status !== 0) skipFor('the right to mount');
   onTestFinished(() => spawnSync('umount', [disk]));
   const repo = repoWithSettings();
   cpSync(repo.root, join(disk, 'repo'), { recursive: true });
@@ -37,7 +35,8 @@ test('a full disk, at every amount of free space', (context) => {
   expect(repo.json(LOCAL).permissions.allow).toHaveLength(12);
 });
 
-test.runIf(posix)('a short write', () => {
+test('a short write', () => {
+  needs('bash');
   const repo = repoWithSettings();
   const before = repo.tree();
   const limited = ['-c', 'ulimit -f 30; exec "$@"', 'bash', process.execPath, PROGRAM, ...APPLY.split(' ')];

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { onTestFinished } from 'vitest';
+import { needs } from './needs.ts';
 import { PROGRAM } from './repo.ts';
 
 const PTY = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
@@ -8,6 +9,7 @@ export const hasTerminal = process.platform !== 'win32';
 
 /** Runs a command on a real 80-column pseudo-terminal. */
 export function onTerminal(command, { cwd, env }) {
+  needs('python3', 'sh', 'stty');
   const child = spawn('python3', ['-c', PTY, 'sh', '-c', 'stty cols 80 rows 50; exec "$@"', 'sh', ...command], {
     cwd,
     env: { TERM: 'xterm', ...env },

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { needs } from '../support/needs.ts';
 import { PROGRAM, tempFolder } from '../support/repo.ts';
 
 /** A folder that is no repository, and a PATH with no agent CLI on it but the fake. */
@@ -70,6 +71,7 @@ test('a time limit that is no number is a usage error', () => {
 });
 
 test.runIf(process.platform === 'linux')('shows progress on a terminal', () => {
+  needs('script');
   const { cwd, env } = machine('crash');
   const command = `PATH='${env.PATH}' '${process.execPath}' '${PROGRAM}' verify claude`;
   const options = { cwd, env: { ...env, PATH: process.env.PATH }, encoding: 'utf8' };

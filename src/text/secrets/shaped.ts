@@ -1,11 +1,11 @@
-import { isLiteral, isPlaceholder, looksRandom, type Span, valueAt } from './value.ts';
+import { hasRandomRun, isLiteral, isPlaceholder, looksRandom, type Span, valueAt } from './value.ts';
 
 /** Tokens that their issuers mark with a prefix. */
 const TOKENS = [
   /(?:gh[pousr]_|github_pat_|glpat-|gl(?:dt|rt|ptt)-|xox[abeprs]-|xapp-|sk-ant-|sk-proj-|dckr_pat_|pypi-AgE)[\w-]{16,}/,
   /(?:[sr]k_(?:live|test)_|whsec_|sb_secret_|sbp_|shp(?:at|ss|ca)_|do[opr]_v1_|lin_api_|sntry[su]_|GOCSPX-)[\w-]{16,}/,
   /(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|nfp_|dapi|figd_|PMAK-)[A-Za-z\d]{30}[\w-]*/,
-  /sk-(?:[a-z\d]{1,10}-){0,2}(?=[a-z]{0,40}[A-Z\d]|[a-z]{32})[A-Za-z\d_]{16}[\w-]*/,
+  /sk-(?:[a-z\d]{1,10}-){0,2}[A-Za-z\d_]{16}[\w-]*/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|(?:ya29|hvs)\.[\w.-]{20,}|SG\.[\w-]{16,64}\.[\w-]{16,}/,
   /ATATT[\w=-]{20,}|AGE-SECRET-KEY-1\w{20,}|(?:bot)?\d{8,10}:AA[\w-]{30,}/,
   /eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/,
@@ -17,6 +17,15 @@ const TOKEN = new RegExp(
 );
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]){0,8}([\w+/=][\w+/=\s\\:,]{20,})/g;
+
+/** A prefix alone may start a name, as in the branch `sk-refactor_database_layer2`. An issuer's part is random. */
+const isIssued = (token: string): boolean => !isPlaceholder(token) && hasRandomRun(token);
+
+/** Issuer-prefixed tokens and private keys: the only findings that are no guess. A JWT names no issuer. */
+export const holdsIssuedSecret = (text: string): boolean =>
+  [...text.matchAll(TOKEN)].some(([token]) => isIssued(token) && !token.startsWith('eyJ')) ||
+  [...text.matchAll(PRIVATE_KEY)].some(([, body = '']) => hasRandomRun(body));
+
 const WEBHOOK =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/g;
 /** The password runs to the last `@`, as people leave one in it unescaped. */
@@ -29,7 +38,7 @@ const URL_TOKEN = /:\/\/([\w-]{20,}):?(?:x-oauth-basic)?@/g;
 
 /** Each with a cheap sign that it needs, so that ordinary text never has the large patterns compiled. */
 const SHAPES: [sign: RegExp, shape: RegExp, holds: (value: string) => boolean][] = [
-  [/[\w-]{19}|eyJ|(?:ya29|hvs|SG)\./, TOKEN, (value) => !isPlaceholder(value)],
+  [/[\w-]{19}|eyJ|(?:ya29|hvs|SG)\./, TOKEN, isIssued],
   [/-----/, PRIVATE_KEY, () => true],
   [/\.com\//, WEBHOOK, isLiteral],
   [/@/, URL_PASSWORD, isLiteral],

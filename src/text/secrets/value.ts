@@ -60,3 +60,15 @@ export const looksRandom = (value: string): boolean =>
   value
     .split(/[^A-Za-z\d]/)
     .some((run) => run.length >= 8 && /\d[A-Za-z]+\d|[a-z]\d+[A-Z]|[a-z]{8}\d{6}/.test(run.slice(0, 200)));
+
+/**
+ * Whether some run of letters and digits reads as no words. Words change between small letters, capitals and digits
+ * seldom (`refactorLayer2`), and random text all the time. A long run of one kind is no word either.
+ */
+export const hasRandomRun = (text: string): boolean =>
+  (text.slice(0, 400).match(/[A-Za-z\d]{10,}/g) ?? []).some((run) => {
+    const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+    const inWords = pieces.filter((piece) => /^\D{3,19}$/.test(piece) && /[aeiouy]/i.test(piece)).join('').length;
+    if (/^A[KS]IA[A-Z\d]{16}$/.test(run) || pieces.some((piece) => piece.length >= 20)) return true;
+    return pieces.length >= 4 && (inWords < run.length * 0.7 || run.length / pieces.length < 3.3);
+  });
