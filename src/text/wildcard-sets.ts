@@ -1,11 +1,17 @@
 import { addTo } from '../basics/collections.ts';
+import { fitsInOrder } from './glob.ts';
 
 // Compares patterns in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
 
 const forms = (pattern: string): string[] => (pattern.endsWith(' *') ? [pattern, pattern.slice(0, -2)] : [pattern]);
 
-/** Whether both patterns can be walked to their ends. With `both`, the wildcards of `b` may stand for text of `a`. */
-function walk(a: string, b: string, both: boolean): boolean {
+/** Whether some sequence fits both patterns, in which `star` stands for any number of items. */
+export function meetInOrder(
+  a: ArrayLike<string>,
+  b: ArrayLike<string>,
+  star: string,
+  meet: (x: string, y: string) => boolean,
+): boolean {
   const seen = new Set<number>();
   const todo: [number, number][] = [[0, 0]];
   for (let next = todo.pop(); next; next = todo.pop()) {
@@ -14,13 +20,16 @@ function walk(a: string, b: string, both: boolean): boolean {
     if (x === undefined && y === undefined) return true;
     if (seen.has(state)) continue;
     seen.add(state);
-    if (x === '*' || (both && y === '*')) {
+    if (x === star || y === star) {
       if (x !== undefined) todo.push([i + 1, j]);
       if (y !== undefined) todo.push([i, j + 1]);
-    } else if (x && y && y !== '*' && (x === y || x === '?' || (both && y === '?'))) todo.push([i + 1, j + 1]);
+    } else if (x !== undefined && y !== undefined && meet(x, y)) todo.push([i + 1, j + 1]);
   }
   return false;
 }
+
+const charactersMeet = (x: string, y: string): boolean => x === y || x === '?' || y === '?';
+const characterCovers = (wide: string, narrow: string): boolean => narrow !== '*' && (wide === narrow || wide === '?');
 
 /** Most pairs differ before the first wildcard, and need no walk. */
 function startAlike(a: string, b: string): boolean {
@@ -33,11 +42,12 @@ function startAlike(a: string, b: string): boolean {
 
 /** Whether some text matches both. */
 export const overlap = (a: string, b: string): boolean =>
-  startAlike(a, b) && forms(a).some((x) => forms(b).some((y) => walk(x, y, true)));
+  startAlike(a, b) && forms(a).some((x) => forms(b).some((y) => meetInOrder(x, y, '*', charactersMeet)));
 
 /** True only if `wide` matches every text that `narrow` does. */
 export const covers = (wide: string, narrow: string): boolean =>
-  startAlike(wide, narrow) && forms(narrow).every((y) => forms(wide).some((x) => walk(x, y, false)));
+  startAlike(wide, narrow) &&
+  forms(narrow).every((y) => forms(wide).some((x) => fitsInOrder(x, y, '*', characterCovers)));
 
 const leadOf = (pattern: string): string => pattern.replace(/ ?[*?].*/s, '').slice(0, 40);
 

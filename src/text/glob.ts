@@ -1,0 +1,60 @@
+// gitignore globs, one name at a time. No function here backtracks further than the last star.
+
+/** `C:\x\y` is `c`, `x`, `y`, as in a rule. */
+export const namesOf = (path: string): string[] =>
+  (/^[a-z]:|^\\\\/i.test(path)
+    ? path.replace(/^(.):/, (_, drive) => drive.toLowerCase()).split(/[\\/]/)
+    : path.split('/')
+  ).filter(Boolean);
+
+export const isPlain = (glob: string): boolean => !/[*?[\\]/.test(glob);
+
+/** Splits one name of a glob into `*`, `?`, `[a-z]`, `\x` and single characters. */
+export const tokensOf = (name: string): string[] =>
+  (name.match(/\\.|\[[!^]?.[^\]]{0,200}\]|\*+|./gsu) ?? []).map((token) => (token[0] === '*' ? '*' : token));
+
+/** The one character that a token stands for. Undefined for a wildcard or a class. */
+export function characterOf(token: string): string | undefined {
+  if (token === '*' || token === '?' || (token[0] === '[' && token.length > 1)) return undefined;
+  return token[0] === '\\' && token.length > 1 ? token.slice(1) : token;
+}
+
+/** For any token but a star. */
+export function tokenMatches(token: string, character: string): boolean {
+  const own = characterOf(token);
+  if (own !== undefined || token === '?') return own === undefined || own === character;
+  const negated = /^\[[!^]./.test(token);
+  const ranges = token.slice(negated ? 2 : 1, -1).matchAll(/\\?(.)(?:-\\?(.))?/gsu);
+  return [...ranges].some(([, low = '', high = low]) => low <= character && character <= high) !== negated;
+}
+
+/** Whether `items` fit `pattern`, in which `star` stands for any number of them. */
+export function fitsInOrder(
+  pattern: ArrayLike<string>,
+  items: ArrayLike<string>,
+  star: string,
+  fits: (part: string, item: string) => boolean,
+): boolean {
+  let [at, item, afterStar, resume] = [0, 0, -1, 0];
+  while (item < items.length) {
+    const part = pattern[at];
+    if (part === star) [afterStar, resume, at] = [at + 1, item, at + 1];
+    else if (part !== undefined && fits(part, items[item] ?? '')) [at, item] = [at + 1, item + 1];
+    else if (afterStar < 0) return false;
+    else [at, item] = [afterStar, ++resume];
+  }
+  while (pattern[at] === star) at++;
+  return at === pattern.length;
+}
+
+export const nameMatches = (glob: string, name: string): boolean =>
+  isPlain(glob) ? glob === name : fitsInOrder(tokensOf(glob), [...name], '*', tokenMatches);
+
+/** The names of a glob, ending in `**`, since a folder covers what is in it. `x/` needs something inside `x`. */
+export function globNames(pattern: string): string[] {
+  const names = [...pattern.split('/').filter(Boolean), ...(pattern.endsWith('/') ? ['*'] : []), '**'];
+  return names.filter((name, index) => name !== '**' || names[index - 1] !== '**');
+}
+
+export const globMatches = (pattern: string, names: readonly string[]): boolean =>
+  fitsInOrder(globNames(pattern), names, '**', nameMatches);
