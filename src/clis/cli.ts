@@ -88,11 +88,12 @@ interface AnyCli {
 export interface HookObstacle {
   /**
    * - switched-off: a setting turns hooks off
-   * - untrusted: the folder or the hook waits for the user's trust
+   * - untrusted: the folder waits for the user's trust
+   * - unapproved: the hook itself does
    * - unread: no file that is read from this folder declares it
    * - broken: it is declared, but its program or Node.js is missing or altered
    */
-  cause: 'switched-off' | 'untrusted' | 'unread' | 'broken';
+  cause: 'switched-off' | 'untrusted' | 'unapproved' | 'unread' | 'broken';
   detail: string;
   remedy: string;
   file?: string;
@@ -105,8 +106,11 @@ export interface HookSetup {
   userTargets(place: Place): Target[];
   /** The program's files and the entries that declare it, for `snapshot.scope`. */
   entries(snapshot: Snapshot, policy: Policy): Wanted[];
-  /** For a start in `snapshot.cwd`. Empty if the repository's hook, or the user-level one, runs there. */
-  obstacles(snapshot: Snapshot): HookObstacle[];
+  /**
+   * For a start in `snapshot.cwd`. Empty if the repository's hook, or the user-level one, runs there. With `planned`, as
+   * if `entries` had been written.
+   */
+  obstacles(snapshot: Snapshot, options?: { planned?: boolean }): HookObstacle[];
 }
 
 /** A CLI whose settings we read and write. All functions are pure: they see the disk only through the place. */
@@ -127,6 +131,8 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   hasSandbox?: boolean;
   /** Its shell allows let other code run with them, unless our hook is there. */
   allowsNeedHook?: boolean;
+  /** Its shell rules match the first words of a command, with no wildcard. */
+  prefixesOnly?: boolean;
   /** A file that the CLI would drop gives a `skipped`, not an error. Throws only for one that we cannot read. */
   read?(place: Place, options?: ReadOptions): C;
   /** Imitates an interactive run with no flags, quirks and all. A path is absolute, under `~/`, or from the start folder. */
