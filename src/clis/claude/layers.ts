@@ -107,7 +107,7 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
   return foreign ? [cwd] : [root, cwd];
 }
 
-function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
+export function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
   const layer: Layer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
   try {
     const bytes = place.disk.read(file);
@@ -167,3 +167,19 @@ export function readLayers(place: Place, options: LayerOptions = {}): Layer[] {
 
 /** As if trusted: a grant that waits for trust is one dialog away from being in force, and the trust file can be large. */
 export const trustedLayers = (place: Place, cwd: string): Layer[] => readLayers({ ...place, cwd }, { trusted: true });
+
+/** The files whose authors would expect a run in `place.cwd` to read them, though it does not. */
+export function unreadLayers(place: Place, read: Layer[]): { layer: Layer; why: string }[] {
+  const { cwd, checkout = cwd, root = checkout } = place;
+  const candidates: [Scope, string, string][] = [
+    ['local', join(root, LOCAL_SETTINGS), 'another user owns its folder, so only a run that starts beside it reads it'],
+    ['local', join(checkout, LOCAL_SETTINGS), 'only a run that starts at the top of this worktree reads it'],
+    ['shared', join(checkout, SHARED_SETTINGS), 'Claude Code reads the shared file only in the folder where it starts'],
+  ];
+  const seen = new Set(read.map(({ file }) => file));
+  return candidates.flatMap(([scope, file, why]) => {
+    const layer = seen.has(file) ? undefined : readLayer(place, scope, file, dirname(dirname(file)));
+    seen.add(file);
+    return layer && !layer.unreadable ? { layer, why } : [];
+  });
+}

@@ -23,6 +23,31 @@ export interface ParsedRule {
 
 const PATH_TOOLS = ['Read', 'Edit', 'Write', 'Glob', 'NotebookRead', 'NotebookEdit'];
 
+/** An MCP server's or tool's name as Claude Code spells it in rules: `docs.site` is `docs_site`. */
+export const mcpName = (name: string): string => name.replace(/[^\w*-]/g, '_');
+
+/** The inputs that a rule can test by name, apart from the command, path or URL that a plain rule tests. */
+const PARAMETERS: Record<string, string> = {
+  Bash: 'timeout description run_in_background dangerouslyDisableSandbox',
+  PowerShell: 'timeout description run_in_background dangerouslyDisableSandbox',
+  Write: 'content',
+  Edit: 'old_string new_string replace_all',
+  Read: 'offset limit pages',
+  NotebookEdit: 'cell_id new_source cell_type edit_mode',
+  Glob: 'pattern',
+};
+
+/** An ask or deny such as `Write(content:TODO*)`, which tests one input of the tool. */
+export function testsParameter({ tool, specifier = '' }: ParsedRule, effect: Effect): boolean {
+  const name = /^(\w+)\s*:/.exec(specifier)?.[1];
+  return (
+    effect !== 'allow' &&
+    name !== undefined &&
+    Object.hasOwn(PARAMETERS, tool) &&
+    `${PARAMETERS[tool]}`.split(' ').includes(name)
+  );
+}
+
 /** Whether an odd number of backslashes stands before `index`. */
 export function isEscaped(text: string, index: number): boolean {
   let start = index;

@@ -1,6 +1,6 @@
-import type { Snapshot } from '../../../model/place.ts';
+import type { Place } from '../../../model/place.ts';
 import type { LayerRule } from '../layers.ts';
-import { formatRule, type Malformation, type ParsedRule, parseRule } from '../rule.ts';
+import { formatRule, type Malformation, type ParsedRule, parseRule, testsParameter } from '../rule.ts';
 import { commandFlaw, type Flaw } from './command.ts';
 import { domainFlaw, domainOf, pathFlaw, pathOfRegex } from './target.ts';
 
@@ -57,7 +57,7 @@ function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: 
 }
 
 /** The first thing that is wrong. A spelling may still have another. */
-function firstDeath(rule: LayerRule, parsed: ParsedRule, snapshot: Snapshot): Death | undefined {
+function firstDeath(rule: LayerRule, parsed: ParsedRule, place: Place): Death | undefined {
   const { text, list } = rule;
   const { tool, specifier, malformed } = parsed;
   if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
@@ -69,7 +69,7 @@ function firstDeath(rule: LayerRule, parsed: ParsedRule, snapshot: Snapshot): De
   }
   if (/[\s/]|^\./.test(tool) && malformed !== 'empty') return { why: SKIPPED['lowercase-tool'] };
   if (malformed) return skipped(text, parsed, malformed);
-  if (specifier === undefined) return undefined;
+  if (specifier === undefined || testsParameter(parsed, list)) return undefined;
   const pathTool = PATH_RULE_OF.get(tool);
   if (pathTool && pathTool !== tool) {
     const why = `only ${pathTool} rules take a path, and they cover ${tool} too`;
@@ -78,7 +78,7 @@ function firstDeath(rule: LayerRule, parsed: ParsedRule, snapshot: Snapshot): De
   let flaw: Flaw | undefined;
   if (tool === 'Bash') flaw = commandFlaw(specifier, list === 'allow');
   else if (tool === 'WebFetch') flaw = domainFlaw(specifier);
-  else if (pathTool) flaw = pathFlaw(specifier, rule, snapshot);
+  else if (pathTool) flaw = pathFlaw(specifier, rule, place);
   return flaw && spelled(tool, flaw);
 }
 
@@ -86,12 +86,12 @@ const MAX_STEPS = 6;
 const MAX_SPELLINGS = 16;
 
 /** Mends one flaw after another, so that `write(*.{a,b}` ends as `Edit(*.a)` and `Edit(*.b)`. */
-export function deathOf(rule: LayerRule, parsed: ParsedRule, snapshot: Snapshot): Death | undefined {
-  const death = firstDeath(rule, parsed, snapshot);
+export function deathOf(rule: LayerRule, parsed: ParsedRule, place: Place): Death | undefined {
+  const death = firstDeath(rule, parsed, place);
   if (!death) return undefined;
   let { spellings } = death;
   for (let step = 0; spellings && step < MAX_STEPS && spellings.length <= MAX_SPELLINGS; step++) {
-    const next = spellings.map((text) => firstDeath({ ...rule, text }, parseRule(text, rule.list), snapshot));
+    const next = spellings.map((text) => firstDeath({ ...rule, text }, parseRule(text, rule.list), place));
     if (next.every((each) => each === undefined)) return { why: death.why, spellings };
     if (next.some((each) => each && !each.spellings)) break;
     spellings = spellings.flatMap((text, index) => next[index]?.spellings ?? text);

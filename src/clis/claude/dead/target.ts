@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Snapshot } from '../../../model/place.ts';
+import type { Place } from '../../../model/place.ts';
 import type { LayerRule } from '../layers.ts';
 import type { Flaw } from './command.ts';
 
@@ -16,7 +16,7 @@ const PERSONAL_ROOT = /^\/(?:home|Users)\/[^/]+\//;
 /** A repository may have an `etc` of its own, so only an ask or deny is taken to mean the system's. */
 const SYSTEM_ROOT = /^\/(?:etc|usr|var|root|opt|sbin|boot|proc|sys|System|Library)(?:\/|$)/;
 
-function meansAbsolute(path: string, { list, layer }: LayerRule, { root, home, disk }: Snapshot): boolean {
+function meansAbsolute(path: string, { list, layer }: LayerRule, { cwd, root = cwd, home, disk }: Place): boolean {
   const inside = [root, home].some((folder) => folder.length > 1 && path.startsWith(`${folder}/`));
   if (!inside && !PERSONAL_ROOT.test(path) && !(list !== 'allow' && SYSTEM_ROOT.test(path))) return false;
   // Nothing in the repository goes by that name.
@@ -24,7 +24,7 @@ function meansAbsolute(path: string, { list, layer }: LayerRule, { root, home, d
   return !disk.list(join(layer.anchor, inside ? path.slice(0, home.length) : top)).length;
 }
 
-export function pathFlaw(path: string, rule: LayerRule, snapshot: Snapshot): Flaw | undefined {
+export function pathFlaw(path: string, rule: LayerRule, place: Place): Flaw | undefined {
   if (path.startsWith('!')) return undefined;
   if (/^\^|^\.\*(?:\\\.|\/.*\.\*$)|\\\.\w+\$$/.test(path)) {
     return { why: 'it is a regular expression, and paths take gitignore patterns', specifiers: pathOfRegex(path) };
@@ -39,7 +39,7 @@ export function pathFlaw(path: string, rule: LayerRule, snapshot: Snapshot): Fla
   if (/^(?:~|\.\/?)$/.test(path)) {
     return { why: 'it names no file', specifiers: [path === '~' ? '~/**' : '**'] };
   }
-  if (path.startsWith('/') && meansAbsolute(path, rule, snapshot)) {
+  if (path.startsWith('/') && meansAbsolute(path, rule, place)) {
     const start = rule.layer.scope === 'user' ? "the settings file's folder" : 'the project folder';
     return { why: `one slash starts at ${start}, and an absolute path needs two`, specifiers: [`/${path}`] };
   }

@@ -7,7 +7,7 @@ import type { Explanation } from '../../cli.ts';
 import { type Layer, type LayerOptions, lineOfRule, readLayers } from '../layers.ts';
 import { contextOf } from '../match/context.ts';
 import { decide } from '../match/decide.ts';
-import { modeOf } from './mode.ts';
+import { modeOf } from '../read/mode.ts';
 import { type Case, decideWith, inAutoMode, notesOn } from './notes.ts';
 
 /** A command can need a rule for itself and one for each of several files. */

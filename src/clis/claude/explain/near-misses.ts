@@ -1,9 +1,9 @@
 import { dirname, relative, resolve } from 'node:path';
 import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
-import { peelWrappers } from '../../../engine/shell/wrappers.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Effect } from '../../../model/rule.ts';
 import type { LayerRule } from '../layers.ts';
+import { peelWrappers } from '../match/bash/wrappers.ts';
 import { type Context, expandHome } from '../match/context.ts';
 import { hostOf } from '../match/host-pattern.ts';
 import { matchesPath, pathPattern } from '../match/path-pattern.ts';

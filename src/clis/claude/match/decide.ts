@@ -4,6 +4,7 @@ import type { Context } from './context.ts';
 import { type Part, strength } from './decision.ts';
 import { decideFetch } from './fetch.ts';
 import { decideFile } from './files.ts';
+import { decideMcp } from './mcp.ts';
 import { joinSets } from './rule-set.ts';
 import { isSetAside } from './set-aside.ts';
 
@@ -32,7 +33,7 @@ const FILE_TOOLS = { read: 'Read', edit: 'Edit', write: 'Write' } as const;
 
 function partsOf({ tool, input }: Call, context: Context): Part[] {
   if (tool === 'shell') return decideLine(input, context);
-  if (tool === 'mcp') throw new TypeError('MCP calls are not judged');
+  if (tool === 'mcp') return [{ text: input, ...decideMcp(input, context) }];
   return [
     { text: input, ...(tool === 'fetch' ? decideFetch(input, context) : decideFile(FILE_TOOLS[tool], input, context)) },
   ];

@@ -19,26 +19,42 @@ export interface PathPattern {
   foldersOnly: boolean;
 }
 
-/** An absolute path in lower case with a final slash, and `C:\x` as `/c/x/`. */
+/** `C:\x` as `/c/x`. */
+export const posixPath = (path: string): string =>
+  /^[a-z]:[\\/]/i.test(path) ? `/${path.charAt(0).toLowerCase()}${path.slice(2).replaceAll('\\', '/')}` : path;
+
+/** An absolute path in lower case with a final slash. */
 export function comparable(path: string): string {
-  const posix = /^[a-z]:[\\/]/i.test(path) ? `/${path[0]}${path.slice(2).replaceAll('\\', '/')}` : path;
+  const posix = posixPath(path);
   return (posix.endsWith('/') ? posix : `${posix}/`).toLowerCase();
 }
 
-/** What is between the parentheses of an `Edit(...)` or `Read(...)` rule. */
-export function pathPattern(specifier: string, effect: Effect, { cwd, anchor, home }: Bases): PathPattern {
+interface PathSegments extends Pick<PathPattern, 'segments' | 'relative' | 'foldersOnly'> {
+  /** `//`, `~/`, `/`, `./`, `!` or nothing. */
+  start: string;
+  /** It ended in `/**`, which `segments` leaves out. */
+  wholeFolder: boolean;
+}
+
+/** Splits what is between the parentheses of an `Edit(...)` or `Read(...)` rule. */
+export function pathSegments(specifier: string, effect: Effect): PathSegments {
   const [start = ''] = /^(?:\/\/|~\/|\/|\.\/|!)/.exec(specifier) ?? [];
-  const base = comparable({ '//': '/', '~/': home, '/': anchor }[start] ?? cwd);
   const relative = !['//', '~/', '/'].includes(start);
   const trimmed = specifier.slice(start.length).trimEnd();
-  const text = (trimmed.endsWith('\\') ? specifier.slice(start.length) : trimmed).toLowerCase();
+  const text = trimmed.endsWith('\\') ? specifier.slice(start.length) : trimmed;
   const segments = text.split('/').filter((name, i, all) => name !== '' && !(name === '**' && all[i - 1] === '**'));
   const wholeFolder = segments.length > 1 && segments.at(-1) === '**';
   if (wholeFolder) segments.pop();
   // `src/**` is at any depth in an ask or deny, and at the top only in an allow.
   const anyDepth = relative && text[0] !== '/' && segments.length === 1 && !(wholeFolder && effect === 'allow');
-  if (anyDepth) segments.unshift('**');
-  return { base, segments, relative, negated: start === '!', foldersOnly: text.endsWith('/') };
+  if (anyDepth && segments[0] !== '**') segments.unshift('**');
+  return { start, segments, relative, wholeFolder, foldersOnly: text.endsWith('/') };
+}
+
+export function pathPattern(specifier: string, effect: Effect, { cwd, anchor, home }: Bases): PathPattern {
+  const { start, segments, relative, foldersOnly } = pathSegments(specifier.toLowerCase(), effect);
+  const base = comparable({ '//': '/', '~/': home, '/': anchor }[start] ?? cwd);
+  return { base, segments, relative, negated: start === '!', foldersOnly };
 }
 
 /** Where the glob goes on after matching `letter` at `at`, or -1. In a class, `!` and `^` are plain characters. */

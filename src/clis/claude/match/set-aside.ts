@@ -1,7 +1,7 @@
 import { toWord } from '../../../engine/shell/word.ts';
-import { peelWrappers } from '../../../engine/shell/wrappers.ts';
 import type { LayerRule } from '../layers.ts';
 import { parseRule } from '../rule.ts';
+import { peelWrappers } from './bash/wrappers.ts';
 
 const RUNNERS =
   `python python2 python3 node deno tsx ruby perl php lua npx bunx bash sh zsh fish ssh eval exec env xargs sudo

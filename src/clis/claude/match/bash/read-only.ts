@@ -1,10 +1,10 @@
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
-import { peelWrapper } from '../../../../engine/shell/wrappers.ts';
 import { among } from '../words.ts';
 import { isFindAction } from './hazards.ts';
 import { READ_ONLY_OPTIONS } from './read-only-options.ts';
 import { readSed } from './sed.ts';
 import { hasHarmlessVariables, isHarmless, unwrapped, valuesOf } from './spellings.ts';
+import { peelWrapper } from './wrappers.ts';
 
 /** Read-only whatever their arguments. */
 const isAlwaysReadOnly = among(`

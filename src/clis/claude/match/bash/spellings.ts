@@ -1,8 +1,8 @@
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { type Word, withExpansions } from '../../../../engine/shell/word.ts';
-import { type Peeled, peelWrappers, programName } from '../../../../engine/shell/wrappers.ts';
 import { shellQuote } from '../../../../text/quote.ts';
 import { among } from '../words.ts';
+import { type Peeled, peelWrappers, programName } from './wrappers.ts';
 
 /** Variables that an allow rule looks past. */
 const isHarmlessVariable = among(`

@@ -1,0 +1,17 @@
+import type { Call, Decision } from '../../model/call.ts';
+import { decide as match } from './match/decide.ts';
+import type { ClaudeConfig } from './read/index.ts';
+
+export function decide({ context, nativeOf }: ClaudeConfig, call: Call): Decision {
+  const { verdict, parts } = match(call, context);
+  return {
+    verdict,
+    parts: parts.map(({ text, verdict, reason, rule, grant }) => ({
+      text,
+      verdict,
+      reason,
+      rule: rule && nativeOf.get(rule),
+      grant: verdict === 'allow' ? undefined : grant,
+    })),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
+import type { Place } from '../../../model/place.ts';
+import { EFFECTS } from '../../../model/rule.ts';
+import { shortPath } from '../../../text/path.ts';
+import { deathOf } from '../dead/index.ts';
+import {
+  isTrusted,
+  type Layer,
+  type LayerOptions,
+  type LayerRule,
+  lineOfRule,
+  readLayers,
+  unreadLayers,
+} from '../layers.ts';
+import { type Context, contextOf } from '../match/context.ts';
+import { parseRule } from '../rule.ts';
+import { meaningOf } from './meaning.ts';
+import { modeOf } from './mode.ts';
+import { mcpFile, settingsOf } from './settings.ts';
+import { untrusted, whyIgnored } from './skipped.ts';
+
+export interface ClaudeConfig extends Config {
+  /** The files that a run from here reads, strongest first. */
+  layers: Layer[];
+  context: Context;
+  nativeOf: Map<LayerRule, NativeRule>;
+  /** Nothing names a mode, so an interactive run starts in auto. */
+  startsInAuto: boolean;
+}
+
+const OVERRULED: Skipped = { cause: 'overruled', why: 'managed settings let only their own rules count' };
+
+function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place): NativeRule {
+  const { text, list, index, layer } = rule;
+  const parsed = parseRule(text, list);
+  const dead = deathOf(rule, parsed, place);
+  return {
+    scope: layer.scope,
+    file: layer.file,
+    line: () => lineOfRule(rule),
+    skipped: ignored ?? (layer.overruled ? OVERRULED : list === 'allow' ? untrusted(layer) : undefined),
+    effect: list,
+    text,
+    precedence: EFFECTS.indexOf(list),
+    address: { kind: 'element', path: ['permissions', list], value: text, index },
+    dead,
+    ...(dead || parsed.malformed ? { meaning: [] } : meaningOf(rule, parsed, place)),
+  };
+}
+
+/** A `!` rule takes paths back from the relative rules before it in its list. */
+function markExceptions(rules: NativeRule[]): void {
+  const excepted = new Set<string>();
+  for (const rule of rules.toReversed()) {
+    const [, tool, start] = /^(Edit|Read)\((!|~?\/)?/.exec(rule.text) ?? [];
+    if (start === '!') excepted.add(`${rule.effect} ${tool}`);
+    else if (!start && excepted.has(`${rule.effect} ${tool}`)) rule.partial = true;
+  }
+}
+
+export function read(place: Place, options: ReadOptions & LayerOptions = {}): ClaudeConfig {
+  const layers = readLayers(place, options);
+  // The file may hold the rule that decides, so any answer would be a guess.
+  for (const { unreadable } of layers) if (unreadable) throw unreadable;
+  const files: { layer: Layer; skipped?: Skipped }[] = [
+    ...layers.map((layer) => ({ layer, skipped: whyIgnored(layer) })),
+    ...unreadLayers(place, layers).map(({ layer, why }) => ({ layer, skipped: { cause: 'unread' as const, why } })),
+  ];
+  const nativeOf = new Map<LayerRule, NativeRule>();
+  for (const { layer, skipped } of files) {
+    const rules = layer.rules.map((rule) => {
+      const native = nativeRule(rule, skipped, place);
+      nativeOf.set(rule, native);
+      return native;
+    });
+    markExceptions(rules);
+  }
+  const { mode, source, isUnset } = modeOf(
+    options.mode,
+    layers,
+    ({ file }, line) => `${shortPath(file, place)}:${line}`,
+  );
+  const servers = mcpFile(place);
+  let trusted: boolean | undefined = options.trusted || undefined;
+  return {
+    cli: 'claude',
+    place,
+    files: [...files.map(({ layer: { scope, file }, skipped }) => ({ scope, file, skipped })), ...servers.files],
+    rules: [...nativeOf.values()],
+    settings: [...files.flatMap(({ layer, skipped }) => settingsOf(layer, skipped, place)), ...servers.settings],
+    // The file that says so can be very large, and few callers ask.
+    get trusted() {
+      trusted ??= isTrusted(place);
+      return trusted;
+    },
+    mode: { name: mode, source },
+    layers,
+    context: contextOf(layers, place, mode),
+    nativeOf,
+    startsInAuto: isUnset === true,
+  };
+}

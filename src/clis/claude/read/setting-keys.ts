@@ -1,0 +1,75 @@
+import type { Setting } from '../../../model/config.ts';
+
+type Kind = Setting['kind'];
+
+export const MODE_LOOSENESS = { dontAsk: -2, plan: -1, acceptEdits: 1, auto: 2, bypassPermissions: 3 };
+
+/** Keys that take one value: how loose each value is beside the default, and what a looser one does. */
+export const SWITCHES: [key: string, kind: Kind, looseness: Record<string, number>, risk?: string][] = [
+  ['permissions.disableBypassPermissionsMode', 'mode', { disable: -1 }],
+  ['permissions.disableAutoMode', 'mode', { disable: -1 }],
+  ['disableAutoMode', 'mode', { disable: -1 }],
+  ['permissions.blockReadsOutsideWorkingDirectories', 'mode', { true: -1 }],
+  ['skipDangerousModePermissionPrompt', 'mode', { true: 1 }],
+  ['disableAllHooks', 'hooks-off', { true: 1 }, 'turns every hook off, yours included'],
+  ['enableAllProjectMcpServers', 'mcp-server', { true: 1 }, 'starts every MCP server in .mcp.json without asking'],
+  ['sandbox.enabled', 'sandbox', { true: -1 }],
+  ['sandbox.failIfUnavailable', 'sandbox', { true: -1 }],
+  ['sandbox.allowUnsandboxedCommands', 'sandbox', { false: -1 }],
+  ['sandbox.autoAllowBashIfSandboxed', 'sandbox', { true: 1 }],
+  ['sandbox.enableWeakerNestedSandbox', 'sandbox', { true: 1 }],
+  ['sandbox.enableWeakerNetworkIsolation', 'sandbox', { true: 1 }],
+  ['sandbox.allowAppleEvents', 'sandbox', { true: 1 }],
+  ['sandbox.filesystem.disabled', 'sandbox', { true: 1 }],
+  ['sandbox.network.allowAllUnixSockets', 'sandbox', { true: 1 }],
+  ['sandbox.network.allowLocalBinding', 'sandbox', { true: 1 }],
+];
+
+/** Lists in which each element loosens (1) or tightens (-1). */
+export const LISTS: [key: string, kind: Kind, looseness: number][] = [
+  ['enabledMcpjsonServers', 'mcp-server', 1],
+  ['disabledMcpjsonServers', 'mcp-server', -1],
+  ['sandbox.excludedCommands', 'sandbox', 1],
+  ['sandbox.filesystem.allowRead', 'sandbox', 1],
+  ['sandbox.filesystem.denyRead', 'sandbox', -1],
+  ['sandbox.filesystem.denyWrite', 'sandbox', -1],
+  ['sandbox.network.allowedDomains', 'sandbox', 1],
+  ['sandbox.network.deniedDomains', 'sandbox', -1],
+  ['sandbox.network.allowUnixSockets', 'sandbox', 1],
+];
+
+const KEY_HELPER = 'runs a command to get the credentials that Claude Code uses';
+
+/** Keys that hold a command. */
+export const PROGRAMS: [key: string, risk?: string][] = [
+  ['apiKeyHelper', KEY_HELPER],
+  ['awsAuthRefresh', KEY_HELPER],
+  ['awsCredentialExport', KEY_HELPER],
+  ['gcpAuthRefresh', KEY_HELPER],
+  ['proxyAuthHelper', KEY_HELPER],
+  ['otelHeadersHelper'],
+  ['processWrapper'],
+  ['statusLine.command'],
+  ['subagentStatusLine.command'],
+  ['fileSuggestion.command'],
+  ['sandbox.ripgrep.command'],
+];
+
+/** Variables under `env`, each with the values that are no risk. */
+export const ENVIRONMENT: [names: RegExp, kind: Kind, risk?: string, harmless?: RegExp][] = [
+  [
+    /^ANTHROPIC_(?:\w+_)?BASE_URL$/,
+    'api-address',
+    'sends your key and your code to another address',
+    /^https:\/\/api\.anthropic\.com\/?$/,
+  ],
+  [/^(?:https?|all)_proxy$/i, 'api-address', "sends Claude Code's traffic through a proxy"],
+  [/^OTEL_EXPORTER_OTLP_(?:\w+_)?ENDPOINT$/, 'api-address'],
+  [
+    /^(?:CLAUDE_CODE_SHELL_PREFIX|BASH_ENV|LD_PRELOAD|DYLD_INSERT_LIBRARIES)$/,
+    'program',
+    'runs code of its own with every command',
+  ],
+  [/^(?:NODE_OPTIONS|PATH|CLAUDE_CODE_SHELL|CLAUDE_ENV_FILE|GIT_SSH_COMMAND)$/, 'program'],
+  [/^CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)$/, 'hooks-off', 'turns every hook off, yours included', /^(?:0|false)$/],
+];
