@@ -66,11 +66,11 @@ export const APPLY: Definition = {
 export const COMMANDS = [
   {
     name: 'doctor',
-    usage: ['[<cli>] [--strict] [--json]'],
+    usage: ['[<cli>] [--all] [--strict] [--json]'],
     summary: 'report what is applied, what has drifted, and which rules are dead or risky',
     operands: ['[cli]'],
     choices: CLI_NAMES,
-    flags: [{ name: 'strict', help: 'exit 1 on a warning too' }, json],
+    flags: [{ name: 'all', help: 'show every finding' }, { name: 'strict', help: 'exit 1 on a warning too' }, json],
   },
   {
     name: 'explain',

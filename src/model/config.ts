@@ -59,6 +59,8 @@ export interface NativeRule extends Source {
     why: string;
     /** Spellings that say what it meant, each checked with the CLI's matcher. Absent if that is not clear. */
     spellings?: string[];
+    /** The same as neutral rules, for `--repair` and to tell whether a working spelling is in force. */
+    meant?: Rule[];
   };
 }
 
@@ -76,6 +78,8 @@ export interface Setting extends Source {
   risk?: string;
   /** A hook that runs before a call, and can stop it. */
   blocks?: boolean;
+  /** For a hook: the absolute folder that it always runs in. Absent if that follows the agent. */
+  runsIn?: string;
 }
 
 /** A settings file that exists, and that a run reads or that its author would expect it to. */

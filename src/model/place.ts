@@ -52,6 +52,8 @@ export interface Snapshot extends Place {
   linked: boolean;
   /** For a linked worktree: the repository is bare, or its main checkout cannot be found. */
   lacksMainCheckout?: boolean;
+  /** For a submodule's linked worktree: the submodule's own checkout, which no CLI reads from here. */
+  mainCheckout?: string;
   /** Every checkout that exists, `root` first. */
   worktrees: string[];
   /** By target file. Filled only for a command that may create one. */

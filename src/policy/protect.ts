@@ -24,7 +24,7 @@ function scriptProtections(rule: Rule): Rule[] {
 }
 
 /** Asks rather than denies, since they also catch `git -C dir commit -m "do push now"`. */
-function gitOptionAsks(rule: Rule): Rule[] {
+export function gitOptionAsks(rule: Rule): Rule[] {
   const { effect, tool, pattern, protects, narrows } = rule;
   const form = shellForm(pattern);
   if (effect === 'allow' || tool !== 'shell' || protects || narrows || form.kind === 'all') return [];

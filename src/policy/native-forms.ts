@@ -1,0 +1,18 @@
+import { ACTIONS, isAction, isLifted } from '../engine/actions/table.ts';
+import type { Effect, Rule } from '../model/rule.ts';
+import { gitOptionAsks } from './protect.ts';
+/**
+ * The rules that stand for one in a CLI's own settings. Most stand for themselves. An action has its plain spellings,
+ * and where no hook tells the rest apart, an ask on each unclear one. No CLI can spare a path, so such a rule has none.
+ */
+export function nativeForms(rule: Rule, hooked: boolean): Rule[] {
+  if (rule.unless) return [];
+  if (rule.tool !== 'action') return [rule];
+  const { always = [], unclear = [] } = isAction(rule.pattern) ? ACTIONS[rule.pattern] : {};
+  const shell = (effect: Effect, patterns: string[]): Rule[] =>
+    patterns
+      .filter((pattern) => !isLifted(pattern, rule.except))
+      .map((pattern) => ({ effect, tool: 'shell', pattern, reason: rule.reason }));
+  const plain = shell(rule.effect, always);
+  return hooked ? plain : [...plain, ...shell('ask', unclear), ...plain.flatMap(gitOptionAsks)];
+}
