@@ -1,15 +1,17 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { unlessRefused } from '../../basics/errors.ts';
+import { Refusal, unlessRefused } from '../../basics/errors.ts';
 import { grantedScript } from '../../engine/scripts.ts';
 import { MODES, type Mode } from '../../model/policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { Draft } from '../../policy/formats/draft.ts';
-import { type Field, quoted } from '../../policy/formats/field.ts';
+import type { Field } from '../../policy/formats/field.ts';
 import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts';
-import { INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.ts';
+import { aboutRule, INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.ts';
 import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
-import { canonical, type Malformation, parseRule } from './rule.ts';
+import { deathOf } from './dead/index.ts';
+import type { Whereabouts, WrittenRule } from './dead/target.ts';
+import { canonical, type Malformation, parseRule, testsParameter } from './rule.ts';
 
 const TELLING_KEYS = [
   'permissions',
@@ -56,6 +58,11 @@ function basesOf({ file, root, home }: Context & { file: string }): Bases {
 
 function read(top: Field, context: Context & { file: string }): PolicyFile {
   const bases = basesOf(context);
+  const folder = dirname(resolve(context.root, context.file));
+  const layer = bases.slash.startsWith('~')
+    ? ({ scope: 'user', anchor: folder } as const)
+    : ({ scope: 'shared', anchor: bases.slash === '.' ? context.root : dirname(folder) } as const);
+  const place = { ...context, cwd: context.root };
   const draft = new Draft('Claude Code settings');
   const permissions = top.get('permissions');
   const others = [
@@ -68,7 +75,13 @@ function read(top: Field, context: Context & { file: string }): PolicyFile {
     const texts = new Set(entries.map((entry) => canonical(entry.text())));
     // A bare Edit does not cover Write, so only the pair is the neutral rule.
     const allEdits = effect !== 'allow' || (texts.has('Edit') && texts.has('Write'));
-    for (const entry of entries) addRule(draft, effect, entry, { allEdits, bases });
+    for (const entry of entries) {
+      const text = recordable(entry);
+      entry.placing(() => aboutRule(text, () => checkForm(text, effect)));
+      for (const working of workingSpellings(draft, { text, list: effect, layer }, place)) {
+        addRule(draft, effect, working, { allEdits, bases });
+      }
+    }
   }
   draft.policy.directories = permissions
     .get('additionalDirectories')
@@ -85,21 +98,62 @@ function read(top: Field, context: Context & { file: string }): PolicyFile {
   return draft.finish();
 }
 
+/** A dead ask or deny is taken as what it meant, where that is clear. A dead allow granted nothing, and stays so. */
+function workingSpellings(draft: Draft, rule: WrittenRule, place: Whereabouts): string[] {
+  const { text, list } = rule;
+  const dead = deathOf(rule, parseRule(text, list), place);
+  if (!dead) return [text];
+  const { why, spellings = [] } = dead;
+  const mended = spellings.join(' and ');
+  if (list !== 'allow' && mended) {
+    draft.policy.notes.push(`${list} ${text} matches nothing, as ${why}. It is taken as ${mended}.`);
+    return spellings;
+  }
+  draft.skip(`${list} ${text}`, `it matches nothing, as ${why}${mended && `; write ${mended}`}`);
+  return [];
+}
+
+/** The Refusal is a bare cause, for a caller to word. */
+function checkForm(text: string, effect: Effect): void {
+  const { tool, malformed } = parseRule(canonical(text), effect);
+  if (INVISIBLE.test(text)) throw new Refusal('it holds an invisible character', 'Type it again.');
+  if (malformed) throw new Refusal('Claude Code skips it', FIXES[malformed]);
+  if (!/^[\w*-]+$|^mcp__/.test(tool)) throw new Refusal('it names no tool', FIXES['wildcard-tool']);
+}
+
+/** One rule in Claude Code's spelling, typed for the repository's root. The Refusal is a bare cause. */
+export function importRule(text: string, effect: Effect, place: Whereabouts): Rule[] {
+  const layer = { scope: 'local', anchor: place.root ?? place.cwd } as const;
+  const dead = deathOf({ text, list: effect, layer }, parseRule(text, effect), place);
+  if (dead) {
+    const fix = dead.spellings
+      ? `Write ${dead.spellings.join(' and ')}.`
+      : 'Write one command, path or host, with * for any text.';
+    throw new Refusal(`it matches nothing, as ${dead.why}`, fix);
+  }
+  checkForm(text, effect);
+  const draft = new Draft('');
+  addRule(draft, effect, text, { allEdits: true, bases: { slash: '.', plain: '.' } });
+  const {
+    rules,
+    notEnforced: [left],
+  } = draft.finish();
+  if (left) throw new Refusal(left.reason, 'Write it as shell(...), edit(...), read(...) or fetch(...).');
+  return rules;
+}
+
 function addRule(
   draft: Draft,
   effect: Effect,
-  entry: Field,
+  text: string,
   { allEdits, bases }: { allEdits: boolean; bases: Bases },
 ): void {
-  const text = recordable(entry);
-  const { tool, specifier, malformed } = parseRule(canonical(text), effect);
-  const refuse = (cause: string, fix: string): never => entry.fail(`bad rule ${quoted(text)}: ${cause}.`, fix);
-  if (INVISIBLE.test(text)) refuse('it holds an invisible character', 'Type it again.');
-  if (malformed) refuse('Claude Code skips it', FIXES[malformed]);
-  if (!/^[\w*-]+$|^mcp__/.test(tool)) refuse('it names no tool', FIXES['wildcard-tool']);
+  const parsed = parseRule(canonical(text), effect);
+  const { tool, specifier } = parsed;
   const skip = (reason: string): void => draft.skip(`${effect} ${text}`, reason);
   const pathTool = tool === 'Read' ? 'read' : EDIT_TOOLS.includes(tool) ? 'edit' : undefined;
-  if (!pathTool || specifier === undefined) {
+  if (testsParameter(parsed, effect)) draft.policy.rules.push({ effect, tool: 'native', cli: 'claude', pattern: text });
+  else if (!pathTool || specifier === undefined) {
     const rule = unlessRefused(() => neutral(effect, tool, specifier, allEdits));
     const runsScript = (): boolean => tool === 'Bash' && (specifier ?? '').split(/[|;&\n]/).some(grantedScript);
     if (rule) draft.policy.rules.push(rule);
@@ -108,8 +162,6 @@ function addRule(
   } else if (specifier.startsWith('!')) {
     skip('a "!" rule could cancel a rule of your own');
     if (effect === 'allow') draft.lose(pathTool);
-  } else if (effect === 'allow' && tool !== 'Edit' && tool !== 'Read') {
-    skip('Claude Code takes a path only in Edit and Read, so this grants nothing');
   } else {
     draft.add(effect, pathTool, rootedPath(specifier, effect, bases), text);
   }

@@ -1,3 +1,4 @@
+import type { Disk } from '../../model/place.ts';
 import type { Mode, NotEnforced } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import type { Field } from './field.ts';
@@ -7,6 +8,10 @@ export interface PolicyFile {
   format: string;
   rules: Rule[];
   presets: string[];
+  /** Rows to leave out of `presets`, as `--except` takes them. They never touch `rules`. */
+  except?: string[];
+  /** The CLIs that the policy is for. */
+  clis?: string[];
   /** As written. */
   directories: string[];
   mode?: Mode;
@@ -17,6 +22,9 @@ export interface PolicyFile {
 export interface Context {
   /** The names that `presets` may hold. */
   presets: string[];
+  /** The names that `clis` may hold. */
+  clis?: string[];
+  disk?: Disk;
   root: string;
   home: string;
 }

@@ -5,7 +5,7 @@ import type { Context, Format, PolicyFile } from './format.ts';
 import { parseRule, recordable } from './rule-text.ts';
 
 const LISTS = ['presets', ...EFFECTS, 'directories'];
-const KEYS = ['$schema', 'version', ...LISTS, 'mode'];
+const KEYS = ['$schema', 'version', 'clis', ...LISTS, 'except', 'mode'];
 
 export const own: Format = { recognises: (top) => LISTS.some((key) => top.has(key)), read };
 
@@ -16,10 +16,20 @@ function read(top: Field, context: Context): PolicyFile {
   if (top.has('$schema')) top.get('$schema').text();
   const list = (key: string): Field[] => top.get(key).items();
   const rules = EFFECTS.flatMap((effect) => list(effect).map((entry) => readRule(entry, effect)));
+  const presets = list('presets').map((name) => name.oneOf(context.presets, 'preset'));
+  const except = list('except').map(recordable);
+  if (except.length > 0 && presets.length === 0) {
+    top
+      .get('except')
+      .fail('"except" leaves rows out of presets, and this file names none.', 'Add "presets", or remove it.');
+  }
+  const clis = list('clis').map((name) => (context.clis ? name.oneOf(context.clis, 'CLI') : name.text()));
   return {
     format: 'git setup-cli policy',
     rules,
-    presets: list('presets').map((name) => name.oneOf(context.presets, 'preset')),
+    presets,
+    ...(except.length > 0 && { except }),
+    ...(clis.length > 0 && { clis: [...new Set(clis)] }),
     directories: list('directories').map(recordable),
     ...(top.has('mode') && { mode: top.get('mode').oneOf(Object.keys(MODES) as Mode[], 'mode') }),
     notEnforced: [],

@@ -1,8 +1,9 @@
 import { Refusal } from '../../basics/errors.ts';
 import { MAX_COMMAND_BYTES } from '../../basics/limits.ts';
+import { ACTIONS } from '../../engine/actions/table.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { holdsSecret } from '../../text/secrets.ts';
-import { closest } from '../../text/suggest.ts';
+import { closest, didYouMean } from '../../text/suggest.ts';
 import { type Field, quoted } from './field.ts';
 import { hostPattern, mcpPattern, type Pattern, pathPattern, shellPattern } from './patterns.ts';
 
@@ -19,7 +20,7 @@ const TOOLS = Object.keys(NAMES) as Tool[];
 
 export const INVISIBLE = /[^\P{Cc}\t\n]|[\p{Cf}\p{Zl}\p{Zp}]|[^\P{Zs} ]/u;
 
-const FORMS = 'A rule is shell(...), edit(...), read(...), fetch(...) or mcp__server__tool.';
+const FORMS = 'A rule is shell(...), edit(...), read(...), fetch(...), action(...) or mcp__server__tool.';
 const suggest = (guess: string): string => `Did you mean ${quoted(guess)}? ${FORMS}`;
 
 const PATTERNS: Record<Tool, (text: string, effect: Effect) => Pattern> = {
@@ -34,7 +35,7 @@ export const toolNamed = (name: string): Tool | undefined =>
   TOOLS.find((tool) => NAMES[tool].includes(name.toLowerCase()));
 
 /** For any text that goes from a policy file into the record. The refusal does not repeat the text. */
-function checkRecordable(text: string): void {
+export function checkRecordable(text: string): void {
   if (Buffer.byteLength(text) > MAX_COMMAND_BYTES) {
     throw new Refusal('this entry is over the limit of 64 KiB.', 'Make it shorter.');
   }
@@ -85,11 +86,23 @@ export function aboutRule<T>(text: string, action: () => T): T {
   }
 }
 
+function actionRule(effect: Effect, inner = ''): Rule {
+  const names = Object.keys(ACTIONS);
+  const pattern = inner.trim().toLowerCase();
+  if (!names.includes(pattern)) {
+    const cause = pattern ? `there is no action ${quoted(pattern)}` : 'it names no action';
+    throw new Refusal(cause, `Use one of: ${names.join(', ')}.${didYouMean(pattern, names)}`);
+  }
+  if (effect !== 'allow') return { effect, tool: 'action', pattern };
+  throw new Refusal('an action can only be asked about or denied', 'Allow the command itself, as shell(...).');
+}
+
 /** The inverse of `ruleText`. It also takes any letter case and the usual synonyms for a tool. */
 export function parseRule(text: string, effect: Effect): Rule {
   checkRecordable(text);
   return aboutRule(text, () => {
     const { name, inner } = splitRule(text.trim());
+    if (name.toLowerCase() === 'action') return actionRule(effect, inner);
     const tool = toolNamed(name);
     if (tool) return makeRule(effect, tool, inner);
     const near = toolNamed(closest(name, Object.values(NAMES).flat()) ?? '');

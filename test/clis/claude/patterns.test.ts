@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { expect, test } from 'vitest';
-import { literalIndex } from '../../../src/clis/claude/match/literal-index.ts';
 import { matchesPath, pathPattern } from '../../../src/clis/claude/match/path-pattern.ts';
 import { canonical, formatRule, parseRule } from '../../../src/clis/claude/rule.ts';
+import { literalIndex } from '../../../src/text/literal-index.ts';
 import { matchesWildcard } from '../../../src/text/wildcard.ts';
 
 const SEEDED = { seed: 7, numRuns: 500 };

@@ -3,6 +3,8 @@ import Ajv from 'ajv';
 import fc from 'fast-check';
 import { load as parse } from 'js-yaml';
 import { expect, test } from 'vitest';
+import { CLI_NAMES } from '../../../src/clis/index.ts';
+import { ACTIONS } from '../../../src/engine/actions/table.ts';
 import { MODES } from '../../../src/model/policy.ts';
 import { PRESETS, refusal, summary } from './read.ts';
 
@@ -44,13 +46,29 @@ test.each(column('Spellings', 0))('%s is refused', async (rule) =>
   expect(await refusal(denying(rule))).toContain('policy:4: bad rule'),
 );
 
-test('the schema names every preset and mode', () => {
+test('the schema names every preset, mode, CLI and action', () => {
+  expect(schema.properties.clis.items.enum).toEqual(CLI_NAMES);
+  expect(schema.definitions.action.enum).toEqual(Object.keys(ACTIONS).map((name) => `action(${name})`));
   expect(schema.properties.presets.items.enum).toEqual(PRESETS);
   expect(schema.properties.mode.enum).toEqual(Object.keys(MODES));
 });
 
 test('the schema and the reader agree on every shape', async () => {
-  const texts = ['shell', 'BASH(a:*)', ' Read (a) ', 'mcp__a', 'shel(a)', 'shell(a', 'shell()', 'plan', 'go', ''];
+  const texts = [
+    'shell',
+    'BASH(a:*)',
+    ' Read (a) ',
+    'mcp__a',
+    'shel(a)',
+    'shell(a',
+    'shell()',
+    'plan',
+    'go',
+    '',
+    'action(push)',
+    'action(x)',
+    'qwen',
+  ];
   const atoms = fc.constantFrom(...texts, 1, 2, '1', true, null);
   const entry = fc.oneof(atoms, fc.dictionary(fc.constantFrom('rule', 'reason', 'why'), atoms));
   const keys = fc.constantFrom(...Object.keys(schema.properties), 'extra');

@@ -1,5 +1,5 @@
 import { Refusal } from '../../../src/basics/errors.ts';
-import { loadSettingsFormat } from '../../../src/clis/index.ts';
+import { CLI_NAMES, loadSettingsFormat } from '../../../src/clis/index.ts';
 import { ruleText } from '../../../src/engine/rules/text.ts';
 import { readPolicyFile } from '../../../src/policy/formats/index.ts';
 import { PRESETS as TABLES } from '../../../src/policy/presets.ts';
@@ -10,7 +10,9 @@ export const PRESETS = Object.keys(TABLES);
 export function read(content, file = 'policy') {
   const raw = typeof content === 'string' || Buffer.isBuffer(content);
   const bytes = Buffer.from(raw ? content : JSON.stringify(content, null, 2));
-  return readPolicyFile(bytes, file, { presets: PRESETS, root: '/repo', home: '/home/me' }, [loadSettingsFormat]);
+  return readPolicyFile(bytes, file, { presets: PRESETS, clis: CLI_NAMES, root: '/repo', home: '/home/me' }, [
+    loadSettingsFormat,
+  ]);
 }
 
 /** What a file gives, a line each. */

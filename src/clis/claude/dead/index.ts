@@ -1,14 +1,11 @@
-import type { Place } from '../../../model/place.ts';
-import type { LayerRule } from '../layers.ts';
-import { formatRule, type Malformation, type ParsedRule, parseRule, testsParameter } from '../rule.ts';
+import type { NativeRule } from '../../../model/config.ts';
+import { formatRule, type Malformation, mcpName, type ParsedRule, parseRule, testsParameter } from '../rule.ts';
+import { matchesOwnExample } from './check.ts';
 import { commandFlaw, type Flaw } from './command.ts';
-import { domainFlaw, domainOf, pathFlaw, pathOfRegex } from './target.ts';
+import { domainFlaw, domainOf, pathFlaw, pathOfRegex, type Whereabouts, type WrittenRule } from './target.ts';
 
 /** Why a rule can never match, and the rules that say what it meant, if that is clear. */
-export interface Death {
-  why: string;
-  spellings?: string[];
-}
+export type Death = Pick<NonNullable<NativeRule['dead']>, 'why' | 'spellings'>;
 
 /** The tool whose path rules Claude Code consults for each tool that takes a path. */
 const PATH_RULE_OF = new Map([
@@ -20,6 +17,19 @@ const TOOLS = new Map(
     (tool) => [tool.toLowerCase(), tool],
   ),
 );
+
+/** Other agents' names for its tools, in lower case and with no `_`. */
+const FOREIGN_TOOLS = new Map(
+  Object.entries({
+    Bash: 'shell command runcommand runshellcommand shelltool',
+    Read: 'readfile',
+    Edit: 'editfile writefile',
+    WebFetch: 'fetch readurl',
+  }).flatMap(([tool, names]) => names.split(' ').map((name) => [name, tool])),
+);
+
+/** The input that a tool's plain rules test, and which therefore cannot be named. */
+const MAIN_INPUT = /^(?:file_path|notebook_path|path|url)\s*:\s*/;
 
 const SKIPPED: Record<Malformation, string> = {
   empty: 'it is empty',
@@ -53,11 +63,14 @@ function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: 
   if (malformed === 'no-domain') return spelled(tool, { why, specifiers: domainOf(specifier) });
   if (malformed === 'prefix-on-path') return spelled(tool, { why, specifiers: [specifier.replace(/:\*+/g, '*')] });
   if (malformed === 'search-wildcard') return { why };
-  return { why, spellings: malformed === 'unclosed' && !text.includes(')') ? [`${text})`] : undefined };
+  if (malformed !== 'unclosed') return { why };
+  // `Bash(helm uninstall)*` has its wildcard on the wrong side.
+  const [, inside, wildcard] = /^([^)]*)\)( ?\*|:\*)$/.exec(text) ?? [];
+  return { why, spellings: inside ? [`${inside}${wildcard})`] : text.includes(')') ? undefined : [`${text})`] };
 }
 
 /** The first thing that is wrong. A spelling may still have another. */
-function firstDeath(rule: LayerRule, parsed: ParsedRule, place: Place): Death | undefined {
+function firstDeath(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): Death | undefined {
   const { text, list } = rule;
   const { tool, specifier, malformed } = parsed;
   if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
@@ -66,6 +79,25 @@ function firstDeath(rule: LayerRule, parsed: ParsedRule, place: Place): Death | 
   if (known && name !== tool) return colonForm(known, text.slice(name.length + 1).trim());
   if (known && known !== tool) {
     return { why: `the tool is spelled ${known}`, spellings: [known + text.slice(tool.length)] };
+  }
+  const meant = FOREIGN_TOOLS.get(tool.toLowerCase().replaceAll('_', ''));
+  if (meant) {
+    // In the agents that spell it so, a command covers its arguments too.
+    const tail = meant === 'Bash' && list !== 'allow' && specifier?.includes('*') === false ? ' *' : '';
+    return {
+      why: `Claude Code has no tool named ${tool}`,
+      spellings: [formatRule(meant, specifier && specifier + tail)],
+    };
+  }
+  if (tool.startsWith('mcp__') && !malformed && /[.:\s]/.test(tool) && !/\.\*/.test(tool)) {
+    const why = 'Claude Code spells MCP names with "_" for a dot, colon or space';
+    return { why, spellings: [mcpName(tool) + text.slice(tool.length)] };
+  }
+  if (/^mcp__.*\.\*$/.test(tool))
+    return { why: 'it is a regular expression, and the only wildcard is *', spellings: [`${tool.slice(0, -2)}*`] };
+  if (known && specifier && (PATH_RULE_OF.has(tool) || tool === 'WebFetch') && MAIN_INPUT.test(specifier)) {
+    const why = "a tool's path or URL cannot be tested by the name of its input";
+    return spelled(tool, { why, specifiers: [specifier.replace(MAIN_INPUT, '').replace(/^\/(?!\/)/, '//')] });
   }
   if (/[\s/]|^\./.test(tool) && malformed !== 'empty') return { why: SKIPPED['lowercase-tool'] };
   if (malformed) return skipped(text, parsed, malformed);
@@ -86,13 +118,16 @@ const MAX_STEPS = 6;
 const MAX_SPELLINGS = 16;
 
 /** Mends one flaw after another, so that `write(*.{a,b}` ends as `Edit(*.a)` and `Edit(*.b)`. */
-export function deathOf(rule: LayerRule, parsed: ParsedRule, place: Place): Death | undefined {
+export function deathOf(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): Death | undefined {
   const death = firstDeath(rule, parsed, place);
   if (!death) return undefined;
   let { spellings } = death;
   for (let step = 0; spellings && step < MAX_STEPS && spellings.length <= MAX_SPELLINGS; step++) {
     const next = spellings.map((text) => firstDeath({ ...rule, text }, parseRule(text, rule.list), place));
-    if (next.every((each) => each === undefined)) return { why: death.why, spellings };
+    if (next.every((each) => each === undefined)) {
+      if (spellings.every((text) => matchesOwnExample({ ...rule, text }, place))) return { why: death.why, spellings };
+      break;
+    }
     if (next.some((each) => each && !each.spellings)) break;
     spellings = spellings.flatMap((text, index) => next[index]?.spellings ?? text);
   }

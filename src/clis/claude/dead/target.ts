@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Place } from '../../../model/place.ts';
-import type { LayerRule } from '../layers.ts';
+import type { Layer, LayerRule } from '../layers.ts';
+import { posixPath } from '../match/path-pattern.ts';
 import type { Flaw } from './command.ts';
 
 /** Only for a regular expression of plain text and `.*`. One that starts with `.*` or `/` means the whole disk. */
@@ -12,19 +13,34 @@ export function pathOfRegex(regex: string): string[] | undefined {
   return [glob.startsWith('*') ? `//**/${glob.replace(/^\*\//, '')}` : glob.replace(/^\/(?!\/)/, '//')];
 }
 
-const PERSONAL_ROOT = /^\/(?:home|Users)\/[^/]+\//;
-/** A repository may have an `etc` of its own, so only an ask or deny is taken to mean the system's. */
-const SYSTEM_ROOT = /^\/(?:etc|usr|var|root|opt|sbin|boot|proc|sys|System|Library)(?:\/|$)/;
+/** A rule, and as much of its file as gives it a meaning. */
+export type WrittenRule = Pick<LayerRule, 'text' | 'list'> & { layer: Pick<Layer, 'scope' | 'anchor'> };
+export type Whereabouts = Pick<Place, 'cwd' | 'root' | 'home'> & Partial<Pick<Place, 'disk'>>;
 
-function meansAbsolute(path: string, { list, layer }: LayerRule, { cwd, root = cwd, home, disk }: Place): boolean {
+const PERSONAL_ROOT = /^\/(?:home|Users)\/[^/]+\//;
+/** A repository may have an `etc` of its own, so there only an ask or deny is taken to mean the system's. */
+const SYSTEM_ROOT = /^\/(?:etc|usr|var|root|opt|sbin|boot|proc|sys|tmp|mnt|srv|System|Library|Volumes)(?:\/|$)/;
+/** What Claude Code keeps, or may come to keep, beside the user's settings. */
+const USER_FOLDER =
+  /^\/(?:[*?[.]|(?:settings|CLAUDE|history|keybindings)\b|(?:agents|commands|hooks|memory|plans|plugins|projects|rules|skills|todos)(?:\/|$))/;
+
+/** The spelling for a `/x` that cannot mean what it says: `x` in the folder that its file's rules start at. */
+function slashMeant(
+  path: string,
+  { list, layer }: WrittenRule,
+  { cwd, root = cwd, home, disk }: Whereabouts,
+): string | undefined {
   const inside = [root, home].some((folder) => folder.length > 1 && path.startsWith(`${folder}/`));
-  if (!inside && !PERSONAL_ROOT.test(path) && !(list !== 'allow' && SYSTEM_ROOT.test(path))) return false;
-  // Nothing in the repository goes by that name.
+  const inUserFile = layer.scope === 'user';
+  const isAbsolute = inside || PERSONAL_ROOT.test(path) || ((list !== 'allow' || inUserFile) && SYSTEM_ROOT.test(path));
+  if (!isAbsolute && (!inUserFile || !disk || USER_FOLDER.test(path))) return undefined;
   const [, top = ''] = path.split('/', 2);
-  return !disk.list(join(layer.anchor, inside ? path.slice(0, home.length) : top)).length;
+  const named = join(layer.anchor, inside ? path.slice(0, home.length) : top);
+  if (isAbsolute ? disk?.list(named).length : disk?.stat(named)) return undefined;
+  return isAbsolute || disk?.stat(`/${top}`) ? `/${path}` : `.${path}`;
 }
 
-export function pathFlaw(path: string, rule: LayerRule, place: Place): Flaw | undefined {
+export function pathFlaw(path: string, rule: WrittenRule, place: Whereabouts): Flaw | undefined {
   if (path.startsWith('!')) return undefined;
   if (/^\^|^\.\*(?:\\\.|\/.*\.\*$)|\\\.\w+\$$/.test(path)) {
     return { why: 'it is a regular expression, and paths take gitignore patterns', specifiers: pathOfRegex(path) };
@@ -39,11 +55,13 @@ export function pathFlaw(path: string, rule: LayerRule, place: Place): Flaw | un
   if (/^(?:~|\.\/?)$/.test(path)) {
     return { why: 'it names no file', specifiers: [path === '~' ? '~/**' : '**'] };
   }
-  if (path.startsWith('/') && meansAbsolute(path, rule, place)) {
-    const start = rule.layer.scope === 'user' ? "the settings file's folder" : 'the project folder';
-    return { why: `one slash starts at ${start}, and an absolute path needs two`, specifiers: [`/${path}`] };
+  if (/^[a-z]:[\\/]/i.test(path)) {
+    return { why: 'a path takes no drive letter, and C:\\x is spelled //c/x', specifiers: [`/${posixPath(path)}`] };
   }
-  return undefined;
+  const meant = /^\/[^/]/.test(path) ? slashMeant(path, rule, place) : undefined;
+  if (!meant) return undefined;
+  const start = rule.layer.scope === 'user' ? "the settings file's folder" : 'the project folder';
+  return { why: `one slash starts at ${start}, and an absolute path needs two`, specifiers: [meant] };
 }
 
 /** A URL with a path or a port has no clear spelling, as a rule would take in its whole host. */

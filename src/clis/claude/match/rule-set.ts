@@ -1,11 +1,11 @@
 import { addTo } from '../../../basics/collections.ts';
 import type { Effect } from '../../../model/rule.ts';
+import { literalIndex } from '../../../text/literal-index.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import type { LayerRule } from '../layers.ts';
 import { parseRule } from '../rule.ts';
 import { collapse, commandPattern, matchesCommand } from './command-pattern.ts';
 import { hostPattern, matchesHost } from './host-pattern.ts';
-import { literalIndex } from './literal-index.ts';
 import { comparable, matchDepths, type PathPattern, pathLiterals, pathPattern } from './path-pattern.ts';
 
 /** Each question gives the matching rules of one list, in their given order. */

@@ -1,6 +1,7 @@
+import { valueAt } from '../../../documents/json-value.ts';
 import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
-import { EFFECTS } from '../../../model/rule.ts';
+import { EFFECTS, type Rule } from '../../../model/rule.ts';
 import { shortPath } from '../../../text/path.ts';
 import { deathOf } from '../dead/index.ts';
 import {
@@ -34,6 +35,11 @@ function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place)
   const { text, list, index, layer } = rule;
   const parsed = parseRule(text, list);
   const dead = deathOf(rule, parsed, place);
+  const isException = /^(?:Edit|Read)\(!/.test(text);
+  const meaningOfSpelling = (spelling: string): Rule[] => {
+    const { meaning, partial } = meaningOf({ ...rule, text: spelling }, parseRule(spelling, list), place);
+    return partial ? [{ effect: list, tool: 'native', cli: 'claude', pattern: spelling }] : meaning;
+  };
   return {
     scope: layer.scope,
     file: layer.file,
@@ -42,11 +48,31 @@ function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place)
     effect: list,
     text,
     precedence: EFFECTS.indexOf(list),
-    address: { kind: 'element', path: ['permissions', list], value: text, index },
-    dead,
-    ...(dead || parsed.malformed ? { meaning: [] } : meaningOf(rule, parsed, place)),
+    address: isException ? undefined : { kind: 'element', path: ['permissions', list], value: text, index },
+    dead: dead && { ...dead, meant: dead.spellings?.flatMap(meaningOfSpelling) },
+    ...(dead || parsed.malformed || isException ? { meaning: [] } : meaningOf(rule, parsed, place)),
   };
 }
+
+const LEGACY_KEY = 'allowed_bash_prefixes';
+
+/** A list of commands that other tools have written here, and that Claude Code has never read. */
+const legacyRules = ({ scope, file, document }: Layer): NativeRule[] =>
+  [[LEGACY_KEY], ['permissions', LEGACY_KEY]].flatMap((path) => {
+    const value = valueAt(document.value, path);
+    if (value === undefined) return [];
+    return {
+      scope,
+      file,
+      line: () => document.lineOf(path),
+      effect: 'allow',
+      text: LEGACY_KEY,
+      meaning: [],
+      precedence: 0,
+      address: { kind: 'member', path, value },
+      dead: { why: 'Claude Code does not read this key' },
+    };
+  });
 
 /** A `!` rule takes paths back from the relative rules before it in its list. */
 function markExceptions(rules: NativeRule[]): void {
@@ -86,7 +112,7 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
     cli: 'claude',
     place,
     files: [...files.map(({ layer: { scope, file }, skipped }) => ({ scope, file, skipped })), ...servers.files],
-    rules: [...nativeOf.values()],
+    rules: [...nativeOf.values(), ...layers.flatMap(legacyRules)],
     settings: [...files.flatMap(({ layer, skipped }) => settingsOf(layer, skipped, place)), ...servers.settings],
     // The file that says so can be very large, and few callers ask.
     get trusted() {

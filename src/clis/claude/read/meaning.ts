@@ -2,11 +2,13 @@ import type { NativeRule } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
 import type { Anchor, Rule } from '../../../model/rule.ts';
 import { globQuote } from '../../../text/quote.ts';
-import type { LayerRule } from '../layers.ts';
+import type { WrittenRule } from '../dead/target.ts';
 import { commandPattern } from '../match/command-pattern.ts';
 import { hostPattern } from '../match/host-pattern.ts';
 import { pathSegments, posixPath } from '../match/path-pattern.ts';
 import { type ParsedRule, testsParameter } from '../rule.ts';
+
+type Folders = Pick<Place, 'root' | 'checkout' | 'home'>;
 
 /** `partial` as in `NativeRule`. */
 type Reach = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };
@@ -31,8 +33,8 @@ function commandReach(specifier: string): Reach {
 function pathReach(
   tool: 'edit' | 'read',
   specifier: string,
-  { list, layer }: LayerRule,
-  place: Place,
+  { list, layer }: WrittenRule,
+  place: Folders,
 ): Reach | undefined {
   const { start, segments, foldersOnly, wholeFolder } = pathSegments(specifier, list);
   if (start === '!') return undefined;
@@ -64,7 +66,7 @@ function mcpReach({ tool, specifier }: ParsedRule): Reach | undefined {
   return server.includes('*') ? undefined : { tool: 'mcp', pattern: server, partial: true };
 }
 
-function reachOf(rule: LayerRule, parsed: ParsedRule, place: Place): Reach | undefined {
+function reachOf(rule: WrittenRule, parsed: ParsedRule, place: Folders): Reach | undefined {
   const { tool, specifier } = parsed;
   if (tool.startsWith('mcp__')) return mcpReach(parsed);
   if (specifier === undefined) {
@@ -81,7 +83,11 @@ function reachOf(rule: LayerRule, parsed: ParsedRule, place: Place): Reach | und
 }
 
 /** What a well-formed rule matches, in neutral terms. */
-export function meaningOf(rule: LayerRule, parsed: ParsedRule, place: Place): Pick<NativeRule, 'meaning' | 'partial'> {
+export function meaningOf(
+  rule: WrittenRule,
+  parsed: ParsedRule,
+  place: Folders,
+): Pick<NativeRule, 'meaning' | 'partial'> {
   const effect = rule.list;
   if (rule.text === '*') {
     return {

@@ -2,7 +2,10 @@ import type { Skipped } from '../../../model/config.ts';
 import type { Layer } from '../layers.ts';
 
 export const whyIgnored = ({ inert }: Layer): Skipped | undefined =>
-  inert && { cause: 'invalid', why: `Claude Code ignores the whole file over ${inert.cause} on line ${inert.line}` };
+  inert && {
+    cause: 'invalid',
+    why: `Claude Code ignores the whole file over ${inert.cause} on line ${inert.line} (${inert.fix.replace(/\.$/, '')})`,
+  };
 
 const WAITING = { shared: 'a shared file', tracked: 'a file that git tracks', symlink: 'a linked file' };
 
