@@ -3,9 +3,10 @@ import { audit, faults } from './checks.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
+import { type CopilotConfig, read } from './read.ts';
 import { translate } from './translate.ts';
 
-export const cli: WrittenCli = {
+export const cli: WrittenCli<CopilotConfig> = {
   name: 'copilot',
   title: 'GitHub Copilot CLI',
   provedAgainst: ['1.0.102'],
@@ -15,7 +16,9 @@ export const cli: WrittenCli = {
     { file: HOOK_FILE, format: 'json', keys: ['version', HOOK_LIST.join('.')] },
   ],
   noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
+  reaches: { subfolders: true, worktrees: false },
   hook,
+  read,
   translate,
   faults,
   audit,

@@ -1,11 +1,15 @@
 import { dirname, join } from 'node:path';
+import { isObject } from '../../documents/json-value.ts';
+import type { Scope } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { absolute } from '../../text/path.ts';
-import { lastSet, readSettings, type SettingsFile } from '../settings-file.ts';
-import { isListed } from '../trusted-folders.ts';
+import { absolute, within } from '../../text/path.ts';
+import { type Layer, membersOf } from '../layer.ts';
+import { lastSet, readSettings } from '../settings-file.ts';
 
 export const SETTINGS = '.qwen/settings.json';
 export const VERSION = 4;
+export const MODE_KEY = ['tools', 'approvalMode'];
 
 const SYSTEM_FOLDERS: Record<string, string> = {
   darwin: '/Library/Application Support/QwenCode',
@@ -13,6 +17,8 @@ const SYSTEM_FOLDERS: Record<string, string> = {
 };
 
 const userFolder = ({ env, home, cwd }: Place): string => absolute(env.QWEN_HOME || '~/.qwen', cwd, home);
+
+export const userSettingsFile = (place: Place): string => join(userFolder(place), 'settings.json');
 
 const systemFile = ({ env, platform }: Place): string =>
   env.QWEN_CODE_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDERS[platform] ?? '/etc/qwen-code', 'settings.json');
@@ -24,16 +30,45 @@ export const trustFile = (place: Place): string =>
   place.env.QWEN_CODE_TRUSTED_FOLDERS_PATH || join(userFolder(place), 'trustedFolders.json');
 
 /** In the order in which they are merged. Without `folder`, the project's file is left out. */
-export const layersOf = (place: Place, folder?: string): SettingsFile[] =>
-  [
-    defaultsFile(place),
-    join(userFolder(place), 'settings.json'),
-    ...(folder ? [join(folder, SETTINGS)] : []),
-    systemFile(place),
-  ].map((file) => readSettings(place, file));
+export function layersOf(place: Place, folder?: string): Layer[] {
+  const layer = (scope: Scope, file: string): Layer => ({ scope, ...readSettings(place, file) });
+  return [
+    layer('managed', defaultsFile(place)),
+    layer('user', userSettingsFile(place)),
+    ...(folder && folder !== place.home ? [layer('shared', join(folder, SETTINGS))] : []),
+    layer('managed', systemFile(place)),
+  ];
+}
 
-export const isTrusted = (place: Place, folder: string): boolean =>
-  !lastSet(layersOf(place), 'security', 'folderTrust', 'enabled').value || isListed(place, trustFile(place), folder);
+/** Top-level keys of the first format that bear on what the agent may do, or are common in it. */
+const OLD_KEYS =
+  /^(?:(?:allowed|core|exclude)Tools|(?:allow|exclude)MCPServers|approvalMode|autoAccept|sandbox|folderTrust\w*|includeDirectories|excludedProjectEnvVars|\w+AuthType|model|theme|contextFileName|usageStatisticsEnabled|fileFiltering|checkpointing|contentGenerator|vimMode|preferredEditor|maxSessionTurns|sessionTokenLimit|tavilyApiKey|disable(?!AllHooks)[A-Z]\w+|(?:hide|show|skip|use|enable)[A-Z]\w+|\w+Command)$/;
+
+/** Qwen Code converts such a file's flat keys at its next start. In any other file it ignores them. */
+export const isFirstFormat = (value: Json | undefined): boolean =>
+  isObject(value) &&
+  !(typeof value.$version === 'number' && value.$version >= 2) &&
+  Object.entries(value).some(([key, it]) => OLD_KEYS.test(key) && !(key === 'model' && isObject(it)));
+
+export function usesTrust(place: Place): boolean {
+  const layers = layersOf(place);
+  const flat = layers.filter(({ value }) => isFirstFormat(value));
+  return Boolean(lastSet(layers, 'security', 'folderTrust', 'enabled').value ?? lastSet(flat, 'folderTrust').value);
+}
+
+/** The deepest listed folder that holds this one decides, and an untrusted one wins a tie. */
+export function isTrusted(place: Place, folder: string): boolean {
+  if (!usesTrust(place)) return true;
+  const [decisive] = membersOf(readSettings(place, trustFile(place)).value)
+    .filter(([, level]) => level === 'TRUST_FOLDER' || level === 'TRUST_PARENT' || level === 'DO_NOT_TRUST')
+    .map(([path, level]) => {
+      const listed = absolute(level === 'TRUST_PARENT' ? dirname(path) : path, place.cwd, '~');
+      return { path: place.disk.realpath(listed) ?? listed, trusted: level !== 'DO_NOT_TRUST' };
+    })
+    .filter(({ path }) => within(path, folder) !== undefined)
+    .sort((a, b) => b.path.length - a.path.length || Number(a.trusted) - Number(b.trusted));
+  return decisive?.trusted ?? false;
+}
 
 /** The variable that makes Qwen Code skip all settings, if one is set. */
 export const settingsOff = ({ env }: Place): string | undefined =>

@@ -3,9 +3,10 @@ import { audit, faults } from './checks.ts';
 import { SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
+import { type QwenConfig, read } from './read.ts';
 import { translate } from './translate.ts';
 
-export const cli: WrittenCli = {
+export const cli: WrittenCli<QwenConfig> = {
   name: 'qwen',
   title: 'Qwen Code',
   provedAgainst: ['0.24.4'],
@@ -18,7 +19,11 @@ export const cli: WrittenCli = {
       keys: ['$version', 'permissions', 'context.includeDirectories', 'tools.approvalMode'],
     },
   ],
+  projectNames: ['.qwen'],
+  reaches: { subfolders: false, worktrees: false },
+  allowsNeedHook: true,
   hook,
+  read,
   translate,
   faults,
   audit,

@@ -1,0 +1,101 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { JSONC } from '../../documents/json-read.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Scope, Skipped } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
+import { within } from '../../text/path.ts';
+import type { Layer } from '../layer.ts';
+import { readSettings, type SettingsFile, stringsIn } from '../settings-file.ts';
+import { SETTINGS_FILES, userFolder } from './files.ts';
+
+/** The files that exist, by what they hold. */
+export interface Layers {
+  /** The user's, then the project's. The last that sets a key wins. */
+  settings: Layer[];
+  /** Claude Code's settings, of which Copilot takes the hooks and plugins. */
+  borrowed: Layer[];
+  hooks: Layer[];
+  servers: Layer[];
+  approvals: Layer[];
+  trusted: boolean;
+}
+
+const isList = (value: Json): boolean => Array.isArray(value) && value.every((it) => typeof it === 'string');
+const TYPES: Record<string, [fits: (value: Json) => boolean, kind: string]> = {
+  deniedUrls: [isList, 'a list of strings'],
+  hookDirectories: [isList, 'a list of strings'],
+  disabledMcpServers: [isList, 'a list of strings'],
+  disableAllHooks: [(value) => typeof value === 'boolean', 'true or false'],
+  hooks: [isObject, 'an object'],
+};
+
+/** What makes Copilot drop a whole file. */
+function flawOf({ problem, hasBom, value }: SettingsFile, scope: Scope): string | undefined {
+  if (problem) return `it holds ${problem.cause}`;
+  if (scope === 'user') return undefined;
+  if (hasBom) return 'it starts with a byte order mark';
+  const [wrong] = Object.entries(TYPES).filter(([key, [fits]]) => {
+    const given = valueAt(value, [key]);
+    return given !== undefined && given !== null && !fits(given);
+  });
+  return wrong && `${wrong[0]} is not ${wrong[1][1]}`;
+}
+
+export function layersAt(place: Place, assumeTrust: boolean): Layers {
+  const { cwd, disk, platform } = place;
+  const [home, top] = [resolve(cwd, userFolder(place)), place.checkout ?? cwd];
+  const open = (scope: Scope, file: string, reason?: Skipped): Layer[] => {
+    if (!disk.read(file)) return [];
+    const document = readSettings(place, file, scope === 'user' ? JSONC : {});
+    const flaw = flawOf(document, scope);
+    const skipped: Skipped | undefined = flaw
+      ? { cause: 'invalid', why: `${flaw}, so Copilot drops the file` }
+      : reason;
+    return [{ scope, ...document, skipped }];
+  };
+  const user = (name: string): Layer[] => open('user', join(home, name));
+  const jsonIn = (folder: string): string[] =>
+    disk
+      .list(folder)
+      .flatMap(({ name, kind }) => (name.endsWith('.json') && kind !== 'folder' ? join(folder, name) : []));
+
+  const [state, own] = [user('config.json'), user('settings.json')];
+  const caseless = (path: string): string => (platform === 'win32' ? path.toLowerCase() : path);
+  // A worktree has the trust of its main checkout.
+  const holdsUs = (folder: string): boolean =>
+    isAbsolute(folder) &&
+    [cwd, place.root ?? cwd].some(
+      (it) => within(caseless(disk.realpath(folder) ?? folder), caseless(it)) !== undefined,
+    );
+  const trusted =
+    assumeTrust ||
+    ['trustedFolders', 'trusted_folders'].some((key) => stringsIn(valueAt(state[0]?.value, [key])).some(holdsUs));
+  const untrusted: Skipped | undefined = trusted
+    ? undefined
+    : { cause: 'untrusted', why: 'Copilot does not trust this folder' };
+  const project = (file: string): Layer[] =>
+    open(file.endsWith('.local.json') ? 'local' : 'shared', resolve(top, file), untrusted);
+
+  const borrowed = SETTINGS_FILES.filter((name) => name.startsWith('.claude/')).flatMap(project);
+  const settings = [...state, ...own, ...SETTINGS_FILES.filter((name) => name.startsWith('.github/')).flatMap(project)];
+  const hookFolders = settings.flatMap(({ value, skipped }) =>
+    skipped?.cause === 'invalid' ? [] : stringsIn(valueAt(value, ['hookDirectories'])),
+  );
+  return {
+    settings,
+    borrowed,
+    hooks: [
+      ...jsonIn(join(home, 'hooks')).flatMap((file) => open('user', file)),
+      ...[...new Set(['.github/hooks', ...hookFolders].map((it) => resolve(top, it)))].flatMap(jsonIn).flatMap(project),
+    ],
+    servers: [
+      ...user('mcp-config.json'),
+      ...[...new Set([join(cwd, '.mcp.json'), join(top, '.mcp.json')]), '.github/mcp.json', '.github/lsp.json'].flatMap(
+        project,
+      ),
+    ],
+    approvals: user('permissions-config.json'),
+    trusted,
+  };
+}

@@ -1,0 +1,46 @@
+import { valueAt } from '../documents/json-value.ts';
+import type { Setting, Skipped } from '../model/config.ts';
+import type { Json } from '../model/entry.ts';
+import { shellQuote } from '../text/quote.ts';
+import { elementsOf, type Layer, membersOf, sourceIn } from './layer.ts';
+import { stringsIn } from './settings-file.ts';
+
+/** Variables that choose the code that a program loads, or where it connects. Other values may be secrets. */
+export const STEERS =
+  /^(?:PATH|BASH_ENV|NODE_(?:OPTIONS|PATH)|(?:LD|DYLD)_\w+|PYTHON(?:PATH|STARTUP)|\w*(?:REGISTRY|INDEX_URL))$/i;
+
+/** What a hook or an MCP server starts, as a command line, or else its address or prompt. */
+function startedBy(declaration: Json): string | undefined {
+  const at = (key: string): Json | undefined => valueAt(declaration, [key]);
+  const first = (...keys: string[]): string | undefined => keys.map(at).find((value) => typeof value === 'string');
+  const program = first('bash', 'exec', 'command', 'powershell');
+  if (program === undefined) return first('httpUrl', 'url', 'tcp', 'prompt');
+  const variables = membersOf(at('env')).filter(([name]) => STEERS.test(name));
+  return [
+    ...variables.map(([name, value]) => `${name}=${shellQuote(String(value))}`),
+    program,
+    ...stringsIn(at('args')).map(shellQuote),
+  ].join(' ');
+}
+
+/** The handlers under `hooks`, whether they stand in groups with a matcher or on their own. */
+export function hooksIn(layer: Layer, off?: Skipped): Setting[] {
+  return membersOf(valueAt(layer.value, ['hooks'])).flatMap(([event, groups]) =>
+    elementsOf(groups).flatMap((group, index) => {
+      const [inner, matcher] = [valueAt(group, ['hooks']), valueAt(group, ['matcher'])];
+      const key = ['hooks', event, ...stringsIn(matcher).filter((text) => !/^(?:\.?\*)?$/.test(text))].join('.');
+      return (inner ? elementsOf(inner) : [group]).flatMap((handler, position): Setting[] => {
+        const value = startedBy(handler);
+        const source = sourceIn(layer, ['hooks', event, index, 'hooks', position], off);
+        const blocks = /^preToolUse$/i.test(event) && valueAt(handler, ['async']) !== true;
+        return value === undefined ? [] : [{ ...source, kind: 'hook', key, value, blocks }];
+      });
+    }),
+  );
+}
+
+export const serversIn = (layer: Layer, path: string[]): Setting[] =>
+  membersOf(valueAt(layer.value, path)).flatMap(([name, server]): Setting[] => {
+    const [value, at] = [startedBy(server), [...path, name]];
+    return value === undefined ? [] : [{ ...sourceIn(layer, at), kind: 'mcp-server', key: at.join('.'), value }];
+  });

@@ -1,0 +1,147 @@
+import { join } from 'node:path';
+import type { KeyPath } from '../../documents/json-read.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Skipped, Source } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Place } from '../../model/place.ts';
+import { elementsOf, type Layer, sourceIn } from '../layer.ts';
+import { readSettings, syntaxFaults, VARIABLE } from '../settings-file.ts';
+import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, settingsOff } from './files.ts';
+
+export const UNTRUSTED: Skipped = { cause: 'untrusted', why: 'Qwen Code does not trust this folder' };
+
+/** One file's value for a key. `path` is where it really stands, which may be a flat key of the first format. */
+export interface Written {
+  value: Json;
+  path: string[];
+  layer: Layer;
+  sourceAt(...rest: KeyPath): Source;
+}
+
+export const FLAT_KEYS: Record<string, string> = {
+  'tools.allowed': 'allowedTools',
+  'tools.core': 'coreTools',
+  'tools.exclude': 'excludeTools',
+  'tools.approvalMode': 'approvalMode',
+  'tools.sandbox': 'sandbox',
+  'tools.discoveryCommand': 'toolDiscoveryCommand',
+  'tools.callCommand': 'toolCallCommand',
+  'mcp.allowed': 'allowMCPServers',
+  'mcp.excluded': 'excludeMCPServers',
+  'mcp.serverCommand': 'mcpServerCommand',
+  'context.includeDirectories': 'includeDirectories',
+};
+
+/** Lists that all files add to. For any other key, the last file that sets it wins. */
+const JOINED =
+  /^(?:permissions\.(?:allow|ask|deny|autoMode\.hints\..*)|tools\.(?:exclude|disabled)|mcp\.(?:allowed|excluded)|context\.includeDirectories)$/;
+const RULE_LISTS = ['permissions.allow', 'permissions.ask', 'permissions.deny', 'tools.allowed', 'tools.exclude'];
+
+export const MODE_LOOSENESS = { plan: -2, default: -1, auto: 0, 'auto-edit': 1, yolo: 2 };
+export type ApprovalMode = keyof typeof MODE_LOOSENESS;
+
+export function modeNamed(value: Json | undefined): ApprovalMode | undefined {
+  const name = String(value)
+    .trim()
+    .toLowerCase()
+    .replace(/^auto_?edit$/, 'auto-edit');
+  return Object.hasOwn(MODE_LOOSENESS, name) ? (name as ApprovalMode) : undefined;
+}
+
+export const expanded = (text: string, { env }: Place): string =>
+  text.replace(VARIABLE, (all, plain, braced, fallback) => (fallback ? all : (env[plain ?? braced] ?? all)));
+
+/** Why Qwen Code drops this file, or stops at it. */
+export function faultsOf(layer: Layer): Finding[] {
+  const { file, value, problem, scope, lineOf } = layer;
+  const stops = 'Qwen Code does not start';
+  const resets = problem && scope === 'shared';
+  const found = syntaxFaults(layer, resets ? 'Qwen Code would reset the file and run without its rules' : stops);
+  const add = (path: KeyPath, cause: string, remedy: string): unknown =>
+    found.push({
+      code: 'file-invalid',
+      name: cause,
+      detail: `${cause}, so ${stops}.`,
+      remedy,
+      file,
+      line: lineOf(path),
+    });
+  for (const key of RULE_LISTS) {
+    const list = valueAt(value, key.split('.'));
+    if (list !== undefined && list !== null && typeof list !== 'string' && !Array.isArray(list))
+      add(key.split('.'), `${key} is not a list`, 'Make it a list of rules, [...].');
+    const index = elementsOf(list).findIndex((rule) => rule && typeof rule !== 'string');
+    if (index >= 0) add([...key.split('.'), index], `a rule in ${key} is not a string`, 'Write it as "Tool(pattern)".');
+  }
+  const mode = valueAt(value, MODE_KEY);
+  if (mode && !modeNamed(mode) && !String(mode).includes('$'))
+    add(MODE_KEY, `${JSON.stringify(mode)} is not a mode`, `Use one of ${Object.keys(MODE_LOOSENESS).join(', ')}.`);
+  return found;
+}
+
+/** The files that exist: first those that a start here does not read, then the rest in the order of merging. */
+export function layersAt(place: Place, trusted: boolean): Layer[] {
+  const { cwd, checkout, root, disk } = place;
+  const off = settingsOff(place);
+  const skippedOf = (layer: Layer): Skipped | undefined => {
+    const [fault] = faultsOf(layer);
+    if (fault) return { cause: 'invalid', why: fault.detail.replace(/\.$/, '') };
+    if (off) return { cause: 'overruled', why: `${off} makes Qwen Code skip all settings` };
+    return layer.scope === 'shared' && !trusted ? UNTRUSTED : undefined;
+  };
+  const unread = (scope: Layer['scope'], file: string, why: string): Layer => ({
+    scope,
+    ...readSettings(place, file),
+    skipped: { cause: 'unread', why },
+  });
+  // A worktree's own copy stands for the main checkout's.
+  const top = [checkout, root].find((folder) => folder && disk.read(join(folder, SETTINGS)));
+  return [
+    ...(top && top !== cwd && top !== place.home
+      ? [unread('shared', join(top, SETTINGS), 'Qwen Code reads only the settings of the folder that it starts in')]
+      : []),
+    unread('local', join(cwd, '.qwen', 'settings.local.json'), 'Qwen Code never reads settings.local.json'),
+    ...layersOf(place, cwd).map((layer) => ({ ...layer, skipped: skippedOf(layer) })),
+  ].filter(({ file }) => disk.read(file));
+}
+
+/** `"permissions": null` in a later file wipes all that the earlier ones have under that key. */
+const wipes = ({ value }: Layer, path: string[]): boolean =>
+  path.slice(1).some((_, depth) => {
+    const above = valueAt(value, path.slice(0, depth + 1));
+    return above !== undefined && !isObject(above);
+  });
+
+/** Each file's value for a key, with `skipped` on those that do not count. */
+export function writtenAt(layers: Layer[], path: string[]): Written[] {
+  const key = path.join('.');
+  const flat = FLAT_KEYS[key];
+  const paths = flat ? [path, [flat]] : [path];
+  const counts = (layer: Layer, at: string[]): boolean =>
+    at === path
+      ? !(flat && isFirstFormat(layer.value) && valueAt(layer.value, [flat]) !== undefined)
+      : isFirstFormat(layer.value);
+  const replaces = (layer: Layer): boolean =>
+    !layer.skipped &&
+    (wipes(layer, path) ||
+      (!JOINED.test(key) && paths.some((at) => valueAt(layer.value, at) !== undefined && counts(layer, at))));
+  return layers.flatMap((layer, index) =>
+    paths.flatMap((at): Written[] => {
+      const value = valueAt(layer.value, at);
+      if (value === undefined) return [];
+      const later = layers.slice(index + 1).find(replaces);
+      let reason: Skipped | undefined = later && { cause: 'overruled', why: `${later.file} replaces ${key}` };
+      if (!counts(layer, at)) {
+        reason =
+          at === path
+            ? { cause: 'overruled', why: `${flat} replaces ${key}` }
+            : { cause: 'unread', why: `Qwen Code reads ${key}, not ${flat}, in a file with a $version` };
+      }
+      return [{ value, path: at, layer, sourceAt: (...rest) => sourceIn(layer, [...at, ...rest], reason) }];
+    }),
+  );
+}
+
+export const inForceAt = (layers: Layer[], path: string[]): Written[] =>
+  writtenAt(layers, path).filter(({ sourceAt }) => !sourceAt().skipped);
