@@ -1,25 +1,7 @@
-import { resolve } from 'node:path';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { type TransformOptions, transform } from 'esbuild';
 import { type OutputOptions, type Plugin, rollup } from 'rollup';
-
-/** Each file says why it stands in. */
-const STAND_INS: [name: RegExp, importer: RegExp, file: string][] = [
-  [/^debug$/, /./, 'scripts/build/no-debug.cjs'],
-  [/^signal-exit$/, /./, 'scripts/build/no-signal-exit.cjs'],
-  [/^(fs|node:crypto|worker_threads)$/, /write-file-atomic/, 'scripts/build/lean-builtins.cjs'],
-  // Its entry point would bring a second copy, for Node 6.
-  [/^prompts$/, /./, 'node_modules/prompts/lib/index.js'],
-];
-
-const standIns: Plugin = {
-  name: 'stand-ins',
-  resolveId(name, importer = '') {
-    const file = STAND_INS.find(([names, importers]) => names.test(name) && importers.test(importer))?.[2];
-    return file && resolve(file);
-  },
-};
 
 const esbuild = (wrapper: TransformOptions): Plugin => ({
   name: 'esbuild',
@@ -39,7 +21,7 @@ export async function bundle(
 ): Promise<string[]> {
   const build = await rollup({
     input,
-    plugins: [standIns, nodeResolve({ exportConditions: ['node'] }), esbuild(wrapper), commonjs()],
+    plugins: [nodeResolve({ exportConditions: ['node'] }), esbuild(wrapper), commonjs()],
     preserveEntrySignatures: 'allow-extension',
     // Unused, jsonc-parser's formatter would still build its string tables on every run.
     treeshake: { moduleSideEffects: (id) => !id.includes('jsonc-parser') },

@@ -1,4 +1,15 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { errorCode, Refusal } from '../basics/errors.ts';
 import { failure } from '../basics/failure.ts';
 import { MAX_FILE_BYTES } from '../basics/limits.ts';
@@ -16,13 +27,35 @@ function unlessMissing<T>(path: string, action: () => T): T | undefined {
   }
 }
 
+const CHUNK_BYTES = 4096;
+
+/** Null if there is more. It does not wait for a file that has nothing to give yet. */
+function readAtMost(path: string, expected: number, most: number): Buffer | null {
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    let buffer = Buffer.allocUnsafe(expected + CHUNK_BYTES);
+    for (let length = 0; length <= most; ) {
+      if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(2 * length, most + CHUNK_BYTES));
+      const count = readSync(descriptor, buffer, length, buffer.length - length, null);
+      if (count === 0) return buffer.subarray(0, length);
+      length += count;
+    }
+    return null;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | undefined {
   const stats = unlessMissing(path, () => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   // Reading a pipe would hang.
   if (!stats.isFile()) throw new Refusal(`${path} is not a regular file.`, 'Move it away, then try again.');
-  if (stats.size > limit) throw new Refusal(`${path} is over the limit of 2 MiB a file.`, 'Make it smaller.');
-  return unlessMissing(path, () => readFileSync(path));
+  // Some files under /proc claim a size of 0 and never end, so even a high limit does not let one run on.
+  const most = Math.min(limit, stats.size + MAX_FILE_BYTES);
+  const bytes = stats.size > limit ? null : unlessMissing(path, () => readAtMost(path, stats.size, most));
+  if (bytes !== null) return bytes;
+  throw new Refusal(`${path} is over the limit of ${Math.floor(most / 2 ** 20)} MiB a file.`, 'Make it smaller.');
 }
 
 export function stat(path: string): Stat | undefined {

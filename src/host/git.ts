@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import { Refusal } from '../basics/errors.ts';
 import type { Ignored } from '../model/place.ts';
@@ -12,23 +12,41 @@ interface Output {
 /** The variables by which git tells a subcommand which repository and configuration it meant. */
 const REPOSITORY_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_INDEX_FILE'];
 
-/** Every command here prints something, as simple-git waits 50 ms for one that does not. */
-async function git(cwd: string, args: string[], otherCheckout = false): Promise<Output> {
+/**
+ * A repository's own config may name programs. Of those, the commands here would run the file-system monitor, and the
+ * transport by which a partial clone fetches a missing object. Unlike `protocol.allow`, no config outranks these.
+ */
+const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+const NO_MONITOR = 'core.fsmonitor=';
+
+/** For commands that only read. Each should print something, as simple-git waits 50 ms for one that does not. */
+export async function git(cwd: string, args: string[], otherCheckout = false): Promise<Output> {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !name.endsWith('_PATHSPECS') && !(otherCheckout && REPOSITORY_VARIABLES.includes(name)),
+  );
+  const env = { ...Object.fromEntries(inherited), ...NO_FETCH };
   let output: Output = { stdout: '', stderr: '', exitCode: -1 };
   await simpleGit({
     baseDir: cwd,
     completion: { onClose: true, onExit: false },
-    allowEnvironment: Object.keys(process.env).filter(
-      (name) => !name.endsWith('_PATHSPECS') && !(otherCheckout && REPOSITORY_VARIABLES.includes(name)),
-    ),
+    config: [NO_MONITOR],
+    // The environment is the user's own, with whatever `git -c` has put in it.
+    allowEnvironment: Object.keys(env),
+    allowConfig: ['*'],
+    unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeConfigPaths: true },
     errors: (_, { stdOut, stdErr, exitCode }) => {
       output = { stdout: Buffer.concat(stdOut).toString(), stderr: Buffer.concat(stdErr).toString(), exitCode };
       return undefined;
     },
-  }).raw(args);
+  })
+    .env(env)
+    .raw(args);
   if (output.exitCode < 0) throw new Refusal('cannot start git.', 'Install git and put it on PATH.');
   return output;
 }
+
+/** There is a repository here, so going on as if there were none would give wrong answers. */
+export class UntrustedRepository extends Refusal {}
 
 export type Location = { checkout: string; gitDir: string; commonDir: string } | { problem: Refusal };
 
@@ -44,42 +62,51 @@ export async function findRepository(cwd: string): Promise<Location> {
     const [gitDir = '', commonDir = '', checkout = ''] = paths.map((path) => resolve(cwd, path));
     return { gitDir, commonDir, checkout };
   }
-  const fix = 'Run it inside the main checkout of a repository.';
-  if (bare === 'true') return { problem: new Refusal(`${cwd} is a bare repository, with no main checkout.`, fix) };
+  return { problem: whyNoCheckout(cwd, bare === 'true', stderr) };
+}
+
+function whyNoCheckout(cwd: string, isBare: boolean, stderr: string): Refusal {
+  if (isBare) {
+    const fix = 'Write the rules with --global, or start the agent in a worktree with `git setup-cli run`.';
+    return new Refusal(`${cwd} is a bare repository, with no main checkout.`, fix);
+  }
   const said = stderr.split('\n')[0]?.replace(/^fatal: /, '');
-  return { problem: new Refusal(`${cwd} is not in a git repository's work tree (git: ${said}).`, fix) };
+  // The command is the same in every language that git speaks.
+  const advice = /git config --global --add safe\.directory .*/.exec(stderr)?.[0];
+  return advice
+    ? new UntrustedRepository(`git will not read this repository (${said}).`, `If you trust its owner, run: ${advice}`)
+    : new Refusal(
+        `${cwd} is not in a git repository's work tree (git: ${said}).`,
+        'Run it inside the main checkout of a repository.',
+      );
 }
 
-const SETUP_TRACE =
-  /setup: git_dir: (.+)\n.*?setup: git_common_dir: (.+)\n.*?setup: worktree: (.+)\n.*?setup: cwd: (.+)\n/;
-
-/** Only the plain case: a work tree, and no path that git had to escape or that could pose as more lines. */
-function tracedLocation(stderr: string, cwd: string): Location | undefined {
-  const [block, gitDir = '', commonDir = '', checkout = '', from = ''] = SETUP_TRACE.exec(stderr) ?? [];
-  if (!block || block.includes('\\') || cwd.includes('\n') || !isAbsolute(checkout)) return undefined;
-  return { gitDir: resolve(from, gitDir), commonDir: resolve(from, commonDir), checkout: resolve(checkout) };
+/**
+ * The main checkout of a linked worktree. A bare repository has none, and git keeps no note of where that of a
+ * `--separate-git-dir` clone is. A submodule's is in its config.
+ */
+export async function findMainCheckout(commonDir: string): Promise<string | undefined> {
+  const setting = async (...question: string[]): Promise<string> =>
+    (await git(commonDir, ['--git-dir=.', 'config', ...question], true)).stdout.slice(0, -1);
+  const [bare, workTree] = await Promise.all([
+    setting('--type=bool', '--default=false', '--get', 'core.bare'),
+    setting('--default=', '--get', 'core.worktree'),
+  ]);
+  if (bare === 'true') return undefined;
+  return workTree ? resolve(commonDir, workTree) : folderAround(commonDir);
 }
 
-export interface Listing {
-  /** From the top of the checkout. */
-  files: string[] | Refusal;
-  /** What `findRepository` would say, if git has let it be seen. That saves a process. */
-  location?: Location;
-}
+/** `/repo` for `/repo/.git`. */
+export const folderAround = (commonDir: string): string | undefined =>
+  basename(commonDir) === '.git' ? dirname(commonDir) : undefined;
 
-/** Which of these pathspecs git tracks. */
-export async function trackedFiles(cwd: string, specs: string[], otherCheckout = false): Promise<Listing> {
+/** Which of these pathspecs git tracks, from the top of the checkout. */
+export async function trackedFiles(cwd: string, specs: string[], otherCheckout = false): Promise<string[] | Refusal> {
+  if (specs.length === 0) return [];
   const args = ['ls-files', '-z', '--full-name', '--error-unmatch', '--', ...specs];
-  // simple-git would refuse much of a user's environment if it were handed over, so this variable joins it instead.
-  const { GIT_TRACE_SETUP: theirs } = process.env;
-  process.env.GIT_TRACE_SETUP = '1';
-  const { stdout, stderr, exitCode } = await git(cwd, args, otherCheckout).finally(() => {
-    if (theirs === undefined) delete process.env.GIT_TRACE_SETUP;
-    else process.env.GIT_TRACE_SETUP = theirs;
-  });
-  if (exitCode <= 1) return { files: stdout.split('\0').filter(Boolean), location: tracedLocation(stderr, cwd) };
-  const said = stderr.replace(/^.*\bsetup: .*\n/gm, '').trim();
-  return { files: new Refusal(`git cannot list the tracked files: ${said}`, 'Run `git status`.') };
+  const { stdout, stderr, exitCode } = await git(cwd, args, otherCheckout);
+  if (exitCode <= 1) return stdout.split('\0').filter(Boolean);
+  return new Refusal(`git cannot list the tracked files: ${stderr.trim()}`, 'Run `git status`.');
 }
 
 /** For paths from the top of the checkout. Says nothing of a path beyond a symlink, which is refused anyway. */

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
 import { stateFolder } from '../engine/places.ts';
@@ -8,7 +8,15 @@ import type { Place, Snapshot } from '../model/place.ts';
 import type { Ledger } from '../model/record.ts';
 import { emptyRecord } from '../plan/record.ts';
 import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
-import { findRepository, ignoredFiles, type Listing, type Location, trackedFiles } from './git.ts';
+import {
+  findMainCheckout,
+  findRepository,
+  folderAround,
+  ignoredFiles,
+  type Location,
+  trackedFiles,
+  UntrustedRepository,
+} from './git.ts';
 import { readRecord } from './record-file.ts';
 import { tuneFor } from './warm-up.ts';
 
@@ -16,13 +24,12 @@ const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
 const filesOf = (clis: Cli[]): string[] =>
   clis.flatMap((cli) => (isWritten(cli) ? targetsOf(cli).map(({ file }) => file) : [])).filter(inWorkTree);
 
-async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }> {
+async function lookAround(clis: Cli[]): Promise<{ place: Place; location: Location }> {
   const cwd = realpath(process.cwd()) ?? process.cwd();
   const files = [...filesOf(clis), ...clis.flatMap((cli) => (isWritten(cli) && cli.alsoReads) || [])];
   const atTop = files.map((file) => `:(top,icase)${file}`);
   const specs = [...atTop, ...files.map((file) => `:(icase)${file}`)];
-  const here: Listing = files.length > 0 ? await trackedFiles(cwd, specs) : { files };
-  const location = here.location ?? (await findRepository(cwd));
+  const [here, location] = await Promise.all([trackedFiles(cwd, specs), findRepository(cwd)]);
   const home = realpath(homedir()) ?? homedir();
   const { env, platform } = process;
   const tracked = new Set<string>();
@@ -30,7 +37,8 @@ async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }
   if ('problem' in location) return { place, location };
 
   const { checkout, gitDir, commonDir } = location;
-  const root = gitDir !== commonDir && isMainGitDir(commonDir) ? dirname(commonDir) : checkout;
+  // As Claude Code finds it: a worktree of `proj/.bare` or of a submodule reads no other checkout's files.
+  const root = (gitDir !== commonDir && folderAround(commonDir)) || checkout;
   const note = (top: string, folder: string, found: string[] | Refusal): void => {
     if (found instanceof Refusal) throw found;
     // In another letter case it is the same file on macOS and Windows.
@@ -39,13 +47,11 @@ async function survey(clis: Cli[]): Promise<{ place: Place; location: Location }
       if (lower.has(relative(top, path).toLowerCase())) tracked.add(path);
     }
   };
-  note(checkout, checkout, here.files);
-  note(checkout, cwd, here.files);
-  if (root !== checkout && files.length > 0) note(root, root, (await trackedFiles(root, atTop, true)).files);
+  note(checkout, checkout, here);
+  note(checkout, cwd, here);
+  if (root !== checkout) note(root, root, await trackedFiles(root, atTop, true));
   return { place: { ...place, checkout, root }, location };
 }
-
-const isMainGitDir = (commonDir: string): boolean => basename(commonDir) === '.git';
 
 /** From git's own files, which saves a process. A deleted worktree is left out. */
 function linkedWorktrees(commonDir: string): string[] {
@@ -57,7 +63,11 @@ function linkedWorktrees(commonDir: string): string[] {
   });
 }
 
-export const readPlace = async (clis: Cli[]): Promise<Place> => (await survey(clis)).place;
+export async function readPlace(clis: Cli[]): Promise<Place> {
+  const { place, location } = await lookAround(clis);
+  if ('problem' in location && location.problem instanceof UntrustedRepository) throw location.problem;
+  return place;
+}
 
 interface Purpose {
   /** Whether it may create a file, and so must know what git ignores. */
@@ -71,17 +81,20 @@ interface Purpose {
 }
 
 export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<Snapshot> {
-  const { toCreate, onBadRecord, scope = 'repository', anywhere = scope === 'global' } = purpose;
+  const { toCreate, onBadRecord, scope = 'repository', anywhere } = purpose;
   const targets = toCreate && scope === 'repository' ? filesOf(clis) : [];
   // The git processes run side by side: a pathspec can start at the top without knowing where that is.
   const [{ place, location }, ignored] = await Promise.all([
-    survey(clis),
+    lookAround(clis),
     targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),
   ]);
-  if ('problem' in location && !anywhere) throw location.problem;
+  if ('problem' in location && scope !== 'global' && (!anywhere || location.problem instanceof UntrustedRepository))
+    throw location.problem;
   const repository = 'problem' in location ? undefined : location;
   const { checkout = place.cwd, root = checkout } = place;
   const commonDir = repository?.commonDir ?? join(root, GIT_FOLDER);
+  const linked = repository !== undefined && repository.gitDir !== commonDir;
+  const main = linked ? await findMainCheckout(commonDir) : undefined;
   const recordIn = (ownFolder: string): Ledger => {
     try {
       return readRecord({ ...place, root, commonDir, ownFolder });
@@ -98,7 +111,9 @@ export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<
     checkout,
     root,
     commonDir,
-    linked: repository !== undefined && repository.gitDir !== commonDir,
+    linked,
+    lacksMainCheckout: linked && main === undefined,
+    mainCheckout: main === root ? undefined : main,
     worktrees: [...new Set([root, ...(repository ? linkedWorktrees(commonDir) : [])])],
     ignored,
     scope,

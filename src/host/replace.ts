@@ -5,6 +5,7 @@ import { errorCode } from '../basics/errors.ts';
 import { quietly } from '../basics/failure.ts';
 import { pause } from '../basics/pause.ts';
 import { list, stat } from './disk.ts';
+import { ownerOfNew } from './owner.ts';
 
 /** A name that is ours beyond doubt, so that a leftover can be told from a user's `settings.json.1`. */
 const stagedPath = (path: string): string => `${path}.setup-cli-new`;
@@ -17,7 +18,7 @@ export function stage(path: string, bytes: Buffer, newMode: number): void {
   const mode = old?.mode ?? newMode;
   writeFileAtomic.sync(stagedPath(path), '', {
     mode,
-    chown: old && process.getuid ? { uid: old.uid, gid: old.gid } : undefined,
+    chown: old && process.getuid ? { uid: old.uid, gid: old.gid } : ownerOfNew(path),
     // The library ignores a short write, and would keep a truncated file. `writeFileSync` throws.
     tmpfileCreated: (temporary) => {
       // The open descriptor may write to a read-only file, but a new one may not.

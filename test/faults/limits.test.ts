@@ -1,4 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { readBytes } from '../../src/host/disk.ts';
+import { needs } from '../support/needs.ts';
 import { HELPERS, LOCAL, makeRepo } from '../support/repo.ts';
 
 const MIB = 1024 * 1024;
@@ -63,4 +67,18 @@ test('20,000 rules are applied, examined, pruned and undone', () => {
     expect([args, repo.run(args, CAPPED).status]).toEqual([args, 0]);
   }
   expect(repo.tree()).toEqual(before);
+});
+
+test.each([undefined, Infinity])('an endless file of size 0, with the limit %s', (limit) => {
+  needs('Linux');
+  const link = makeRepo().path('link');
+  symlinkSync('/proc/self/pagemap', link);
+  expect(() => readBytes(link, limit)).toThrow('over the limit of 2 MiB');
+});
+
+test('a pipe is not waited for', () => {
+  needs('mkfifo');
+  const pipe = makeRepo().path('pipe');
+  execFileSync('mkfifo', [pipe]);
+  expect(() => readBytes(pipe)).toThrow('not a regular file');
 });

@@ -1,6 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { rmSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { lstatSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { findMainCheckout } from '../../src/host/git.ts';
+import { needs } from '../support/needs.ts';
 import { HELPERS, LOCAL, makeRepo } from '../support/repo.ts';
 
 /** Applies, checks that git does not see the file, and undoes. */
@@ -108,45 +111,76 @@ test.each(['bare.git', 'project/.git'])('doctor and explain work in a worktree o
   expect([repo.findings('', { cwd }), repo.run('explain --expect allow ls', { cwd }).status]).toEqual([[], 0]);
 });
 
-describe.skipIf(process.platform === 'win32')('finding the repository', () => {
-  /** Puts a git first on PATH that logs each subcommand, after running `prelude`. */
-  function spyOnGit(repo, prelude = '') {
-    const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
-    repo.write('../bin/git.sh', `#!/bin/sh\n${prelude}\necho "$1" >> ${repo.base}/log\nexec ${real} "$@"\n`);
-    symlinkSync('git.sh', repo.path('../bin/git'));
-    return { env: { PATH: `${repo.path('../bin')}:${repo.env.PATH}` } };
+test('a damaged index is named', () => {
+  const repo = makeRepo(HELPERS);
+  repo.write('.git/index', 'broken');
+  const { status, text } = repo.run('doctor');
+  expect([status, text]).toEqual([1, expect.stringMatching(/cannot list the tracked files: fatal: .*index/)]);
+});
+
+test('options given to git itself are taken', () => {
+  const env = { GIT_CONFIG_PARAMETERS: "'core.pager'='less' 'my.key'='1'" };
+  expect(makeRepo().run('doctor', { env })).toMatchObject({ status: 0, stderr: '' });
+});
+
+describe("none of the repository's code runs", () => {
+  const COMMANDS = ['doctor', 'explain ls', 'claude --allowlist --dry-run', 'run claude --print'];
+  /** Whether a stub that `setting` names is run by our commands, and then by plain git. */
+  function runsStub(repo, setting) {
+    repo.write('../stub.sh', `#!/bin/sh\necho > "${repo.path('../ran')}"\nexit 1\n`);
+    repo.git('config', setting, repo.path('../stub.sh').replaceAll('\\', '/'));
+    for (const command of COMMANDS) repo.run(command);
+    const byUs = repo.exists('../ran');
+    spawnSync('git', ['ls-files'], { cwd: repo.root, env: repo.env });
+    return [byUs, repo.exists('../ran')];
   }
 
-  test.each([
-    ['takes no process of its own', '', ['ls-files']],
-    ['works with a git that traces nothing', 'unset GIT_TRACE_SETUP', ['ls-files', 'rev-parse']],
-  ])('%s', (_, prelude, calls) => {
-    const repo = makeRepo({ ...HELPERS, 'sub/file': '' });
-    repo.run('claude --allowlist --yes');
-    expect(repo.run('doctor', { ...spyOnGit(repo, prelude), cwd: 'sub' }).text).toMatch(/ applied --allowlist/);
-    expect(repo.read('../log').trim().split('\n')).toEqual(calls);
-  });
+  test('a file-system monitor', () => expect(runsStub(makeRepo(HELPERS), 'core.fsmonitor')).toEqual([false, true]));
 
-  test("is not misled by a folder whose name looks like git's trace", () => {
-    const lines = ['git_dir: .git', 'git_common_dir: .git', 'worktree: /', 'cwd: /'];
-    const name = `x\n${lines.map((line) => `setup: ${line}\n`).join('')}y`;
-    const repo = makeRepo({ ...HELPERS, [`${name}/file`]: '' });
-    roundTrip(repo, { cwd: name, env: { GIT_DIR: repo.path('.git'), GIT_WORK_TREE: repo.root } });
+  test("a partial clone's transport", () => {
+    const repo = makeRepo({ 'away/file': '', top: '' });
+    repo.git('sparse-checkout', 'set', '--cone', '--sparse-index', 'other');
+    const tree = repo.git('rev-parse', 'HEAD:away').trim();
+    repo.git('remote', 'add', 'origin', repo.base);
+    repo.git('config', 'remote.origin.promisor', 'true');
+    repo.git('config', 'protocol.file.allow', 'always');
+    rmSync(repo.path(`.git/objects/${tree.slice(0, 2)}/${tree.slice(2)}`));
+    expect(runsStub(repo, 'remote.origin.uploadpack')).toEqual([false, true]);
   });
+});
 
-  test("a damaged index is named without git's trace", () => {
-    const repo = makeRepo(HELPERS);
-    repo.write('.git/index', 'broken');
-    const { status, text } = repo.run('doctor');
-    expect([status, text]).toEqual([1, expect.stringMatching(/cannot list the tracked files: fatal: .*index/)]);
-  });
+test.each([
+  ['a plain clone', ['clone', '.', '../x'], 'x/.git', 'x'],
+  ['a bare repository', ['clone', '--bare', '.', '../x.git'], 'x.git', undefined],
+  ['proj/.bare', ['clone', '--bare', '.', '../proj/.bare'], 'proj/.bare', undefined],
+  ['a bare proj/.git', ['clone', '--bare', '.', '../proj/.git'], 'proj/.git', undefined],
+  ['a separate git folder', ['clone', '--separate-git-dir', '../store', '.', '../x'], 'store', undefined],
+  [
+    'a submodule',
+    ['-c', 'protocol.file.allow=always', 'submodule', 'add', './', 'lib'],
+    'repo/.git/modules/lib',
+    'repo/lib',
+  ],
+])('the main checkout of %s', async (_, command, commonDir, main) => {
+  const repo = makeRepo(HELPERS);
+  repo.git(...command);
+  expect(await findMainCheckout(repo.path(`../${commonDir}`))).toBe(main && repo.path(`../${main}`));
+});
 
-  test('leaves no trace switch for a CLI that `run` starts', () => {
-    const repo = makeRepo();
-    repo.write('../bin/claude.sh', '#!/bin/sh\nenv\n');
-    symlinkSync('claude.sh', repo.path('../bin/claude'));
-    const { stdout } = repo.run('run claude', { env: { PATH: `${repo.path('../bin')}:${repo.env.PATH}` } });
-    expect(stdout).toContain('HOME=');
-    expect(stdout).not.toContain('GIT_TRACE');
-  });
+test.each(['doctor', 'explain ls', 'claude --allowlist --yes'])("%s passes on git's safe.directory advice", (args) => {
+  const repo = makeRepo();
+  const { status, text } = repo.run(args, { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' } });
+  expect([status, text]).toEqual([1, expect.stringContaining('git config --global --add safe.directory ')]);
+});
+
+test("as root, all that is made in another user's repository is that user's", () => {
+  needs('root', 'chown');
+  const repo = makeRepo(HELPERS);
+  rmSync(repo.path('.git/info'), { recursive: true });
+  spawnSync('chown', ['-R', '1234:4321', repo.base]);
+  expect(repo.run('claude codex --preset guardrails --yes', { env: { SUDO_UID: '1234' } }).status).toBe(0);
+  const ownerOf = (path) => lstatSync(join(repo.base, path));
+  expect(Object.keys(repo.tree()).filter((path) => ownerOf(path).uid !== 1234 || ownerOf(path).gid !== 4321)).toEqual(
+    [],
+  );
 });

@@ -1,0 +1,29 @@
+import { lchownSync, mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+interface Owner {
+  uid: number;
+  gid: number;
+}
+
+/** Whose a new file should be. Under sudo that is the owner of its folder, who could not use it if it were root's. */
+export function ownerOfNew(path: string): Owner | undefined {
+  if (process.geteuid?.() !== 0) return undefined;
+  const { uid, gid } = statSync(dirname(path));
+  return uid === 0 ? undefined : { uid, gid };
+}
+
+export function giveToOwner(path: string): void {
+  const owner = ownerOfNew(path);
+  if (owner) lchownSync(path, owner.uid, owner.gid);
+}
+
+/** Makes a folder and its missing parents, each for the owner of the folder above. Says whether it made any. */
+export function makeFolder(path: string): boolean {
+  const first = mkdirSync(path, { recursive: true });
+  if (first === undefined) return false;
+  const made: string[] = [];
+  for (let folder = path; folder.length >= first.length; folder = dirname(folder)) made.unshift(folder);
+  for (const folder of made) giveToOwner(folder);
+  return true;
+}
