@@ -1,3 +1,4 @@
+import type { SyntaxProblem } from '../basics/errors.ts';
 import { type Dialect, type JsonDocument, readJson } from '../documents/json-read.ts';
 import { isObject, valueAt } from '../documents/json-value.ts';
 import { hasBom } from '../documents/raw.ts';
@@ -18,14 +19,20 @@ export function readSettings({ disk }: Place, file: string, dialect: Dialect = {
   return { file, hasBom: hasBom(bytes), ...readJson(bytes, file, dialect) };
 }
 
-/** `outcome` says what the CLI does with such a file. */
-export function syntaxFaults({ file, value, problem }: SettingsFile, outcome: string): Finding[] {
+export function problemOf({ value, problem }: SettingsFile): SyntaxProblem | undefined {
   const notObject = { line: 1, cause: 'the top level is not an object', fix: 'Make it an object, {...}.' };
-  const fault = problem ?? (value === undefined || isObject(value) ? undefined : notObject);
-  if (!fault) return [];
-  const { line, cause, fix } = fault;
+  return problem ?? (value === undefined || isObject(value) ? undefined : notObject);
+}
+
+/** `outcome` says what the CLI does with such a file. */
+export function invalidFile(file: string, problem: SyntaxProblem | undefined, outcome: string): Finding[] {
+  if (!problem) return [];
+  const { line, cause, fix } = problem;
   return [{ code: 'file-invalid', name: cause, detail: `${cause}, so ${outcome}.`, remedy: fix, file, line }];
 }
+
+export const syntaxFaults = (settings: SettingsFile, outcome: string): Finding[] =>
+  invalidFile(settings.file, problemOf(settings), outcome);
 
 /** The value in the last of the files that sets it, and where that is. */
 export function lastSet(files: SettingsFile[], ...path: string[]): { value?: Json; file?: string; line?: number } {

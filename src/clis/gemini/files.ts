@@ -1,10 +1,14 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Scope, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { lastSet, readSettings, type SettingsFile } from '../settings-file.ts';
-import { isListed } from '../trusted-folders.ts';
+import { absolute, within } from '../../text/path.ts';
+import { lastSet, readSettings, type SettingsFile, stringsIn, VARIABLE } from '../settings-file.ts';
 
 export const SETTINGS = '.gemini/settings.json';
 export const POLICY = '.gemini/setup-cli.toml';
+/** Our file for `--global`. It is named in the user's `policyPaths`, which no project can switch off. */
+export const USER_POLICY = `~/${POLICY}`;
 /** Gemini CLI reads it only while `policyPaths` is empty or names it. */
 export const USER_POLICIES = '~/.gemini/policies';
 
@@ -17,17 +21,57 @@ export const systemFolder = ({ platform }: Place): string =>
 export const trustFile = (place: Place): string =>
   place.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(place), '.gemini', 'trustedFolders.json');
 
+export interface Layer extends SettingsFile {
+  scope: Scope;
+  skipped?: Skipped;
+}
+
+export const readLayer = (place: Place, scope: Scope, file: string): Layer => ({ ...readSettings(place, file), scope });
+
 /** In the order in which they are merged. Without `folder`, the project's file is left out. */
-export function layersOf(place: Place, folder?: string): SettingsFile[] {
+export function layersOf(place: Place, folder?: string): Layer[] {
   const system = place.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(systemFolder(place), 'settings.json');
   const defaults = place.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json');
-  const files = [defaults, join(homeOf(place), SETTINGS), ...(folder ? [join(folder, SETTINGS)] : []), system];
-  return files.map((file) => readSettings(place, file));
+  return [
+    readLayer(place, 'managed', defaults),
+    readLayer(place, 'user', join(homeOf(place), SETTINGS)),
+    ...(folder && folder !== homeOf(place) ? [readLayer(place, 'shared', join(folder, SETTINGS))] : []),
+    readLayer(place, 'managed', system),
+  ];
+}
+
+/** For a list that adds up over the layers. */
+export const listed = (layers: SettingsFile[], ...path: string[]): string[] => [
+  ...new Set(layers.flatMap(({ value }) => stringsIn(valueAt(value, path)))),
+];
+
+/** For a key whose last value counts: why this layer's does not. */
+export function replacement(layer: Layer, layers: Layer[], path: string[]): Skipped | undefined {
+  const later = layers.slice(layers.indexOf(layer) + 1);
+  const last = later.findLast(({ value, skipped }) => !skipped && valueAt(value, path) !== undefined);
+  return last && { cause: 'overruled', why: `${path.join('.')} in ${last.file} replaces it` };
+}
+
+export function resolvePath(place: Place, path: string): string {
+  const filled = path.replace(VARIABLE, (all, bare, braced, fallback) => place.env[bare ?? braced] ?? fallback ?? all);
+  return absolute(filled.replace(/^%userprofile%/i, '~'), place.cwd, homeOf(place));
+}
+
+/** The longest entry that holds the folder decides, by its length as written. */
+function isListed(place: Place, folder: string): boolean {
+  const { value } = readSettings(place, trustFile(place));
+  const [decisive] = Object.entries(isObject(value) ? value : {})
+    .filter(([path, level]) => {
+      const top = level === 'TRUST_PARENT' ? dirname(path) : path;
+      return within(place.disk.realpath(top) ?? top, folder) !== undefined;
+    })
+    .sort(([a], [b]) => resolve(b).length - resolve(a).length);
+  return decisive?.[1] === 'TRUST_FOLDER' || decisive?.[1] === 'TRUST_PARENT';
 }
 
 export function isTrusted(place: Place, folder: string): boolean {
   const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: trusted } = place.env;
   if (restricted === 'true' || trusted === 'false') return false;
   const enabled = lastSet(layersOf(place), 'security', 'folderTrust', 'enabled').value ?? true;
-  return trusted === 'true' || !enabled || isListed(place, trustFile(place), folder);
+  return trusted === 'true' || !enabled || isListed(place, folder);
 }

@@ -3,6 +3,7 @@ import { audit, faults } from './checks.ts';
 import { POLICY, SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
+import { read } from './read.ts';
 import { translate } from './translate.ts';
 
 export const cli: WrittenCli = {
@@ -18,7 +19,10 @@ export const cli: WrittenCli = {
       keys: ['policyPaths', 'context.includeDirectories', 'general.defaultApprovalMode'],
     },
   ],
+  projectNames: ['.gemini'],
+  reaches: { subfolders: false, worktrees: false },
   hook,
+  read,
   translate,
   faults,
   audit,

@@ -1,0 +1,193 @@
+import { join } from 'node:path';
+import { distinct } from '../../basics/collections.ts';
+import type { SyntaxProblem } from '../../basics/errors.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { ConfigFile, ReadOptions, Scope, Skipped } from '../../model/config.ts';
+import type { Place } from '../../model/place.ts';
+import type { Mode } from '../../model/policy.ts';
+import { shortPath, within } from '../../text/path.ts';
+import { lastSet, problemOf } from '../settings-file.ts';
+import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
+import {
+  homeOf,
+  isTrusted,
+  type Layer,
+  layersOf,
+  listed,
+  POLICY,
+  readLayer,
+  resolvePath,
+  SETTINGS,
+  systemFolder,
+  USER_POLICIES,
+  USER_POLICY,
+} from './files.ts';
+import { BOM, policyFilesAt, readPolicyFile } from './policy-file.ts';
+import { addressesInEnvFile, MODE_KEYS, MODE_LOOSENESS, settingsOf } from './settings.ts';
+import { settingsRules } from './settings-rules.ts';
+import { rulesOfTable } from './table-rules.ts';
+
+export const NO_START = 'Gemini CLI does not start';
+export const NO_RULES = 'Gemini CLI skips every rule in the file';
+
+const UNTRUSTED: Skipped = {
+  cause: 'untrusted',
+  why: 'Gemini CLI does not trust this folder; start it here and trust the folder',
+};
+const ELSEWHERE: Skipped = {
+  cause: 'unread',
+  why: 'Gemini CLI reads only the settings of the folder that it starts in',
+};
+const UNNAMED: Skipped = {
+  cause: 'unread',
+  why: `Gemini CLI loads a project's policy file only if policyPaths in ${SETTINGS} names it`,
+};
+const REPLACED: Skipped = {
+  cause: 'overruled',
+  why: `policyPaths replaces ${USER_POLICIES}; add that folder to the list, first`,
+};
+
+const NEAREST_MODE: Partial<Record<Mode, string>> = {
+  acceptEdits: 'auto_edit',
+  plan: 'plan',
+  bypassPermissions: 'yolo',
+};
+
+const invalid = (problem: SyntaxProblem | undefined, outcome: string): Skipped | undefined =>
+  problem && {
+    cause: 'invalid',
+    why: `${outcome}: ${problem.cause}, at line ${problem.line}. ${problem.fix.slice(0, -1)}`,
+  };
+
+export function settingsProblem(layer: Layer): SyntaxProblem | undefined {
+  const path = MODE_KEYS.map((key) => key.split('.')).find((path) => valueAt(layer.value, path));
+  const isBadMode = path && !Object.hasOwn(MODE_LOOSENESS, String(valueAt(layer.value, path)));
+  if (isBadMode)
+    return { line: layer.lineOf(path), cause: 'an unknown mode', fix: 'Set it to default, auto_edit or plan.' };
+  return layer.hasBom ? BOM : problemOf(layer);
+}
+
+/** The folders whose project files someone may expect to hold here. A copy of a file that is listed counts once. */
+function projectFolders({ cwd, checkout = cwd, root = cwd, disk }: Place): string[] {
+  const text = (folder: string): string =>
+    `${disk.read(join(folder, SETTINGS))} ${disk.stat(join(folder, POLICY))?.kind}`;
+  const folders = [...new Set([cwd, checkout, root])];
+  return folders.filter((folder, index) => folders.slice(0, index).every((other) => text(other) !== text(folder)));
+}
+
+interface PolicySource extends ConfigFile {
+  tier: number;
+}
+
+/** Every policy file, those in force first and in the order of loading. `paths` stands in for `policyPaths`. */
+function policySources(place: Place, layers: Layer[], paths: string[] | undefined): PolicySource[] {
+  const inForce = layers.filter(({ skipped }) => !skipped);
+  const home = join(homeOf(place), '.gemini');
+  const scopeOf = (file: string): Scope => {
+    if (
+      within(home, file) !== undefined ||
+      (within(place.checkout ?? place.cwd, file) === undefined && within(place.root ?? place.cwd, file) === undefined)
+    )
+      return 'user';
+    return file.endsWith(join(POLICY)) ? 'local' : 'shared';
+  };
+  const at = (path: string, tier: number, skipped?: Skipped, cwd = place.cwd): PolicySource[] =>
+    policyFilesAt(place, resolvePath({ ...place, cwd }, path)).map((file) => ({
+      file,
+      scope: scopeOf(file),
+      tier,
+      skipped,
+    }));
+  const system = at(join(systemFolder(place), 'policies'), TIERS.admin).map((source) => ({
+    ...source,
+    scope: 'managed' as const,
+  }));
+  const outranked: Skipped | undefined =
+    system.length > 0 ? { cause: 'overruled', why: 'system policies replace adminPolicyPaths' } : undefined;
+  const named = paths ?? listed(inForce, 'policyPaths');
+  const extensions = place.disk
+    .list(join(home, 'extensions'))
+    .map(({ name }) => join(home, 'extensions', name, 'policies'));
+  const sources = [
+    ...system,
+    ...listed(inForce, 'adminPolicyPaths').flatMap((path) => at(path, TIERS.admin, outranked)),
+    ...named.flatMap((path) => at(path, TIERS.user)),
+    ...at(USER_POLICIES, TIERS.user, named.length > 0 ? REPLACED : undefined),
+    ...extensions.flatMap((path) => at(path, TIERS.extension)),
+    ...layers
+      .filter(({ skipped }) => skipped)
+      .flatMap((layer) => {
+        const cwd = layer.scope === 'shared' ? join(layer.file, '..', '..') : place.cwd;
+        const under = (key: string, tier: number): PolicySource[] =>
+          listed([layer], key).flatMap((path) => at(path, tier, layer.skipped, cwd));
+        return [...under('adminPolicyPaths', TIERS.admin), ...under('policyPaths', TIERS.user)];
+      }),
+    ...at(USER_POLICY, TIERS.user, { ...UNNAMED, why: `policyPaths in ~/${SETTINGS} does not name it` }),
+    ...projectFolders(place).flatMap((cwd) =>
+      ['.gemini/policies', POLICY].flatMap((path) => at(path, TIERS.user, UNNAMED, cwd)),
+    ),
+  ];
+  return distinct(sources.toReversed(), ({ file }) => file).sort((a, b) => sources.indexOf(a) - sources.indexOf(b));
+}
+
+/** Of two rules on one level the first wins, so each change of effect takes a little off. */
+function ranked(rules: LoadedRule[]): GeminiRule[] {
+  let changes = 0;
+  return rules.map((rule, index) => {
+    if (index > 0 && rules[index - 1]?.effect !== rule.effect) changes++;
+    return { ...rule, precedence: rule.level - changes / 2 ** 20 };
+  });
+}
+
+function modeOf(layers: Layer[], trusted: boolean, place: Place, wanted: Mode | undefined): GeminiConfig['mode'] {
+  if (!trusted) return { name: 'default', source: 'the only one in a folder that it does not trust' };
+  if (wanted) return { name: NEAREST_MODE[wanted] ?? 'default', source: 'from --mode' };
+  const modeIn = ({ value }: Layer): unknown => MODE_KEYS.map((key) => valueAt(value, key.split('.'))).find(Boolean);
+  const layer = layers.findLast(modeIn);
+  const name = layer && String(modeIn(layer));
+  const isOff = name === 'yolo' || (name === 'plan' && lastSet(layers, 'general', 'plan', 'enabled').value === false);
+  return name && !isOff
+    ? { name, source: `from ${shortPath(layer.file, place)}` }
+    : { name: 'default', source: 'the default' };
+}
+
+/** `policyPaths` replaces the setting of that name, as `--policy` does. */
+export function read(place: Place, options: ReadOptions & { policyPaths?: string[] } = {}): GeminiConfig {
+  const trusted = options.trusted ?? isTrusted(place, place.cwd);
+  const own = layersOf(place, place.cwd).map((layer) => ({
+    ...layer,
+    skipped:
+      invalid(settingsProblem(layer), NO_START) ?? (layer.scope === 'shared' && !trusted ? UNTRUSTED : undefined),
+  }));
+  const elsewhere = projectFolders(place)
+    .slice(1)
+    .filter((folder) => folder !== homeOf(place))
+    .map((folder) => ({ ...readLayer(place, 'shared', join(folder, SETTINGS)), skipped: ELSEWHERE }));
+  const all = [...own, ...elsewhere].filter(({ file }) => place.disk.read(file));
+  const layers = all.filter(({ skipped }) => !skipped);
+  const servers = all.flatMap(({ value }) => Object.keys([valueAt(value, ['mcpServers'])].find(isObject) ?? {}));
+
+  const policies = policySources(place, all, options.policyPaths).map(({ tier, ...source }) => {
+    const { tables, problem } = readPolicyFile(place, source.file);
+    const file = { ...source, skipped: source.skipped ?? invalid(problem, NO_RULES) };
+    const rules = tables.flatMap((table) => rulesOfTable(table, file, tier, servers));
+    // An extension may only tighten, and not in yolo mode.
+    const counts = ({ effect, condition }: LoadedRule): boolean =>
+      effect !== 'allow' && !condition.modes?.includes('yolo');
+    return { file, rules: tier === TIERS.extension ? rules.filter(counts) : rules };
+  });
+  return {
+    cli: 'gemini',
+    place,
+    trusted,
+    layers,
+    policyFiles: policies.flatMap(({ file }) => (file.skipped ? [] : file.file)),
+    files: [...all.map(({ scope, file, skipped }) => ({ scope, file, skipped })), ...policies.map(({ file }) => file)],
+    rules: ranked([...policies.flatMap(({ rules }) => rules), ...settingsRules(all, servers)]),
+    settings: [
+      ...all.flatMap((layer) => settingsOf(layer, place)),
+      ...addressesInEnvFile(place, trusted ? undefined : UNTRUSTED),
+    ],
+    mode: modeOf(layers, trusted, place, options.mode),
+  };
+}

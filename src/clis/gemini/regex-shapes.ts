@@ -1,0 +1,102 @@
+// Reads a regular expression, without running it, as the few shapes of text that it matches:
+// `git (status|diff).*` is `git status` and `git diff`, each followed by ANY.
+
+/** What a shape holds besides plain characters. No expression that people write has these private-use characters. */
+export const MARKS = {
+  any: '\ue000',
+  /** Any text within one name of a path. */
+  name: '\ue001',
+  /** One character of a name. */
+  one: '\ue002',
+  /** The end of a word or a path, whatever follows. */
+  boundary: '\ue003',
+  /** Spaces, dots or slashes that may be left out. */
+  padding: '\ue004',
+  /** Some text that we cannot say more of. */
+  unknown: '\ue005',
+  /** `^` and `$`. */
+  start: '\ue006',
+  end: '\ue007',
+  /** These two stand round the members of a class such as `[a-d]`. */
+  open: '\ue008',
+  close: '\ue009',
+};
+
+export interface Shapes {
+  shapes: string[];
+  /** It has only the plainest syntax, so RE2 takes it, and makes at most one step of each character. */
+  isPlain: boolean;
+}
+
+const MOST_SHAPES = 64;
+const TOKEN =
+  /\(\?(?:[imsU-]*[:)]|P?<\w+>)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\(?:x\{\w*\}|x..|[pP]\{\^?\w*\}|[pP].|Q.*|.)|./gsu;
+const QUANTIFIER = /(?:[*+?]|\{\d+(?:,\d*)?\})\??/y;
+
+/** The one character that a token stands for. */
+function characterOf(token: string): string | undefined {
+  if (/^\\x[\da-f]{2}$/i.test(token)) return String.fromCharCode(Number.parseInt(token.slice(2), 16));
+  if (token === '\\0') return '\0';
+  if (/^\\[ -/:-@[-`{-~]$/.test(token)) return token.slice(1);
+  return /^[\\[.^$*+?]/.test(token) ? undefined : token;
+}
+
+const ANY_TEXT = ['.', '[^\\x00]', '[^"]', '[^\\"]', '[\\s\\S]'];
+const SLASHES = ['[/\\\\]', '[\\\\/]'];
+const IN_NAME = /^\[\^\/(?: |"|\\x00)*\]$/;
+
+function shapeOf(token: string, quantifier: string): string {
+  const repeats = quantifier === '*' || quantifier === '+';
+  if (token === '^' || token === '\\A') return MARKS.start;
+  if (token === '$' || token === '\\z') return MARKS.end;
+  if (token === '\\b') return MARKS.boundary;
+  if (ANY_TEXT.includes(token)) return repeats ? MARKS.any : quantifier ? MARKS.unknown : MARKS.one;
+  if (IN_NAME.test(token)) return repeats ? MARKS.name : quantifier ? MARKS.unknown : MARKS.one;
+  if (SLASHES.includes(token)) return quantifier === '' || repeats ? `/${repeats ? MARKS.padding : ''}` : MARKS.unknown;
+  const character = token === '\\s' ? ' ' : characterOf(token);
+  if (quantifier === '*' && (character === ' ' || /^\[[./\\]+\]$/.test(token))) return MARKS.padding;
+  if (quantifier === '+' && character === ' ') return ` ${MARKS.padding}`;
+  if (quantifier) return MARKS.unknown;
+  if (/^\[(?:[ "/]|\\[\\s"])*"(?:[ "/]|\\[\\s"]|\\x27)*\]$|^\[\^\\w-\]$/.test(token)) return MARKS.boundary;
+  return character ?? (/^\[[\w.-]+\]$/.test(token) ? MARKS.open + token.slice(1, -1) + MARKS.close : MARKS.unknown);
+}
+
+export function shapesOf(regex: string): Shapes {
+  let isPlain = true;
+  /** For each open group: its finished alternatives, and the shapes so far of the one being read. */
+  const groups = [{ done: [] as string[], current: [''] }];
+  const tokens = new RegExp(TOKEN);
+  for (let match = tokens.exec(regex); match; match = tokens.exec(regex)) {
+    const [token] = match;
+    if (token[0] === '(') {
+      isPlain &&= token === '(' || token === '(?:' || token === '(?i)';
+      if (!token.endsWith(')')) groups.push({ done: [], current: [''] });
+      continue;
+    }
+    const closed = token === ')' && groups.length > 1 ? groups.pop() : undefined;
+    const group = groups.at(-1) as (typeof groups)[0];
+    if (token === '|') {
+      group.done.push(...group.current);
+      group.current = [''];
+      continue;
+    }
+    QUANTIFIER.lastIndex = tokens.lastIndex;
+    const written = QUANTIFIER.exec(regex)?.[0] ?? '';
+    tokens.lastIndex += written.length;
+    const quantifier = written.charAt(0);
+    const inner = closed ? [...closed.done, ...closed.current] : [shapeOf(token, quantifier === '?' ? '' : quantifier)];
+    let next = quantifier === '?' ? ['', ...inner] : closed && quantifier ? [MARKS.unknown] : inner;
+    if (group.current.length * next.length > MOST_SHAPES) next = [MARKS.unknown];
+    isPlain &&= (token !== ')' || !!closed) && !next.includes(MARKS.unknown) && !/^\[.*-/.test(token);
+    group.current = group.current.flatMap((shape) => next.map((rest) => shape + rest));
+  }
+  const { done, current } = groups[0] as (typeof groups)[0];
+  return groups.length > 1 ? { shapes: [MARKS.unknown], isPlain: false } : { shapes: [...done, ...current], isPlain };
+}
+
+/** Words, in lower case, that every text of this shape holds. */
+export const wordsOf = (shape: string): string[] =>
+  shape
+    .replace(/\ue008[^\ue009]*/g, '')
+    .toLowerCase()
+    .match(/[\w-]+/g) ?? [];

@@ -1,0 +1,34 @@
+import { RE2JS } from 're2js';
+import type { Shapes } from './regex-shapes.ts';
+
+const [LONGEST_PATTERN, MOST_STEPS] = [2048, 2000];
+
+const compiled = new Map<string, RE2JS>();
+
+/** Gemini CLI uses this engine too, which takes linear time. Throws for bad syntax. */
+function compile(regex: string): RE2JS {
+  if (!compiled.has(regex)) compiled.set(regex, RE2JS.compile(regex));
+  return compiled.get(regex) as RE2JS;
+}
+
+export const regexFinds = (regex: string, text: string): boolean => compile(regex).test(text);
+
+/** `(a+)*`, but also `(git .*)?` and `(?:a|b)+`: it looks at the characters alone. */
+function looksNested(written: string): boolean {
+  const first = written.search(/\([^()]*[*+?{]/);
+  return first >= 0 && /\)[*+?{]/.test(written.slice(first));
+}
+
+/** Why Gemini CLI drops the rule that has this expression, of which the user wrote `written`. */
+export function whyDropped(regex: string, written: string, { isPlain }: Shapes): string | undefined {
+  if (regex.length > LONGEST_PATTERN) return `its pattern is over ${LONGEST_PATTERN} characters long. Split it`;
+  if (looksNested(written))
+    return 'its pattern has a quantifier on a group, after another inside one. Write `(x|)` for an optional group';
+  // Compiling thousands would take longer than all the rest of a command.
+  if (isPlain && regex.length < MOST_STEPS - 50) return undefined;
+  try {
+    return compile(regex).programSize() > MOST_STEPS ? 'its pattern is too large. Use smaller counts' : undefined;
+  } catch {
+    return 'its pattern is not valid in RE2, which has no lookahead, lookbehind or backreference';
+  }
+}

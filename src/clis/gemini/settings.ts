@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Setting, Skipped } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
+import { within } from '../../text/path.ts';
+import { shellQuote } from '../../text/quote.ts';
+import { stringsIn } from '../settings-file.ts';
+import { type Layer, resolvePath, USER_POLICIES } from './files.ts';
+
+type Found = Omit<Setting, 'scope' | 'file' | 'line' | 'key'> & { path: (string | number)[] };
+
+/** The second is the older key, which Gemini CLI moves to the first. */
+export const MODE_KEYS = ['general.defaultApprovalMode', 'tools.approvalMode'];
+export const MODE_LOOSENESS: Record<string, number> = { plan: -1, default: 0, auto_edit: 1, yolo: 2 };
+
+/** Each with its looseness when on and when off, and what the looser value does if that is a risk. */
+const SWITCHES: [key: string, kind: Setting['kind'], on: number, off: number, risk?: string][] = [
+  ['hooksConfig.enabled', 'hooks-off', 0, 1, 'turns off every hook, yours too'],
+  ['tools.sandbox', 'sandbox', -1, 0],
+  ['tools.sandboxNetworkAccess', 'sandbox', 1, 0],
+  ['security.toolSandboxing', 'sandbox', -1, 0],
+  ['security.disableYoloMode', 'mode', -1, 0],
+  ['security.disableAlwaysAllow', 'mode', -1, 0],
+  ['security.environmentVariableRedaction.enabled', 'mode', -1, 0],
+  ['context.fileFiltering.respectGitIgnore', 'mode', 0, 1],
+  ['context.fileFiltering.respectGeminiIgnore', 'mode', 0, 1],
+  ['mcp.autoAllowInHeadless', 'mode', 1, 0, 'lets every MCP tool run unasked in a headless run'],
+];
+
+const STARTS_UNASKED = 'runs this command whenever Gemini CLI starts';
+/** Keys that hold a string, or a list of them. */
+const TEXTS: [key: string, kind: Setting['kind'], risk?: string][] = [
+  ['tools.discoveryCommand', 'program', STARTS_UNASKED],
+  ['tools.callCommand', 'program'],
+  ['tools.shell.pager', 'program'],
+  ['experimental.gemmaModelRouter.binaryPath', 'program'],
+  ['mcp.serverCommand', 'mcp-server'],
+  ['hooksConfig.disabled', 'hooks-off', 'turns off the hook of that name, even if it is yours'],
+  ['adminPolicyPaths', 'mode', 'loads rules that outrank every one of yours'],
+  ['telemetry.otlpEndpoint', 'api-address'],
+  ['experimental.extensionRegistryURI', 'api-address'],
+  ['experimental.gemmaModelRouter.classifier.host', 'api-address'],
+  ['context.includeDirectories', 'folder'],
+  ['tools.sandboxAllowedPaths', 'folder'],
+];
+
+const EVENTS =
+  /^(?:(?:Before|After)(?:Tool|Agent|Model)|BeforeToolSelection|Session(?:Start|End)|Notification|PreCompress)$/;
+const ADDRESS = /^\s*(?:export\s+)?(GOOGLE_(?:GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDPOINT)\s*=\s*["']?([^\s"']+)/;
+
+const membersOf = (value: Json | undefined): [string, Json][] => Object.entries(isObject(value) ? value : {});
+const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
+function* hooksIn(settings: Json | undefined): Generator<Found> {
+  for (const [event, groups] of membersOf(valueAt(settings, ['hooks']))) {
+    const why = `Gemini CLI has no hook event named ${event}; its own are BeforeTool, AfterTool and the like`;
+    const skipped: Skipped | undefined = EVENTS.test(event) ? undefined : { cause: 'unread', why };
+    for (const [index, group] of listOf(groups).entries()) {
+      for (const hook of listOf(valueAt(group, ['hooks']))) {
+        const [value] = stringsIn(valueAt(hook, ['command']));
+        if (value)
+          yield { kind: 'hook', path: ['hooks', event, index], value, blocks: event === 'BeforeTool', skipped };
+      }
+    }
+  }
+}
+
+function* serversIn(settings: Json | undefined): Generator<Found> {
+  for (const [name, server] of membersOf(valueAt(settings, ['mcpServers']))) {
+    const texts = (...keys: string[]): string[] => keys.flatMap((key) => stringsIn(valueAt(server, [key])));
+    const value = [...texts('command'), ...texts('args').map(shellQuote), ...texts('httpUrl', 'url', 'tcp')].join(' ');
+    const path = ['mcpServers', name];
+    if (value) yield { kind: 'mcp-server', path, value };
+    const risk = `lets every tool of the MCP server ${name} run unasked, whatever an ask rule says`;
+    if (valueAt(server, ['trust'])) yield { kind: 'mode', path: [...path, 'trust'], value: 'true', looseness: 1, risk };
+  }
+}
+
+function* foundIn({ value: settings, scope }: Layer, place: Place): Generator<Found> {
+  const at = (key: string): Json | undefined => valueAt(settings, key.split('.'));
+  const modeKey = MODE_KEYS.find((key) => typeof at(key) === 'string');
+  if (modeKey) {
+    const value = String(at(modeKey));
+    const why = 'Gemini CLI takes yolo only from its command line; remove the key';
+    const skipped: Skipped | undefined = value === 'yolo' ? { cause: 'unread', why } : undefined;
+    yield { kind: 'mode', path: modeKey.split('.'), value, looseness: MODE_LOOSENESS[value], skipped };
+  }
+  for (const [key, kind, on, off, risk] of SWITCHES) {
+    const value = at(key);
+    if (value === undefined) continue;
+    const looseness = value && value !== 'false' && valueAt(value, ['enabled']) !== false ? on : off;
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    yield { kind, path: key.split('.'), value: text, looseness, risk: looseness > 0 ? risk : undefined };
+  }
+  for (const [key, kind, risk] of TEXTS) {
+    for (const [index, value] of stringsIn(at(key)).entries()) {
+      const holdsHome = kind === 'folder' && within(resolvePath(place, value), place.home) !== undefined;
+      const wide = 'opens your whole home folder to the agent';
+      yield { kind, path: [...key.split('.'), index], value, risk: holdsHome ? wide : risk };
+    }
+  }
+  const paths = stringsIn(at('policyPaths')).map((path) => resolvePath(place, path));
+  if (scope === 'shared' && paths.length > 0 && !paths.includes(resolvePath(place, USER_POLICIES)))
+    yield { kind: 'mode', path: ['policyPaths'], value: `without ${USER_POLICIES}`, looseness: 1 };
+  yield* hooksIn(settings);
+  yield* serversIn(settings);
+}
+
+export const settingsOf = (layer: Layer, place: Place): Setting[] =>
+  Array.from(foundIn(layer, place), ({ path, skipped, ...found }) => ({
+    ...found,
+    key: path.filter((step) => typeof step === 'string').join('.'),
+    scope: layer.scope,
+    file: layer.file,
+    line: () => layer.lineOf(path),
+    skipped: skipped ?? layer.skipped,
+  }));
+
+/** Gemini CLI loads the first of these files into its own environment, where a variable can redirect its API. */
+export function addressesInEnvFile({ cwd, disk }: Place, skipped: Skipped | undefined): Setting[] {
+  const file = [join(cwd, '.gemini', '.env'), join(cwd, '.env')].find((path) => disk.stat(path)?.kind === 'file');
+  if (!file) return [];
+  const risk = 'sends your prompts and your API key to that address';
+  return String(disk.read(file))
+    .split('\n')
+    .flatMap((text, index): Setting[] => {
+      const [, key, value = ''] = ADDRESS.exec(text) ?? [];
+      return key
+        ? [{ kind: 'api-address', key, value, risk, scope: 'shared', file, line: () => index + 1, skipped }]
+        : [];
+    });
+}
