@@ -3,6 +3,7 @@ import type { Launch } from '../../clis/cli.ts';
 import { ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { RunPlan } from '../../plan/items/run-plan.ts';
 import { shellQuote } from '../../text/quote.ts';
+import { maskArguments } from '../../text/secrets.ts';
 import type { Paint } from './output.ts';
 import { scriptLines } from './plan-text.ts';
 import { remarkLines, rowLines, section } from './rows.ts';
@@ -13,7 +14,10 @@ const word = (text: string): string =>
   /[\p{C}\p{Zl}\p{Zp}]/u.test(text) ? `$'${safe(text.replace(/['\\]/g, '\\$&'))}'` : shellQuote(safe(text));
 
 const commandLine = ({ env, command, args }: Launch): string =>
-  [...Object.entries(env).map(([name, value]) => `${name}=${word(value)}`), ...[command, ...args].map(word)].join(' ');
+  [
+    ...Object.entries(env).map(([name, value]) => `${name}=${word(value)}`),
+    ...maskArguments([command, ...args]).map(word),
+  ].join(' ');
 
 /** Every line but the command is a shell comment. */
 export function printedRun(plan: RunPlan): string[] {

@@ -86,3 +86,7 @@ export function regexGlobs(regex: string, grant: boolean): Globs {
   const live = globs.filter((glob) => glob !== '' && glob === glob.trim() && !(grant && glob.includes('  ')));
   return { globs: [...new Set(live)], exact: !texts.some((text) => text.search(unsaid) >= 0) };
 }
+
+/** The regex with its spaces and escaped characters as a command has them, even where no glob can say it. */
+export const spelledOut = (regex: string): string =>
+  regex.replace(/(?:\\s|\[(?: |\\[st])+\]| )(?:[*+]|\{[\d,]+\})?/g, ' ').replace(/\\(\W)/g, '$1');

@@ -1,10 +1,11 @@
 import type { Effect } from '../../model/rule.ts';
 import { globQuote } from '../../text/quote.ts';
+import { holdsSecret } from '../../text/secrets.ts';
 import { Draft, literalColon, neutralPath } from './draft.ts';
 import type { Field } from './field.ts';
 import type { Format, PolicyFile } from './format.ts';
 import { recordable } from './rule-text.ts';
-import { regexGlobs } from './warp-regex.ts';
+import { regexGlobs, spelledOut } from './warp-regex.ts';
 
 /** The programs that Warp prompts for unless a profile sets its own `command_denylist`. */
 export const WARP_DEFAULT_ASKS =
@@ -53,6 +54,13 @@ function addRegex(draft: Draft, effect: Effect, entry: Field): void {
   const regex = recordable(entry);
   const grant = effect === 'allow';
   const { globs, exact } = entry.placing(() => regexGlobs(regex, grant));
+  // The regex's own spelling can hide a secret, as `--password\s+hunter2` does.
+  if ([...globs, spelledOut(regex)].some(holdsSecret)) {
+    entry.fail(
+      'this regex holds what looks like a secret, which would be copied into the record.',
+      'End it in .* before the secret.',
+    );
+  }
   if (!exact || globs.length === 0 || (grant && globs.some((glob) => /\*./.test(glob)))) {
     draft.skip(`${effect} ${regex}`, 'the regex is not a plain prefix or a choice of prefixes');
     if (!grant) for (const glob of globs.filter((text) => !/[|;&]/.test(text))) draft.lose('shell', glob);
