@@ -6,6 +6,7 @@ import { readPlace } from '../../host/read.ts';
 import type { Call, Verdict } from '../../model/call.ts';
 import type { Mode } from '../../model/policy.ts';
 import { shellQuote } from '../../text/quote.ts';
+import { maskSecretsOf } from '../../text/secrets.ts';
 import { explanationLines } from '../ui/explanation.ts';
 import { painter, print, printJson, STDERR } from '../ui/output.ts';
 
@@ -47,7 +48,7 @@ export async function explain(words: string[], options: Options): Promise<number
   const cli = await loadCli(MAIN_CLI);
   if (!isWritten(cli) || !cli.explain) throw new NotAttempted(`${cli.title} has no rule matcher.`);
   const place = await readPlace([cli]);
-  const explanation = await cli.explain(call, place, options);
+  const explanation = maskSecretsOf(call.input, await cli.explain(call, place, options));
   if (options.json) printJson(explanation);
   else print(explanationLines(explanation, cli.title, place, painter()));
   if (options.expect === undefined || options.expect === explanation.verdict) return 0;
