@@ -1,14 +1,14 @@
 import { Refusal } from './basics/errors.ts';
 import { runCommandLine } from './command-line/program.ts';
-import { hasPrinted, print, printJson, STDERR } from './command-line/ui/output.ts';
-import { wrap } from './command-line/ui/text.ts';
+import { printError } from './command-line/ui/error.ts';
+import { hasPrinted, printJson } from './command-line/ui/output.ts';
 
 const args = process.argv.slice(2);
 
 function report(error: unknown): number {
   const { message, fix, exitCode } =
     error instanceof Refusal ? error : new Refusal(String(error), 'This is a bug in git-setup-cli. Please report it.');
-  print([...wrap(message, 'error: '), ...(fix ? wrap(fix, '  fix: ') : [])], STDERR);
+  printError(message, fix);
   const ours = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   if (ours.includes('--json') && !hasPrinted()) {
     printJson({ applied: false, status: 'fail', error: { message, fix: fix ?? null } });

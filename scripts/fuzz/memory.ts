@@ -33,7 +33,7 @@ export function snapshotOf(files: Files): Snapshot {
     linked: false,
     worktrees: [PLACE.root],
     ignored: { get: () => ({ state: 'visible' }) } as unknown as Snapshot['ignored'],
-    record: files.has(RECORD_PATH) ? readRecord({ ...PLACE, disk }) : emptyRecord(),
+    record: files.has(RECORD_PATH) ? readRecord({ ...PLACE, env: {}, disk }) : emptyRecord(),
     node: '/bin/node',
     program: (name) => `/dist/${name}.cjs`,
   };
@@ -42,7 +42,7 @@ export function snapshotOf(files: Files): Snapshot {
 /** The files after a command, with no disk and no git. */
 export async function after(files: Files, names: string[], options: Parameters<typeof propose>[1]): Promise<Files> {
   const proposal = await propose(await Promise.all(names.map(loadCli)), options, snapshotOf(files));
-  planLines(proposal, PLACE.root, (_, text) => text);
+  planLines(proposal, snapshotOf(files), (_, text) => text);
   const next = new Map(files);
   for (const { path, after } of [
     ...proposal.plan.files,

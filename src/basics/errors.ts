@@ -34,3 +34,14 @@ export function unlessRefused<T>(action: () => T): T | undefined {
     throw error;
   }
 }
+
+/** The refusal that a check ends in, if any. */
+export function refusalOf(check: () => unknown): Refusal | undefined {
+  try {
+    check();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}

@@ -1,7 +1,7 @@
 import { groupBy } from '../basics/collections.ts';
 import type { Proof } from '../harness/proof.ts';
 import type { Call, Decision, Verdict } from '../model/call.ts';
-import type { Config, ReadOptions } from '../model/config.ts';
+import type { Address, Config, ReadOptions } from '../model/config.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Target, Wanted, Writing } from '../model/outcome.ts';
@@ -18,11 +18,10 @@ export interface Translation {
   cautions?: string[];
 }
 
-/** Something of the user's that `--prune` takes out: a list element if `index` is set, else the key at `path`. */
-export interface Removal {
-  file: string;
+/** Something of the user's that `--prune` takes out. `file` is a `Target.file`. */
+export interface Removal extends Partial<Address> {
   path: string[];
-  index?: number;
+  file: string;
   reason: string;
 }
 
@@ -106,6 +105,8 @@ export interface HookSetup {
   userTargets(place: Place): Target[];
   /** The program's files and the entries that declare it, for `snapshot.scope`. */
   entries(snapshot: Snapshot, policy: Policy): Wanted[];
+  /** A way of starting the CLI in which no hook runs, as a sentence for the plan. */
+  caveat?: string;
   /**
    * For a start in `snapshot.cwd`. Empty if the repository's hook, or the user-level one, runs there. With `planned`, as
    * if `entries` had been written.

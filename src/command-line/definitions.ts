@@ -28,10 +28,15 @@ export interface Definition {
   foreignOptions?: string;
 }
 
+export const CLIS_OR_ALL = [...CLI_NAMES, 'all'];
+
 export const SHELLS = ['bash', 'zsh', 'fish'] as const;
 
 const json: Flag = { name: 'json', help: 'print one JSON document' };
 const yes: Flag = { name: 'yes', help: 'consent without being asked' };
+const dryRun: Flag = { name: 'dry-run', help: 'show the plan and write nothing' };
+const strict: Flag = { name: 'strict', help: 'exit 1 and do nothing if an ask or deny would not be enforced' };
+const verbose: Flag = { name: 'verbose', help: "show every entry in the CLI's own spelling" };
 const modes = Object.keys(MODES);
 
 const items: Flag[] = [
@@ -39,31 +44,54 @@ const items: Flag[] = [
   { name: 'preset', value: '<name>', choices: Object.keys(PRESETS), repeats: true, help: 'a fixed table of rules' },
   { name: 'policy', value: '<file>', completes: 'file', repeats: true, help: 'your own rules, from a file' },
   { name: 'add-dir', value: '<dir>', completes: 'folder', repeats: true, help: 'let the agent use one more folder' },
-  { name: 'hooks', help: 'let a granted script run unprompted only while it is unchanged' },
+  { name: 'allow', value: '<rule>', repeats: true, help: 'one rule that runs unprompted, such as "just check *"' },
+  { name: 'ask', value: '<rule>', repeats: true, help: 'one rule that always prompts' },
+  { name: 'deny', value: '<rule>', repeats: true, help: 'one rule that is refused' },
+  { name: 'sandbox', help: "turn Claude Code's sandbox on, bound to your path denies" },
+  { name: 'hooks', help: 'add the hook, which comes by default with any ask or deny' },
+  { name: 'no-hooks', help: 'leave the hook out' },
   { name: 'repair', help: 'add the working spelling of each dead deny or ask' },
   { name: 'except', value: '<rule>', repeats: true, help: 'leave one row out, such as "git push"' },
 ];
 
 export const APPLY: Definition = {
   name: '',
-  usage: ['<cli>... ITEM... [--dry-run] [--yes] [--json]', '<cli>... [ITEM...] --undo [--dry-run] [--yes] [--json]'],
+  usage: ['(<cli>... | all) ITEM... [--dry-run] [--yes] [OPTION...]', '(<cli>... | all) [ITEM...] --undo [OPTION...]'],
   summary:
     'Set up what a coding agent may do in this repository. It shows a plan, writes only with your consent, and takes back exactly what it wrote. With no arguments, it offers what suits the repository.',
   operands: ['[cli...]'],
-  choices: CLI_NAMES,
+  choices: CLIS_OR_ALL,
   flags: [
     ...items,
     { name: 'mode', value: '[mode]', choices: modes, help: 'the mode that the agent starts in' },
     { name: 'prune', help: 'remove allow rules that are dead, redundant or hold a secret' },
-    { name: 'trust', help: 'not supported: trust lives in user-level files' },
+    { name: 'trust', help: 'not supported: you tell each CLI which folders to trust' },
     { name: 'undo', help: 'take back the named items, or all that were added' },
-    { name: 'dry-run', help: 'show the plan and write nothing' },
+    { name: 'global', help: 'write your user-level settings, for every repository' },
+    dryRun,
+    strict,
+    verbose,
     yes,
     json,
   ],
 };
 
 export const COMMANDS = [
+  {
+    name: 'sync',
+    usage: ['[--dry-run] [--yes] [--json] [OPTION...]'],
+    summary: 'restore what is applied, bring it up to date, and take up the team policy',
+    operands: [],
+    flags: [
+      ...items.slice(0, 3).map((flag) => ({ ...flag, help: 'with --yes, take all of this item, also what loosens' })),
+      { name: 'global', help: 'sync your user-level settings instead' },
+      dryRun,
+      strict,
+      verbose,
+      { ...yes, help: 'take what tightens or was consented to, and list the rest' },
+      json,
+    ],
+  },
   {
     name: 'doctor',
     usage: ['[<cli>] [--all] [--strict] [--json]'],
@@ -112,6 +140,7 @@ export const COMMANDS = [
     flags: [
       ...items,
       { name: 'mode', value: '<mode>', choices: [...modes, ...Object.keys(RUN_MODES)], help: 'the mode for this run' },
+      strict,
       { name: 'print', help: 'show the command and its files, and start nothing' },
       yes,
       { ...json, help: 'like --print, as one JSON document' },

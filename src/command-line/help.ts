@@ -1,4 +1,4 @@
-import { CLI_NAMES } from '../clis/index.ts';
+import { CLI_NAMES, MAIN_CLI } from '../clis/index.ts';
 import { MODES, RUN_MODES } from '../model/policy.ts';
 import { PRESETS } from '../policy/presets.ts';
 import { sentence } from '../text/quote.ts';
@@ -26,7 +26,7 @@ export const modeSection = (modes: readonly string[]): Section => ({
   rows: Object.entries({ ...MODES, ...RUN_MODES }).filter(([name]) => modes.includes(name)),
 });
 
-export const CLI_SENTENCE = `<cli> is one of ${CLI_NAMES.join(', ')}.`;
+export const CLI_SENTENCE = `<cli> is one of ${CLI_NAMES.join(', ')}; all is those that are on PATH or have settings here.`;
 
 export function help(definition: Definition): string[] {
   const choicesOf = (name: string): readonly string[] | undefined =>
@@ -41,7 +41,9 @@ export function help(definition: Definition): string[] {
   return [
     ...usageOf(definition).map((line, index) => `${index === 0 ? 'usage:' : '      '} ${line}`),
     '',
-    ...wrap([sentence(definition.summary), ...(definition.choices === CLI_NAMES ? [CLI_SENTENCE] : [])].join(' ')),
+    ...wrap(
+      [sentence(definition.summary), ...(definition.choices?.includes(MAIN_CLI) ? [CLI_SENTENCE] : [])].join(' '),
+    ),
     ...sections
       .filter(({ rows }) => rows.length > 0)
       .flatMap(({ title, rows }) => {

@@ -1,9 +1,8 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { NotAttempted } from '../basics/errors.ts';
-import { CLI_NAMES } from '../clis/index.ts';
 import { didYouMean } from '../text/suggest.ts';
-import { APPLY, COMMANDS, type Definition, type Flag, SHELLS } from './definitions.ts';
+import { APPLY, CLIS_OR_ALL, COMMANDS, type Definition, type Flag, SHELLS } from './definitions.ts';
 import { print } from './ui/output.ts';
 
 // biome-ignore lint/suspicious/noExplicitAny: commander gives untyped options, and each command declares its own type
@@ -27,10 +26,11 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
     const commands: string[] = COMMANDS.map(({ name }) => name);
     if (first && commands.includes(first))
       throw new NotAttempted(`an option stands before "${first}".`, 'Put it after.');
-    const meant = first && !CLI_NAMES.includes(first) && didYouMean(first, commands);
+    const meant = first && !CLIS_OR_ALL.includes(first) && didYouMean(first, commands);
     if (meant) throw new NotAttempted(`unknown command "${first}".${meant}`, 'See `git setup-cli -h`.');
     return (await import('./commands/apply.ts')).apply(clis, options);
   },
+  sync: async (_, options) => (await import('./commands/sync.ts')).sync(options),
   doctor: async ([cli], options) => (await import('./commands/doctor.ts')).doctor(cli, options),
   explain: async (words, options) => (await import('./commands/explain.ts')).explain(words, options),
   verify: async ([cli], options) => (await import('./commands/verify.ts')).verify(cli, options),

@@ -1,5 +1,7 @@
+import { distinct } from '../basics/collections.ts';
 import type { Entry } from '../model/entry.ts';
 import { type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
+import type { Splice } from './raw.ts';
 import { lineEnding, rawOf, splice, withoutBom } from './raw.ts';
 
 interface Span {
@@ -31,6 +33,11 @@ function finder(raw: string): (entry: Entry) => Span | undefined {
   };
 }
 
+export function lineCuts(raw: string, entries: readonly Entry[]): Splice[] {
+  const find = finder(raw);
+  return distinct(entries.flatMap((entry) => find(entry) ?? []).map((span) => ({ ...span, text: '' })));
+}
+
 export const lines: Format = {
   holds(raw) {
     const find = finder(raw);
@@ -49,11 +56,7 @@ export const lines: Format = {
     return { raw: splice(raw, splices), memory };
   },
 
-  remove({ raw, memory }, entries) {
-    const find = finder(raw);
-    const cuts = entries.flatMap((entry) => find(entry) ?? []).map((span) => ({ ...span, text: '' }));
-    return { raw: splice(raw, cuts), memory };
-  },
+  remove: ({ raw, memory }, entries) => ({ raw: splice(raw, lineCuts(raw, entries)), memory }),
 
   tidy: unterminate,
 };

@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { failure, quietly } from '../basics/failure.ts';
@@ -9,6 +9,7 @@ import { changedFiles, type Plan, sameBytes } from '../plan/plan.ts';
 import { RECORD_FILE } from '../plan/record.ts';
 import { checkPlace } from '../plan/safe-target.ts';
 import { readBytes, stat } from './disk.ts';
+import { makeFolder } from './owner.ts';
 import { MAX_RECORD_BYTES, recordBytes } from './record-file.ts';
 import { flush, stage, swap, unstage } from './replace.ts';
 
@@ -62,6 +63,11 @@ const recordOnDisk = (snapshot: Snapshot): Pick<Write, 'path' | 'before'> => {
 export const isStale = (plan: Plan, snapshot: Snapshot): boolean =>
   ![recordOnDisk(snapshot), ...plan.files].every(isAsPlanned);
 
+/** Those that are empty. The folders round the user's record can go only once the lock in it has. */
+export function removeFolders({ folders }: Plan): void {
+  for (const folder of folders.remove.toReversed()) quietly(() => rmdirSync(folder));
+}
+
 /** The one function that writes. The caller holds the lock. If it fails, what it has written is taken back. */
 export function commit(plan: Plan, snapshot: Snapshot): void {
   const record = { ...recordOnDisk(snapshot), mode: 0o600 };
@@ -78,17 +84,17 @@ export function commit(plan: Plan, snapshot: Snapshot): void {
   try {
     writeAll([{ ...record, after: during }], done);
     for (const folder of plan.folders.make) {
-      attempt(folder, () => mkdirSync(folder, { recursive: true }) && made.unshift(folder));
+      attempt(folder, () => makeFolder(folder) && made.unshift(folder));
     }
     writeAll(files, done);
-    for (const folder of plan.folders.remove.toReversed()) quietly(() => rmdirSync(folder));
+    removeFolders(plan);
     writeAll([{ ...record, before: during, after: final }], done);
   } catch (error) {
     // This stops at the first file that will not go back, so the record, which is last, still covers that file.
     quietly(() => {
       for (const { path, before, after, mode } of done.toReversed()) {
         if (path === record.path) for (const folder of made) quietly(() => rmdirSync(folder));
-        if (before) mkdirSync(dirname(path), { recursive: true });
+        if (before) makeFolder(dirname(path));
         writeAll([{ path, before: after, after: before, mode }], []);
       }
     });

@@ -5,6 +5,7 @@ import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import { EXCLUDE } from '../plan/exclude.ts';
 import { RECORD_FILE } from '../plan/record.ts';
+import { pathToWrite } from '../plan/safe-target.ts';
 import { locksIn, withLock } from './lock.ts';
 import { unstage } from './replace.ts';
 
@@ -15,7 +16,7 @@ export function exclusively<T>(snapshot: Snapshot, action: () => Promise<T>): Pr
     const targets = (await Promise.all(CLI_NAMES.map(loadCli))).flatMap((cli) =>
       isWritten(cli) ? targetsOf(cli, snapshot) : [],
     );
-    for (const { file } of [...targets, EXCLUDE, { file: RECORD_FILE }]) unstage(locate(snapshot, file));
+    for (const { file } of [...targets, EXCLUDE, { file: RECORD_FILE }]) unstage(pathToWrite(file, snapshot));
   };
   return withLock(folder, recover, action);
 }

@@ -1,16 +1,20 @@
+import { safeParse } from 'valibot';
 import { Refusal } from '../basics/errors.ts';
+import { CLI_NAMES } from '../clis/index.ts';
 import { readJson } from '../documents/json-read.ts';
 import { valueAt } from '../documents/json-value.ts';
-import { locate } from '../engine/places.ts';
+import { locate, stateFolder } from '../engine/places.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Ledger } from '../model/record.ts';
-import { emptyRecord, isEmpty, RECORD_FILE, RECORD_VERSION } from '../plan/record.ts';
-import { damagedField } from '../plan/record-check.ts';
+import { recordSchema } from '../model/record.ts';
+import { emptyRecord, fromVersion1, isEmpty, RECORD_FILE, RECORD_VERSION } from '../plan/record.ts';
 
 /** It says more about each rule than a settings file does, so it may outgrow their limit. */
 export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 
-export function readRecord(place: Pick<Snapshot, 'root' | 'commonDir' | 'ownFolder' | 'home' | 'disk'>): Ledger {
+export function readRecord(
+  place: Pick<Snapshot, 'root' | 'commonDir' | 'ownFolder' | 'home' | 'env' | 'disk'>,
+): Ledger {
   const path = locate(place, RECORD_FILE);
   const bytes = place.disk.read(path, MAX_RECORD_BYTES);
   if (!bytes) return emptyRecord();
@@ -22,8 +26,13 @@ export function readRecord(place: Pick<Snapshot, 'root' | 'commonDir' | 'ownFold
       'Upgrade git-setup-cli.',
     );
   }
-  const field = version === RECORD_VERSION ? damagedField(value) : 'version';
-  if (field === undefined) return value as unknown as Ledger;
+  const record = version === 1 ? { ...(value as object), own: [] } : value;
+  const scope = place.ownFolder === stateFolder(place) ? 'global' : 'repository';
+  const { issues } = safeParse(recordSchema(CLI_NAMES, scope), record, { abortEarly: true });
+  // The input is kept, not the library's copy, as the order of its keys is part of the record's bytes.
+  if (!issues && version === RECORD_VERSION) return record as unknown as Ledger;
+  if (!issues && version === 1) return fromVersion1(record as unknown as Ledger);
+  const field = String(issues?.[0].path?.[0].key ?? 'version');
   throw new Refusal(
     `${path}:${problem?.line ?? lineOf([field])}: the record is unreadable: ${problem?.cause ?? `"${field}" is damaged`}.`,
     'Restore it from a backup. Or delete it: what it listed then counts as yours, to remove by hand.',

@@ -17,6 +17,8 @@ export interface Skipped {
   cause: 'untrusted' | 'invalid' | 'unread' | 'overruled';
   /** Completes "it is not in force, because ...". */
   why: string;
+  /** Of the mistake, for an invalid file. */
+  line?: number;
 }
 
 /** Where something is written. */

@@ -1,4 +1,4 @@
-import type { Rule } from './rule.ts';
+import type { Effect, Rule } from './rule.ts';
 
 /** Each mode with what it really does. */
 export const MODES = {
@@ -23,6 +23,8 @@ export type RunMode = Mode | keyof typeof RUN_MODES;
 export interface NotEnforced {
   rule: string;
   reason: string;
+  /** Absent for a mode or a folder. */
+  effect?: Effect;
 }
 
 /** What an item asks for, in no CLI's terms. */

@@ -1,22 +1,26 @@
 import { NotAttempted } from '../basics/errors.ts';
-import type { Translation, WrittenCli } from '../clis/cli.ts';
+import type { WrittenCli } from '../clis/cli.ts';
 import { targetsOf } from '../clis/cli.ts';
 import { identity } from '../documents/json.ts';
 import { locate } from '../engine/places.ts';
+import type { NativeRule } from '../model/config.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Wanted } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { RecordedEntry } from '../model/record.ts';
-import { flagOf } from '../policy/item.ts';
+import { flagOf, HOOKS } from '../policy/item.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
 import type { Request } from './plan.ts';
-import { entryKey } from './wanted.ts';
+import type { Translation } from './wanted.ts';
+import { entryKey, policyFor } from './wanted.ts';
 
 /** An entry that is recorded, or wanted in this run, or both. `entry.items` is who wants it after this run. */
 export interface Claim {
   entry: RecordedEntry;
   recorded?: RecordedEntry;
   wanted?: Wanted;
+  /** Its item is shown entry by entry, also in the short plan. */
+  spelledOut?: boolean;
 }
 
 export const isLeaving = ({ entry }: Claim): boolean => entry.items.length === 0 && !entry.protects;
@@ -37,6 +41,12 @@ function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: 
   return found;
 }
 
+/** In any layer, and as if trusted: a grant that waits for trust is one question away from being in force. */
+export const allowsAtRoot = (cli: WrittenCli, snapshot: Snapshot): NativeRule[] =>
+  (cli.read?.({ ...snapshot, cwd: snapshot.root }, { trusted: true }).rules ?? []).filter(
+    ({ effect }) => effect === 'allow',
+  );
+
 /** A protection outlives its item while any allow entry that stays still names what it protects. */
 function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot: Snapshot): void {
   const orphaned = claims.filter(({ entry }) =>
@@ -49,15 +59,18 @@ function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot
     ? snapshot.record.pruned.flatMap(({ entries }) => entries.filter(({ kind }) => kind === 'element'))
     : [];
   // Only one copy leaves: a second is the user's.
-  const staying = (cli.grants?.(snapshot) ?? []).filter(({ file, value }) => !leaving.delete(name(file, value)));
-  const text = [...staying, ...returning]
-    .map(({ value }) => String(value))
+  const staying = allowsAtRoot(cli, snapshot).filter(
+    ({ file, address }) => !address || !leaving.delete(name(file, address.value)),
+  );
+  const text = [...staying.map(({ text }) => text), ...returning.map(({ value }) => String(value))]
     .join('\n')
     .replace(/\\+/g, '/');
   // Such as `.git-paw/*` and `*broker.sh`, but not a bare `*`, which names nothing.
-  const wildcards = staying.flatMap(
-    ({ command = '' }) => /^(?:\.\/)?(?=\S*\*)(?=\S*[./])(\S+)/.exec(command)?.[1] ?? [],
-  );
+  const wildcards = staying
+    .flatMap(({ meaning }) => meaning)
+    .flatMap(
+      ({ tool, pattern }) => (tool === 'shell' && /^(?:\.\/)?(?=\S*\*)(?=\S*[./])(\S+)/.exec(pattern)?.[1]) || [],
+    );
   const isNamed = (script: string): boolean =>
     text.includes(script) || wildcards.some((word) => matchesWildcard(word, script));
   for (const { entry } of orphaned) {
@@ -80,10 +93,12 @@ export function claimsOf(request: Request, translations: Map<string, Translation
     const entry = { ...recorded, items: recorded.items.filter((id) => !touched.has(id)) };
     claims.set(entryKey(cli, recorded), { entry, recorded });
   }
+  const spelledOut = new Set(request.apply.flatMap(({ id, withheld, implied }) => (withheld && !implied ? id : [])));
   const members = new Map<string, { id: string; claim: Claim }>();
   for (const [id, { entries }] of translations) {
     for (const wanted of entries) {
       const claimed = claim(claims, cli, id, wanted);
+      claimed.spelledOut ||= spelledOut.has(id);
       if (wanted.kind !== 'member') continue;
       const key = identity([wanted.file, wanted.path]);
       const other = members.get(key);
@@ -107,7 +122,14 @@ export function shapeTest(cli: WrittenCli, snapshot: Snapshot): (entry: Recorded
     if (!tests.has(id)) {
       const item = snapshot.record.items.find((item) => item.cli === cli.name && item.id === id);
       const where = { ...snapshot, root: item?.root ?? snapshot.root };
-      tests.set(id, item ? (cli.produces?.(item.policy, where) ?? (() => true)) : () => false);
+      tests.set(
+        id,
+        id === HOOKS
+          ? () => true
+          : item
+            ? (cli.produces?.(policyFor(cli, item.policy, false).policy, where) ?? (() => true))
+            : () => false,
+      );
     }
     return tests.get(id)?.(entry) ?? false;
   };

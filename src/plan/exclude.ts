@@ -18,10 +18,11 @@ export function excludeClaim(
   cli: string,
   { file, personal }: Target,
   { plan, entries, memory }: FileResult,
-  { record, ignored }: Snapshot,
+  { record, ignored, tracked }: Snapshot,
 ): { claim?: Claim; caution?: string } {
   const recorded = record.entries.find(({ hides }) => hides === file);
-  const needed = plan.after !== undefined && (memory.created || (personal && entries.length > 0));
+  const isOurs = memory.created || (personal && entries.length > 0);
+  const needed = plan.after !== undefined && isOurs && (entries.length > 0 || !tracked.has(plan.path));
   const applying = plan.add.length > 0 || entries.some(({ items }) => items.length > 0);
   const git = ignored.get(file);
   if (!needed) return { claim: recorded && { recorded, entry: { ...recorded, items: [] } } };

@@ -1,19 +1,19 @@
 import { distinct } from '../basics/collections.ts';
 import { Refusal } from '../basics/errors.ts';
 import { MAX_FILE_BYTES } from '../basics/limits.ts';
-import type { Draft, Placed } from '../documents/draft.ts';
+import type { Draft, Format, Placed } from '../documents/draft.ts';
 import { FORMATS } from '../documents/formats.ts';
 import { identity, jsonOf } from '../documents/json.ts';
 import { differsOnlyBy } from '../documents/json-check.ts';
 import { valueAt } from '../documents/json-value.ts';
-import { locate } from '../engine/places.ts';
+import type { Entry } from '../model/entry.ts';
 import type { Target } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Memory, RecordedEntry, RecordedPrune } from '../model/record.ts';
-import { plural } from '../text/quote.ts';
 import { type Claim, isLeaving } from './claims.ts';
 import type { FilePlan, Row } from './plan.ts';
 import { type Pruning, unpatch } from './prune.ts';
+import { pathToWrite } from './safe-target.ts';
 
 export interface FileJob {
   target: Target;
@@ -23,6 +23,8 @@ export interface FileJob {
   isOurs(entry: RecordedEntry): boolean;
   prune?(raw: string): Pruning;
   unprune?: RecordedPrune[];
+  /** The user's lost rules to put back. */
+  restore?: Entry[];
 }
 
 export interface FileResult {
@@ -34,9 +36,10 @@ export interface FileResult {
   notes: string[];
 }
 
-const rowOf = ({ entry, wanted }: Claim, reason = wanted?.rule?.reason ?? wanted?.reason): Row => {
+const rowOf = ({ entry, wanted, spelledOut }: Claim, reason = wanted?.rule?.reason ?? wanted?.reason): Row => {
   const { file, kind, path, value, previous } = entry;
-  return { file, kind, path, value, previous, reason, rule: wanted?.rule };
+  const summarised = !spelledOut && previous === undefined;
+  return { file, kind, path, value, previous, reason, rule: wanted?.rule, summarised };
 };
 
 /** Our later member, if any, that replaced this one and would bring it back. */
@@ -116,35 +119,64 @@ function addWanted(draft: Draft, { target, claims, canonical }: FileJob, plan: F
 }
 
 /** By value, for a file that has changed since the prune. */
-function putBack(draft: Draft, prunes: RecordedPrune[], plan: FilePlan): Draft {
+function putBack(draft: Draft, prunes: RecordedPrune[], format: Format, plan: FilePlan): Draft {
   const exact = unpatch(draft.raw, prunes);
-  const root = jsonOf(exact.raw);
-  const holds = FORMATS.json.holds(exact.raw);
+  const holds = format.holds(exact.raw);
+  const replaces = format.replaces?.(exact.raw);
   const once = distinct(
     exact.left.flatMap(({ entries }) => entries),
     ({ path, value }) => identity([path, value]),
   );
-  const missing = once.filter((entry) =>
-    entry.kind === 'member' ? valueAt(root, entry.path) === undefined : !holds(entry),
-  );
+  const missing = once.filter((entry) => (entry.kind === 'member' ? replaces?.(entry) === undefined : !holds(entry)));
   plan.add = [...plan.add, ...exact.restored, ...missing];
-  return FORMATS.json.add({ ...draft, raw: exact.raw }, missing, []);
+  return format.add({ ...draft, raw: exact.raw }, missing, []);
+}
+
+/** Before our entries go in, so that where order matters the user's stand first again. */
+function restoreLost(draft: Draft, { restore = [] }: FileJob, plan: FilePlan): Draft {
+  if (restore.length === 0) return draft;
+  const replaces = FORMATS.json.replaces?.(draft.raw);
+  const rows = restore.map((entry) => ({
+    ...entry,
+    previous: replaces?.(entry),
+    reason: 'yours, lost when the file was replaced',
+  }));
+  plan.add.push(...rows);
+  return FORMATS.json.add(draft, rows, []);
+}
+
+function emptyPlan(file: string, snapshot: Snapshot): FilePlan {
+  const path = pathToWrite(file, snapshot);
+  const before = snapshot.disk.read(path);
+  return { file, path, before, after: before, add: [], remove: [], held: [], kept: [], dropped: [] };
+}
+
+/** Git has come to track the file, so it is never written again. What leaves it is only forgotten. */
+export function forgetFile({ target, claims }: Pick<FileJob, 'target' | 'claims'>, snapshot: Snapshot): FileResult {
+  const plan = emptyPlan(target.file, snapshot);
+  const holds = FORMATS[target.format].holds(plan.before?.toString('latin1') ?? '');
+  const leaving = claims.filter(({ entry }) => entry.items.length === 0);
+  plan.dropped = leaving.flatMap((claim) =>
+    holds(claim.entry) ? rowOf(claim, 'git tracks the file now, so remove it by hand') : [],
+  );
+  const entries = claims.flatMap(({ entry }) => (entry.items.length > 0 ? entry : []));
+  return { plan, entries, memory: {}, notes: [] };
 }
 
 export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
   const { file, format } = job.target;
-  const path = locate(snapshot, file);
-  const before = snapshot.disk.read(path);
-  const plan: FilePlan = { file, path, before, after: before, add: [], remove: [], held: [], kept: [], dropped: [] };
+  const plan = emptyPlan(file, snapshot);
+  const { path, before } = plan;
   const original = before?.toString('latin1') ?? '';
   const pruning = job.prune?.(original);
   const early = unpatch(pruning?.raw ?? original, job.unprune ?? []);
 
   releaseLostProtections(early.raw, job);
   const memory = before ? (snapshot.record.files[file] ?? {}) : { created: true };
-  let [draft, ours] = addWanted(removeLeaving({ raw: early.raw, memory }, job, plan), job, plan);
+  const cleared = removeLeaving({ raw: early.raw, memory }, job, plan);
+  let [draft, ours] = addWanted(restoreLost(cleared, job, plan), job, plan);
   if (plan.remove.length > 0 || (plan.add.length === 0 && !pruning)) draft = FORMATS[format].tidy(draft);
-  if (early.left.length > 0) draft = putBack(draft, early.left, plan);
+  if (early.left.length > 0) draft = putBack(draft, early.left, FORMATS[format], plan);
   plan.add = [...plan.add, ...early.restored];
   plan.remove = [...plan.remove, ...(pruning?.rows ?? [])];
   plan.kept = ours.filter(({ entry }) => entry.items.length === 0).map((claim) => rowOf(claim));
@@ -160,11 +192,6 @@ export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
     throw new Refusal(`${path} would grow past the limit of 2 MiB a file.`, 'Apply fewer rules, or prune it first.');
   }
   plan.after = draft.memory.created && draft.raw.trim() === '' ? undefined : Buffer.from(draft.raw, 'latin1');
-  const secrets = pruning?.secrets && plural(pruning.secrets, 'removed entry holds', 'removed entries hold');
-  const notes = secrets
-    ? [
-        `${secrets} a secret. The record keeps no secret, so those rules do not come back on undo. Rotate the credentials.`,
-      ]
-    : [];
+  const notes = pruning?.notes ?? [];
   return { plan, entries: ours.map(({ entry }) => entry), memory: draft.memory, pruned: pruning?.recorded, notes };
 }

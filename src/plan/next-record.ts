@@ -1,19 +1,24 @@
 import { distinct } from '../basics/collections.ts';
 import { identity } from '../documents/json.ts';
-import { type Entry, OWN_FOLDER } from '../model/entry.ts';
+import type { Entry } from '../model/entry.ts';
 import type { Ledger, Memory, RecordedEntry, RecordedItem } from '../model/record.ts';
 import { scriptsIn } from '../policy/item.ts';
+import type { CliPlan } from './cli-plan.ts';
 import type { FileResult } from './file.ts';
-import type { Request, ScriptPlan } from './plan.ts';
+import { wantsHook } from './footing.ts';
+import type { ScriptPlan } from './plan.ts';
+import { isEmpty } from './record.ts';
 import { foldersOf } from './safe-target.ts';
 
-export interface Outcome {
-  requests: Request[];
+interface Planned {
+  parts: CliPlan[];
   applied: RecordedItem[];
   results: FileResult[];
   scripts: ScriptPlan[];
   /** Folders that must be made. */
   missing: string[];
+  /** The folders that the user's record lies in. */
+  aboveRecord: string[];
 }
 
 const itemKey = ({ cli, id }: { cli: string; id: string }): string => `${cli} ${id}`;
@@ -30,17 +35,22 @@ function inOldOrder<T>(old: T[], next: T[], keyOf: (value: T) => string): T[] {
   return [...kept, ...byKey.values()];
 }
 
-export function nextRecord(before: Ledger, { requests, applied, results, scripts, missing }: Outcome): Ledger {
+export function nextRecord(
+  before: Ledger,
+  { parts, applied, results, scripts, missing, aboveRecord }: Planned,
+): Ledger {
+  const requests = parts.map(({ request }) => request);
   const planned = new Set(results.map(({ plan }) => plan.file));
   const replanned = ({ file, hides }: RecordedEntry): boolean => planned.has(file) && planned.has(hides ?? file);
   const untouched = before.entries.filter((entry) => !replanned(entry));
   const entries = inOldOrder(before.entries, [...untouched, ...results.flatMap((result) => result.entries)], entryKey);
 
-  // An item goes with its last entry.
+  // An item is recorded while it has an entry, or rules for the hook.
   const wanting = new Set(entries.flatMap(({ cli, items }) => items.map((id) => itemKey({ cli, id }))));
-  const items = inOldOrder(before.items, [...before.items, ...applied], itemKey).filter((item) =>
-    wanting.has(itemKey(item)),
-  );
+  const items = inOldOrder(before.items, [...before.items, ...applied], itemKey).filter((item) => {
+    const request = requests.find(({ cli }) => cli.name === item.cli);
+    return !request || wanting.has(itemKey(item)) || (!request.undo.includes(item.id) && wantsHook(request.cli, item));
+  });
 
   const inUse = new Set(entries.flatMap(({ file, hides }) => [file, hides]));
   const memories: [string, Memory][] = [
@@ -57,21 +67,24 @@ export function nextRecord(before: Ledger, { requests, applied, results, scripts
     ]),
   ];
   const unpruned = requests.flatMap(({ cli, unprune }) => (unprune ? cli.name : []));
-  return {
+  const own = [...before.own.filter(({ file }) => !planned.has(file)), ...parts.flatMap((part) => part.own)];
+  const record: Ledger = {
     version: before.version,
     items,
     entries,
     files: Object.fromEntries(files),
-    folders: [...new Set([...before.folders, ...missing])].filter(
-      (folder) => above.has(folder) && folder !== OWN_FOLDER,
-    ),
+    folders: [],
     scripts: Object.fromEntries(scriptsIn(items).map((script) => [script, consented(script)])),
     // A prune that was killed before it changed the file is in the record already.
     pruned: distinct([
       ...before.pruned.filter(({ cli }) => !unpruned.includes(cli)),
+      ...parts.flatMap(({ forgotten }) => forgotten),
       ...results.flatMap(({ pruned }) => pruned ?? []),
     ]),
+    own: own.toSorted((a, b) => (a.file < b.file ? -1 : Number(a.file > b.file))),
   };
+  const isNeeded = (folder: string): boolean => above.has(folder) || (aboveRecord.includes(folder) && !isEmpty(record));
+  return { ...record, folders: [...new Set([...before.folders, ...missing])].filter(isNeeded) };
 }
 
 /** The record while the files are being written: the new state, and what is on its way out, wanted by no item. */
@@ -96,5 +109,6 @@ export function recordDuring(before: Ledger, after: Ledger, results: FileResult[
     files: Object.fromEntries(Object.keys({ ...before.files, ...after.files }).map((file) => [file, memory(file)])),
     folders: [...new Set([...before.folders, ...after.folders])],
     pruned: [...new Set([...before.pruned, ...after.pruned])],
+    own: distinct([...after.own, ...before.own.filter(({ lost }) => lost)]),
   };
 }

@@ -1,9 +1,11 @@
+import { Refusal } from '../basics/errors.ts';
 import type { Removal, WrittenCli } from '../clis/cli.ts';
 import { type Entry, GIT_FOLDER } from '../model/entry.ts';
 import type { NamedItem } from '../model/item.ts';
 import type { NotEnforced } from '../model/policy.ts';
 import type { Ledger } from '../model/record.ts';
 import type { Rule } from '../model/rule.ts';
+import { plural } from '../text/quote.ts';
 
 /** What the user asked of one CLI. */
 export interface Request {
@@ -15,6 +17,12 @@ export interface Request {
   prune: Removal[];
   /** Put back what was pruned. */
   unprune: boolean;
+  /** Which of the user's lost rules to put back. */
+  restore?(entry: Entry): boolean;
+  /** Let the lost rules go, as if they had been pruned. */
+  forgetLost?: boolean;
+  notes?: string[];
+  cautions?: string[];
 }
 
 /** An entry as the plan shows it. */
@@ -23,6 +31,8 @@ export interface Row extends Entry {
   rule?: Rule;
   /** For a member: the JSON text of the value that it replaces, or that comes back. */
   previous?: string;
+  /** The plan's list of rules already tells of it. */
+  summarised?: boolean;
 }
 
 export interface FilePlan {
@@ -49,7 +59,26 @@ export interface ScriptPlan {
   exists: boolean;
 }
 
+/** Where one CLI's rules hold once the plan is carried out. */
+export interface Coverage {
+  cli: string;
+  holds: string;
+  /** What is lost, each with what mends it. */
+  gaps: string[];
+  /** The user-level hook would close some of it. */
+  needsUserHook: boolean;
+}
+
+/** A rule, a mode or a folder that the plan adds or takes back, once for all the CLIs. */
+export interface Change {
+  sign: '+' | '-';
+  subject: Rule | { setting: string; reason: string };
+  clis: string[];
+}
+
 export interface Plan {
+  coverage: Coverage[];
+  changes: Change[];
   /** In the order of writing. */
   files: FilePlan[];
   scripts: ScriptPlan[];
@@ -79,5 +108,20 @@ export const shownFiles = ({ files }: Plan): FilePlan[] =>
     .filter((file) => actionOf(file) !== 'none' || file.held.length + file.kept.length + file.dropped.length > 0)
     .sort((a, b) => Number(a.file.startsWith(GIT_FOLDER)) - Number(b.file.startsWith(GIT_FOLDER)));
 
-export const changesNothing = (plan: Plan): boolean =>
-  changedFiles(plan).length === 0 && JSON.stringify(plan.record.before) === JSON.stringify(plan.record.after);
+/** A newer copy of the user's own rules is no reason to write. */
+export function changesNothing(plan: Plan): boolean {
+  const text = (record: Ledger): string => JSON.stringify({ ...record, own: undefined });
+  return changedFiles(plan).length === 0 && text(plan.record.before) === text(plan.record.after);
+}
+
+/** For `--strict`. `outcome` says what did not happen. */
+export function refuseUnenforced(rows: Plan['notEnforced'], outcome: string): void {
+  const guards = rows.filter(({ effect }) => effect === 'ask' || effect === 'deny');
+  const [first] = guards;
+  if (!first) return;
+  const others = guards.length > 1 ? `, nor would ${plural(guards.length - 1, 'other')}` : '';
+  throw new Refusal(
+    `${first.rule} would not be enforced${first.cli ? ` by ${first.cli}` : ''} (${first.reason})${others}, so ${outcome}.`,
+    'Mend that, leave the rule out, or run it without --strict.',
+  );
+}

@@ -3,16 +3,19 @@ import { containerOf, identity, jsonOf } from '../documents/json.ts';
 import { keyOf, nodeAt, removal } from '../documents/json-splice.ts';
 import { treeOf } from '../documents/json-tree.ts';
 import { valueAt } from '../documents/json-value.ts';
+import { lineCuts } from '../documents/lines.ts';
 import { type Splice, splice } from '../documents/raw.ts';
 import type { Entry, Json } from '../model/entry.ts';
 import type { RecordedPrune } from '../model/record.ts';
 import { digest } from '../text/digest.ts';
+import { holdsCertainSecret } from '../text/secrets/shaped.ts';
 import { holdsSecret } from '../text/secrets.ts';
 import type { Row } from './plan.ts';
 
 type Cut = Row & { index?: number };
 
 function cutsFor(raw: string, rows: Cut[]): Splice[] {
+  if (rows[0]?.kind === 'lines') return lineCuts(raw, rows);
   const tree = rows.length > 0 ? treeOf(raw) : undefined;
   const containers = new Map(rows.map((row) => [identity(containerOf(row)), containerOf(row)]));
   return [...containers].flatMap(([name, path]) => {
@@ -44,22 +47,40 @@ function renumbered(rows: Cut[], gone: Cut[]): Cut[] {
 export interface Pruning {
   raw: string;
   rows: Row[];
-  /** Absent if only secrets went. */
+  /** Absent if only tokens went. */
   recorded?: RecordedPrune;
-  secrets: number;
+  notes: string[];
 }
 
-/** Secrets go first and leave no trace, so that the patch for the rest holds none. */
+const holds = (test: (text: string) => boolean, value: Json): boolean =>
+  typeof value === 'string' ? test(value) : Object.values(value ?? {}).some((child) => holds(test, child));
+
+const holdsIn = (test: (text: string) => boolean, { kind, path, value }: Entry): boolean =>
+  holds(test, kind === 'member' ? [path, value] : value);
+
+function secretNotes(tokens: Row[], rest: Row[]): string[] {
+  const names = (rows: Row[]): string =>
+    rows.map(({ kind, path, value }) => (kind === 'member' ? path.at(-1) : value)).join(', ');
+  const suspects = rest.filter((row) => holdsIn(holdsSecret, row));
+  return [
+    tokens.length > 0 &&
+      `Gone for good, as the record keeps no token or private key: ${names(tokens)}. Undo does not bring that back. Rotate the credentials.`,
+    suspects.length > 0 &&
+      `These may hold a credential, and stay in the private record so that undo can bring them back: ${names(suspects)}. Rotate any that is real.`,
+  ].filter((note) => note !== false);
+}
+
+/** Tokens go first and leave no trace, so that the patch for the rest holds none. A guess is no reason to lose a rule. */
 export function prune(raw: string, removals: Removal[], cli: string): Pruning {
-  const root = jsonOf(raw);
-  const rows = removals.map(({ file, path, index, reason }): Cut => {
-    const found = valueAt(root, path);
-    const value = (index === undefined ? found : (found as Json[])[index]) ?? null;
-    return { file, kind: index === undefined ? 'member' : 'element', path, value, index, reason };
+  const rows = removals.map(({ kind, value, ...rest }): Cut => {
+    const found = valueAt(kind ? undefined : jsonOf(raw), rest.path);
+    return {
+      ...rest,
+      kind: kind ?? (rest.index === undefined ? 'member' : 'element'),
+      value: value ?? (rest.index === undefined ? found : (found as Json[])[rest.index]) ?? null,
+    };
   });
-  const isSecret = (value: Json): boolean =>
-    typeof value === 'string' ? holdsSecret(value) : Object.values(value ?? {}).some(isSecret);
-  const secrets = new Set(rows.filter(({ value }) => isSecret(value)));
+  const secrets = new Set(rows.filter((row) => holdsIn(holdsCertainSecret, row)));
   const clean = splice(raw, cutsFor(raw, [...secrets]));
   const rest = renumbered(
     rows.filter((row) => !secrets.has(row)),
@@ -79,10 +100,10 @@ export function prune(raw: string, removals: Removal[], cli: string): Pruning {
     return { file, kind, path, value, before: index === undefined ? undefined : index - count };
   });
   // Only a key that stands twice can hide a secret from the check above. The entries then come back by value.
-  const isClean = !patch.some(([, text]) => holdsSecret(text));
+  const isClean = !patch.some(([, text]) => holdsCertainSecret(text));
   const exact = isClean ? { digest: digest(pruned), patch } : { digest: '', patch: [] };
   const recorded = entries[0] && { cli, file: entries[0].file, entries, ...exact };
-  return { raw: pruned, rows, recorded, secrets: secrets.size };
+  return { raw: pruned, rows, recorded, notes: secretNotes([...secrets], rest) };
 }
 
 /** Reverses the latest prunes byte for byte, for as long as the file is as each one left it. */

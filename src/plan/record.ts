@@ -1,8 +1,10 @@
+import type { Cli } from '../clis/cli.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
-import type { Ledger } from '../model/record.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { Ledger, RecordedItem } from '../model/record.ts';
 
 export const RECORD_FILE = `${OWN_FOLDER}/record.json`;
-export const RECORD_VERSION = 1;
+export const RECORD_VERSION = 2;
 
 export const emptyRecord = (): Ledger => ({
   version: RECORD_VERSION,
@@ -12,6 +14,33 @@ export const emptyRecord = (): Ledger => ({
   folders: [],
   scripts: {},
   pruned: [],
+  own: [],
 });
 
-export const isEmpty = ({ entries, pruned }: Ledger): boolean => entries.length + pruned.length === 0;
+export const isEmpty = ({ items, entries, pruned, own }: Ledger): boolean =>
+  items.length + entries.length + pruned.length + own.length === 0;
+
+/** The asks that version 1 derived for the CLIs' own matchers: on our own command, and on git behind an option. */
+const DERIVED = /^(?:git setup-cli|git \* setup-cli|git-setup-cli) \*$/;
+const DERIVED_REASON = 'the same git commands, behind an option such as -C';
+
+/** Version 1 kept no copy of the user's rules, did not mark derived asks, and listed the scripts on its `hooks` item. */
+export const fromVersion1 = (record: Ledger): Ledger => ({
+  ...record,
+  version: RECORD_VERSION,
+  items: record.items.map(({ policy: { rules, directories, mode }, ...item }) => ({
+    ...item,
+    policy: {
+      rules: rules.map((rule) =>
+        rule.effect === 'ask' && (DERIVED.test(rule.pattern) || rule.reason === DERIVED_REASON)
+          ? { ...rule, standsIn: true }
+          : rule,
+      ),
+      directories,
+      mode,
+    },
+  })),
+});
+
+export const recordedFor = ({ name }: Cli, { record }: Snapshot): RecordedItem[] =>
+  record.items.filter(({ cli }) => cli === name);

@@ -4,7 +4,7 @@ import { Refusal, refusalAt } from '../basics/errors.ts';
 import { containerOf } from '../documents/json.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
 import { isObject, valueAt } from '../documents/json-value.ts';
-import { locate } from '../engine/places.ts';
+import { followLinks, locate } from '../engine/places.ts';
 import { type Entry, GIT_FOLDER } from '../model/entry.ts';
 import type { Target } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
@@ -17,10 +17,29 @@ export const foldersOf = (file: string): string[] =>
     .map((_, index, parts) => parts.slice(0, index).join('/'))
     .filter((folder) => folder !== '' && folder !== GIT_FOLDER);
 
-/** Refuses a file that is tracked, reached through a link, or outside this repository's own tree. */
-export function checkPlace(file: string, cli: string | undefined, snapshot: Snapshot): void {
+/** The file to write. People keep user-level settings in a dotfile repository, so there a link is followed. */
+export function pathToWrite(file: string, snapshot: Snapshot): string {
   const path = locate(snapshot, file);
-  const instead = cli ? ` Or leave it, and pass the rules for one run: git setup-cli run ${cli} ITEM...` : '';
+  return snapshot.scope === 'global' ? followLinks(path, snapshot.disk) : path;
+}
+
+function checkUserFile(file: string, snapshot: Snapshot): void {
+  const path = pathToWrite(file, snapshot);
+  const found = snapshot.disk.stat(path);
+  if (found?.kind === 'link')
+    throw new Refusal(`${path} is a link that leads nowhere.`, 'Mend the link, or remove it.');
+  if (found && found.kind !== 'file') throw new Refusal(`${path} is not a file.`, 'Move it away, then try again.');
+  const locked = [path, dirname(path)].find((part) => ((snapshot.disk.stat(part)?.mode ?? 0o200) & 0o200) === 0);
+  if (!locked) return;
+  throw new Refusal(`${locked} is read-only.`, 'Make it writable, or add the rules where that file is generated.');
+}
+
+/** Refuses a file that is tracked, reached through a link, or outside this repository's own tree. */
+function checkRepositoryFile(file: string, cli: string | undefined, snapshot: Snapshot): void {
+  const path = locate(snapshot, file);
+  const instead = cli
+    ? ` Or leave it: after \`git setup-cli ${cli} --hooks --global\` the hook holds the asks and denies, and \`git setup-cli run ${cli} ITEM...\` passes all rules for one run.`
+    : '';
   for (const part of [...foldersOf(file), file].map((part) => locate(snapshot, part))) {
     const kind = snapshot.disk.stat(part)?.kind;
     const expected = part === path ? 'file' : 'folder';
@@ -44,10 +63,13 @@ export function checkPlace(file: string, cli: string | undefined, snapshot: Snap
   if (snapshot.root === snapshot.home && !file.startsWith(GIT_FOLDER)) {
     throw new Refusal(
       `this repository is your home folder, so ${dirname(path)} holds your user-level settings.`,
-      'Run it in the repository of a project.',
+      'Run it in the repository of a project, or add --global.',
     );
   }
 }
+
+export const checkPlace = (file: string, cli: string | undefined, snapshot: Snapshot): void =>
+  snapshot.scope === 'global' ? checkUserFile(file, snapshot) : checkRepositoryFile(file, cli, snapshot);
 
 /** Refuses a file that we could not splice these entries into, or out of. */
 export function checkContent({ file, format }: Target, entries: readonly Entry[], snapshot: Snapshot): void {

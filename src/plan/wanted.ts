@@ -1,48 +1,153 @@
-import type { Cli, Translation, WrittenCli } from '../clis/cli.ts';
+import { distinct } from '../basics/collections.ts';
+import type { Cli, WrittenCli } from '../clis/cli.ts';
+import { isWritten } from '../clis/cli.ts';
+import { CLI_NAMES } from '../clis/index.ts';
 import { identity } from '../documents/json.ts';
-import { notEnforced } from '../engine/rules/text.ts';
-import { scriptOf } from '../engine/scripts.ts';
+import { notEnforced, ruleKey, ruleWithEffect } from '../engine/rules/text.ts';
+import { scriptsOf } from '../engine/scripts.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Item } from '../model/item.ts';
-import type { Writing } from '../model/outcome.ts';
+import type { Outcome, Wanted, Writing } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { NotEnforced, Policy } from '../model/policy.ts';
 import type { Rule } from '../model/rule.ts';
+import { HOOKS } from '../policy/item.ts';
+import { nativeForms } from '../policy/native-forms.ts';
 import { isConsent } from '../policy/protect.ts';
+import { footingOf, hindrances, isHookRule, needsHook, wantsHook } from './footing.ts';
 
-/** The policy less other CLIs' native rules, and less the script grants that this CLI cannot protect. */
-export function policyFor(cli: Cli, policy: Policy): { policy: Policy; notEnforced: NotEnforced[] } {
-  const objection = (rule: Rule): string | undefined => {
-    if ((rule.cli ?? cli.name) !== cli.name) return `only ${rule.cli} has such a rule`;
-    return cli.noScriptGrants && scriptOf(rule) !== undefined ? cli.noScriptGrants : undefined;
-  };
-  const judged = policy.rules.map((rule) => ({ rule, reason: objection(rule) }));
+/** One item in one CLI's terms. */
+export interface Translation {
+  entries: Wanted[];
+  /** One for each rule of the item. */
+  outcomes: Outcome[];
+  notEnforced: NotEnforced[];
+  notes: string[];
+  cautions: string[];
+}
+
+/** Why a CLI is not even asked to hold a rule. */
+function objectionTo(rule: Rule, cli: Cli): string | undefined {
+  if ((rule.cli ?? cli.name) !== cli.name) return `only ${rule.cli} has such a rule`;
+  return cli.noScriptGrants && scriptsOf([rule]).length > 0 ? cli.noScriptGrants : undefined;
+}
+
+/** For a CLI that matches first words only, the words after which our command can consent. */
+const CONSENTING_WORDS = [...CLI_NAMES, 'all', 'sync', 'run', '--yes'];
+
+/** What a CLI is asked to hold in place of a rule. */
+function formsFor(rule: Rule, cli: Cli, hooked: boolean): Rule[] {
+  if (!isConsent(rule) || !isWritten(cli) || !cli.prefixesOnly) return nativeForms(rule, hooked);
+  const [start = '', ...rest] = rule.pattern.split(' *');
+  return rest.length > 1 ? [] : CONSENTING_WORDS.map((word) => ({ ...rule, pattern: `${start} ${word} *` }));
+}
+
+const UNSPELLED = 'without the hook, only the plainest spellings and the usual names are covered';
+
+/** A policy as a CLI is handed it for a snippet or for one run. */
+export function policyFor(cli: Cli, policy: Policy, hooked: boolean): { policy: Policy; notEnforced: NotEnforced[] } {
+  const judged = policy.rules.map((rule) => ({ rule, why: objectionTo(rule, cli) }));
+  const kept = judged.flatMap(({ rule, why }) => (why ? [] : rule));
+  const unspelled = hooked ? [] : kept.filter(({ tool, unless }) => tool === 'action' || unless);
   return {
-    policy: { ...policy, rules: judged.flatMap(({ rule, reason }) => (reason ? [] : rule)) },
-    notEnforced: judged.flatMap(({ rule, reason }) => (reason ? notEnforced(rule, reason) : [])),
+    policy: {
+      ...policy,
+      rules: distinct(
+        kept.flatMap((rule) => formsFor(rule, cli, hooked)),
+        ruleKey,
+      ),
+    },
+    notEnforced: [
+      ...judged.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
+      ...unspelled.map((rule) => notEnforced(rule, UNSPELLED)),
+    ],
   };
 }
 
-const flattened = ({ outcomes, settings, skipped, notes, cautions }: Writing): Translation => ({
-  entries: [...settings, ...outcomes.flatMap(({ entries }) => entries)],
-  notEnforced: [...skipped, ...outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : []))],
-  notes,
-  cautions,
+/** A rule's outcome, from those of its forms. */
+function joined(rule: Rule, parts: Outcome[]): Outcome {
+  if (parts[0]?.rule === rule) return parts[0];
+  const entries = parts.flatMap((part) => part.entries);
+  return { rule, entries, status: entries.length > 0 ? 'partial' : 'dropped', why: UNSPELLED };
+}
+
+const droppedAll = ({ rules, directories, mode }: Policy, why: string): Writing => ({
+  outcomes: rules.map((rule) => ({ rule, status: 'dropped', entries: [], why })),
+  settings: [],
+  skipped: [...directories.map((folder) => `directory ${folder}`), ...(mode ? [`mode ${mode}`] : [])].map((rule) => ({
+    rule,
+    reason: why,
+  })),
+  notes: [],
 });
 
 export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): Translation {
-  const own = policyFor(cli, item.policy);
-  const translation = cli.write
-    ? flattened(cli.write(own.policy, snapshot))
-    : (cli.translate?.(own.policy, snapshot) as Translation);
-  const entries = [...translation.entries, ...(own.policy.guarded ? cli.hook.entries(snapshot, own.policy) : [])];
+  const footing = footingOf(cli, snapshot);
+  if (item.id === HOOKS) {
+    const entries = footing.canDeclare ? cli.hook.entries(snapshot, item.policy) : [];
+    return { entries, outcomes: [], notEnforced: [], notes: [], cautions: [] };
+  }
+  const hindered = hindrances(footing);
+  const runs = !item.noHooks && hindered.length === 0;
+  // A hook that only waits for approval is one step from running, and what is written should not change with that step.
+  const hooked = !item.noHooks && hindered.every(({ cause }) => cause === 'unapproved');
+  const judged = item.policy.rules.map((rule) => {
+    const unguarded = !runs && needsHook(cli, rule) && 'without the hook, any code could run along with the command';
+    const why = objectionTo(rule, cli) ?? unguarded;
+    return { rule, why, forms: why ? [] : formsFor(rule, cli, hooked) };
+  });
+  const policy = { ...item.policy, rules: judged.flatMap(({ forms }) => forms) };
+  const writing = footing.noRules
+    ? droppedAll(policy, footing.noRules.message.replace(/\.$/, ''))
+    : writingOf(cli, policy, snapshot);
+
+  let done = 0;
+  const outcomes = judged.map(({ rule, why, forms }): Outcome => {
+    done += forms.length;
+    const outcome = why
+      ? { rule, status: 'dropped' as const, entries: [], why }
+      : joined(rule, writing.outcomes.slice(done - forms.length, done));
+    return outcome.status !== 'native' && runs && isHookRule(rule) ? { ...outcome, status: 'hook' } : outcome;
+  });
   // The asks on our own command come with an item's rules, never alone.
-  const onlyConsent = entries.some(({ rule }) => rule) && entries.every(({ rule }) => !rule || isConsent(rule));
-  const bare = onlyConsent && own.policy.directories.length === 0 && !own.policy.mode;
+  const isIdle =
+    outcomes.length > 0 &&
+    outcomes.every(({ rule, entries }) => entries.length === 0 || isConsent(rule)) &&
+    !wantsHook(cli, item) &&
+    policy.directories.length === 0 &&
+    !policy.mode &&
+    !policy.sandbox;
+  const missed = outcomes.filter(
+    ({ rule, status }) => !rule.standsIn && (status === 'dropped' || status === 'partial'),
+  );
   return {
-    ...translation,
-    entries: bare ? [] : entries,
-    notEnforced: [...own.notEnforced, ...translation.notEnforced],
+    entries: isIdle ? [] : [...writing.settings, ...outcomes.flatMap(({ entries }) => entries)],
+    outcomes,
+    notEnforced: [...writing.skipped, ...missed.map(({ rule, why = '' }) => notEnforced(rule, why))],
+    notes: writing.notes,
+    cautions: writing.cautions ?? [],
+  };
+}
+
+// TEMPORARY: goes once every CLI has `write`.
+function writingOf(cli: WrittenCli, policy: Policy, snapshot: Snapshot): Writing {
+  if (cli.write) return cli.write(policy, snapshot);
+  const { entries, notEnforced, notes, cautions } = (cli.translate as NonNullable<typeof cli.translate>)(
+    policy,
+    snapshot,
+  );
+  const outcomes = policy.rules.map((rule): Outcome => {
+    const own = entries.filter((entry) => entry.rule === rule);
+    const why = notEnforced.find((row) => row.rule === ruleWithEffect(rule))?.reason;
+    return { rule, entries: own, why, status: !why ? 'native' : own.length > 0 ? 'partial' : 'dropped' };
+  });
+  const settings = entries.filter(({ rule }) => !rule || !policy.rules.includes(rule));
+  return {
+    outcomes,
+    settings,
+    skipped: notEnforced.filter(({ rule }) => /^(mode|directory) /.test(rule)),
+    notes,
+    cautions,
   };
 }
 

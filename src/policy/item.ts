@@ -4,10 +4,17 @@ import { scriptsOf } from '../engine/scripts.ts';
 import type { Item, NamedItem } from '../model/item.ts';
 import type { Policy } from '../model/policy.ts';
 import { shellQuote } from '../text/quote.ts';
-import { withoutExceptions } from './except.ts';
-import { ALLOWLIST, PRESETS, type Table } from './presets.ts';
+import { protectedRules, without } from './except.ts';
+import { ALLOWLIST, PRESETS } from './presets.ts';
+import type { Table } from './tables/table.ts';
 
+/** The item that holds a CLI's hook. It comes and goes with the items whose rules need it. */
 export const HOOKS = 'hooks';
+export const SANDBOX = 'sandbox';
+export const LEARNED = 'learn';
+
+/** The policy that a team commits at the root. */
+export const TEAM_POLICY = '.setup-cli.yaml';
 
 export const TABLES: ReadonlyMap<string, Table> = new Map([
   ['allowlist', ALLOWLIST],
@@ -16,7 +23,7 @@ export const TABLES: ReadonlyMap<string, Table> = new Map([
 
 export const tableItem = (id: string, table: Table, except: string[] = []): NamedItem => ({
   id,
-  policy: { rules: withoutExceptions(table.rules(), except), directories: [] },
+  policy: { rules: protectedRules(table.rules(), without(table.rules(), except), except), directories: [] },
   ...(except.length > 0 && { except }),
   withheld: table.withheld?.(),
   notes: table.note ? [table.note] : [],
@@ -30,7 +37,7 @@ export function flagOf({ id, policy }: Pick<Item, 'id'> & Partial<Item>): string
 
 /** The scripts that need consented digests. */
 export const scriptsIn = (items: readonly Item[]): string[] => [
-  ...new Set(items.flatMap(({ policy }) => [...scriptsOf(policy.rules), ...(policy.guarded ?? [])])),
+  ...new Set(items.flatMap(({ policy }) => scriptsOf(policy.rules))),
 ];
 
 /** Several items as one policy. Of two modes, the later counts. */
@@ -43,6 +50,6 @@ export function mergedPolicy(items: readonly Item[]): Policy {
     ),
     directories: [...new Set(policies.flatMap(({ directories }) => directories))],
     mode: policies.findLast(({ mode }) => mode)?.mode,
-    guarded: policies.findLast(({ guarded }) => guarded)?.guarded,
+    sandbox: policies.some(({ sandbox }) => sandbox) || undefined,
   };
 }

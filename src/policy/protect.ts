@@ -1,5 +1,5 @@
 import { ruleKey, shellForm } from '../engine/rules/text.ts';
-import { scriptOf } from '../engine/scripts.ts';
+import { scriptsOf } from '../engine/scripts.ts';
 import { EFFECTS, type Rule } from '../model/rule.ts';
 import { globQuote } from '../text/quote.ts';
 
@@ -14,28 +14,25 @@ export const editDenies = (glob: string, protects: string[]): Rule[] =>
     protects,
   }));
 
-function scriptProtections(rule: Rule): Rule[] {
-  const script = scriptOf(rule);
-  if (script === undefined) return [];
-  return editDenies(
-    rule.shield ? `${rule.shield}/**` : globQuote(script),
-    rule.shield ? [rule.shield, script] : [script],
+const scriptProtections = (rule: Rule): Rule[] =>
+  scriptsOf([rule]).flatMap((script) =>
+    editDenies(rule.shield ? `${rule.shield}/**` : globQuote(script), rule.shield ? [rule.shield, script] : [script]),
   );
-}
 
 /** Asks rather than denies, since they also catch `git -C dir commit -m "do push now"`. */
 export function gitOptionAsks(rule: Rule): Rule[] {
   const { effect, tool, pattern, protects, narrows } = rule;
   const form = shellForm(pattern);
-  if (effect === 'allow' || tool !== 'shell' || protects || narrows || form.kind === 'all') return [];
+  if (effect === 'allow' || tool !== 'shell' || protects || narrows || rule.standsIn || form.kind === 'all') return [];
   const subcommand = /^git ([a-z].*)$/s.exec(form.text)?.[1];
-  if (subcommand === undefined || isConsent(rule)) return [];
+  if (subcommand === undefined) return [];
   const tails = form.kind === 'prefix' ? [subcommand, `${subcommand} *`] : [subcommand];
   const reason = 'the same git commands, behind an option such as -C';
-  return tails.map((tail) => ({ effect: 'ask', tool: 'shell', pattern: `git -* ${tail}`, reason }));
+  return tails.map((tail) => ({ effect: 'ask', tool: 'shell', pattern: `git -* ${tail}`, reason, standsIn: true }));
 }
 
-const CONSENT_PATTERNS = ['git setup-cli *', 'git * setup-cli *', 'git-setup-cli *'];
+/** Without a terminal only `--yes` consents, so doctor, explain and a dry run stay free. The hook sees the rest. */
+export const CONSENT_PATTERNS = ['git setup-cli *--yes*', 'git * setup-cli *--yes*', 'git-setup-cli *--yes*'];
 
 export const isConsent = ({ effect, pattern }: Rule): boolean => effect === 'ask' && CONSENT_PATTERNS.includes(pattern);
 
@@ -50,6 +47,7 @@ export function withProtections(rules: readonly Rule[]): Rule[] {
       tool: 'shell',
       pattern,
       reason: 'an agent must not consent for you',
+      standsIn: true,
       ...(scripts.length > 0 && { protects: scripts }),
     }),
   );

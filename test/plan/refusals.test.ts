@@ -43,7 +43,7 @@ test.each([
   ['another repository as the folder', (repo) => repo.git('init', '.claude'), /another repository/],
   ['a broken record', (repo) => repo.write(RECORD, '{"version":1,'), /record is unreadable/],
   ['an empty record', (repo) => repo.write(RECORD, ''), /record is unreadable/],
-  ['a newer record', (repo) => repo.write(RECORD, { version: 2 }), /newer.*Upgrade/],
+  ['a newer record', (repo) => repo.write(RECORD, { version: 3 }), /newer.*Upgrade/],
 ])('it refuses %s', (_, prepare, message) => {
   const repo = makeRepo(HELPERS);
   prepare(repo);

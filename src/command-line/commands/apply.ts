@@ -1,24 +1,25 @@
-import { NotAttempted } from '../../basics/errors.ts';
-import { loadCli } from '../../clis/index.ts';
+import { NotAttempted, Refusal } from '../../basics/errors.ts';
+import { isWritten } from '../../clis/cli.ts';
+import { CLI_NAMES, loadCli } from '../../clis/index.ts';
 import { commandAtRoot } from '../../engine/places.ts';
 import { readSnapshot } from '../../host/read.ts';
 import { whileGitRuns } from '../../host/warm-up.ts';
 import type { Snapshot } from '../../model/place.ts';
+import { EFFECTS } from '../../model/rule.ts';
 import { type ItemOptions, idsOf, namesAnItem } from '../../plan/items/options.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { checkSupport } from '../../plan/items/read-items.ts';
-import { changedFiles, changesNothing, shownFiles } from '../../plan/plan.ts';
+import type { Plan } from '../../plan/plan.ts';
+import { shownFiles } from '../../plan/plan.ts';
 import { flagOf } from '../../policy/item.ts';
-import { canAsk, requireConsent } from '../ui/consent.ts';
-import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
-import { planDocument } from '../ui/plan-json.ts';
-import { safe } from '../ui/text.ts';
+import { sentence, shellQuote } from '../../text/quote.ts';
+import { print } from '../ui/output.ts';
+import { wrap } from '../ui/text.ts';
+import type { Planned, WriteOptions } from './carry-out.ts';
+import { carryOut } from './carry-out.ts';
 
-export interface ApplyOptions extends ItemOptions {
+export interface ApplyOptions extends ItemOptions, WriteOptions {
   undo?: boolean;
-  dryRun?: boolean;
-  yes?: boolean;
-  json?: boolean;
 }
 
 function checkUsage(names: string[], options: ApplyOptions): void {
@@ -26,12 +27,17 @@ function checkUsage(names: string[], options: ApplyOptions): void {
     throw new NotAttempted('no CLI is named.', 'Name one, as in `git setup-cli claude --preset guardrails`.');
   if (options.trust) {
     throw new NotAttempted(
-      '--trust is not supported: trust lives in user-level files, and we never write those.',
+      '--trust is not supported: whether to trust a folder is for you to tell each CLI.',
       'Start the CLI in this repository once, and accept its trust dialog.',
     );
   }
   if (options.undo && options.except)
     throw new NotAttempted('--except does not go with --undo.', 'Undo the whole item.');
+  if (options.global && options.learn) {
+    throw new NotAttempted('--learn is for one repository, and does not go with --global.', 'Leave --global out.');
+  }
+  if (options.undo && options.hooks === false)
+    throw new NotAttempted('--no-hooks does not go with --undo.', 'Use --hooks --undo.');
   if (!options.undo && !namesAnItem(options)) {
     throw new NotAttempted(
       'no item is named.',
@@ -41,69 +47,70 @@ function checkUsage(names: string[], options: ApplyOptions): void {
 }
 
 function undoCommand(names: string[], options: ApplyOptions, snapshot: Snapshot): string {
-  const flags = idsOf(options, snapshot).map((id) => flagOf({ id }));
-  return [commandAtRoot(snapshot), ...names, ...flags, ...(options.prune ? ['--prune'] : []), '--undo'].join(' ');
+  const flags = [
+    ...idsOf(options, snapshot).map((id) => flagOf({ id })),
+    ...EFFECTS.flatMap((effect) => (options[effect] ?? []).map((rule) => `--${effect} ${shellQuote(rule)}`)),
+    ...(options.prune ? ['--prune'] : []),
+  ];
+  const start = options.global ? 'git setup-cli' : commandAtRoot(snapshot);
+  return [start, ...names, ...flags, ...(options.global ? ['--global'] : []), '--undo'].join(' ');
 }
 
-export async function apply(names: string[], options: ApplyOptions): Promise<number> {
-  const clis = await Promise.all([...new Set(names)].map(loadCli));
+/** Only a user-level hook reaches every folder in most CLIs. It is outside the repository, so it is a question of its own. */
+async function offerUserHook({ plan }: Proposal): Promise<void> {
+  const names = plan.coverage.flatMap(({ cli, needsUserHook }) => (needsUserHook ? cli : []));
+  if (names.length === 0) return;
+  print([
+    '',
+    ...wrap(
+      `The user-level hook would make the asks and denies hold in every folder and worktree for ${names.join(', ')}.`,
+    ),
+    '',
+  ]);
+  await apply(names, { hooks: true, global: true }).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    const why = error instanceof NotAttempted ? '' : `${sentence(error.message)} `;
+    print(wrap(`${why}To install it later: git setup-cli ${names.join(' ')} --hooks --global`));
+  });
+}
+
+export async function apply(names: string[], given: ApplyOptions): Promise<number> {
+  const all = names.includes('all');
+  const named = await Promise.all([...new Set(names)].filter((name) => name !== 'all').map(loadCli));
+  const candidates = all ? await Promise.all(CLI_NAMES.map(loadCli)) : named;
+  const options = { ...given, all };
   checkUsage(names, options);
-  if (!options.undo) for (const cli of clis) checkSupport(cli, options);
+  if (!options.undo) checkSupport(all ? [...named, ...candidates.filter(isWritten)] : named, options);
 
-  let snapshot: Snapshot;
-  let proposal: Proposal;
-  // With --json, stdout holds the document alone. A plan that asks for consent must be where the user can see it.
-  const unseen = !options.yes && !options.dryRun && canAsk() && !isTerminal(STDOUT);
-  const screen = options.json || unseen ? STDERR : STDOUT;
-  const planAndShow = async (): Promise<[Snapshot, Proposal]> => {
-    const [seen, [{ propose }, { planLines }]] = await Promise.all([
-      readSnapshot(clis, { toCreate: options.undo ? options.prune : namesAnItem({ ...options, prune: false }) }),
-      whileGitRuns(() => Promise.all([import('../../plan/items/proposal.ts'), import('../ui/plan-text.ts')])),
+  const plan = async (): Promise<Planned> => {
+    const toCreate = options.undo ? options.prune : namesAnItem({ ...options, prune: false });
+    const [snapshot, { propose, installedClis }] = await Promise.all([
+      readSnapshot(candidates, { toCreate, scope: options.global ? 'global' : 'repository' }),
+      whileGitRuns(() => import('../../plan/items/proposal.ts')),
     ]);
-    const proposed = await propose(clis, options, seen);
-    const lines = options.json && options.dryRun ? [] : planLines(proposed, seen.cwd, painter(screen));
-    if (lines.length > 0) print([...lines, ''], screen);
-    return [seen, proposed];
+    const clis = all ? [...new Set([...installedClis(candidates, snapshot), ...named])] : named;
+    if (clis.length === 0 && !options.undo) {
+      throw new Refusal('no agent CLI is on PATH or has settings here.', 'Name the CLI, as in `git setup-cli claude`.');
+    }
+    return { snapshot, proposal: await propose(clis, options, snapshot) };
   };
-  const finish = (applied: boolean, message: string): number => {
-    if (options.json) printJson(planDocument(proposal, snapshot.root, applied));
-    else print([safe(message)]);
-    return 0;
+  const gapIn = ({ proposal }: Planned): Plan['notEnforced'][number] | undefined =>
+    shownFiles(proposal.plan).length === 0 && !options.undo ? proposal.plan.notEnforced[0] : undefined;
+  const closing = (planned: Planned, written: boolean): string => {
+    if (!written)
+      return gapIn(planned) ? 'Nothing more can be enforced, so there is nothing to do.' : 'There is nothing to do.';
+    return options.undo ? 'Undone.' : `Applied. To take it back: ${undoCommand(names, options, planned.snapshot)}`;
   };
-
-  [snapshot, proposal] = await planAndShow();
-  const idle = changesNothing(proposal.plan) && proposal.snippets.length === 0;
-  const [gap] = shownFiles(proposal.plan).length === 0 && !options.undo ? proposal.plan.notEnforced : [];
-  const nothingToDo = gap ? 'Nothing more can be enforced, so there is nothing to do.' : 'There is nothing to do.';
-  if (options.dryRun) return finish(false, idle ? nothingToDo : 'Dry run: nothing was written.');
-
-  if (idle && gap && !namesAnItem({ ...options, mode: undefined, addDir: undefined })) {
-    if (options.json) finish(false, '');
+  const onIdle = (planned: Planned): void => {
+    const gap = gapIn(planned);
+    if (!gap || namesAnItem({ ...options, mode: undefined, addDir: undefined })) return;
     throw new NotAttempted(
       `${gap.rule} is not supported in these settings.`,
       `Pass it for one run: git setup-cli run ${gap.cli} ITEM`,
     );
-  }
+  };
 
-  const { commit, exclusively, hasLeftovers, isStale } = await import('../../host/write.ts');
-  if (idle) {
-    if (hasLeftovers(snapshot)) await exclusively(snapshot, async () => {});
-    return finish(false, nothingToDo);
-  }
-  if (!options.yes) {
-    const question = changedFiles(proposal.plan).length > 0 ? 'Write this plan?' : 'Record this?';
-    await requireConsent(question, 'nothing was written').catch((error) => {
-      if (options.json) finish(false, '');
-      throw error;
-    });
-  }
-  await exclusively(snapshot, async () => {
-    // --yes holds for any plan, so a run that queued behind another plans again. A typed yes holds for one plan.
-    if (options.yes && isStale(proposal.plan, snapshot)) {
-      print(['The files have changed. This is the new plan.', ''], screen);
-      [snapshot, proposal] = await planAndShow();
-    }
-    commit(proposal.plan, snapshot);
-  });
-  return finish(true, options.undo ? 'Undone.' : `Applied. To take it back: ${undoCommand(names, options, snapshot)}`);
+  const { written, proposal } = await carryOut({ plan, closing, onIdle }, options);
+  if (written && !options.yes && !options.json && !options.global) await offerUserHook(proposal);
+  return 0;
 }

@@ -1,4 +1,5 @@
 import { relative, sep } from 'node:path';
+import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { actionOf, type Row, shownFiles } from '../../plan/plan.ts';
 
@@ -9,9 +10,13 @@ const rows = (list: Row[]): object[] =>
     reason,
   }));
 
-/** Paths are relative to the main checkout, and the settings files come first. */
-export function planDocument({ plan, snippets }: Proposal, root: string, applied: boolean): object {
-  const fromRoot = (path: string): string => relative(root, path).replaceAll(sep, '/');
+/** Paths are relative to the main checkout, or with `--global` absolute, and the settings files come first. */
+export function planDocument(
+  { plan, snippets, waiting }: Proposal,
+  { root, scope }: Snapshot,
+  applied: boolean,
+): object {
+  const fromRoot = (path: string): string => (scope === 'global' ? path : relative(root, path).replaceAll(sep, '/'));
   return {
     applied,
     files: shownFiles(plan).map((file) => ({
@@ -32,6 +37,8 @@ export function planDocument({ plan, snippets }: Proposal, root: string, applied
       exists,
       newVersions: fresh.map(({ path, digest }) => ({ path: fromRoot(path), digest })),
     })),
+    coverage: plan.coverage.map(({ cli, holds, gaps }) => ({ cli, holds, gaps })),
+    waiting,
     withheld: plan.withheld,
     notes: plan.notes,
     cautions: plan.cautions,

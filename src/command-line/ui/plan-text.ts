@@ -2,11 +2,15 @@ import { relative } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
 import { containerOf } from '../../documents/json.ts';
 import { isObject } from '../../documents/json-value.ts';
+import { userFile } from '../../engine/places.ts';
 import { ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
+import { OWN_FOLDER } from '../../model/entry.ts';
+import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { actionOf, type FilePlan, type Row, type ScriptPlan, shownFiles } from '../../plan/plan.ts';
 import { plural } from '../../text/quote.ts';
 import type { Paint, Style } from './output.ts';
+import { changeLines, coverageLines, waitingLines } from './plan-summary.ts';
 import { type Line, remarkLines, rowLines, section } from './rows.ts';
 import { safe, wrap } from './text.ts';
 
@@ -38,7 +42,7 @@ function entryLines(rows: Row[], mark: string, style: Style | undefined, paint: 
   });
 }
 
-function fileLines(file: FilePlan, cwd: string, paint: Paint): string[] {
+function fileLines(file: FilePlan, name: string, paint: Paint): string[] {
   const part = (heading: string, rows: Row[], mark: string): string[] =>
     rows.length > 0 ? ['', ...wrap(heading, '  '), ...entryLines(rows, mark, undefined, paint)] : [];
   const action = actionOf(file);
@@ -57,9 +61,9 @@ function fileLines(file: FilePlan, cwd: string, paint: Paint): string[] {
     ),
     ...part('Left alone, and dropped from the record:', file.dropped, '?'),
   ];
-  const shown = lines.length === 0 && action !== 'none' ? ['  what we made here is empty, so it goes'] : lines;
+  const shown = lines.length === 0 && action === 'delete' ? ['  what we made here is empty, so it goes'] : lines;
   return section(
-    `${relative(cwd, file.path)} (${action === 'none' ? 'unchanged' : action})`,
+    `${name} (${action === 'none' ? 'unchanged' : action})`,
     shown[0] === '' ? shown.slice(1) : shown,
     paint,
   );
@@ -89,13 +93,45 @@ export function scriptLines(scripts: ScriptPlan[], cwd: string, paint: Paint): s
   ];
 }
 
-export function planLines({ plan, snippets }: Proposal, cwd: string, paint: Paint): string[] {
-  const withheld = plan.withheld.map(({ rule, reason }) => ({ text: rule, reason }));
+/** Without `verbose`, an entry is shown only where the list of rules does not tell of it. */
+function filesLines(files: FilePlan[], snapshot: Snapshot, paint: Paint, verbose: boolean): string[] {
+  const nameOf = ({ path }: { path: string }): string =>
+    snapshot.scope === 'global' ? userFile(path, snapshot) : relative(snapshot.cwd, path);
+  if (verbose) return files.flatMap((file) => fileLines(file, nameOf(file), paint));
+  const told = (rows: Row[]): Row[] => rows.filter(({ summarised }) => !summarised);
+  const detailed = files
+    .map((file) => ({ ...file, add: told(file.add), remove: told(file.remove), held: told(file.held) }))
+    .filter(({ add, remove, held, kept, dropped }) =>
+      [add, remove, held, kept, dropped].some(({ length }) => length > 0),
+    );
+  const rest = files.filter((file) => actionOf(file) !== 'none' && !detailed.some(({ path }) => path === file.path));
+  const ownFolder = nameOf({ path: snapshot.ownFolder });
+  const listed = [...groupBy(rest, actionOf)].flatMap(([action, same]) => {
+    const names = same.map((file) => (file.file.startsWith(OWN_FOLDER) ? `the hook in ${ownFolder}` : nameOf(file)));
+    return wrap([...new Set(names)].join(', '), `  ${action}  `);
+  });
   return [
-    ...shownFiles(plan).flatMap((file) => fileLines(file, cwd, paint)),
-    ...scriptLines(plan.scripts, cwd, paint),
+    ...detailed.flatMap((file) => fileLines(file, nameOf(file), paint)),
+    ...section(`${detailed.length > 0 ? 'Other files' : 'Files'} (--verbose shows each entry)`, listed, paint),
+  ];
+}
+
+export function planLines(
+  { plan, snippets, waiting = [] }: Proposal,
+  snapshot: Snapshot,
+  paint: Paint,
+  verbose = false,
+): string[] {
+  const withheld = plan.withheld.map(({ rule, reason }) => ({ text: rule, reason }));
+  const isQuiet = plan.coverage.length === 0;
+  return [
+    ...coverageLines(plan, paint, verbose),
+    ...changeLines(plan, paint),
+    ...filesLines(shownFiles(plan), snapshot, paint, verbose),
+    ...scriptLines(plan.scripts, snapshot.cwd, paint),
     ...section('Withheld, so not granted', rowLines(withheld, 'x', undefined, paint), paint),
-    ...remarkLines(plan, paint),
+    ...remarkLines({ ...plan, notEnforced: isQuiet ? [] : plan.notEnforced.filter(({ cli }) => !cli) }, paint),
+    ...waitingLines(waiting, paint),
     ...snippets.flatMap((snippet) => [
       ...section(
         `For ${snippet.cli}, paste this into ${snippet.file}`,

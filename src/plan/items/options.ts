@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
-import { HOOKS } from '../../policy/item.ts';
+import { EFFECTS } from '../../model/rule.ts';
+import { HOOKS, LEARNED, SANDBOX } from '../../policy/item.ts';
 import { absolute, within } from '../../text/path.ts';
 
 /** The ITEM flags of the command line. */
@@ -12,23 +13,42 @@ export interface ItemOptions {
   addDir?: string[];
   /** `true` if it came with no value. */
   mode?: Mode | true;
+  allow?: string[];
+  ask?: string[];
+  deny?: string[];
+  learn?: boolean;
+  sandbox?: boolean;
+  /** False with `--no-hooks`. */
   hooks?: boolean;
   repair?: boolean;
   prune?: boolean;
   trust?: boolean;
   except?: string[];
+  /** The CLIs were named as `all`, so an item that one of them cannot take is left out for it. */
+  all?: boolean;
 }
 
-export const namesAnItem = (options: ItemOptions): boolean =>
-  (['allowlist', 'preset', 'policy', 'addDir', 'mode', 'hooks', 'repair', 'prune'] as const).some(
-    (key) => options[key],
-  );
+const ITEMS = [
+  'allowlist',
+  'preset',
+  'policy',
+  'addDir',
+  'mode',
+  ...EFFECTS,
+  'learn',
+  'sandbox',
+  'hooks',
+  'repair',
+  'prune',
+] as const;
+
+export const namesAnItem = (options: ItemOptions): boolean => ITEMS.some((key) => options[key]);
 
 /** Relative to the root where it can be, so that the id outlives a move. The file need not exist. */
-function policyId(file: string, { cwd, home, checkout, disk }: Snapshot): string {
+export function policyId(file: string, { cwd, home, checkout, disk, scope }: Snapshot): string {
   const typed = absolute(file, cwd, home);
   const path = join(disk.realpath(dirname(typed)) ?? dirname(typed), basename(typed));
-  return `policy:${within(checkout, path) ?? path}`;
+  return `policy:${(scope === 'repository' && within(checkout, path)) || path}`;
 }
 
 export const folderId = (folder: string, { cwd, home, disk }: Snapshot): string => {
@@ -36,7 +56,7 @@ export const folderId = (folder: string, { cwd, home, disk }: Snapshot): string 
   return `add-dir:${disk.realpath(typed) ?? typed}`;
 };
 
-/** The ids of the named items. Nothing is read, so this serves an undo after a file has gone. */
+/** The ids of the named items, single rules aside. Nothing is read, so this serves an undo after a file has gone. */
 export const idsOf = (options: ItemOptions, snapshot: Snapshot): string[] => [
   ...new Set([
     ...(options.allowlist ? ['allowlist'] : []),
@@ -44,6 +64,8 @@ export const idsOf = (options: ItemOptions, snapshot: Snapshot): string[] => [
     ...(options.policy ?? []).map((file) => policyId(file, snapshot)),
     ...(options.addDir ?? []).map((folder) => folderId(folder, snapshot)),
     ...(options.mode ? ['mode'] : []),
+    ...(options.learn ? [LEARNED] : []),
+    ...(options.sandbox ? [SANDBOX] : []),
     ...(options.repair ? ['repair'] : []),
     ...(options.hooks ? [HOOKS] : []),
   ]),

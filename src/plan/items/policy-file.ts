@@ -1,77 +1,62 @@
 import { resolve } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
-import { loadSettingsFormat } from '../../clis/index.ts';
-import { blanketReason } from '../../engine/blanket.ts';
-import { shadowFinder } from '../../engine/rules/shadowed.ts';
-import { notEnforced, ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
-import { grantedScript, scriptOf } from '../../engine/scripts.ts';
-import type { NamedItem } from '../../model/item.ts';
+import { CLI_NAMES, loadSettingsFormat } from '../../clis/index.ts';
 import type { Snapshot } from '../../model/place.ts';
-import type { Rule } from '../../model/rule.ts';
-import { withoutExceptions } from '../../policy/except.ts';
+import { namedBy, protectedRules, without } from '../../policy/except.ts';
 import { type PolicyFile, readPolicyFile } from '../../policy/formats/index.ts';
 import { PRESETS } from '../../policy/presets.ts';
 import { digest } from '../../text/digest.ts';
-import { within } from '../../text/path.ts';
+import { absolute } from '../../text/path.ts';
 import { extraFolder } from './folder.ts';
-
-/** A script of this repository needs its protection however the grant spells its path. */
-function markAbsoluteScript(rule: Rule, root: string): Rule {
-  const isGrant = rule.effect === 'allow' && rule.tool === 'shell' && rule.pattern.includes(`${root}/`);
-  const script = isGrant ? grantedScript(rule.pattern.replace(`${root}/`, './')) : undefined;
-  return script === undefined ? rule : { ...rule, script };
-}
-
-function remarks(rules: Rule[], root: string): Pick<Required<NamedItem>, 'notes' | 'cautions'> {
-  const allows = rules.filter(({ effect }) => effect === 'allow');
-  const shadowOf = shadowFinder(rules);
-  return {
-    notes: allows.flatMap((rule) => {
-      const winner = shadowOf(rule);
-      return winner ? `${ruleWithEffect(rule)} has no effect: ${ruleWithEffect(winner)} always beats it.` : [];
-    }),
-    cautions: allows.flatMap((rule) => {
-      const reason = blanketReason(rule);
-      if (reason) return `Blanket grant: ${ruleText(rule)} ${reason}.`;
-      const outside =
-        rule.anchor === 'home' || (rule.anchor === 'disk' && within(root, `/${rule.pattern}`) === undefined);
-      return outside ? `${ruleText(rule)} reaches outside this repository.` : [];
-    }),
-  };
-}
+import type { Rows } from './row-items.ts';
 
 /** By a snapshot's bytes, as each CLI asks for the same file, and again with its exceptions. */
 const parsed = new WeakMap<Buffer, Promise<PolicyFile>>();
 
-export async function policyItem(id: string, except: string[], snapshot: Snapshot): Promise<NamedItem> {
+async function readPolicy(id: string, snapshot: Snapshot): Promise<{ file: PolicyFile; source: string }> {
   const { checkout, root, home, disk } = snapshot;
   const path = resolve(checkout, id.slice('policy:'.length));
   const bytes = disk.read(path);
   if (!bytes) throw new Refusal(`the policy file ${path} does not exist.`, 'Correct the path.');
-  const reading =
-    parsed.get(bytes) ??
-    readPolicyFile(bytes, path, { presets: Object.keys(PRESETS), root, home }, [loadSettingsFormat]);
+  const context = { presets: Object.keys(PRESETS), clis: CLI_NAMES, root, home, disk };
+  const reading = parsed.get(bytes) ?? readPolicyFile(bytes, path, context, [loadSettingsFormat]);
   parsed.set(bytes, reading);
-  const file = await reading;
+  return { file: await reading, source: digest(bytes) };
+}
 
+export async function policyRows(id: string, snapshot: Snapshot): Promise<Rows> {
+  const { file, source } = await readPolicy(id, snapshot);
+  const { root } = snapshot;
   const tables = file.presets.flatMap((name) => PRESETS[name] ?? []);
-  const own = file.rules.map((rule) => markAbsoluteScript(rule, root));
-  const isVague = (rule: Rule): boolean => scriptOf(rule)?.includes('*') ?? false;
-  const rules = withoutExceptions(
-    [...tables.flatMap((table) => table.rules()), ...own.filter((rule) => !isVague(rule))],
-    except,
-  );
-  const folders = file.directories.map((folder) => extraFolder(folder, root, snapshot));
-  const { notes, cautions } = remarks(rules, root);
-  const vague = 'a script is granted only with its protection and digest, so name each script in full';
+  const presets = tables.flatMap((table) => table.rules());
+  const except = file.except ?? [];
+  const stray = except.find((text) => namedBy(text, presets).length === 0);
+  if (stray !== undefined) {
+    const cause = `${id.slice('policy:'.length)}: the exception "${stray}" names no row of this file's presets.`;
+    throw new Refusal(cause, 'Correct it, or remove it. To drop a rule of the file itself, delete that rule.');
+  }
+  const kept = without(presets, except);
+  protectedRules(presets, kept, except);
+
+  const isThere = (folder: string): boolean =>
+    snapshot.disk.realpath(absolute(folder, root, snapshot.home)) !== undefined;
+  const folders = file.directories.filter(isThere).map((folder) => extraFolder(folder, root, snapshot));
+  const absent = file.directories.filter((folder) => !isThere(folder));
   return {
-    id,
-    policy: { rules, directories: folders.map(({ real }) => real), mode: file.mode },
-    ...(except.length > 0 && { except }),
-    source: digest(bytes),
-    notEnforced: [...file.notEnforced, ...own.filter(isVague).map((rule) => notEnforced(rule, vague))],
-    withheld: tables.find(({ withheld }) => withheld)?.withheld?.(),
-    notes: [...file.notes, ...tables.flatMap(({ note }) => note ?? []), ...notes],
-    cautions: [...cautions, ...folders.map(({ caution }) => caution)],
+    presets: kept,
+    own: file.rules,
+    item: {
+      id,
+      policy: { rules: [], directories: folders.map(({ real }) => real), mode: file.mode },
+      source,
+      clis: file.clis,
+      notEnforced: [
+        ...file.notEnforced,
+        ...absent.map((folder) => ({ rule: `directory ${folder}`, reason: 'it does not exist here' })),
+      ],
+      withheld: tables.find(({ withheld }) => withheld)?.withheld?.(),
+      notes: [...file.notes, ...tables.flatMap(({ note }) => note ?? [])],
+      cautions: folders.map(({ caution }) => caution),
+    },
   };
 }

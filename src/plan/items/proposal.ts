@@ -6,14 +6,23 @@ import { makePlan } from '../make-plan.ts';
 import type { Plan } from '../plan.ts';
 import { policyFor } from '../wanted.ts';
 import type { ItemOptions } from './options.ts';
+import { namesAnItem } from './options.ts';
 import { readItems } from './read-items.ts';
-import { applyRequest, undoNotes, undoRequest, unprotectable } from './request.ts';
+import { applyRequest, undoRequest, unprotectable } from './request.ts';
+
+/** A change that `sync` makes only on a typed yes, or with its item named. */
+export interface Waiting {
+  cli: string;
+  item?: string;
+  change: string;
+}
 
 /** All that the user is shown before consent. */
 export interface Proposal {
   plan: Plan;
   /** For the CLIs that we do not write. */
   snippets: (Snippet & { cli: string })[];
+  waiting?: Waiting[];
 }
 
 async function snippetFor(
@@ -22,7 +31,7 @@ async function snippetFor(
   snapshot: Snapshot,
 ): Promise<Proposal['snippets'][number]> {
   const items = await readItems(cli, options, snapshot);
-  const own = policyFor(cli, mergedPolicy(items));
+  const own = policyFor(cli, mergedPolicy(items), false);
   const snippet = cli.snippet(own.policy, snapshot);
   return {
     ...snippet,
@@ -32,38 +41,60 @@ async function snippetFor(
   };
 }
 
+/** Settings are written only in the main checkout. */
+export function refuseWorktree({
+  scope,
+  linked,
+  lacksMainCheckout,
+  checkout,
+  root,
+  mainCheckout = root,
+}: Snapshot): void {
+  if (!linked || scope === 'global') return;
+  if (lacksMainCheckout) {
+    throw new Refusal(
+      `${checkout} is a linked worktree, and no main checkout of its repository is known to hold settings.`,
+      'Add --global to apply the rules for every repository, or pass them for one run with `git setup-cli run <cli> ITEM`.',
+    );
+  }
+  throw new Refusal(
+    `${checkout} is a linked worktree, and settings are written only in the main checkout.`,
+    `Run it in the main checkout, ${mainCheckout}. To start an agent here with those rules, use \`git setup-cli run\`.`,
+  );
+}
+
 /** Every CLI is checked before any is written. Only a dry run may hold what is plan-only. */
 export async function propose(
   clis: Cli[],
   options: ItemOptions & { undo?: boolean; dryRun?: boolean },
   snapshot: Snapshot,
 ): Promise<Proposal> {
-  if (snapshot.linked) {
-    const main = snapshot.root === snapshot.checkout ? 'the main checkout' : `the main checkout, ${snapshot.root}`;
-    throw new Refusal(
-      `${snapshot.checkout} is a linked worktree, and settings are written only in the main checkout.`,
-      `Run it in ${main}. To start an agent here with those rules, use \`git setup-cli run\`.`,
-    );
-  }
+  refuseWorktree(snapshot);
   const written = clis.filter(isWritten);
   if (options.undo) {
-    const requests = written.map((cli) => undoRequest(cli, options, snapshot));
-    const plan = makePlan(requests, snapshot);
-    return {
-      plan: { ...plan, notes: [...plan.notes, ...requests.flatMap((request) => undoNotes(request, snapshot))] },
-      snippets: [],
-    };
+    const requests = await Promise.all(written.map((cli) => undoRequest(cli, options, snapshot)));
+    return { plan: makePlan(requests, snapshot), snippets: [] };
   }
 
   const unwritten = clis.filter((cli): cli is PlanOnlyCli => !isWritten(cli));
   if (unwritten[0] && !options.dryRun) {
     throw new NotAttempted(
-      `${unwritten[0].title} is plan-only: it has user-level settings only, and we never write those.`,
+      `${unwritten[0].title} is plan-only: it has user-level settings only, and we have not proved any rule against it.`,
       'Add --dry-run to get a snippet and the file to paste it in.',
     );
   }
   const requests = await Promise.all(written.map((cli) => applyRequest(cli, options, snapshot)));
-  const blocked = requests.flatMap(({ cli, apply }) => unprotectable(cli, apply) ?? []);
+  if (
+    options.hooks &&
+    !namesAnItem({ ...options, hooks: false }) &&
+    requests.every(({ apply }) => apply.length === 0)
+  ) {
+    throw new NotAttempted(
+      '--hooks has no ask, deny or script to guard.',
+      'Name it beside an item, such as --preset guardrails. For the user-level hook, add --global.',
+    );
+  }
+  const blocked = options.all ? [] : requests.flatMap(({ cli, apply }) => unprotectable(cli, apply) ?? []);
   if (blocked[0] && !options.dryRun) throw blocked[0];
   const plan = makePlan(requests, snapshot);
   return {
@@ -74,3 +105,5 @@ export async function propose(
     snippets: await Promise.all(unwritten.map((cli) => snippetFor(cli, options, snapshot))),
   };
 }
+
+export { installedClis } from './installed.ts';

@@ -1,54 +1,44 @@
 import { NotAttempted } from '../../basics/errors.ts';
 import { type Cli, isWritten } from '../../clis/cli.ts';
+import { MAIN_CLI } from '../../clis/index.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { bare, isNamedBy } from '../../policy/except.ts';
-import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
+import { EFFECTS } from '../../model/rule.ts';
+import { SANDBOX } from '../../policy/item.ts';
 import { withProtections } from '../../policy/protect.ts';
-import { didYouMean } from '../../text/suggest.ts';
+import { recordedFor } from '../record.ts';
 import { extraFolder } from './folder.ts';
+import { sandboxPolicy } from './followers.ts';
 import { folderId, type ItemOptions, idsOf } from './options.ts';
+import { rowItems } from './row-items.ts';
 
-export const recordedFor = ({ name }: Cli, { record }: Snapshot): Item[] =>
-  record.items.filter(({ cli }) => cli === name);
-
-/** Refuses an item that a CLI has no way to take, before anything is read. */
-export function checkSupport(cli: Cli, options: ItemOptions): void {
-  const written = isWritten(cli) ? cli : undefined;
-  const lacks = [
-    options.hooks && !written?.hook.targets.length && '--hooks',
-    options.prune && !written?.prune && '--prune',
-    options.repair && !written?.repair && '--repair',
-  ].find(Boolean);
-  if (lacks)
-    throw new NotAttempted(`${lacks} is not supported for ${cli.title}.`, `Leave ${cli.name} or ${lacks} out.`);
+/** Refuses an item that none of the named CLIs has a way to take, before anything is read. */
+export function checkSupport(clis: Cli[], options: ItemOptions): void {
+  const [first] = clis;
+  const unwritten = clis.find((cli) => !isWritten(cli));
+  const flag = (['hooks', 'prune', 'repair', 'learn'] as const).find((key) => options[key]);
+  if (unwritten && flag) {
+    throw new NotAttempted(
+      `--${flag} is not supported for ${unwritten.title}.`,
+      `Leave ${unwritten.name} or --${flag} out.`,
+    );
+  }
+  if (first && options.sandbox && !clis.some((cli) => isWritten(cli) && cli.hasSandbox)) {
+    throw new NotAttempted(
+      `--sandbox is not supported for ${first.title}.`,
+      `Name ${MAIN_CLI}, or leave --sandbox out.`,
+    );
+  }
 }
 
-async function readRuleItem(id: string, except: string[], snapshot: Snapshot): Promise<NamedItem> {
-  const table = TABLES.get(id);
-  return table ? tableItem(id, table, except) : (await import('./policy-file.ts')).policyItem(id, except, snapshot);
-}
+export const singleRuleItems = async (options: ItemOptions, snapshot: Snapshot): Promise<NamedItem[]> =>
+  EFFECTS.some((effect) => options[effect]) ? (await import('./own-item.ts')).singleRules(options, snapshot) : [];
 
-/** Tables and policy files. Each keeps the exceptions that it was applied with, and gains those that name a row of it. */
-async function ruleItems(ids: string[], named: string[], recorded: Item[], snapshot: Snapshot): Promise<NamedItem[]> {
-  const unused = new Set(named);
-  const rows: string[] = [];
-  const items: NamedItem[] = [];
-  for (const id of ids) {
-    const full = await readRuleItem(id, [], snapshot);
-    const remembered = recorded.find((item) => item.id === id)?.except ?? [];
-    const except = [...new Set([...remembered, ...named])].filter((text) => full.policy.rules.some(isNamedBy(text)));
-    for (const text of except) unused.delete(text);
-    if (unused.size > 0) for (const { pattern } of full.policy.rules) rows.push(bare(pattern));
-    const item = except.length > 0 ? await readRuleItem(id, except, snapshot) : full;
-    const note = `Left out of ${flagOf(item)}: ${except.join(', ')}. This is remembered while any of the item stays applied.`;
-    items.push(except.length > 0 ? { ...item, notes: [...(item.notes ?? []), note] } : item);
-  }
-  for (const text of unused) {
-    const cause = `--except "${text}" names no row of these items.${didYouMean(text, rows)}`;
-    throw new NotAttempted(cause, 'Run it with --dry-run and without --except to see the rows.');
-  }
-  return items;
+function sandboxItem(cli: Cli): NamedItem {
+  const item = { id: SANDBOX, policy: sandboxPolicy([]) };
+  if (isWritten(cli) && cli.hasSandbox) return item;
+  const notEnforced = [{ rule: `sandbox for ${cli.name}`, reason: `we do not set up a sandbox in ${cli.title}` }];
+  return { id: '', policy: { rules: [], directories: [] }, notEnforced };
 }
 
 /** Earlier repairs stay: once in force, they are no longer found. */
@@ -59,7 +49,7 @@ async function repairItem(cli: Cli, recorded: Item[], snapshot: Snapshot): Promi
   return { id: 'repair', policy: { rules: withProtections([...earlier, ...found]), directories: [] } };
 }
 
-/** The named items, all but the guard, which depends on the others. */
+/** The named items, all but the hook, which depends on the others. */
 export async function readItems(cli: Cli, options: ItemOptions, snapshot: Snapshot): Promise<NamedItem[]> {
   const { allowlist, preset, policy, addDir = [], mode, except = [] } = options;
   if (mode === true) throw new NotAttempted('--mode needs a value.', 'Write, for example, --mode acceptEdits.');
@@ -69,8 +59,10 @@ export async function readItems(cli: Cli, options: ItemOptions, snapshot: Snapsh
     return { id: folderId(folder, snapshot), policy: { rules: [], directories: [real] }, cautions: [caution] };
   });
   return [
-    ...(await ruleItems(idsOf({ allowlist, preset, policy }, snapshot), except, recorded, snapshot)),
+    ...(await rowItems(idsOf({ allowlist, preset, policy }, snapshot), except, recorded, snapshot)),
+    ...(await singleRuleItems(options, snapshot)),
     ...folders,
+    ...(options.sandbox ? [sandboxItem(cli)] : []),
     ...(mode ? [{ id: 'mode', policy: { rules: [], directories: [], mode } }] : []),
     ...(options.repair ? [await repairItem(cli, recorded, snapshot)] : []),
   ];

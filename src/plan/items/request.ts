@@ -1,32 +1,36 @@
 import { join } from 'node:path';
 import { NotAttempted } from '../../basics/errors.ts';
 import type { Cli, WrittenCli } from '../../clis/cli.ts';
-import type { Item, NamedItem } from '../../model/item.ts';
+import { anchorsOf } from '../../engine/rules/matches.ts';
+import { shadowFinder } from '../../engine/rules/rule-index.ts';
+import { ruleWithEffect } from '../../engine/rules/text.ts';
+import type { Item } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { flagOf, HOOKS, scriptsIn } from '../../policy/item.ts';
+import type { Rule } from '../../model/rule.ts';
+import { bare } from '../../policy/except.ts';
+import { flagOf, HOOKS, mergedPolicy, scriptsIn, TABLES } from '../../policy/item.ts';
+import { nativeForms } from '../../policy/native-forms.ts';
+import { allowsAtRoot } from '../claims.ts';
 import type { Request } from '../plan.ts';
-import { guardItem } from './guard.ts';
+import { recordedFor } from '../record.ts';
+import { withFollowers } from './followers.ts';
 import { type ItemOptions, idsOf, namesAnItem } from './options.ts';
-import { readItems, recordedFor } from './read-items.ts';
+import { readItems, singleRuleItems } from './read-items.ts';
 
-/** Why these items can be shown for this CLI but not written. */
+/** Why a table of script grants can be shown for this CLI but not written. A policy is applied without such grants. */
 export function unprotectable({ noScriptGrants, title }: Cli, items: Item[]): NotAttempted | undefined {
-  const item = noScriptGrants === undefined ? undefined : items.find((item) => scriptsIn([item]).length > 0);
-  return (
-    item &&
-    new NotAttempted(
-      `${flagOf(item)} is plan-only for ${title}, as it grants a script that cannot be protected there: ${noScriptGrants?.replace(/\.$/, '')}.`,
-      'See the plan with --dry-run. To apply the rest, leave the script grants out with --except.',
-    )
+  const item = noScriptGrants && items.find((item) => TABLES.has(item.id) && scriptsIn([item]).length > 0);
+  if (!item) return undefined;
+  return new NotAttempted(
+    `${flagOf(item)} is plan-only for ${title}, as it grants a script that cannot be protected there: ${noScriptGrants.replace(/\.$/, '')}.`,
+    'See the plan with --dry-run. To apply the rest, leave the script grants out with --except.',
   );
 }
-
-const UNGUARDED = 'Add --hooks to stop a swapped or look-alike script from running unprompted.';
 
 /** The user's own allows that cover what a table withholds. */
 async function grantedAnyway(cli: WrittenCli, snapshot: Snapshot): Promise<string[]> {
   const ours = new Set(snapshot.record.entries.map(({ value }) => value));
-  if (!cli.grants?.(snapshot).some(({ value }) => /git-paw|sweep|docs-fetch/.test(value) && !ours.has(value)))
+  if (!allowsAtRoot(cli, snapshot).some(({ text }) => /git-paw|sweep|docs-fetch/.test(text) && !ours.has(text)))
     return [];
   const findings = (await cli.audit?.(snapshot)) ?? [];
   return findings.flatMap(({ code, name, remedy }) =>
@@ -34,59 +38,101 @@ async function grantedAnyway(cli: WrittenCli, snapshot: Snapshot): Promise<strin
   );
 }
 
+/** Each allow of ours that an ask or deny of ours always beats, where either is named now. */
+export function beatenAllows(named: Item[], others: Item[], snapshot: Snapshot): string[] {
+  const rulesOf = (items: Item[]): Rule[] => items.flatMap(({ policy }) => policy.rules);
+  const [fresh, all] = [new Set(rulesOf(named)), rulesOf([...named, ...others])];
+  const origins = new Map(
+    all
+      .filter(({ effect }) => effect !== 'allow')
+      .flatMap((rule) => nativeForms(rule, true).map((form) => [form, rule])),
+  );
+  const shadowOf = shadowFinder([...origins.keys()], anchorsOf(snapshot));
+  return all.flatMap((rule) => {
+    const form = rule.effect === 'allow' && shadowOf(rule);
+    const winner = form && origins.get(form);
+    const isNews = winner && (fresh.has(rule) || fresh.has(winner));
+    return isNews ? `${ruleWithEffect(rule)} has no effect: ${ruleWithEffect(winner)} always beats it.` : [];
+  });
+}
+
+/** What goes into the user's own settings reaches every clone, and a clone may be anyone's. */
+function forEveryRepository(items: Item[]): string[] {
+  const [script] = scriptsIn(items);
+  if (script !== undefined) {
+    throw new NotAttempted(
+      `--global cannot grant the script ${script}: it would run a file of that name in any repository.`,
+      'Grant it in its own repository, without --global.',
+    );
+  }
+  const allows = mergedPolicy(items).rules.filter(({ effect, tool }) => effect === 'allow' && tool === 'shell');
+  const names = allows.map(({ pattern }) => bare(pattern) || 'any command');
+  const some = names.slice(0, 4).join(', ') + (names.length > 4 ? ` and ${names.length - 4} more` : '');
+  return allows.length > 0
+    ? [
+        `These allows hold in every repository, also one that you have just cloned, where a command can run that repository's own code: ${some}.`,
+      ]
+    : [];
+}
+
+export const emptyRequest = (cli: WrittenCli): Request => ({
+  cli,
+  apply: [],
+  undo: [],
+  prune: [],
+  unprune: false,
+  undoing: false,
+});
+
 export async function applyRequest(cli: WrittenCli, options: ItemOptions, snapshot: Snapshot): Promise<Request> {
   const recorded = recordedFor(cli, snapshot);
-  const items = await readItems(cli, options, snapshot);
-  const circular = items.find(({ id }) => cli.targets.some(({ file }) => id === `policy:${file}`));
+  const named = await readItems(cli, options, snapshot);
+  const items = named.filter(({ clis }) => !options.all || (clis?.includes(cli.name) ?? true));
+  const written = cli.targets.map(({ file }) => `policy:${file}`);
+  const circular = items.find(({ id }) => written.includes(id));
   if (circular) {
     throw new NotAttempted(
       `${flagOf(circular)} names the file that we write for ${cli.title}.`,
       `Leave ${cli.name} out, or name a copy.`,
     );
   }
-  const guard = guardItem(recorded, items, [], options.hooks ?? false);
-  if (options.hooks && guard?.policy.guarded?.length === 0) {
-    throw new NotAttempted(
-      '--hooks has no script to guard.',
-      'Name it beside an item that grants a script, such as --allowlist or --policy FILE.',
-    );
-  }
-  const unguarded = cli.hook.targets.length > 0 && !guard && !recorded.some(({ id }) => id === HOOKS);
-  const cautions = items.some(({ withheld }) => withheld) ? await grantedAnyway(cli, snapshot) : [];
-  const noted = (item: NamedItem): NamedItem => ({
-    ...item,
-    notes: [...(item.notes ?? []), ...(unguarded && scriptsIn([item]).length > 0 ? [UNGUARDED] : [])],
-    cautions: [...(item.cautions ?? []), ...(options.prune ? [] : cautions)],
-  });
-  const prune = (options.prune && (await cli.prune?.(snapshot))) || [];
-  return {
-    cli,
-    apply: [...items.map(noted), ...(guard ? [guard] : [])],
-    undo: [],
-    prune,
-    unprune: false,
-    undoing: false,
+  const others = recorded.filter(({ id }) => !items.some((item) => item.id === id));
+  const request: Request = {
+    ...emptyRequest(cli),
+    apply: items,
+    prune: (options.prune && (await cli.prune?.(snapshot))) || [],
+    forgetLost: options.prune,
+    notes: beatenAllows(items, others, snapshot),
+    cautions: [
+      ...(snapshot.scope === 'global' ? forEveryRepository(items) : []),
+      ...(!options.prune && items.some(({ withheld }) => withheld) ? await grantedAnyway(cli, snapshot) : []),
+    ],
   };
+  return withFollowers(request, options.hooks, snapshot);
 }
 
-export function undoRequest(cli: WrittenCli, options: ItemOptions, snapshot: Snapshot): Request {
-  const recorded = recordedFor(cli, snapshot);
-  const all = [...recorded.map(({ id }) => id), ...snapshot.record.entries.flatMap(({ items }) => items)];
-  const undo = namesAnItem(options) ? idsOf(options, snapshot) : [...new Set(all)];
-  const guard = guardItem(recorded, [], undo, false);
-  return { cli, apply: guard ? [guard] : [], undo, prune: [], unprune: options.prune ?? false, undoing: true };
+export async function undoRequest(cli: WrittenCli, options: ItemOptions, snapshot: Snapshot): Promise<Request> {
+  const { items, entries } = snapshot.record;
+  const all = [...items.map(({ id }) => id), ...entries.flatMap((entry) => entry.items)];
+  const single = await singleRuleItems(options, snapshot);
+  const undo = namesAnItem(options) ? [...idsOf(options, snapshot), ...single.map(({ id }) => id)] : [...new Set(all)];
+  const request = { ...emptyRequest(cli), undo, unprune: options.prune ?? false, undoing: true };
+  const completed = withFollowers(request, options.hooks ? false : undefined, snapshot);
+  return { ...completed, notes: undoNotes(request, snapshot) };
 }
 
 /** What an undo leaves that the user may have expected it to take. */
-export function undoNotes({ cli, undo, unprune }: Request, snapshot: Snapshot): string[] {
+function undoNotes({ cli, undo, unprune }: Request, snapshot: Snapshot): string[] {
   const recorded = recordedFor(cli, snapshot);
-  const unknown = undo.some((id) => !snapshot.record.entries.some(({ items }) => items.includes(id)));
-  const staying = recorded.filter(({ id }) => !undo.includes(id));
-  const gitPaw = snapshot.disk.read(join(snapshot.commonDir, 'git-paw', 'cli-setup.json'));
+  const unknown = undo.some((id) => !recorded.some((item) => item.id === id));
+  const staying = recorded.filter(({ id }) => id !== HOOKS && !undo.includes(id));
+  const gitPaw =
+    snapshot.scope === 'repository' && snapshot.disk.read(join(snapshot.commonDir, 'git-paw', 'cli-setup.json'));
   const pruned = !unprune && snapshot.record.pruned.some((prune) => prune.cli === cli.name);
   return [
     unknown && staying.length > 0 && `Applied for ${cli.name}: ${staying.map(flagOf).join(', ')}.`,
-    pruned && `Pruned rules stay out. To put them back: git setup-cli ${cli.name} --prune --undo`,
+    pruned &&
+      `Pruned rules stay out. To put them back: git setup-cli ${cli.name}${snapshot.scope === 'global' ? ' --global' : ''} --prune --undo`,
     gitPaw &&
       !/"entries":\s*\[\s*\]/.test(String(gitPaw)) &&
       `What git-paw wrote counts as yours. To take that back: git paw setup-cli ${cli.name} --undo`,

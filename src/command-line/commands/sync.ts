@@ -1,0 +1,36 @@
+import { distinct } from '../../basics/collections.ts';
+import { CLI_NAMES, loadCli } from '../../clis/index.ts';
+import { commandAtRoot } from '../../engine/places.ts';
+import { readSnapshot } from '../../host/read.ts';
+import { whileGitRuns } from '../../host/warm-up.ts';
+import type { SyncOptions, SyncProposal } from '../../plan/items/sync.ts';
+import { plural } from '../../text/quote.ts';
+import { printError } from '../ui/error.ts';
+import type { Planned, WriteOptions } from './carry-out.ts';
+import { carryOut } from './carry-out.ts';
+
+type Options = Omit<SyncOptions, 'unattended'> & WriteOptions;
+
+export async function sync(options: Options): Promise<number> {
+  const clis = await Promise.all(CLI_NAMES.map(loadCli));
+  const plan = async () => {
+    const [snapshot, { proposeSync }] = await Promise.all([
+      readSnapshot(clis, { toCreate: true, scope: options.global ? 'global' : 'repository' }),
+      whileGitRuns(() => import('../../plan/items/sync.ts')),
+    ]);
+    return { snapshot, proposal: await proposeSync(clis, { ...options, unattended: options.yes ?? false }, snapshot) };
+  };
+  const closing = ({ proposal, snapshot }: Planned<SyncProposal>, written: boolean): string => {
+    const waiting = options.yes ? distinct(proposal.waiting ?? [], ({ change }) => change).length : 0;
+    const rest =
+      waiting > 0
+        ? ` ${plural(waiting, 'change waits', 'changes wait')} for you: run git setup-cli sync on a terminal.`
+        : '';
+    if (proposal.elsewhere) return `This is a linked worktree. Sync its main checkout: ${commandAtRoot(snapshot)} sync`;
+    if (written) return `Synced.${rest}`;
+    return rest || proposal.failures.length > 0 ? `Nothing was written.${rest}` : 'There is nothing to do.';
+  };
+  const { proposal } = await carryOut({ plan, closing }, options);
+  for (const { message, fix } of proposal.failures) printError(message, fix);
+  return Number(proposal.failures.length > 0);
+}

@@ -1,1 +1,0 @@
-export { shadowFinder } from './rule-index.ts';

@@ -1,0 +1,73 @@
+import { type Refusal, refusalOf } from '../basics/errors.ts';
+import type { Cli, HookObstacle, WrittenCli } from '../clis/cli.ts';
+import type { Item } from '../model/item.ts';
+import type { Target } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { Rule } from '../model/rule.ts';
+import { HOOKS } from '../policy/item.ts';
+import { checkContent, checkPlace } from './safe-target.ts';
+/** What can hold our rules for one CLI, at the root or for the user. */
+export interface Footing {
+  /** Whether the user-level hook is installed. */
+  userHook: boolean;
+  /** Why the CLI's own rules cannot be written, where the user-level hook can hold the asks and denies instead. */
+  noRules?: Refusal;
+  /** Whether the files that declare the hook can be written. */
+  canDeclare: boolean;
+  /** Why the hook would not run, once it is declared where it can be. */
+  obstacles: HookObstacle[];
+}
+
+export const hasUserHook = (cli: Cli, { userRecord }: Snapshot): boolean =>
+  userRecord.items.some((item) => item.cli === cli.name && item.id === HOOKS);
+
+function findFooting(cli: WrittenCli, snapshot: Snapshot): Footing {
+  const isGlobal = snapshot.scope === 'global';
+  const userHook = hasUserHook(cli, snapshot);
+  const checkPlaces = (targets: Target[]): void => {
+    for (const { file } of targets) checkPlace(file, undefined, snapshot);
+  };
+  const noRules = userHook && !isGlobal ? refusalOf(() => checkPlaces(cli.targets)) : undefined;
+  // With --global, a file that cannot take the hook is refused outright.
+  const blocked = isGlobal
+    ? undefined
+    : refusalOf(() => {
+        checkPlaces(cli.hook.targets);
+        for (const target of cli.hook.targets) checkContent(target, [], snapshot);
+      });
+  // What is written for every repository must not depend on the one that the user stands in.
+  const top = isGlobal ? snapshot.home : snapshot.root;
+  const found = cli.hook.obstacles(
+    { ...snapshot, cwd: top, checkout: top, root: top, linked: false },
+    { planned: !blocked },
+  );
+  const obstacles = found.map((obstacle) =>
+    blocked && obstacle.cause === 'unread'
+      ? { ...obstacle, detail: blocked.message, remedy: `Run \`git setup-cli ${cli.name} --hooks --global\`.` }
+      : obstacle,
+  );
+  return { userHook, noRules, canDeclare: !blocked, obstacles };
+}
+
+const known = new WeakMap<Snapshot, Map<string, Footing>>();
+
+export function footingOf(cli: WrittenCli, snapshot: Snapshot): Footing {
+  const byCli = known.get(snapshot) ?? new Map<string, Footing>();
+  const footing = byCli.get(cli.name) ?? findFooting(cli, snapshot);
+  known.set(snapshot, byCli.set(cli.name, footing));
+  return footing;
+}
+
+/** The obstacles that are more than the CLI's ordinary question about trusting a folder. */
+export const hindrances = ({ obstacles }: Footing): HookObstacle[] =>
+  obstacles.filter(({ cause }) => cause !== 'untrusted');
+
+/** Whether the hook has anything to do for this rule. */
+export const isHookRule = ({ effect, tool, standsIn }: Rule): boolean =>
+  effect !== 'allow' && tool !== 'native' && !standsIn;
+
+export const wantsHook = (cli: WrittenCli, { policy, noHooks }: Item): boolean =>
+  !noHooks && policy.rules.some((rule) => isHookRule(rule) || needsHook(cli, rule));
+
+export const needsHook = ({ allowsNeedHook = false }: WrittenCli, { effect, tool }: Rule): boolean =>
+  allowsNeedHook && effect === 'allow' && tool === 'shell';

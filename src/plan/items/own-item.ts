@@ -1,0 +1,72 @@
+import { NotAttempted, Refusal } from '../../basics/errors.ts';
+import { blanketReason } from '../../engine/blanket.ts';
+import { notEnforced, ruleText } from '../../engine/rules/text.ts';
+import { grantedScript, scriptsOf } from '../../engine/scripts.ts';
+import type { NamedItem } from '../../model/item.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { NotEnforced } from '../../model/policy.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
+import { EFFECTS } from '../../model/rule.ts';
+import { withProtections } from '../../policy/protect.ts';
+import { within } from '../../text/path.ts';
+import type { ItemOptions } from './options.ts';
+
+// Rules of the user's own making: those of a policy file, and single ones from the command line.
+
+/** A script of this repository needs its protection however the grant spells its path. */
+function markAbsoluteScript(rule: Rule, root: string): Rule {
+  const isGrant = rule.effect === 'allow' && rule.tool === 'shell' && rule.pattern.includes(`${root}/`);
+  const script = isGrant ? grantedScript(rule.pattern.replace(`${root}/`, './')) : undefined;
+  return script === undefined ? rule : { ...rule, script };
+}
+
+/** Why the script behind a grant cannot be protected, and so is not granted. */
+function vagueness(rule: Rule): string | undefined {
+  if (rule.effect !== 'allow' || rule.tool !== 'shell') return undefined;
+  const isVague = scriptsOf([rule]).some((script) => script.includes('*'));
+  return isVague ? 'a script is granted only with its protection and digest, so name each script in full' : undefined;
+}
+
+function cautionOn(rule: Rule, { root }: Snapshot): string | undefined {
+  if (rule.effect !== 'allow') return undefined;
+  const reason = blanketReason(rule);
+  if (reason) return `Blanket grant: ${ruleText(rule)} ${reason}.`;
+  const outside = rule.anchor === 'home' || (rule.anchor === 'disk' && within(root, `/${rule.pattern}`) === undefined);
+  return outside ? `${ruleText(rule)} reaches outside this repository.` : undefined;
+}
+
+/** The rules that can be planned, and what the plan must say of them and of the rest. */
+export function vetted(
+  rules: readonly Rule[],
+  snapshot: Snapshot,
+): { rules: Rule[]; notEnforced: NotEnforced[]; cautions: string[] } {
+  const judged = rules
+    .map((rule) => markAbsoluteScript(rule, snapshot.root))
+    .map((rule) => ({ rule, why: vagueness(rule) }));
+  const kept = judged.flatMap(({ rule, why }) => (why ? [] : rule));
+  return {
+    rules: kept,
+    notEnforced: judged.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
+    cautions: kept.flatMap((rule) => cautionOn(rule, snapshot) ?? []),
+  };
+}
+
+/** The items for `--allow RULE`, `--ask RULE` and `--deny RULE`. An id is the same for every spelling of its rule. */
+export async function singleRules(options: ItemOptions, snapshot: Snapshot): Promise<NamedItem[]> {
+  const { parseTypedRule } = await import('../../clis/typed-rule.ts');
+  const parsed = (text: string, effect: Effect): Rule[] => {
+    try {
+      return parseTypedRule(text, effect, snapshot);
+    } catch (error) {
+      throw error instanceof Refusal ? new NotAttempted(`--${effect}: ${error.message}`, error.fix) : error;
+    }
+  };
+  return EFFECTS.flatMap((effect) => (options[effect] ?? []).flatMap((text) => parsed(text, effect))).map((rule) => {
+    const { rules, ...remarks } = vetted([rule], snapshot);
+    return {
+      id: `${rule.effect}:${ruleText(rule)}`,
+      policy: { rules: withProtections(rules), directories: [] },
+      ...remarks,
+    };
+  });
+}

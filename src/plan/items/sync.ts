@@ -1,0 +1,149 @@
+import { join, resolve } from 'node:path';
+import { distinct } from '../../basics/collections.ts';
+import { Refusal, refusalOf, unlessRefused } from '../../basics/errors.ts';
+import type { Cli, WrittenCli } from '../../clis/cli.ts';
+import { isWritten, targetsOf } from '../../clis/cli.ts';
+import type { Entry } from '../../model/entry.ts';
+import type { Item, NamedItem } from '../../model/item.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { flagOf, HOOKS, scriptsIn, TABLES, TEAM_POLICY } from '../../policy/item.ts';
+import { isConsent, withProtections } from '../../policy/protect.ts';
+import { makePlan } from '../make-plan.ts';
+import { entryText, lostRules, tightens } from '../own-rules.ts';
+import type { Plan, Request } from '../plan.ts';
+import { changesNothing } from '../plan.ts';
+import { recordedFor } from '../record.ts';
+import { surveyScript } from '../scripts.ts';
+import { withFollowers } from './followers.ts';
+import { installedClis } from './installed.ts';
+import type { ItemOptions } from './options.ts';
+import { idsOf } from './options.ts';
+import type { Proposal, Waiting } from './proposal.ts';
+import { refuseWorktree } from './proposal.ts';
+import { emptyRequest } from './request.ts';
+import { rowItems } from './row-items.ts';
+import { tightened } from './tighten.ts';
+export interface SyncOptions extends Pick<ItemOptions, 'allowlist' | 'preset' | 'policy'> {
+  /** Take only what was consented to before, what tightens, and the items that are named. */
+  unattended: boolean;
+}
+
+export interface SyncProposal extends Proposal {
+  failures: Refusal[];
+  /** It was run in a linked worktree, where nothing is written. */
+  elsewhere?: boolean;
+}
+
+const TEAM_ITEM = `policy:${TEAM_POLICY}`;
+
+/** An item as it would be applied today. Only tables and policy files can change. */
+export async function freshItem(id: string, recorded: Item[], snapshot: Snapshot): Promise<NamedItem | undefined> {
+  const old = recorded.find((item) => item.id === id);
+  const isGone =
+    id.startsWith('policy:') && !snapshot.disk.stat(resolve(snapshot.checkout, id.slice('policy:'.length)));
+  if (TABLES.has(id) || (id.startsWith('policy:') && !(isGone && old)))
+    return (await rowItems([id], [], recorded, snapshot))[0];
+  if (!old) return undefined;
+  // Their protections are derived, and may be newer.
+  const rules = old.policy.sandbox
+    ? old.policy.rules
+    : withProtections(old.policy.rules.filter((rule) => !isConsent(rule) && !(rule.standsIn && rule.tool === 'shell')));
+  return { ...old, policy: { ...old.policy, rules } };
+}
+
+/** The ids that a CLI does not have yet and should: the team policy, and what is named. */
+async function newIds(cli: WrittenCli, installed: boolean, named: string[], snapshot: Snapshot): Promise<string[]> {
+  const hasTeam = snapshot.scope === 'repository' && snapshot.disk.stat(join(snapshot.checkout, TEAM_POLICY));
+  const ids = [...new Set([...(hasTeam ? [TEAM_ITEM] : []), ...named])];
+  const items = await Promise.all(ids.map((id) => freshItem(id, [], snapshot)));
+  return items.flatMap((item) => (item && (item.clis?.includes(cli.name) ?? installed) ? item.id : []));
+}
+
+async function syncRequest(
+  cli: WrittenCli,
+  ids: string[],
+  named: string[],
+  { unattended }: SyncOptions,
+  snapshot: Snapshot,
+  failures: Refusal[],
+) {
+  const recorded = recordedFor(cli, snapshot);
+  const waiting: Waiting[] = [];
+  const apply: NamedItem[] = [];
+  for (const id of ids) {
+    const old = recorded.find((item) => item.id === id);
+    // A policy file with a mistake in it must not keep what it gave before from being restored.
+    const next = await freshItem(id, recorded, snapshot).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      failures.push(error);
+      return old && { ...old, implied: true };
+    });
+    if (!next) continue;
+    const { item, withheld } = tightened(old, next);
+    const versions = scriptsIn([old ?? { id, policy: item.policy }]).flatMap((script) =>
+      surveyScript(script, snapshot).fresh.length > 0 ? `run the new version of ${script}` : [],
+    );
+    if (!named.includes(id))
+      waiting.push(...[...withheld, ...versions].map((change) => ({ cli: cli.name, item: flagOf(next), change })));
+    // What was said when it was first applied is not said again.
+    const isSame = old && JSON.stringify(old.policy) === JSON.stringify(next.policy);
+    const chosen = unattended && !named.includes(id) ? item : next;
+    apply.push(isSame ? { ...chosen, notes: [], cautions: [], withheld: undefined } : chosen);
+  }
+  const lost = targetsOf(cli, snapshot).flatMap((target) => lostRules(target, snapshot));
+  waiting.push(
+    ...lost
+      .filter((entry) => !tightens(entry))
+      .map((entry) => ({ cli: cli.name, change: `put back your own ${entryText(entry)}` })),
+  );
+  const request = { ...emptyRequest(cli), apply, restore: (entry: Entry) => !unattended || tightens(entry) };
+  return { request: withFollowers(request, undefined, snapshot), waiting };
+}
+
+/**
+ * One plan that restores every recorded item and brings it up to date. A CLI or a policy file that is refused goes into
+ * `failures`, and does not hold the others up.
+ */
+export async function proposeSync(clis: Cli[], options: SyncOptions, snapshot: Snapshot): Promise<SyncProposal> {
+  // A post-merge hook runs in worktrees too, and must not fail there.
+  if (snapshot.linked && snapshot.scope === 'repository') {
+    if (snapshot.lacksMainCheckout) refuseWorktree(snapshot);
+    return { plan: makePlan([], snapshot), snippets: [], failures: [], elsewhere: true };
+  }
+  const named = idsOf(options, snapshot);
+  const installed = installedClis(clis, snapshot);
+  const failures: Refusal[] = [];
+  const requests: Request[] = [];
+  const waiting: Waiting[] = [];
+  const failed = (error: unknown): [] => {
+    if (!(error instanceof Refusal)) throw error;
+    failures.push(error);
+    return [];
+  };
+  for (const cli of clis.filter(isWritten)) {
+    const recorded = recordedFor(cli, snapshot).map(({ id }) => id);
+    const more = await newIds(cli, installed.includes(cli), named, snapshot).catch(failed);
+    const ids = [...new Set([...recorded, ...more])].filter((id) => id !== HOOKS);
+    if (recorded.length + ids.length === 0 && !snapshot.record.own.some((row) => row.cli === cli.name)) continue;
+    const found = await syncRequest(cli, ids, named, options, snapshot, failures).catch(failed);
+    if ('request' in found) {
+      requests.push(found.request);
+      waiting.push(...found.waiting);
+    }
+  }
+  const tried = (some: Request[]): Plan | undefined => unlessRefused(() => makePlan(some, snapshot));
+  const isPossible = (request: Request): boolean => {
+    const refusal = refusalOf(() => makePlan([request], snapshot));
+    if (refusal) failures.push(refusal);
+    return !refusal;
+  };
+  const plan = tried(requests) ?? makePlan(requests.filter(isPossible), snapshot);
+  // With nothing to write, all that could be said was said when it was applied.
+  const quiet = { coverage: [], changes: [], files: [], scripts: [], notes: [], cautions: [] };
+  return {
+    plan: changesNothing(plan) ? { ...plan, ...quiet } : plan,
+    snippets: [],
+    waiting,
+    failures: distinct(failures, ({ message }) => message),
+  };
+}

@@ -1,0 +1,83 @@
+import { distinct, groupBy } from '../basics/collections.ts';
+import { FORMATS } from '../documents/formats.ts';
+import { identity } from '../documents/json.ts';
+import { JSONC, readJson } from '../documents/json-read.ts';
+import { isObject, valueAt } from '../documents/json-value.ts';
+import { locate } from '../engine/places.ts';
+import type { Entry, Json } from '../model/entry.ts';
+import { GIT_FOLDER } from '../model/entry.ts';
+import type { Target } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { OwnRules } from '../model/record.ts';
+import { holdsCertainSecret } from '../text/secrets/shaped.ts';
+import type { FileResult } from './file.ts';
+
+// Git overwrites an ignored file without asking, and so do `git clean -x` and some CLIs. The record therefore keeps a
+// copy of the user's own rules in each settings file that we write.
+
+/** Keys such as `$schema` and `version` are no rules, and a CLI that resets a file writes them again. */
+const isRule = ({ path }: Entry): boolean => !/^(?:\$|version$)/.test(path[0] ?? '');
+
+const isJson = ({ file, format }: Target): boolean => format.startsWith('json') && !file.startsWith(GIT_FOLDER);
+
+function leavesOf(file: string, path: string[], value: Json | undefined): Entry[] {
+  if (Array.isArray(value)) return value.map((element) => ({ file, kind: 'element', path, value: element }));
+  if (isObject(value)) return Object.entries(value).flatMap(([key, child]) => leavesOf(file, [...path, key], child));
+  return value === undefined ? [] : [{ file, kind: 'member', path, value }];
+}
+
+const entriesOf = ({ file, kind, path, values }: OwnRules): Entry[] =>
+  values.map((value) => ({ file, kind, path, value }));
+
+/** A member is known by its key alone, so that one of ours hides the user's older value. */
+const slotOf = ({ kind, path, value }: Entry): string =>
+  `${path.join('\0')}\0${kind === 'member' ? '' : identity(value)}`;
+
+/** Putting it back can only stop more. */
+export const tightens = ({ kind, path, value }: Entry): boolean =>
+  /^(?:ask|deny)$/.test(String(kind === 'member' ? value : path.at(-1)));
+
+/** The user's rules that went when the file was replaced: it is missing, or holds none of our entries. */
+export function lostRules(target: Target, snapshot: Snapshot): Entry[] {
+  const copies = snapshot.record.own.filter(({ file }) => file === target.file);
+  if (copies.length === 0) return [];
+  const path = locate(snapshot, target.file);
+  const bytes = snapshot.disk.read(path) ?? Buffer.alloc(0);
+  if (readJson(bytes, path, JSONC).problem) return [];
+  const holds = FORMATS.json.holds(bytes.toString('latin1'));
+  const ours = snapshot.record.entries.filter(({ file }) => file === target.file);
+  const replaced = !ours.filter(isRule).some(holds);
+  const missing = copies
+    .filter(({ lost }) => lost || replaced)
+    .flatMap(entriesOf)
+    .filter((entry) => !holds(entry));
+  const taken = new Set(missing.length > 0 ? ours.map(slotOf) : []);
+  return distinct(missing, slotOf).filter((entry) => !taken.has(slotOf(entry)));
+}
+
+function rowsOf(cli: string, entries: Entry[], lost?: true): OwnRules[] {
+  return Array.from(groupBy(entries, ({ path }) => path.join('\0')).values(), (same) => {
+    const { file, kind, path } = same[0] as Entry;
+    return { cli, file, kind, path, values: same.map(({ value }) => value), lost };
+  });
+}
+
+/** The copy to keep once a plan has been carried out. `lost` are the rules that it does not put back. */
+export function ownRulesAfter(cli: string, target: Target, { plan, entries }: FileResult, lost: Entry[]): OwnRules[] {
+  if (!isJson(target)) return [];
+  const root = entries.length > 0 && plan.after ? readJson(plan.after, plan.path, JSONC).value : undefined;
+  const ours = new Set(entries.map(slotOf));
+  const present = (target.keys ?? [])
+    .map((key) => key.split('.'))
+    .flatMap((path) => leavesOf(target.file, path, valueAt(root, path)))
+    .filter((entry) => isRule(entry) && !ours.has(slotOf(entry)));
+  const holdsToken = (value: unknown): boolean => holdsCertainSecret(JSON.stringify(value));
+  const kept = holdsToken(present) ? present.filter((entry) => !holdsToken(entry)) : present;
+  return [...rowsOf(cli, kept), ...rowsOf(cli, lost, true)];
+}
+
+/** As its file spells it. */
+export function entryText({ kind, path, value }: Entry): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  return kind === 'member' ? `${path.at(-1)}: ${text}` : text;
+}

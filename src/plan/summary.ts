@@ -1,0 +1,127 @@
+import type { Cli } from '../clis/cli.ts';
+import { ruleKey } from '../engine/rules/text.ts';
+import type { Entry } from '../model/entry.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { Policy } from '../model/policy.ts';
+import { MODES } from '../model/policy.ts';
+import type { Ledger, RecordedItem } from '../model/record.ts';
+import { flagOf, HOOKS, mergedPolicy } from '../policy/item.ts';
+import type { CliPlan } from './cli-plan.ts';
+import { footingOf, hindrances, isHookRule, wantsHook } from './footing.ts';
+import type { Change, Coverage, Row } from './plan.ts';
+import { entryKey } from './wanted.ts';
+
+// What opens a plan: where each CLI's rules hold, and each rule that comes or goes, once.
+
+const itemsOf = ({ items }: Ledger, cli: Cli): RecordedItem[] => items.filter((item) => item.cli === cli.name);
+
+export function coverageOf({ request }: CliPlan, after: Ledger, snapshot: Snapshot): Coverage | undefined {
+  const { cli, apply, undoing } = request;
+  if (undoing || apply.length === 0) return undefined;
+  const items = itemsOf(after, cli);
+  if (items.length === 0) return { cli: cli.name, holds: 'nothing of ours', gaps: [], needsUserHook: false };
+  const footing = footingOf(cli, snapshot);
+  const { userHook, obstacles, noRules } = footing;
+  const wanted = items.some((item) => item.id === HOOKS || wantsHook(cli, item));
+  const hindered = wanted ? hindrances(footing) : [];
+  const { subfolders = true, worktrees = true } = cli.reaches ?? {};
+  const isGlobal = snapshot.scope === 'global';
+  const byHook = wanted && userHook && hindered.length === 0;
+  const natively = worktrees
+    ? 'in every folder and worktree'
+    : subfolders
+      ? 'here and in subfolders'
+      : 'at the root only';
+  const reach = isGlobal
+    ? 'in every repository'
+    : byHook && (noRules || !worktrees)
+      ? 'asks and denies in every folder and worktree, through the hook'
+      : natively;
+  const trust = obstacles.some(({ cause }) => cause === 'untrusted') ? ', once you trust the folder' : '';
+  const falls = !isGlobal && !worktrees && !byHook;
+  const unhooked = items.filter((item) => item.noHooks && item.policy.rules.some(isHookRule));
+  const gaps = [
+    ...hindered.map(
+      ({ detail, remedy }) => `The hook will not run, so other spellings of a command get past. ${detail} ${remedy}`,
+    ),
+    ...(unhooked.length > 0
+      ? [
+          `No hook for ${unhooked.map(flagOf).join(', ')}, so other spellings, and a swapped script, get past. To add it: --hooks`,
+        ]
+      : []),
+    ...(wanted && cli.hook.caveat ? [cli.hook.caveat] : []),
+  ];
+  return {
+    cli: cli.name,
+    holds: `${reach}${trust}${falls ? `; not in ${subfolders ? '' : 'subfolders or '}worktrees` : ''}`,
+    gaps,
+    needsUserHook:
+      wanted && !isGlobal && !userHook && (falls || hindered.some(({ cause }) => cause !== 'switched-off')),
+  };
+}
+
+function subjectsOf({ rules, directories, mode, sandbox }: Policy): Map<string, Change['subject']> {
+  const settings = [
+    ...directories.map((folder) => ({
+      setting: `folder ${folder}`,
+      reason: 'may be read; writes there follow the mode',
+    })),
+    ...(mode ? [{ setting: `mode ${mode}`, reason: MODES[mode] }] : []),
+    ...(sandbox ? [{ setting: 'sandbox', reason: 'confines shell commands, and binds them to the path denies' }] : []),
+  ];
+  return new Map<string, Change['subject']>([
+    ...rules.filter((rule) => !rule.standsIn).map((rule) => [`${ruleKey(rule)} ${rule.except ?? ''}`, rule] as const),
+    ...settings.map((subject) => [subject.setting, subject] as const),
+  ]);
+}
+
+const HOOK = { setting: 'hook', reason: 'checks each call against the asks and denies, in any spelling' };
+
+/** A rule counts as added if it is new to the record, or if an entry for it is written again. */
+function changesFor(
+  { request: { cli, apply }, translations, results }: CliPlan,
+  before: Ledger,
+  after: Ledger,
+): [string, Omit<Change, 'clis'>][] {
+  const [old, next] = [before, after].map((record) => {
+    const items = itemsOf(record, cli);
+    const subjects = subjectsOf(mergedPolicy(items));
+    return items.some(({ id }) => id === HOOKS) ? subjects.set(HOOK.setting, HOOK) : subjects;
+  }) as [Map<string, Change['subject']>, Map<string, Change['subject']>];
+  const written = new Set(results.flatMap(({ plan }) => plan.add.map((row) => entryKey(cli, row))));
+  const isWritten = (entry: Entry): boolean => written.has(entryKey(cli, entry));
+  const outcomes = new Map(
+    [...translations.values()].flatMap(({ outcomes }) => outcomes.map((outcome) => [ruleKey(outcome.rule), outcome])),
+  );
+  // These are shown entry by entry.
+  const spelledOut = new Set(
+    apply.flatMap(({ withheld, implied, policy }) => (withheld && !implied ? policy.rules.map(ruleKey) : [])),
+  );
+  const isAdded = (key: string, subject: Change['subject']): boolean => {
+    if ('setting' in subject) {
+      const entries = subject === HOOK ? translations.get(HOOKS)?.entries : undefined;
+      const isSetting = (row: Row): boolean => !row.rule && subject.setting.endsWith(` ${row.value}`);
+      return !old.has(key) || (entries?.some(isWritten) ?? results.some(({ plan }) => plan.add.some(isSetting)));
+    }
+    const outcome = outcomes.get(ruleKey(subject));
+    if (!outcome || outcome.status === 'dropped' || (spelledOut.has(ruleKey(subject)) && outcome.entries.length > 0))
+      return false;
+    return !old.has(key) || outcome.entries.some(isWritten);
+  };
+  return [
+    ...[...next]
+      .filter(([key, subject]) => isAdded(key, subject))
+      .map(([key, subject]) => [`+${key}`, { sign: '+', subject }]),
+    ...[...old].filter(([key]) => !next.has(key)).map(([key, subject]) => [`-${key}`, { sign: '-', subject }]),
+  ] as [string, Omit<Change, 'clis'>][];
+}
+
+export function changesOf(parts: CliPlan[], before: Ledger, after: Ledger): Change[] {
+  const changes = new Map<string, Change>();
+  for (const part of parts) {
+    for (const [key, change] of changesFor(part, before, after)) {
+      changes.set(key, { ...change, clis: [...(changes.get(key)?.clis ?? []), part.request.cli.name] });
+    }
+  }
+  return [...changes.values()];
+}
