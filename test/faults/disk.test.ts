@@ -74,6 +74,7 @@ test.runIf(posix).each([
   // Root may do anything, so it runs a copy of the program as another user.
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
   cpSync('dist', join(repo.base, 'dist'), { recursive: true });
+  if (user.uid) needs('chown');
   if (user.uid) spawnSync('chown', ['-R', '65534:65534', repo.base]);
   const before = repo.tree();
   chmodSync(repo.path(path), mode);

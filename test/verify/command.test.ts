@@ -31,6 +31,7 @@ function machine(behaviour) {
       return { ...result, text: (result.stdout + result.stderr).replace(/\s+/g, ' ') };
     },
     async expectAllGone() {
+      needs('ps');
       // A zombie has ended, and only waits for its parent.
       const states = () => spawnSync('ps', ['-o', 'stat=', '-p', pids().join()], { encoding: 'utf8' }).stdout;
       await vi.waitFor(() => expect(states()).toMatch(/^(\s*Z\S*\s*)*$/), 10_000);
