@@ -46,6 +46,11 @@ const MCP_SERVER = `require('readline').createInterface({ input: process.stdin }
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
 });`;
 
+const STUB_SERVER = { command: process.execPath, args: ['<BASE>/mcp.cjs'] };
+
+/** The driver names every other server itself. This one is left to the settings, which can then trust it. */
+export const DECLARED_SERVER = { name: 'declared', config: STUB_SERVER };
+
 /** What one request brought about. */
 interface Turn {
   result: Message['result'];
@@ -86,13 +91,10 @@ export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): 
   let count = 0;
   const send = (method: string, params: Json): Promise<Turn> => request(child, ++count, method, params);
   const servers = new Set(calls.flatMap((call) => mcpParts(call).slice(0, 1)));
-  if (servers.size > 0) sandbox.write({ '../mcp.cjs': MCP_SERVER });
-  const mcpServers = [...servers].map((name) => ({
-    name,
-    command: process.execPath,
-    args: [sandbox.path('../mcp.cjs')],
-    env: [],
-  }));
+  servers.delete(DECLARED_SERVER.name);
+  sandbox.write({ '../mcp.cjs': MCP_SERVER });
+  const args = STUB_SERVER.args.map(sandbox.expand);
+  const mcpServers = [...servers].map((name) => ({ name, ...STUB_SERVER, args, env: [] }));
   await send('initialize', { protocolVersion: 1, clientCapabilities: {} });
   const sessionId = (await send('session/new', { cwd, mcpServers })).result?.sessionId ?? '';
 

@@ -75,3 +75,7 @@ export function isTrusted(place: Place, folder: string): boolean {
   const enabled = lastSet(layersOf(place), 'security', 'folderTrust', 'enabled').value ?? true;
   return trusted === 'true' || !enabled || isListed(place, folder);
 }
+
+/** Such a server's tools never prompt, whatever an ask rule says. */
+export const trustsServer = (layers: SettingsFile[], server: string): boolean =>
+  !!valueAt(lastSet(layers, 'mcpServers', server).value, ['trust']);

@@ -1,12 +1,14 @@
 import type { WrittenCli } from '../cli.ts';
 import { audit, faults } from './checks.ts';
+import type { GeminiConfig } from './config.ts';
+import { decide } from './decide/index.ts';
 import { POLICY, SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { read } from './read.ts';
 import { translate } from './translate.ts';
 
-export const cli: WrittenCli = {
+export const cli: WrittenCli<GeminiConfig> = {
   name: 'gemini',
   title: 'Gemini CLI',
   provedAgainst: ['0.72.0'],
@@ -23,6 +25,7 @@ export const cli: WrittenCli = {
   reaches: { subfolders: false, worktrees: false },
   hook,
   read,
+  decide,
   translate,
   faults,
   audit,

@@ -30,6 +30,7 @@ export async function drive(session: Session): Promise<Observed[]> {
     toolCall,
     mcpName: (server, tool) => `mcp_${server}_${tool}`,
     // A tool that is denied whole is never registered. It refuses `.env` and outside paths by itself.
-    denied: /denied by policy|not found in registry|Path not in workspace|Access denied: plan path/,
+    denied:
+      /denied by policy|not found in registry|Path not in workspace|Access denied: plan path|ignored by configured ignore/,
   });
 }
