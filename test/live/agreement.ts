@@ -24,6 +24,11 @@ const SHARED = {
 };
 const INPUTS = { read: 'existing', edit: 'existing', write: 'fresh', fetch: 'url', mcp: 'mcp', shell: 'line' };
 
+/** Most CLIs are started by `node`, so that stays real. The grammar gives it nothing harmful to run. */
+const STUB_FILES = Object.fromEntries(
+  STUBS.flatMap((name) => (name === 'node' ? [] : [[`../bin/${name}`, STUB_SCRIPT]])),
+);
+
 function generator(seed, grammar) {
   const random = randomFrom(seed);
   const make = (template) => random.expand(template, { ...SHARED, ...grammar });
@@ -73,7 +78,7 @@ function predict({ cli }, sandbox, { cwd = '.', mode, env, calls }) {
 async function play(pin, round, watch) {
   const sandbox = await openSandbox(PROGRAM);
   try {
-    sandbox.write({ ...pin.proof.files, ...Object.fromEntries(STUBS.map((name) => [`../bin/${name}`, STUB_SCRIPT])) });
+    sandbox.write({ ...pin.proof.files, ...STUB_FILES });
     sandbox.write(round.files);
     symlinkSync(sandbox.path('docs'), sandbox.path('inward'));
     symlinkSync(sandbox.path('../out'), sandbox.path('outward'));
