@@ -1,62 +1,91 @@
-import { extname, join } from 'node:path';
+import { basename } from 'node:path';
+import { groupBy } from '../../basics/collections.ts';
+import type { SyntaxProblem } from '../../basics/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { type Config, MODEL_ANSWERS, modelReviewer, readConfig, rootHider } from './config.ts';
-import { rulesProblem } from './starlark/check.ts';
+import { plural } from '../../text/quote.ts';
+import { NO_START } from './config.ts';
+import { type CodexConfig, read } from './read.ts';
+import { DROPS_ALL } from './rules.ts';
+import { readForUser } from './write.ts';
 
-/** Codex loads all rules files or none, so a mistake in any of them voids ours. It skips links. */
-export function brokenRulesFiles({ folders }: Config, { disk }: Snapshot): Finding[] {
-  return folders.flatMap((folder) =>
-    disk.list(join(folder, 'rules')).flatMap(({ name, kind }): Finding[] => {
-      const file = join(folder, 'rules', name);
-      const bytes = kind === 'file' && extname(name) === '.rules' ? disk.read(file) : undefined;
-      const problem = bytes && rulesProblem(bytes);
-      if (!problem) return [];
-      const detail = `${problem.cause}. One such mistake makes Codex drop every rule in every file.`;
-      return [{ code: 'file-invalid', name, detail, remedy: problem.fix, file, line: problem.line }];
+const invalidFile =
+  (outcome: string) =>
+  ({ file, problem }: { file: string; problem?: SyntaxProblem }): Finding[] =>
+    problem
+      ? [
+          {
+            code: 'file-invalid',
+            name: basename(file),
+            detail: `${problem.cause}. ${outcome}.`,
+            remedy: problem.fix,
+            file,
+            line: problem.line,
+          },
+        ]
+      : [];
+
+/** Codex loads all rules files or none, so a mistake in any of them voids ours. */
+export function faults(snapshot: Snapshot): Finding[] {
+  const { toml, starlark } = snapshot.scope === 'global' ? readForUser(snapshot) : read(snapshot);
+  return [...toml.layers.flatMap(invalidFile(NO_START)), ...starlark.files.flatMap(invalidFile(DROPS_ALL))];
+}
+
+/** The user's own file fills with approvals that they gave one by one, so only a project's allows are named. */
+function liftedSandbox({ starlark, sandbox }: CodexConfig): Finding[] {
+  if (sandbox.kind === 'danger-full-access' || sandbox.paths.some(({ access }) => access === 'deny')) return [];
+  const allows = starlark.commands.filter(
+    ({ effect, scope, dead, skipped }) =>
+      effect === 'allow' && scope === 'shared' && !dead && (skipped?.cause ?? 'untrusted') === 'untrusted',
+  );
+  return Array.from(
+    groupBy(allows, ({ file }) => file),
+    ([file, [first, ...others]]) => ({
+      code: 'risky-setting',
+      name: first?.text ?? '',
+      detail: `A Codex allow runs its command outside the sandbox, with no prompt${others.length > 0 ? `, and this file has ${plural(others.length, 'more such rule')}` : ''}.`,
+      remedy:
+        'Remove each one whose command works in the sandbox, where it needs no allow, or give it decision="prompt".',
+      file,
+      line: first?.line(),
     }),
   );
 }
 
-export function faults(snapshot: Snapshot): Finding[] {
-  const config = readConfig(snapshot);
-  return [...config.faults, ...brokenRulesFiles(config, snapshot)];
-}
+const relativeEntries = ({ entries }: CodexConfig): Finding[] =>
+  entries.flatMap(({ rule, relative, access }) =>
+    rule && relative && access === 'deny' && rule.scope === 'shared'
+      ? {
+          code: 'rule-lapses',
+          name: rule.text,
+          detail: 'It follows the folder that Codex starts in, so a start in a subfolder can read what is above it.',
+          remedy: "Start Codex at the top, or name the absolute path directly under the profile's filesystem table.",
+          file: rule.file,
+          line: rule.line(),
+        }
+      : [],
+  );
 
-export async function audit(snapshot: Snapshot): Promise<Finding[]> {
-  const ours = snapshot.record.entries.filter(({ cli }) => cli === 'codex');
-  if (ours.length === 0) return [];
-  const config = readConfig(snapshot);
-  const findings: Finding[] = [];
-  if (!config.trusted && config.faults.length === 0) {
-    const table = `[projects.${JSON.stringify(snapshot.root)}]`;
-    findings.push({
-      code: 'not-trusted',
-      name: snapshot.root,
-      detail: 'Codex reads .codex/rules only in a trusted folder. Trust in a parent folder does not count.',
-      remedy: `Start codex there and trust the folder, or set trust_level = "trusted" under ${table} in that file.`,
-      file: config.userFile,
-    });
-  }
-  const reviewer = modelReviewer(config);
-  if (reviewer && ours.some(({ value }) => String(value).endsWith('decision="prompt")'))) {
-    findings.push({
-      code: 'rule-void',
-      name: 'approvals_reviewer',
-      detail: `With it, ${MODEL_ANSWERS}, so our asks never reach you. Our denies still hold.`,
-      remedy: 'Remove the key, or set it to "user".',
-      file: reviewer.file,
-    });
-  }
-  const markers = rootHider(config);
-  if (markers) {
-    findings.push({
-      code: 'rule-void',
+function hiddenRoot({ toml, starlark }: CodexConfig): Finding[] {
+  const markers = toml.setting('project_root_markers');
+  const guards = starlark.commands.some(
+    ({ scope, effect, skipped }) => scope === 'shared' && effect !== 'allow' && !skipped,
+  );
+  if (!guards || !Array.isArray(markers?.value) || markers.value.includes('.git')) return [];
+  return [
+    {
+      code: 'rule-lapses',
       name: 'project_root_markers',
-      detail: 'Without ".git" in it, Codex can miss our rules when it starts in a subdirectory.',
+      detail: 'Without ".git" in it, Codex can miss the project\'s rules when it starts in a subfolder.',
       remedy: 'Add ".git" to the list.',
       file: markers.file,
-    });
-  }
-  return findings;
+      line: markers.layer.lineOf(['project_root_markers']),
+    },
+  ];
 }
+
+export const traps = (config: CodexConfig): Finding[] => [
+  ...liftedSandbox(config),
+  ...relativeEntries(config),
+  ...hiddenRoot(config),
+];

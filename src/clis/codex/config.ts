@@ -1,74 +1,176 @@
-import { join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
+import type { SyntaxProblem } from '../../basics/errors.ts';
 import { valueAt } from '../../documents/json-value.ts';
+import type { ConfigFile, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
-import type { Finding } from '../../model/finding.ts';
-import type { Snapshot } from '../../model/place.ts';
+import type { Place } from '../../model/place.ts';
+import { within } from '../../text/path.ts';
+import { sentence } from '../../text/quote.ts';
+import { type Layer, membersOf } from '../layer.ts';
+import { configMistake } from './schema.ts';
+import { tomlLineFinder } from './toml-lines.ts';
 
-export interface Setting {
+/** A folder that can hold `config.toml`, `hooks.json` and `rules/`. */
+export interface Folder extends Omit<ConfigFile, 'file'> {
+  path: string;
+  /** For the main checkout's, seen from a worktree: the worktree's own, which may hold copies of its files. */
+  twin?: string;
+}
+
+/** A file in a folder. Undefined if it is missing, or if this worktree has its own copy. */
+export const readIn = ({ disk }: Place, { path, twin }: Folder, name: string): Buffer | undefined =>
+  twin && disk.stat(join(twin, name)) ? undefined : disk.read(join(path, name));
+
+export interface Found {
   value: Json;
   file: string;
+  layer: Layer;
 }
 
-/** Codex's configuration, as it sees it from one start folder. */
-export interface Config {
+/** Codex's TOML files, as it sees them from one start folder. */
+export interface Layers {
   userFile: string;
-  /** The user's folder, then each `.codex` from the top of the checkout down to the start folder. */
-  folders: string[];
+  /** The system's, the user's, then each `.codex` from the top of the checkout down to the start folder. */
+  folders: Folder[];
+  /** Later ones win. */
+  layers: Layer[];
+  /** What an administrator demands. */
+  requirements?: Layer;
+  /** Of the start folder: `trusted`, `untrusted`, or nothing if the user was never asked. */
+  trust: Json | undefined;
   trusted: boolean;
-  faults: Finding[];
-  /** A top-level key, from the last file that sets it. */
-  setting(key: string): Setting | undefined;
+  /** From the last file that sets it and that Codex heeds. */
+  setting(...path: string[]): Found | undefined;
 }
 
-export function readConfig({ env, home, cwd, checkout, root, disk, platform }: Snapshot): Config {
-  const userFolder = resolve(cwd, env.CODEX_HOME || join(home, '.codex'));
-  const steps = relative(checkout, cwd).split(sep).filter(Boolean);
-  const below = steps[0] === '..' ? [] : steps.map((_, index) => join(checkout, ...steps.slice(0, index + 1)));
-  const folders = [...new Set([userFolder, ...[checkout, ...below].map((folder) => join(folder, '.codex'))])];
+/** Codex takes these from the user and the administrator only. */
+const NOT_FOR_PROJECTS = new Set([
+  ...['openai_base_url', 'chatgpt_base_url', 'model_provider', 'model_providers', 'notify', 'otel'],
+  ...['profile', 'profiles', 'projects', 'project_root_markers'],
+]);
+export const ignoresKey = ({ scope }: Layer, key = ''): boolean => scope === 'shared' && NOT_FOR_PROJECTS.has(key);
 
-  const faults: Finding[] = [];
-  const layers = folders.map((folder) => {
-    const file = join(folder, 'config.toml');
-    try {
-      return { file, table: parse(new TextDecoder().decode(disk.read(file)), { integersAsBigInt: true }) as Json };
-    } catch (error) {
-      if (!(error instanceof TomlError)) throw error;
-      // The rest of the message quotes the file, which may hold a secret.
-      const detail = `${error.message.split('\n')[0]}. Codex does not start with it.`;
-      const remedy = 'Correct the TOML there.';
-      faults.push({ code: 'file-invalid', name: 'config.toml', detail, remedy, file, line: error.line });
-      return { file, table: {} };
-    }
-  });
+export const userFolder = ({ cwd, env, home }: Place): string => resolve(cwd, env.CODEX_HOME || join(home, '.codex'));
+
+export const invalid = ({ line, cause, fix }: SyntaxProblem, outcome: string): Skipped => ({
+  cause: 'invalid',
+  why: `of a mistake. ${sentence(cause)} ${outcome}. ${fix.replace(/\.$/, '')}`,
+  line,
+});
+export const NO_START = 'Codex does not start with it';
+
+function readLayer(place: Place, folder: Folder, name = 'config.toml'): Layer[] {
+  const { path, scope, skipped } = folder;
+  const file = join(path, name);
+  const bytes = readIn(place, folder, name);
+  if (!bytes) return [];
+  const text = new TextDecoder().decode(bytes);
+  const layer: Layer = { file, scope, skipped, value: {}, hasBom: false, lineOf: tomlLineFinder(text) };
+  try {
+    layer.value = parse(text, { integersAsBigInt: 'asNeeded' }) as Json;
+    const mistake = configMistake(layer.value, scope);
+    layer.problem = mistake && { ...mistake, line: layer.lineOf(mistake.path) };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the message quotes the file, which may hold a secret.
+    layer.problem = { line: error.line, cause: error.message.split('\n')[0] ?? '', fix: 'Correct the TOML there.' };
+  }
+  return [layer.problem ? { ...layer, skipped: invalid(layer.problem, NO_START) } : layer];
+}
+
+const upFrom = (folder: string): string[] =>
+  folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))];
+
+/** The nearest folder that holds a marker. Without one, the start folder stands alone. */
+function projectRoot({ cwd, checkout, disk }: Place, markers: Json | undefined): string {
+  const names = Array.isArray(markers) ? markers.map(String) : ['.git'];
+  const holds = (folder: string, name: string): boolean =>
+    name === '.git' ? folder === checkout : disk.stat(join(folder, name)) !== undefined;
+  return upFrom(cwd).find((folder) => names.some((name) => holds(folder, name))) ?? cwd;
+}
+
+export function readConfig(place: Place, assumeTrust = false): Layers {
+  const { cwd, checkout = cwd, root = checkout, platform, env } = place;
+  const systemPath =
+    platform === 'win32' ? join(env.ProgramData ?? 'C:\\ProgramData', 'OpenAI', 'Codex') : '/etc/codex';
+  const system: Folder = { path: systemPath, scope: 'managed' };
+  const user: Folder = { path: userFolder(place), scope: 'user' };
+  const userFile = join(user.path, 'config.toml');
+  const layers = [system, user].flatMap((folder) => readLayer(place, folder));
+  const setting = (...path: string[]): Found | undefined => {
+    const sets = (layer: Layer): boolean => valueAt(layer.value, path) !== undefined && !ignoresKey(layer, path[0]);
+    const layer = layers.findLast((layer) => !layer.skipped && sets(layer));
+    return layer && { value: valueAt(layer.value, path) ?? null, file: layer.file, layer };
+  };
 
   // Only the exact path counts: not a parent, a link or a final slash. A worktree inherits from the main checkout.
   const fold = (path: string): string => (platform === 'win32' ? path.toLowerCase() : path);
-  const projects = Object.entries(valueAt(layers[0]?.table, ['projects']) ?? {});
-  const levelOf = (folder: string): Json | undefined =>
-    valueAt(projects.find(([path]) => fold(path) === fold(folder))?.[1], ['trust_level']);
-  const trusted = (levelOf(checkout) ?? levelOf(root)) === 'trusted';
-
-  const setting = (key: string): Setting | undefined =>
-    layers
-      .flatMap(({ file, table }) => {
-        const value = valueAt(table, [key]);
-        return value === undefined ? [] : { value, file };
-      })
-      .at(-1);
-  return { userFile: join(userFolder, 'config.toml'), folders, trusted, faults, setting };
+  const projects = layers.flatMap(({ value }) => membersOf(valueAt(value, ['projects'])));
+  const levels = new Map(projects.map(([path, project]) => [fold(path), valueAt(project, ['trust_level'])]));
+  const top = projectRoot(place, setting('project_root_markers')?.value);
+  const trustOf = (folder: string): Json | undefined =>
+    assumeTrust ? 'trusted' : [folder, top, root].map((path) => levels.get(fold(path))).find(Boolean);
+  const whySkipped = (folder: string): Skipped | undefined => {
+    if (within(top, folder) === undefined) {
+      const why = `project_root_markers in ${userFile} makes ${top} the project's root, and Codex reads nothing above it. Leave only ".git" in that list, or start Codex at the top`;
+      return { cause: 'unread', why };
+    }
+    if (trustOf(folder) === 'trusted') return undefined;
+    if (trustOf(folder) === 'untrusted')
+      return {
+        cause: 'overruled',
+        why: `${userFile} marks this folder as untrusted. Set its trust_level to "trusted"`,
+      };
+    const why = `Codex does not trust this folder. Start it there and trust the folder, or set trust_level = "trusted" under [projects.${JSON.stringify(root)}] in ${userFile}`;
+    return { cause: 'untrusted', why };
+  };
+  const project = upFrom(cwd)
+    .filter((folder) => [top, checkout].some((above) => within(above, folder) !== undefined))
+    .map((folder): Folder => ({ path: join(folder, '.codex'), scope: 'shared', skipped: whySkipped(folder) }))
+    .reverse();
+  const why =
+    "Codex does not read the main checkout's .codex folder in a worktree. Apply the rules with --global, or install the hook with --hooks --global";
+  const main: Folder[] =
+    root === checkout
+      ? []
+      : [
+          {
+            path: join(root, '.codex'),
+            twin: join(checkout, '.codex'),
+            scope: 'shared',
+            skipped: { cause: 'unread', why },
+          },
+        ];
+  const ofProject = [...main, ...project].filter(({ path }) => path !== user.path);
+  layers.push(
+    ...ofProject.flatMap((folder) => readLayer(place, folder)),
+    ...readLayer(place, system, 'managed_config.toml'),
+  );
+  const [requirements] = readLayer(place, system, 'requirements.toml');
+  const trust = trustOf(cwd);
+  return {
+    userFile,
+    folders: [system, user, ...ofProject],
+    layers,
+    requirements,
+    trust,
+    trusted: trust === 'trusted',
+    setting,
+  };
 }
+
+/** The keys of a table, from every file that Codex heeds. */
+export const keysAt = ({ layers }: Layers, ...path: string[]): string[] => [
+  ...new Set(
+    layers.flatMap(({ value, skipped }) => (skipped ? [] : membersOf(valueAt(value, path)).map(([key]) => key))),
+  ),
+];
 
 export const MODEL_ANSWERS = "a model answers Codex's prompts in your place";
 
 /** The setting by which a model, not the user, answers Codex's prompts. */
-export function modelReviewer(config: Config): Setting | undefined {
+export function modelReviewer(config: Layers): Found | undefined {
   const reviewer = config.setting('approvals_reviewer');
   return reviewer?.value === 'user' ? undefined : reviewer;
-}
-
-/** The setting that keeps Codex from looking above its start folder for the repository's `.codex`. */
-export function rootHider(config: Config): Setting | undefined {
-  const markers = config.setting('project_root_markers');
-  return Array.isArray(markers?.value) && !markers.value.includes('.git') ? markers : undefined;
 }

@@ -1,31 +1,39 @@
-import { join } from 'node:path';
+import { groupBy } from '../../basics/collections.ts';
 import { NotAttempted } from '../../basics/errors.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
-import type { NotEnforced, RunMode } from '../../model/policy.ts';
+import type { Mode, NotEnforced, RunMode } from '../../model/policy.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { hasOption } from '../run-options.ts';
-import { brokenRulesFiles } from './checks.ts';
-import { type Config, MODEL_ANSWERS, modelReviewer, readConfig, rootHider } from './config.ts';
-import { lineOf, RULES_FILE, SPELLINGS } from './translate.ts';
+import { MODEL_ANSWERS } from './config.ts';
+import { type CodexConfig, read } from './read.ts';
+import { lineOf } from './write.ts';
 
 interface Mapping {
   flags: string[];
   does: string;
+  /** The mode that `read` knows these flags by. */
+  like?: Mode;
   /** The flags take the place of a permission profile. */
   setsSandbox?: boolean;
 }
 
-const sandboxed = (sandbox: string, does: string): Mapping => ({
+const sandboxed = (like: Mode, sandbox: string, does: string): Mapping => ({
   flags: ['--sandbox', sandbox, '--ask-for-approval', 'on-request'],
   does,
+  like,
   setsSandbox: true,
 });
-const READ_ONLY = sandboxed('read-only', 'edits prompt, and commands run unprompted in a read-only sandbox');
-const WORKSPACE = sandboxed('workspace-write', 'edits and commands run unprompted in the sandbox; leaving it prompts');
+const READ_ONLY = sandboxed('default', 'read-only', 'edits prompt, and commands run unprompted in a read-only sandbox');
+const WORKSPACE = sandboxed(
+  'acceptEdits',
+  'workspace-write',
+  'edits and commands run unprompted in the sandbox; leaving it prompts',
+);
 const BYPASS: Mapping = {
   flags: ['--dangerously-bypass-approvals-and-sandbox'],
   does: 'everything runs with no sandbox, and what a rules file asks for or denies is refused',
+  like: 'bypassPermissions',
   setsSandbox: true,
 };
 
@@ -35,8 +43,13 @@ const MAPPINGS: Record<RunMode, Mapping> = {
   plan: READ_ONLY,
   acceptEdits: WORKSPACE,
   allowAll: WORKSPACE,
-  dontAsk: { flags: ['--ask-for-approval', 'never'], does: 'the sandbox stays as it is, and a prompt is a refusal' },
+  dontAsk: {
+    like: 'dontAsk',
+    flags: ['--ask-for-approval', 'never'],
+    does: 'the sandbox stays as it is, and a prompt is a refusal',
+  },
   auto: {
+    like: 'auto',
     flags: ['--approve-for-me'],
     does: 'commands run in the sandbox, and a model answers prompts',
     setsSandbox: true,
@@ -49,29 +62,25 @@ const MAPPINGS: Record<RunMode, Mapping> = {
 /** With one of these, Codex works elsewhere, or skips the rules or the trust that they need. */
 const LEAVES_RULES = ['--ignore-rules', '--ignore-user-config', '--worktree', '--cd', '-C', '--cloud', '--remote'];
 
-/** Why Codex would not load this checkout's rules. */
-function whyUnread(config: Config, args: string[], snapshot: Snapshot): string | undefined {
-  const option = LEAVES_RULES.find((name) => args.some((arg) => arg.startsWith(name)));
-  if (option) return `with ${option}, Codex may not read the rules of this checkout`;
-  if (!config.trusted) return 'Codex does not trust this folder, so it skips its rules';
-  if (rootHider(config) && snapshot.cwd !== snapshot.checkout) return 'project_root_markers hides the rules from here';
-  const [broken] = brokenRulesFiles(config, snapshot);
-  return broken && `Codex drops every rule because of a mistake at ${broken.file}:${broken.line}`;
-}
+const SPELLINGS =
+  'A Codex rule matches the first words of a plain command only: without the hook, `git -C . push`, `env git push` and ' +
+  '`git push 2>&1` get past it.';
 
-/** No flag carries a rule, so one holds only if it is already in this checkout's file. */
-function droppedRules({ policy, mode, args }: RunRequest, config: Config, snapshot: Snapshot): NotEnforced[] {
-  const { disk, checkout, linked } = snapshot;
-  const file = join(checkout, RULES_FILE);
-  const written = new Set(disk.stat(file)?.kind === 'file' ? String(disk.read(file)).split(/\r?\n/) : []);
-  const unwritten = linked
-    ? "Codex has no flag for rules, and does not read the main checkout's from a worktree"
-    : 'Codex has no flag for rules; apply them first, with `git setup-cli codex ITEM`';
-  const unread = whyUnread(config, args, snapshot);
-  const reviewed = mode === 'auto' || hasOption(args, '--approve-for-me') || modelReviewer(config);
+/** No flag carries a rule, so one holds only if it is already in a file that this run reads. */
+function droppedRules({ policy, args }: RunRequest, config: CodexConfig, { linked }: Snapshot): NotEnforced[] {
+  const written = groupBy(config.starlark.commands, ({ text }) => text);
+  const option = LEAVES_RULES.find((name) => args.some((arg) => arg.startsWith(name)));
+  const whyNot = (line: string): string | undefined => {
+    const copies = written.get(line);
+    if (!copies)
+      return `Codex has no flag for rules; apply them first, with \`git setup-cli codex ITEM${linked ? ' --global' : ''}\``;
+    if (option) return `with ${option}, Codex may not read the rules of this checkout`;
+    return copies.every(({ skipped }) => skipped) ? copies[0]?.skipped?.why : undefined;
+  };
+  const reviewed = config.sandbox.reviewed || hasOption(args, '--approve-for-me');
   return policy.rules.flatMap((rule) => {
-    const held = lineOf(rule);
-    const reason = 'reason' in held ? held.reason : written.has(held.line) ? unread : unwritten;
+    const held = lineOf(rule, config);
+    const reason = 'reason' in held ? held.reason : whyNot(held.line);
     if (reason) return notEnforced(rule, reason);
     return reviewed && rule.effect === 'ask' ? notEnforced(rule, MODEL_ANSWERS) : [];
   });
@@ -79,9 +88,9 @@ function droppedRules({ policy, mode, args }: RunRequest, config: Config, snapsh
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { policy, args, mode = policy.mode } = request;
-  const config = readConfig(snapshot);
   const mapping = MAPPINGS[mode ?? 'none'];
-  const profile = config.setting('default_permissions');
+  const config = read(snapshot, { mode: mapping.like });
+  const profile = config.toml.setting('default_permissions');
   // A built-in profile starts with a colon, and holds no rule of the user's.
   if (mapping.setsSandbox && mode !== 'dangerouslyAllowAll' && profile && !String(profile.value).startsWith(':')) {
     throw new NotAttempted(
@@ -95,7 +104,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   // Codex exits at once if it is given a folder to write in and a read-only sandbox.
   const [added, refused] = mapping === READ_ONLY ? [[], policy.directories] : [policy.directories, []];
   const readOnly = 'in this mode Codex can read any folder, and takes none to write in';
-  const dropped = droppedRules({ ...request, mode }, config, snapshot);
+  const dropped = droppedRules(request, config, snapshot);
   return {
     command: 'codex',
     args: [...mapping.flags, ...added.flatMap((folder) => ['--add-dir', folder]), ...args],

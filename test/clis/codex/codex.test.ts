@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { lineOf } from '../../../src/clis/codex/translate.ts';
+import { read } from '../../../src/clis/codex/read.ts';
+import { lineOf } from '../../../src/clis/codex/write.ts';
+import { snapshotOf } from '../../support/memory.ts';
 import { makeRepo } from '../../support/repo.ts';
 
 const RULES = '.codex/rules/git-setup-cli.rules';
@@ -24,7 +26,7 @@ test.each([
     (pattern) => ['deny', 'shell', pattern, 'only the first words'],
   ),
 ])('%s %s(%s) gives %s', (effect, tool, pattern, expected) => {
-  const { line, reason } = lineOf({ effect, tool, pattern });
+  const { line, reason } = lineOf({ effect, tool, pattern }, read(snapshotOf({})));
   expect(line ?? reason).toContain(expected);
 });
 

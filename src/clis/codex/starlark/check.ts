@@ -1,9 +1,5 @@
-import { isUtf8 } from 'node:buffer';
-import type { SyntaxProblem } from '../../../basics/errors.ts';
-import { lineFinder } from '../../../documents/json-read.ts';
 import { didYouMean } from '../../../text/suggest.ts';
-import { checkPrefixRule } from './prefix-rule.ts';
-import { Mistake, scan, type Token } from './scan.ts';
+import { Mistake, type Token } from './scan.ts';
 
 const FUNCTIONS = ['prefix_rule', 'network_rule', 'host_executable'];
 const CONSTANTS = ['True', 'False', 'None'];
@@ -44,32 +40,12 @@ function checkNames(tokens: Token[]): void {
   }
 }
 
-function checkLines(source: string): void {
-  const lines = scan(source);
+/** Throws a Mistake for which Codex is sure to reject the file. */
+export function checkLines(lines: Token[][]): void {
   const defines = ({ kind, text, depth }: Token): boolean => kind === 'keyword' || (text === '=' && depth === 0);
   const isProgram = lines.some((tokens) => tokens.some(defines));
-  let above = { indent: 0, opensBlock: false };
   for (const tokens of lines) {
-    const { text, offset } = tokens[0] as Token;
-    const indent = offset - (source.lastIndexOf('\n', offset) + 1);
-    if (indent > above.indent !== above.opensBlock) throw new Mistake(offset, 'Wrong indentation');
-    above = { indent, opensBlock: tokens.at(-1)?.text === ':' };
     checkTokens(tokens);
     if (!isProgram) checkNames(tokens);
-    const isOneCall = tokens[1]?.text === '(' && tokens.slice(2, -1).every(({ depth }) => depth > 0);
-    if (text === 'prefix_rule' && indent === 0 && isOneCall) checkPrefixRule(tokens);
-  }
-}
-
-/** A mistake for which Codex is sure to reject a rules file. Nothing is run, so one in a computed value is missed. */
-export function rulesProblem(bytes: Buffer): SyntaxProblem | undefined {
-  if (!isUtf8(bytes)) return { line: 1, cause: 'Text that is not UTF-8', fix: 'Save it as UTF-8.' };
-  const source = bytes.toString();
-  try {
-    checkLines(source);
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof Mistake)) throw error;
-    return { line: lineFinder(source)(error.offset), cause: error.message, fix: error.fix };
   }
 }

@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { NativeRule, Setting, Skipped } from '../../model/config.ts';
+import type { Place } from '../../model/place.ts';
+import type { Rule } from '../../model/rule.ts';
+import { namesOf } from '../../text/glob.ts';
+import { absolute, within } from '../../text/path.ts';
+import { globQuote } from '../../text/quote.ts';
+import { type Layer, membersOf, sourceIn } from '../layer.ts';
+import type { Layers } from './config.ts';
+import { noProxy } from './rules.ts';
+import type { Access, Sandbox } from './sandbox.ts';
+import { valuesAt } from './schema.ts';
+import { folderSetting, overruled } from './settings.ts';
+
+/** One entry under `[permissions.NAME.filesystem]`. */
+export interface ProfileEntry extends Access {
+  profile: string;
+  keys: string[];
+  /** As written, where it follows the start folder. */
+  relative?: string;
+}
+
+function entriesIn(layer: Layer, { cwd, home, env }: Place): ProfileEntry[] {
+  const tops = {
+    ':root': '/',
+    ':workspace_roots': cwd,
+    ':project_roots': cwd,
+    ':slash_tmp': '/tmp',
+    ':tmpdir': env.TMPDIR ?? null,
+  };
+  return membersOf(valueAt(layer.value, ['permissions'])).flatMap(([profile, settings]) =>
+    membersOf(valueAt(settings, ['filesystem'])).flatMap(([key, value]) => {
+      const top = key.startsWith(':') ? valueAt(tops, [key]) : absolute(key, cwd, home);
+      return (isObject(value) ? Object.entries(value) : [['', value] as const]).flatMap(
+        ([name, given]): ProfileEntry[] => {
+          const access = given === 'none' ? 'deny' : given;
+          if (typeof top !== 'string' || (access !== 'read' && access !== 'write' && access !== 'deny')) return [];
+          const keys = ['permissions', profile, 'filesystem', key, ...(name ? [name] : [])];
+          const path = join(top, name).replace(/[/\\]\*\*$/, '');
+          return [{ profile, keys, path, access, relative: key.endsWith('_roots') ? name : undefined }];
+        },
+      );
+    }),
+  );
+}
+
+/** A `deny` is a deny of reads and edits. Under `read`, an edit prompts. */
+function ruleOf({ keys, path, access, relative }: ProfileEntry, layer: Layer, place: Place): NativeRule {
+  const { home, checkout = place.cwd } = place;
+  const effect = access === 'deny' ? 'deny' : 'ask';
+  const [inRoot, atHome] = [within(checkout, path), within(home, path)];
+  const [anchor, text] = relative
+    ? (['start', within(place.cwd, path) ?? relative] as const)
+    : inRoot !== undefined
+      ? (['root', inRoot] as const)
+      : atHome !== undefined
+        ? (['home', atHome] as const)
+        : (['disk', namesOf(path).join('/')] as const);
+  const pattern = (access === 'deny' ? text : globQuote(text)) || '**';
+  const tools = access === 'deny' ? (['read', 'edit'] as const) : (['edit'] as const);
+  return {
+    ...sourceIn(layer, keys),
+    effect,
+    text: `${keys
+      .slice(3)
+      .map((key) => JSON.stringify(key))
+      .join('.')} = "${access}"`,
+    meaning: tools.map((tool): Rule => ({ effect, tool, anchor, pattern })),
+    precedence: access === 'deny' ? 2 : 1,
+  };
+}
+
+export interface Profiles {
+  /** Those that are in force. */
+  entries: ProfileEntry[];
+  rules: NativeRule[];
+  settings: Setting[];
+}
+
+/** What the permission profiles say of paths and hosts. One that nothing selects is only an offer, and is left out. */
+export function readProfiles(config: Layers, sandbox: Sandbox, place: Place): Profiles {
+  const found: Profiles = { entries: [], rules: [], settings: [] };
+  for (const layer of config.layers) {
+    const selects = (name = ''): boolean =>
+      sandbox.profiles.includes(name) || valueAt(layer.value, ['default_permissions']) === name;
+    const whyNot = (keys: string[]): Skipped | undefined => {
+      if (layer.skipped) return layer.skipped;
+      if (sandbox.profiles.includes(keys[1] ?? '')) return overruled(config, layer, keys);
+      return {
+        cause: 'overruled',
+        why: `${sandbox.chosen?.file ?? 'the mode'} chooses another sandbox than this profile`,
+      };
+    };
+    for (const entry of entriesIn(layer, place).filter(({ profile }) => selects(profile))) {
+      const { keys, path, access } = entry;
+      const skipped = whyNot(keys);
+      // `":root" = "read"` opens the disk to reading. It holds nothing back.
+      const isGrant = access === 'write' || (access === 'read' && /^:root$/.test(keys[3] ?? ''));
+      const rule = isGrant ? undefined : { ...ruleOf(entry, layer, place), skipped };
+      if (rule) found.rules.push(rule);
+      else if (access === 'write')
+        found.settings.push({
+          ...folderSetting(layer, keys, path, place),
+          key: 'permissions.filesystem',
+          value: keys.slice(3).join('/'),
+          skipped,
+        });
+      if (!skipped) found.entries.push({ ...entry, rule });
+    }
+    for (const { path, value: effect } of valuesAt(layer.value, 'permissions.*.network.domains.*')) {
+      const host = path.at(-1) ?? '';
+      if (!selects(path[1]) || (effect !== 'allow' && effect !== 'deny')) continue;
+      const hosts = host === '*' ? [''] : host.startsWith('**.') ? [host.slice(1), host.slice(3)] : [host];
+      found.rules.push({
+        ...sourceIn(layer, path, whyNot(path) ?? noProxy(config)),
+        effect,
+        text: `${JSON.stringify(host)} = "${effect}"`,
+        meaning: hosts.map((pattern) => ({ effect, tool: 'fetch', pattern })),
+        precedence: effect === 'deny' ? 2 : 0,
+      });
+    }
+  }
+  return found;
+}
