@@ -1,4 +1,4 @@
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { HELPERS, LOCAL, makeRepo, tempFolder, withFault } from '../support/repo.ts';
 
@@ -22,7 +22,9 @@ const SCENARIOS = {
 
 function copy(from, to) {
   rmSync(to, { recursive: true });
-  cpSync(from, to, { recursive: true });
+  // A dead run's lock may be a socket, which cannot be copied. An empty file is the lock's other form.
+  const filter = (source, target) => !source.endsWith('.lock') || Boolean(writeFileSync(target, ''));
+  cpSync(from, to, { recursive: true, filter });
 }
 
 test.each(Object.keys(SCENARIOS))('killed at any step of %s', { timeout: 600_000 }, (name) => {

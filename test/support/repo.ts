@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 export const PROGRAM = resolve('dist/git-setup-cli.cjs');
@@ -92,6 +92,16 @@ export function makeRepo(committed = {}, { name = 'repo' } = {}) {
         .checks.filter(({ status }) => status !== 'ok')
         .map(({ code }) => code)
         .sort(),
+    /** Options for `run` with only git and these empty programs on PATH, whatever this machine has installed. */
+    withOnPath(...programs) {
+      const bin = fs.mkdtempSync(join(tempFolder(), 'bin'));
+      const [git] = PATH.split(delimiter)
+        .map((folder) => join(folder, 'git'))
+        .filter(fs.existsSync);
+      if (git) fs.symlinkSync(git, join(bin, 'git'));
+      for (const program of programs) fs.writeFileSync(join(bin, program), '', { mode: 0o755 });
+      return { env: { PATH: git ? bin : PATH } };
+    },
     tree: () => treeOf(base),
   };
   repo.git('init', '-q', '-b', 'main');
