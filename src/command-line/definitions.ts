@@ -37,6 +37,8 @@ const yes: Flag = { name: 'yes', help: 'consent without being asked' };
 const dryRun: Flag = { name: 'dry-run', help: 'show the plan and write nothing' };
 const strict: Flag = { name: 'strict', help: 'exit 1 and do nothing if an ask or deny would not be enforced' };
 const verbose: Flag = { name: 'verbose', help: "show every entry in the CLI's own spelling" };
+const sarif: Flag = { name: 'sarif', help: 'print SARIF 2.1.0, for annotations on a pull request' };
+const asIf: Flag = { name: 'policy', value: '<file>', completes: 'file', help: 'judge as if this policy were applied' };
 const modes = Object.keys(MODES);
 
 const items: Flag[] = [
@@ -63,6 +65,7 @@ export const APPLY: Definition = {
   choices: CLIS_OR_ALL,
   flags: [
     ...items,
+    { name: 'learn', help: "allow what agents here really ran, and the project's own tasks" },
     { name: 'mode', value: '[mode]', choices: modes, help: 'the mode that the agent starts in' },
     { name: 'prune', help: 'remove allow rules that are dead, redundant or hold a secret' },
     { name: 'trust', help: 'not supported: you tell each CLI which folders to trust' },
@@ -94,11 +97,17 @@ export const COMMANDS = [
   },
   {
     name: 'doctor',
-    usage: ['[<cli>] [--all] [--strict] [--json]'],
+    usage: ['[<cli>] [--all] [--strict] [--policy FILE] [--json | --sarif]'],
     summary: 'report what is applied, what has drifted, and which rules are dead or risky',
     operands: ['[cli]'],
     choices: CLI_NAMES,
-    flags: [{ name: 'all', help: 'show every finding' }, { name: 'strict', help: 'exit 1 on a warning too' }, json],
+    flags: [
+      { name: 'all', help: 'show every finding' },
+      { name: 'strict', help: 'exit 1 on a warning too' },
+      asIf,
+      json,
+      sarif,
+    ],
   },
   {
     name: 'explain',
