@@ -1,5 +1,6 @@
 import type { WrittenCli } from '../cli.ts';
 import { audit, faults } from './checks.ts';
+import { decide } from './decide.ts';
 import { SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
@@ -24,6 +25,7 @@ export const cli: WrittenCli<QwenConfig> = {
   allowsNeedHook: true,
   hook,
   read,
+  decide,
   translate,
   faults,
   audit,

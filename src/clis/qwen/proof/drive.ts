@@ -22,7 +22,7 @@ export async function drive(session: Session): Promise<Observed[]> {
     toolCall,
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     denied:
-      /denied by permission rules|permission was declined|Matching deny rule|plan mode|is disabled|not found in registry/i,
+      /denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,
     readsFirst: true,
   });
 }
