@@ -128,7 +128,7 @@ describe('sync --yes after a pull', () => {
     [{ allow: [...BEFORE.allow, 'shell(./ci.sh)'] }, 'add allow shell(./ci.sh)'],
     [{ deny: [] }, 'drop deny shell(acme purge *)'],
     [{ deny: ['shell(acme purge all:*)'] }, 'drop deny shell(acme purge *)'],
-    [{ deny: [], ask: ['shell(acme:*)'] }, 'drop deny shell(acme purge *)'],
+    [{ deny: [], ask: [...BEFORE.ask, 'shell(acme purge:*)'] }, 'drop deny shell(acme purge *)'],
     [{ ask: [] }, 'drop ask shell(acme list *)'],
     [{ mode: 'acceptEdits' }, 'set the mode acceptEdits'],
     [{ directories: ['sub'] }, expect.stringContaining('add the folder')],

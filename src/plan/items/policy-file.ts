@@ -19,7 +19,12 @@ async function readPolicy(id: string, snapshot: Snapshot): Promise<{ file: Polic
   const bytes = disk.read(path);
   if (!bytes) throw new Refusal(`the policy file ${path} does not exist.`, 'Correct the path.');
   const context = { presets: Object.keys(PRESETS), clis: CLI_NAMES, root, home, disk };
-  const reading = parsed.get(bytes) ?? readPolicyFile(bytes, path, context, [loadSettingsFormat]);
+  const parse = async (): Promise<PolicyFile> => {
+    const kind = settingsKindOf(path, bytes);
+    if (!kind) return readPolicyFile(bytes, path, context, [loadSettingsFormat]);
+    return (await import('../../clis/settings-as-policy.ts')).settingsAsPolicy(kind, path, bytes, snapshot);
+  };
+  const reading = parsed.get(bytes) ?? parse();
   parsed.set(bytes, reading);
   return { file: await reading, source: digest(bytes) };
 }
