@@ -7,8 +7,12 @@ import { LOCAL, makeRepo } from '../support/repo.ts';
 
 const gemini = (...tables) => tables.map((table) => `[[rule]]\ntoolName = "run_shell_command"\n${table}\n`).join('');
 const FILES = {
-  codex: 'prefix_rule(pattern=["make", ["a", "b"]], decision="allow")\nprefix_rule(pattern=["acme"], decision="forbidden")\n',
-  gemini: gemini('commandPrefix = "make"\ndecision = "allow"\npriority = 1', 'commandPrefix = "acme"\ndecision = "deny"\npriority = 2'),
+  codex:
+    'prefix_rule(pattern=["make", ["a", "b"]], decision="allow")\nprefix_rule(pattern=["acme"], decision="forbidden")\n',
+  gemini: gemini(
+    'commandPrefix = "make"\ndecision = "allow"\npriority = 1',
+    'commandPrefix = "acme"\ndecision = "deny"\npriority = 2',
+  ),
   qwen: '{"$version":4,"permissions":{"allow":["run_shell_command(make *)"],"deny":["Bash(acme *)"]}}',
   opencode: '\uFEFF{\r\n"permission":{"bash":{"*":"ask","make *":"allow","acme *":"deny"}}}',
   copilot: '{"allowedUrls":["docs.test"],"deniedUrls":["bad.test"]}',
@@ -36,13 +40,17 @@ test('an allow goes with a limit on it that a policy cannot say', async () => {
   expect(await imported(text)).toEqual(['left out: allow', 'left out: deny']);
 });
 
-test.each(['version: 1\nallow: []', '{"permissions":{"allow":["Bash(make *)"]}}'])('%j is for the other readers', (text) =>
-  expect(settingsKindOf('/repo/p.json', Buffer.from(text))).toBeUndefined(),
+test.each(['version: 1\nallow: [\'shell(jq "permission": {)\']', '{"permissions":{"allow":["Bash(make *)"]}}'])(
+  '%j is for the other readers',
+  (text) => expect(settingsKindOf('/repo/p.json', Buffer.from(text))).toBeUndefined(),
 );
 
 test('moving from one CLI to another is one command, and a broken file is refused with its line', () => {
   const repo = makeRepo({ '.codex/rules/team.rules': FILES.codex, 'bad.rules': '\nprefix_rule(' });
   repo.run('claude --policy .codex/rules/team.rules --yes');
   expect(repo.json(LOCAL).permissions.allow).toEqual(['Bash(make a *)', 'Bash(make b *)']);
-  expect(repo.run('claude --policy bad.rules --yes')).toMatchObject({ status: 1, text: expect.stringContaining('bad.rules:2') });
+  expect(repo.run('claude --policy bad.rules --yes')).toMatchObject({
+    status: 1,
+    text: expect.stringContaining('bad.rules:2'),
+  });
 });

@@ -13,6 +13,7 @@ import type { Plan } from '../../plan/plan.ts';
 import { shownFiles } from '../../plan/plan.ts';
 import { flagOf } from '../../policy/item.ts';
 import { sentence, shellQuote } from '../../text/quote.ts';
+import { canAsk, choose } from '../ui/consent.ts';
 import { print } from '../ui/output.ts';
 import { wrap } from '../ui/text.ts';
 import type { Planned, WriteOptions } from './carry-out.ts';
@@ -78,7 +79,8 @@ export async function apply(names: string[], given: ApplyOptions): Promise<numbe
   const all = names.includes('all');
   const named = await Promise.all([...new Set(names)].filter((name) => name !== 'all').map(loadCli));
   const candidates = all ? await Promise.all(CLI_NAMES.map(loadCli)) : named;
-  const options = { ...given, all };
+  const canChoose = canAsk() && !given.yes && !given.dryRun && !given.json;
+  const options = { choose: canChoose ? choose : undefined, ...given, all };
   checkUsage(names, options);
   if (!options.undo) checkSupport(all ? [...named, ...candidates.filter(isWritten)] : named, options);
 

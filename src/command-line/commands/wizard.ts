@@ -1,80 +1,82 @@
 import { join } from 'node:path';
-import { NotAttempted } from '../../basics/errors.ts';
-import { MAIN_CLI } from '../../clis/index.ts';
-import type { Code, Finding } from '../../model/finding.ts';
+import { refusalOf } from '../../basics/errors.ts';
+import type { WrittenCli } from '../../clis/cli.ts';
+import { isWritten } from '../../clis/cli.ts';
+import { CLI_NAMES, loadCli, MAIN_CLI } from '../../clis/index.ts';
+import { readSnapshot } from '../../host/read.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { flagOf, HOOKS, scriptsIn, TABLES } from '../../policy/item.ts';
+import { footingOf } from '../../plan/footing.ts';
+import { installedClis } from '../../plan/items/installed.ts';
+import type { Choice } from '../../plan/items/options.ts';
+import { refuseWorktree } from '../../plan/items/proposal.ts';
+import { checkPlace } from '../../plan/safe-target.ts';
+import { flagOf, LEARNED, TABLES } from '../../policy/item.ts';
 import { APPLY } from '../definitions.ts';
 import { help } from '../help.ts';
-import { ask, canAsk } from '../ui/consent.ts';
-import { isTerminal, painter, print, STDERR, STDOUT } from '../ui/output.ts';
-import { reportLines } from '../ui/report.ts';
+import { canAsk, choose } from '../ui/consent.ts';
+import { isTerminal, print, STDERR, STDOUT } from '../ui/output.ts';
 import { apply } from './apply.ts';
-import { diagnose } from './doctor.ts';
 
-interface Offer {
-  id: string;
-  summary: string;
-  selected: boolean;
+/** A good set-up for anyone. The rest is offered unticked, where it suits the repository. */
+const RECOMMENDED = ['preset:guardrails', 'preset:secrets', LEARNED];
+
+function cliChoices(clis: WrittenCli[], snapshot: Snapshot): Choice<string>[] {
+  const installed = installedClis(clis, snapshot);
+  return (installed.length > 0 ? installed : clis).map((cli) => {
+    const obstacle = footingOf(cli, snapshot).noRules
+      ? undefined
+      : refusalOf(() => cli.targets.map(({ file }) => checkPlace(file, undefined, snapshot)));
+    return {
+      title: `for ${cli.title}`,
+      description: obstacle && `needs \`git setup-cli ${cli.name} --hooks --global\` first: ${obstacle.message}`,
+      selected: !obstacle && (installed.length > 0 || cli.name === MAIN_CLI),
+      value: cli.name,
+    };
+  });
 }
 
-const grantsScripts = (id: string): boolean => TABLES.get(id)?.withheld !== undefined;
-
-function offers(findings: Finding[], { root, disk, record }: Snapshot): Offer[] {
-  const found = (...codes: Code[]): Finding[] => findings.filter(({ code }) => codes.includes(code));
-  const due = found('not-applied', 'out-of-date').map(({ name }) => name);
-  const tables = [...TABLES]
-    .filter(
-      ([id, { suits }]) => due.includes(flagOf({ id })) && (suits?.some((path) => disk.stat(join(root, path))) ?? true),
-    )
-    .map(([id, { summary }]): Offer => ({ id, summary, selected: grantsScripts(id) }));
-  const flag = (id: string, when: boolean, selected = false): Offer[] =>
-    when ? [{ id, summary: APPLY.flags.find(({ name }) => name === id)?.help ?? '', selected }] : [];
-  const scripted = tables.some(({ id }) => grantsScripts(id)) || scriptsIn(record.items).length > 0;
-  return [
-    ...tables.filter(({ id }) => grantsScripts(id)),
-    ...flag(HOOKS, scripted && !record.items.some(({ id }) => id === HOOKS), true),
-    ...tables.filter(({ id }) => !grantsScripts(id)),
-    ...flag('repair', found('rule-dead', 'rule-too-narrow').length > 0),
-    ...flag('prune', found('rule-dead', 'rule-redundant', 'rule-secret', 'withheld-grant', 'legacy-key').length > 0),
-  ];
+function itemChoices({ root, disk }: Snapshot): Choice<string>[] {
+  const suited = [...TABLES].filter(
+    ([id, { suits }]) => id !== 'preset:ctrlyoke' && (suits?.some((path) => disk.stat(join(root, path))) ?? true),
+  );
+  const flags = [LEARNED, 'repair', 'prune'].map(
+    (id) => [id, { summary: APPLY.flags.find(({ name }) => name === id)?.help }] as const,
+  );
+  const choices = [...suited, ...flags].map(([id, table]) => ({
+    title: flagOf({ id }),
+    description: table.summary,
+    selected: RECOMMENDED.includes(id) || 'withheld' in table,
+    value: id,
+  }));
+  return choices.sort((a, b) => Number(b.selected) - Number(a.selected));
 }
 
+/** One list of the CLIs and items, ticked as most people want it. The ordinary plan and its questions follow. */
 export async function wizard(): Promise<number> {
   if (!canAsk() || !isTerminal(STDOUT)) {
     print(help(APPLY), STDERR);
     return 2;
   }
-  const { snapshot, reports } = await diagnose();
-  print([...reportLines(reports, snapshot, painter()), '']);
-  const choices = offers(reports[0]?.findings ?? [], snapshot).map(({ id, summary, selected }) => ({
-    title: flagOf({ id }),
-    description: summary,
-    value: id,
-    selected,
-  }));
-  const question = {
-    message: 'What should be set up?',
-    hint: 'Space ticks, Enter goes on',
-    instructions: false,
-    optionsPerPage: 14,
-  };
-  const ticked = choices.length > 0 ? await ask<string[]>({ type: 'multiselect', choices, ...question }) : [];
-  if (!ticked) throw new NotAttempted('cancelled, so nothing was written.');
-
-  const guardable = ticked.some(grantsScripts) || scriptsIn(snapshot.record.items).length > 0;
-  const ids = ticked.filter((id) => id !== HOOKS || guardable);
-  if (ids.length === 0) {
-    print(['There is nothing to do.']);
+  const clis = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
+  const snapshot = await readSnapshot(clis);
+  refuseWorktree(snapshot);
+  const ticked = await choose('What should be set up?', [...cliChoices(clis, snapshot), ...itemChoices(snapshot)]);
+  const names = ticked.filter((value) => CLI_NAMES.includes(value));
+  const ids = ticked.filter((value) => !CLI_NAMES.includes(value));
+  // Script grants are written for the main CLI alone.
+  const wanted = ids.filter((id) => names.includes(MAIN_CLI) || !TABLES.get(id)?.withheld);
+  if (names.length === 0 || wanted.length === 0) {
+    print([`No ${names.length === 0 ? 'CLI' : 'item'} is ticked, so there is nothing to do.`]);
     return 0;
   }
-  print([
-    '',
-    'The same as one command:',
-    `  git setup-cli ${MAIN_CLI} ${ids.map((id) => flagOf({ id })).join(' ')}`,
-    '',
-  ]);
-  const presets = ids.flatMap((id) => /^preset:(.*)/.exec(id)?.[1] ?? []);
-  const switches = Object.fromEntries(ids.filter((id) => !id.includes(':')).map((id) => [id, true]));
-  return apply([MAIN_CLI], { ...switches, ...(presets.length > 0 && { preset: presets }) });
+  const command = ['git setup-cli', ...names, ...wanted.map((id) => flagOf({ id }))].join(' ');
+  print(['', 'The same as one command:', `  ${command}`, '']);
+  const presets = wanted.flatMap((id) => /^preset:(.*)/.exec(id)?.[1] ?? []);
+  const switches = Object.fromEntries(wanted.filter((id) => !id.includes(':')).map((id) => [id, true]));
+  // The learned rules are in the plan, and asking about each would be one more question.
+  return apply(names, {
+    ...switches,
+    ...(presets.length > 0 && { preset: presets }),
+    ...(!switches.prune && { choose: undefined }),
+  });
 }

@@ -1,6 +1,8 @@
 import type { PromptObject } from 'prompts';
 import { NotAttempted } from '../../basics/errors.ts';
+import type { Choice } from '../../plan/items/options.ts';
 import { isTerminal, STDERR, STDIN } from './output.ts';
+import { safe } from './text.ts';
 
 export const canAsk = (): boolean => isTerminal(STDIN) && isTerminal(STDERR);
 
@@ -19,4 +21,23 @@ export async function requireConsent(question: string, outcome: string): Promise
     throw new NotAttempted(`there is no terminal to ask on, so ${outcome}.`, 'Read the plan, then add --yes.');
   const answer = await ask<string>({ type: 'text', message: `${question} [y/N]` });
   if (!/^y(es)?$/i.test(answer?.trim() ?? '')) throw new NotAttempted(`declined, so ${outcome}.`);
+}
+
+export async function choose<T>(message: string, choices: Choice<T>[]): Promise<T[]> {
+  if (choices.length === 0) return [];
+  const ticked = await ask<number[]>({
+    type: 'multiselect',
+    message,
+    hint: 'Space ticks or unticks, Enter goes on',
+    instructions: false,
+    choices: choices.map(({ title, description, selected }, value) => ({
+      title: safe(title),
+      description: description && safe(description),
+      selected,
+      value,
+    })),
+    ...{ optionsPerPage: 20 },
+  });
+  if (!ticked) throw new NotAttempted('cancelled, so nothing was written.');
+  return choices.filter((_, index) => ticked.includes(index)).map(({ value }) => value);
 }

@@ -24,8 +24,17 @@ export interface ItemOptions {
   prune?: boolean;
   trust?: boolean;
   except?: string[];
-  /** The CLIs were named as `all`, so an item that one of them cannot take is left out for it. */
+  /** The CLIs were named as `all`, so a policy file is applied only to those that it is meant for. */
   all?: boolean;
+  /** Lets the user tick rows. Absent where nobody can be asked, and the rows then stay as they are offered. */
+  choose?<T>(question: string, choices: Choice<T>[]): Promise<T[]>;
+}
+
+export interface Choice<T> {
+  title: string;
+  description?: string;
+  selected: boolean;
+  value: T;
 }
 
 const ITEMS = [

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
 import { CLI_NAMES, loadSettingsFormat } from '../../clis/index.ts';
+import { settingsKindOf } from '../../clis/settings-signs.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { namedBy, protectedRules, without } from '../../policy/except.ts';
 import { type PolicyFile, readPolicyFile } from '../../policy/formats/index.ts';

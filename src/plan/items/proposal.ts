@@ -94,7 +94,9 @@ export async function propose(
       'Name it beside an item, such as --preset guardrails. For the user-level hook, add --global.',
     );
   }
-  const blocked = options.all ? [] : requests.flatMap(({ cli, apply }) => unprotectable(cli, apply) ?? []);
+  // Beside a CLI that can take the grants, the others get the rest.
+  const refusals = requests.flatMap(({ cli, apply }) => unprotectable(cli, apply) ?? []);
+  const blocked = refusals.length === requests.length ? refusals : [];
   if (blocked[0] && !options.dryRun) throw blocked[0];
   const plan = makePlan(requests, snapshot);
   return {
