@@ -29,5 +29,6 @@ export const ruleKey = ({ effect, tool, anchor = 'root', pattern }: Rule): strin
 
 export const notEnforced = (rule: Rule, reason: string): NotEnforced => ({
   rule: ruleWithEffect(rule),
+  effect: rule.effect,
   reason,
 });
