@@ -1,5 +1,6 @@
 import type { WrittenCli } from '../cli.ts';
 import { audit, faults } from './checks.ts';
+import { decide } from './decide.ts';
 import { HOOK_FILE, HOOK_LIST, PROGRAM_FILE, RULES_FILE } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
@@ -19,6 +20,7 @@ export const cli: WrittenCli<CopilotConfig> = {
   reaches: { subfolders: true, worktrees: false },
   hook,
   read,
+  decide,
   translate,
   faults,
   audit,

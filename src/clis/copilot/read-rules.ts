@@ -5,6 +5,7 @@ import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { elementsOf, type Layer, sourceIn } from '../layer.ts';
 import { stringsIn } from '../settings-file.ts';
+import { patternOf } from './match/commands.ts';
 import { parseUrlPattern } from './match/urls.ts';
 import type { Layers } from './read-files.ts';
 
@@ -16,16 +17,22 @@ export interface CopilotRule extends NativeRule {
 
 type Kind = CopilotRule['kind'];
 
-function meaningOf(effect: Effect, kind: Kind, target: string): Pick<NativeRule, 'meaning' | 'partial'> {
+function meaningOf(effect: Effect, kind: Kind, target: string): Pick<NativeRule, 'meaning' | 'partial' | 'dead'> {
   const of = (tool: Rule['tool'], pattern: string): Rule[] => [{ effect, tool, pattern }];
-  // Its checks on paths, URLs and redirects come on top of a command's approval.
-  if (kind === 'command') return { meaning: of('shell', `${target.replace(/:\*$/, '')} *`) };
+  if (kind === 'command') {
+    const pattern = patternOf(target);
+    const why = 'Copilot approves a program by its name, and only git, npm and their kin by one subcommand';
+    return pattern ? { meaning: of('shell', pattern) } : { meaning: [], dead: { why } };
+  }
   if (kind === 'write') return { meaning: [{ effect, tool: 'edit', pattern: '**', anchor: 'start' }] };
   if (kind === 'read') return { meaning: [{ effect, tool: 'read', pattern: '**', anchor: 'start' }] };
   if (kind === 'mcp') return { meaning: of('mcp', target) };
   if (kind === 'other') return { meaning: [{ effect, tool: 'native', pattern: target, cli: 'copilot' }] };
   const { host, path, scheme, port } = parseUrlPattern(target);
-  return { meaning: of('fetch', host === '*' ? '' : host), partial: path !== '' || port !== '' || scheme !== 'https' };
+  return {
+    meaning: (host === '*' ? [''] : [...new Set([host, host.replace(/^\*\./, '')])]).flatMap((it) => of('fetch', it)),
+    partial: path !== '' || port !== '' || scheme !== 'https',
+  };
 }
 
 const ruleOf = (source: Source, effect: Effect, kind: Kind, target: string, text: string): CopilotRule => ({

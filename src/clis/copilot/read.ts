@@ -21,7 +21,7 @@ const HOOKS_OFF: Skipped = { cause: 'overruled', why: 'disableAllHooks is set' }
 
 const switchIn = ({ value }: Layer): unknown => valueAt(value, ['disableAllHooks']);
 
-function hookSettings({ settings, borrowed, hooks }: Layers): Setting[] {
+function hookSettings({ settings, borrowed, hooks }: Layers, runsIn: string): Setting[] {
   const ordered = [...settings.filter(isUsers), ...borrowed, ...settings.filter((layer) => !isUsers(layer))];
   const switches = ordered.filter((layer) => typeof switchIn(layer) === 'boolean');
   const last = switches.findLast(({ skipped }) => !skipped);
@@ -42,7 +42,11 @@ function hookSettings({ settings, borrowed, hooks }: Layers): Setting[] {
         risk,
       };
     }),
-    ...[...ordered, ...hooks].flatMap((layer) => hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined)),
+    ...[...ordered, ...hooks].flatMap(
+      (
+        layer, // A hook that cannot start denies the call, so none fails open.
+      ) => hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined).map((hook) => ({ ...hook, blocks: false, runsIn })),
+    ),
   ];
 }
 
@@ -95,7 +99,7 @@ function modeOf(settings: Setting[], place: Place, { mode }: ReadOptions): Confi
 
 export function read(place: Place, options: ReadOptions = {}): CopilotConfig {
   const layers = layersAt(place, options.trusted === true || place.env.COPILOT_ALLOW_ALL === 'true');
-  const settings = [...hookSettings(layers), ...otherSettings(layers, place)];
+  const settings = [...hookSettings(layers, place.checkout ?? place.cwd), ...otherSettings(layers, place)];
   // Files that other CLIs share say nothing of whether Copilot is used here.
   const own = layers.servers.filter(({ file }) => !file.endsWith('.mcp.json'));
   return {
