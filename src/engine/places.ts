@@ -1,4 +1,5 @@
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { unlessRefused } from '../basics/errors.ts';
 import { GIT_FOLDER, OWN_FOLDER } from '../model/entry.ts';
 import type { Disk, Place, Snapshot } from '../model/place.ts';
 import { absolute, within } from '../text/path.ts';
@@ -42,4 +43,14 @@ export function followLinks(path: string, disk: Disk): string {
 export function canRun(program: string, { disk, platform }: Place): boolean {
   const found = disk.stat(disk.realpath(program) ?? program);
   return found?.kind === 'file' && (platform === 'win32' || (found.mode & 0o111) !== 0);
+}
+
+/** Whether a program of this name is on PATH. */
+export function isOnPath(name: string, place: Place): boolean {
+  const endings = place.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  const folders = (place.env.PATH ?? place.env.Path ?? '').split(delimiter).filter(isAbsolute);
+  // A folder on PATH that may not be entered holds nothing for us.
+  return folders.some((folder) =>
+    endings.some((ending) => unlessRefused(() => canRun(join(folder, name + ending), place))),
+  );
 }

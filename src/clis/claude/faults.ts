@@ -34,11 +34,13 @@ export function fileFaults(layer: Layer, snapshot: Snapshot): Finding[] {
   return findings;
 }
 
-/** Why Claude Code would ignore what is in the main checkout's local file. */
+/** Why Claude Code would ignore what is in the file that we write. */
 export function faults(snapshot: Snapshot): Finding[] {
   const layers = trustedLayers(snapshot, snapshot.root);
-  const local = layers.find(({ file }) => file === mainLocalFile(snapshot));
-  const findings = local ? fileFaults(local, snapshot) : [];
+  const target = layers.find(({ scope, file }) =>
+    snapshot.scope === 'global' ? scope === 'user' : file === mainLocalFile(snapshot),
+  );
+  const findings = target ? fileFaults(target, snapshot) : [];
   const managed = setting(
     layers.filter(({ scope }) => scope === 'managed'),
     [MANAGED_ONLY],

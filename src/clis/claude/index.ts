@@ -1,28 +1,30 @@
 import type { WrittenCli } from '../cli.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
-import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
+import { SHARED_SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { trustedLayers } from './layers.ts';
 import { type ClaudeConfig, read } from './read/index.ts';
 import { canonical } from './rule.ts';
-import { produces, translatePermissions } from './translate.ts';
-
-const KEYS = ['allow', 'ask', 'deny', 'additionalDirectories', 'defaultMode'].map((key) => `permissions.${key}`);
+import { produces, targets, userTargets, write } from './write/index.ts';
 
 export const cli: WrittenCli<ClaudeConfig> = {
   name: 'claude',
   title: 'Claude Code',
   provedAgainst: ['2.1.358', '2.1.220'],
-  targets: [{ file: LOCAL_SETTINGS, format: 'json', keys: KEYS, personal: true }],
+  targets,
+  userTargets,
+  hasSandbox: true,
   hook,
   alsoReads: [SHARED_SETTINGS],
   projectNames: ['.claude'],
   reaches: { subfolders: true, worktrees: true },
   read,
   decide,
-  translate: translatePermissions,
+  write,
+  hints: async (...question) => (await import('./hints/index.ts')).hints(...question),
+  traps: async (...given) => (await import('./traps.ts')).traps(...given),
   canonical,
   produces,
   grants: (snapshot) =>

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
 import { NotAttempted } from '../../basics/errors.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { MODES, RUN_MODES, type RunMode } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
-import { translatePermissions } from './translate.ts';
+import { spell } from './write/index.ts';
+import { SANDBOX_KEYS, sandboxAdvice } from './write/sandbox.ts';
 
 /** Where the names differ. Ask and deny rules hold in every mode of Claude Code. */
 const PERMISSION_MODES: Partial<Record<RunMode, string | undefined>> = {
@@ -22,32 +24,43 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
       'Pass that file with --policy instead.',
     );
   }
-  const carried = { rules: policy.rules, directories: [] };
   // In this file `/x` would start at the file's own folder, so the checkout that we are in is spelled out instead.
-  const translations = [...new Set([snapshot.root, snapshot.checkout])].map((root) =>
-    translatePermissions(carried, { ...snapshot, root }),
-  );
-  const lists = groupBy(
-    translations.flatMap(({ entries }) => entries),
-    ({ path }) => path.at(-1),
-  );
+  const places = [...new Set([snapshot.root, snapshot.checkout])].map((root) => ({
+    root,
+    platform: snapshot.platform,
+  }));
+  const spelled = policy.rules.map((rule) => {
+    const plain = places.map((place) => spell(rule, place));
+    const isBound = policy.sandbox && rule.effect === 'deny' && (rule.tool === 'read' || rule.tool === 'edit');
+    return { rule, forms: isBound ? [...plain, ...places.map((place) => spell(rule, place, true))] : plain };
+  });
   const permissions = Object.fromEntries(
-    [...lists].map(([list, entries]) => [list, [...new Set(entries.map(({ value }) => value))]]),
+    [...groupBy(spelled, ({ rule }) => rule.effect)].map(([list, rules]) => [
+      list,
+      [...new Set(rules.flatMap(({ forms }) => forms.flatMap(({ values }) => values)))],
+    ]),
   );
+  const sandbox = policy.sandbox && { sandbox: Object.fromEntries(SANDBOX_KEYS.map(([key, value]) => [key, value])) };
+  const advice = sandbox ? sandboxAdvice(snapshot) : undefined;
+  const hasSettings = sandbox || spelled.some(({ forms }) => forms[0]?.values.length);
   const settings = join(folder, 'settings.json');
   const permissionMode = mode && mode in PERMISSION_MODES ? PERMISSION_MODES[mode] : mode;
   return {
     command: 'claude',
     args: [
-      ...(lists.size > 0 ? ['--settings', settings] : []),
+      ...(hasSettings ? ['--settings', settings] : []),
       ...(permissionMode ? ['--permission-mode', permissionMode] : []),
       // Without `=`, the flag would take the user's prompt as one more folder.
       ...policy.directories.map((directory) => `--add-dir=${directory}`),
       ...args,
     ],
     env: {},
-    files: lists.size > 0 ? { [settings]: jsonFile({ permissions }) } : {},
-    notEnforced: translations[0]?.notEnforced ?? [],
-    notes: mode ? [`Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`] : [],
+    files: hasSettings ? { [settings]: jsonFile({ permissions, ...sandbox }) } : {},
+    notEnforced: spelled.flatMap(({ rule, forms }) => {
+      const why = forms.at(-1)?.why;
+      return why ? notEnforced(rule, why) : [];
+    }),
+    notes: [...(mode ? [`Mode ${mode}: ${{ ...MODES, ...RUN_MODES }[mode]}.`] : []), ...(advice?.notes ?? [])],
+    cautions: advice?.cautions,
   };
 }

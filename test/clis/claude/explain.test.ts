@@ -41,7 +41,6 @@ test.each([
   ],
   ['ls', { [LOCAL]: { model: 1, permissions: { deny: ['Bash(ls)'] } } }, 'the verdict would be deny'],
   ['ls', hooked('Edit|Bash'), 'hook'],
-  ['make', { [LOCAL]: { sandbox: { enabled: true } } }, 'sandbox'],
   ['make', [], 'starts in auto mode, where the verdict is classifier'],
   ['echo $HOME', [], 'A program that answers prompts'],
 ])('%j with %j notes: %s', (text, files, note) => expect(explained(text, files).notes.join('\n')).toContain(note));

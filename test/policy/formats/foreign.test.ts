@@ -170,7 +170,7 @@ describe('Claude Code', () => {
     [allow('Write(src/**)'), 'not enforced: allow Write(src/**)'],
     [deny('Read(*.ts)', 'Read(!d.ts)'), 'deny read(**/*.ts); not enforced: deny Read(!d.ts)'],
     [allow('Edit(a/**)', 'Edit(!b)'), 'not enforced: allow Edit(!b); not enforced: allow edit(a/**)'],
-    [deny('Read(../x)', 'Read($HOME/x)'), 'not enforced: deny Read(../x); not enforced: deny Read($HOME/x)'],
+    [deny('Read(../x)', 'Read($HOME/x)'), 'deny read(~/x); not enforced: deny Read(../x)'],
     [
       deny('WebFetch(domain:a.test)', 'mcp__a__*', 'mcp__a__get_*'),
       'deny fetch(a.test); deny mcp__a; deny mcp__a__get_*',

@@ -1,14 +1,11 @@
 import type { Call } from '../../../model/call.ts';
 import type { Place } from '../../../model/place.ts';
 import type { Mode } from '../../../model/policy.ts';
-import { shortPath } from '../../../text/path.ts';
 import { holdsSecret } from '../../../text/secrets.ts';
 import type { Explanation } from '../../cli.ts';
-import { type Layer, type LayerOptions, lineOfRule, readLayers } from '../layers.ts';
-import { contextOf } from '../match/context.ts';
-import { decide } from '../match/decide.ts';
-import { modeOf } from '../read/mode.ts';
-import { type Case, decideWith, inAutoMode, notesOn } from './notes.ts';
+import { type Case, caseOf, decideWith, hints } from '../hints/index.ts';
+import { type Layer, type LayerOptions, lineOfRule } from '../layers.ts';
+import { read } from '../read/index.ts';
 
 /** A command can need a rule for itself and one for each of several files. */
 const MAX_ROUNDS = 4;
@@ -38,18 +35,13 @@ function suggestionsFor(known: Case): string[] {
 }
 
 export function explain(call: Call, place: Place, options: LayerOptions & { mode?: Mode }): Explanation {
-  const layers = readLayers(place, options);
-  // The file may hold the rule that decides, so any verdict would be a guess.
-  for (const { unreadable } of layers) if (unreadable) throw unreadable;
-  const show = ({ file }: Layer, line: number): string => `${shortPath(file, place)}:${line}`;
-  const { mode, source, isUnset } = modeOf(options.mode, layers, show);
-  const context = contextOf(layers, place, mode);
-  const outcome = decide(call, context);
-  const known: Case = { call, layers, context, outcome, root: place.checkout, show };
+  const config = read(place, options);
+  const known = caseOf(config, call);
+  const { outcome, context } = known;
   return {
     verdict: outcome.verdict,
-    mode,
-    modeSource: source,
+    mode: context.mode,
+    modeSource: config.mode.source,
     parts: outcome.parts.map(({ text, verdict, rule, reason }) => ({
       text,
       verdict,
@@ -58,7 +50,7 @@ export function explain(call: Call, place: Place, options: LayerOptions & { mode
       line: rule ? lineOfRule(rule) : null,
       reason,
     })),
-    notes: [...notesOn(known), ...(isUnset ? inAutoMode(known) : [])],
+    notes: hints(config, call),
     suggestions: suggestionsFor(known),
   };
 }

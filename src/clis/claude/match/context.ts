@@ -3,6 +3,8 @@ import { valueAt } from '../../../documents/json-value.ts';
 import type { Place } from '../../../model/place.ts';
 import type { Mode } from '../../../model/policy.ts';
 import { inForce, type Layer, setting } from '../layers.ts';
+import { autoAllowExceptions } from './bash/sandbox.ts';
+import type { CommandPattern } from './command-pattern.ts';
 import { type RuleSet, ruleSet } from './rule-set.ts';
 
 /** All that a verdict depends on. */
@@ -17,6 +19,8 @@ export interface Context {
   blocksReads: boolean;
   /** Whether a classifier answers in place of the user. */
   classifies: boolean;
+  /** Set where a command in the sandbox needs no allow: the commands that run outside it. */
+  unsandboxed?: CommandPattern[];
 }
 
 export const expandHome = (path: string, home: string): string =>
@@ -44,6 +48,7 @@ export function contextOf(layers: Layer[], place: Context['place'], mode: Mode, 
     ],
     guardsReads: active.some(({ list, text }) => list === 'deny' && text.startsWith('Read(') && text !== 'Read(*)'),
     blocksReads: setting(layers, ['permissions', 'blockReadsOutsideWorkingDirectories'])?.value === true,
+    unsandboxed: autoAllowExceptions(layers),
     classifies: mode === 'auto' || (mode === 'plan' && inPlan),
   };
 }

@@ -4,7 +4,8 @@ import type { Layer } from '../layers.ts';
 export const whyIgnored = ({ inert }: Layer): Skipped | undefined =>
   inert && {
     cause: 'invalid',
-    why: `Claude Code ignores the whole file over ${inert.cause} on line ${inert.line} (${inert.fix.replace(/\.$/, '')})`,
+    line: inert.line,
+    why: `Claude Code ignores the whole file over ${inert.cause} (${inert.fix.replace(/\.$/, '')})`,
   };
 
 const WAITING = { shared: 'a shared file', tracked: 'a file that git tracks', symlink: 'a linked file' };

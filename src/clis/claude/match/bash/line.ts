@@ -4,9 +4,10 @@ import { byRule, type Decision, type Part, strength, strongest } from '../decisi
 import { allowed, decideCommand, type Surroundings, unclear } from './command.ts';
 import { whereabouts } from './folders.ts';
 import { exactAllow, exactly, stopRule } from './rules.ts';
+import { runsUnprompted } from './sandbox.ts';
 import { commandsOf, variablesOf, whyDetached, whyOpaque } from './syntax.ts';
 
-function survey(source: string, context: Context): Surroundings {
+function surroundingsOf(source: string, context: Context): Surroundings {
   const line = parseCommandLine(source);
   const commands = commandsOf(line);
   return {
@@ -60,8 +61,14 @@ export function decideLine(input: string, context: Context): Part[] {
   const text = input.trim();
   const removed = byRule(rules.tool('deny', 'Bash'));
   if (removed) return [{ text, ...removed }];
-  const line = survey(text, context);
+  const line = surroundingsOf(text, context);
   const parts = partsOf(line, context);
+  if (context.unsandboxed && !context.classifies && runsUnprompted(line.commands, context.unsandboxed)) {
+    const sandboxed = allowed('the sandbox is on, and autoAllowBashIfSandboxed lets a command in it run');
+    return parts.map((part) =>
+      isOpen(part) && strength(part.kind) < strength('dangerous') ? { text: part.text, ...sandboxed } : part,
+    );
+  }
   const asked = byRule(rules.tool('ask', 'Bash'));
   if (asked && strongest(parts)?.kind !== 'denied') return [{ text, ...asked }];
   const exact = yieldsToExact(parts, line) && exactAllow(text, context, 'the whole line');

@@ -2,6 +2,7 @@ import { isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
 import { type Layer, setting } from '../layers.ts';
+import { mcpName } from '../rule.ts';
 
 const TOOL_NAMES = {
   shell: 'Bash',
@@ -9,7 +10,6 @@ const TOOL_NAMES = {
   write: 'Write',
   read: 'Read',
   fetch: 'WebFetch',
-  mcp: 'mcp',
 } as const;
 
 /** A matcher is a list of names or a regular expression. We run no user's expression: it might match. */
@@ -19,14 +19,15 @@ function mightMatch(matcher: Json | undefined, tool: string): boolean {
 }
 
 /** The first hook of each file that Claude Code would run for this event and tool. */
-export function hooksFor(event: string, { tool }: Call, layers: Layer[]): { layer: Layer; line: number }[] {
+export function hooksFor(event: string, { tool, input }: Call, layers: Layer[]): { layer: Layer; line: number }[] {
+  const name = tool === 'mcp' ? `mcp__${mcpName(input)}` : TOOL_NAMES[tool];
   const off = setting(layers, ['disableAllHooks']);
   const isOff = ({ scope }: Layer): boolean =>
     off?.value === true && (scope !== 'managed' || off.layer.scope === 'managed');
   return layers.flatMap((layer) => {
     const groups = valueAt(layer.document.value, ['hooks', event]);
     if (layer.inert || isOff(layer) || !Array.isArray(groups)) return [];
-    const index = groups.findIndex((group) => isObject(group) && mightMatch(group.matcher, TOOL_NAMES[tool]));
+    const index = groups.findIndex((group) => isObject(group) && mightMatch(group.matcher, name));
     return index < 0 ? [] : [{ layer, line: layer.document.lineOf(['hooks', event, index]) }];
   });
 }

@@ -125,7 +125,7 @@ function forMalformed({ tool, input }: Call, rules: LayerRule[], context: Contex
 /** The rule of one list that comes closest to matching a call, or one command of a line. `rules` are that list's. */
 export function nearMiss(call: Call, rules: LayerRule[], context: Context, root?: string): NearMiss | undefined {
   const list = rules[0]?.list;
-  if (!list) return undefined;
+  if (!list || call.tool === 'mcp') return undefined;
   if (call.tool !== 'shell' && call.tool !== 'fetch') return forPath(call, rules, context, root);
   const miss = call.tool === 'shell' ? forCommand(call.input, list, context) : forUrl(call.input, list, context);
   return miss ?? forMalformed(call, rules, context);

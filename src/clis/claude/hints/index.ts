@@ -1,25 +1,33 @@
 import { parseCommandLine } from '../../../engine/shell/parse.ts';
 import type { Call } from '../../../model/call.ts';
-import { inForce, type Layer, type LayerRule, lineOfRule, setting } from '../layers.ts';
+import { shortPath } from '../../../text/path.ts';
+import { inForce, type Layer, type LayerRule, lineOfRule } from '../layers.ts';
 import { isPlain } from '../match/bash/syntax.ts';
-import { type Context, contextOf } from '../match/context.ts';
+import { contextOf } from '../match/context.ts';
 import { decide, type Outcome } from '../match/decide.ts';
 import { joinSets, ruleSet } from '../match/rule-set.ts';
+import type { ClaudeConfig } from '../read/index.ts';
 import { hooksFor } from './hooks.ts';
 import { nearMiss } from './near-misses.ts';
 
 /** A call that has been decided, with all that went into it. */
-export interface Case {
+export interface Case extends Pick<ClaudeConfig, 'layers' | 'context' | 'place' | 'nativeOf'> {
   call: Call;
-  layers: Layer[];
-  context: Context;
   outcome: Outcome;
-  root?: string;
-  /** A place in a file, as the user would type it. */
-  show(layer: Layer, line: number): string;
 }
 
-const cite = (rule: LayerRule, { show }: Case): string => `${rule.text} (${show(rule.layer, lineOfRule(rule))})`;
+export const caseOf = ({ layers, context, place, nativeOf }: ClaudeConfig, call: Call): Case => ({
+  layers,
+  context,
+  place,
+  nativeOf,
+  call,
+  outcome: decide(call, context),
+});
+
+const show = ({ file }: Layer, line: number, { place }: Case): string => `${shortPath(file, place)}:${line}`;
+
+const cite = (rule: LayerRule, known: Case): string => `${rule.text} (${show(rule.layer, lineOfRule(rule), known)})`;
 
 /** The outcome with some more rules in force. */
 export const decideWith = ({ call, context }: Case, more: LayerRule[]): Outcome =>
@@ -29,7 +37,7 @@ export const decideWith = ({ call, context }: Case, more: LayerRule[]): Outcome 
 const MAX_HINTS = 5;
 
 function nearMisses(known: Case): string[] {
-  const { call, layers, context, outcome, root } = known;
+  const { call, layers, context, outcome, place } = known;
   const active = layers.flatMap(({ rules }) => rules).filter(inForce);
   const open = outcome.parts.filter(({ kind }) => kind !== 'denied' && kind !== 'asked').slice(0, MAX_HINTS);
   return open.flatMap(({ text, kind, alsoUnlisted }) =>
@@ -38,7 +46,7 @@ function nearMisses(known: Case): string[] {
         { ...call, input: text },
         active.filter((rule) => rule.list === list),
         context,
-        root,
+        place.checkout,
       );
       return miss ? `The ${list} rule ${cite(miss.rule, known)} does not match: ${miss.why}.` : [];
     }),
@@ -65,11 +73,20 @@ function skippedFiles(known: Case): string[] {
         ? ''
         : ` With ${rule ? cite(rule, known) : 'them'}, the verdict would be ${verdict}.`;
     if (inert)
-      return `Claude Code ignores all the rules in ${known.show(layer, inert.line)} because of ${inert.cause}.${would} ${inert.fix}`;
+      return `Claude Code ignores all the rules in ${show(layer, inert.line, known)} because of ${inert.cause}.${would} ${inert.fix}`;
     if (!would) return [];
     if (overruled || !allowsSkipped) return `Managed settings let only their own rules count.${would}`;
     return `This folder is not trusted, so Claude Code skips ${WHY_SKIPPED[allowsSkipped]}.${would} Pass --trusted to assume trust.`;
   });
+}
+
+function unreadFiles(known: Case): string[] {
+  const unread = [...known.nativeOf].filter(([, { skipped }]) => skipped?.cause === 'unread').map(([rule]) => rule);
+  if (unread.length === 0) return [];
+  const { verdict, parts } = decideWith(known, unread);
+  const rule = parts.find((part) => part.rule && unread.includes(part.rule))?.rule;
+  if (!rule || verdict === known.outcome.verdict) return [];
+  return [`With ${cite(rule, known)} the verdict would be ${verdict}, but ${known.nativeOf.get(rule)?.skipped?.why}.`];
 }
 
 function setAside(known: Case): string[] {
@@ -82,18 +99,17 @@ function setAside(known: Case): string[] {
   return rule ? [`In ${context.mode} mode, Claude Code sets aside ${cite(rule, known)}, which lets any code run.`] : [];
 }
 
-function overrulers({ call, layers, outcome: { verdict, parts }, context, show }: Case): string[] {
+function overrulers(known: Case): string[] {
+  const { call, layers, context } = known;
+  const { verdict, parts } = known.outcome;
   if (parts.some(({ kind }) => kind === 'denied')) return [];
   const events = verdict === 'ask' ? ['PreToolUse', 'PermissionRequest'] : ['PreToolUse'];
   const notes = events.flatMap((event) =>
     hooksFor(event, call, layers).map(
-      ({ layer, line }) => `A ${event} hook (${show(layer, line)}) might overrule this verdict.`,
+      ({ layer, line }) => `A ${event} hook (${show(layer, line, known)}) might overrule this verdict.`,
     ),
   );
   if (call.tool !== 'shell') return notes;
-  if (verdict !== 'allow' && setting(layers, ['sandbox', 'enabled'])?.value === true) {
-    notes.push('The sandbox is on, so Claude Code may run this inside it with no prompt.');
-  }
   const text = call.input.trim();
   const isBuiltIn = verdict === 'allow' && context.mode !== 'bypassPermissions' && parts.some(({ rule }) => !rule);
   if (isBuiltIn && !isPlain(text, parseCommandLine(text)) && context.rules.tool('allow', 'Bash').length === 0) {
@@ -105,13 +121,22 @@ function overrulers({ call, layers, outcome: { verdict, parts }, context, show }
 }
 
 /** What an interactive run would do, where no mode is set and that differs. */
-export function inAutoMode({ call, layers, context, outcome }: Case): string[] {
+function inAutoMode({ call, layers, context, outcome }: Case): string[] {
   const { verdict } = decide(call, contextOf(layers, context.place, 'auto', context.rules));
   return verdict === outcome.verdict
     ? []
     : [`An interactive run starts in auto mode, where the verdict is ${verdict}.`];
 }
 
-export const notesOn = (known: Case): string[] => [
-  ...new Set([...skippedFiles(known), ...setAside(known), ...nearMisses(known), ...overrulers(known)]),
-];
+export function hints(config: ClaudeConfig, call: Call): string[] {
+  const known = caseOf(config, call);
+  const sources = [
+    skippedFiles,
+    unreadFiles,
+    setAside,
+    nearMisses,
+    overrulers,
+    ...(config.startsInAuto ? [inAutoMode] : []),
+  ];
+  return [...new Set(sources.flatMap((source) => source(known)))];
+}

@@ -1,0 +1,164 @@
+import { join } from 'node:path';
+import { unlessRefused } from '../../basics/errors.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import type { Code, Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { globQuote } from '../../text/quote.ts';
+import { stringsIn } from '../settings-file.ts';
+import { inForce, type Layer, type LayerRule, lineOfRule } from './layers.ts';
+import { sandboxIsOn } from './match/bash/sandbox.ts';
+import { posixPath } from './match/path-pattern.ts';
+import type { ClaudeConfig } from './read/index.ts';
+import { formatRule, parseRule } from './rule.ts';
+import { bindsInSandbox } from './write/paths.ts';
+
+const isProject = ({ scope }: Layer): boolean => scope === 'local' || scope === 'shared';
+
+function ignoredMode(layer: Layer): Finding[] {
+  const { file, document } = layer;
+  const found = (path: string[], detail: string, remedy: string): Finding[] => [
+    {
+      code: 'risky-mode',
+      name: `defaultMode: ${valueAt(document.value, path)}`,
+      detail,
+      remedy,
+      file,
+      line: document.lineOf(path),
+    },
+  ];
+  const path = ['permissions', 'defaultMode'];
+  const mode = valueAt(document.value, path);
+  if (mode === undefined && typeof valueAt(document.value, ['defaultMode']) === 'string') {
+    return found(['defaultMode'], 'It has no effect outside "permissions".', 'Remove the key, or move it there.');
+  }
+  if (!isProject(layer) || (mode !== 'bypassPermissions' && mode !== 'auto')) return [];
+  const remedy = `Remove the key. For one run, use \`git setup-cli run claude --mode ${mode}\`.`;
+  return found(path, "Claude Code ignores this mode in a project's settings.", remedy);
+}
+
+function bareExclusions({ file, document }: Layer): Finding[] {
+  const path = ['sandbox', 'excludedCommands'];
+  const names = stringsIn(valueAt(document.value, path));
+  return names.flatMap((name, index) => {
+    if (!/^[\w.-]+$/.test(name) || names.some((other) => other.replace(/[ :]?\*$/, '*') === `${name}*`)) return [];
+    const detail = `It matches only \`${name}\` with no argument, so every other use stays in the sandbox.`;
+    const remedy = `Write "${name} *" to run it outside the sandbox, or remove it.`;
+    return {
+      code: 'rule-too-narrow',
+      name: `excludedCommands: ${name}`,
+      detail,
+      remedy,
+      file,
+      line: document.lineOf([...path, index]),
+    };
+  });
+}
+
+type Trap = [code: Code, detail: string, remedy: string];
+
+const RUNS_ANY_CODE =
+  /^(?:\*|(?:Invoke-Expression|iex|Invoke-Command|icm|Start-Process|saps|pwsh|powershell|cmd|&|python3?|node)(?:\.exe)?(?: [-/]\w+)?[ :]?\*)$/i;
+
+/** Its rules have no neutral meaning, so the neutral checks pass them by. */
+function powerShellGrant(specifier = '*'): Trap | undefined {
+  const remedy = 'Allow the commands that you need by name, and remove it.';
+  if (specifier === '*') return ['destructive-grant', 'It allows every PowerShell command, removals included.', remedy];
+  if (/^(?:Remove-Item|rm|del|ri|rd|rmdir)(?: -\w+)*[ :]?\*$/i.test(specifier))
+    return ['destructive-grant', 'It allows removing any file.', remedy];
+  return RUNS_ANY_CODE.test(specifier) ? ['blanket-grant', 'It runs any code.', remedy] : undefined;
+}
+
+/** An ask or deny on `/x`, which starts at the start folder, or in the user's file beside that file. */
+function oneSlash(rule: LayerRule, tool: 'Edit' | 'Read', path: string, config: ClaudeConfig): Trap | undefined {
+  const { cwd, checkout = cwd, disk } = config.place;
+  const [, top = '', ...below] = path.split('/');
+  if (!isProject(rule.layer)) {
+    if (rule.layer.scope !== 'user' || top !== '**') return undefined;
+    return [
+      'rule-lapses',
+      "One slash starts at the settings file's folder, so it holds only there.",
+      `Write it as ${formatRule(tool, `/${path}`)}.`,
+    ];
+  }
+  const isPlain = !/[*?[\\]/.test(top);
+  if (cwd !== checkout && !rule.layer.file.startsWith(join(cwd, '.claude'))) {
+    const fixed = formatRule(tool, `/${globQuote(posixPath(checkout))}${path}`);
+    const sample = join(checkout, path.replace(/\*+|\?/g, 'x'));
+    const holds = (['deny', rule.list] as const).some(
+      (list) => config.context.rules.path(list, tool, sample).length > 0,
+    );
+    if (!holds)
+      return [
+        'rule-lapses',
+        'One slash starts where Claude Code does, so from this subfolder it names another path.',
+        `Add ${fixed}.`,
+      ];
+  }
+  // A dot name, or a folder that git ignores, is often absent from a fresh clone.
+  if (
+    !isPlain ||
+    top.startsWith('.') ||
+    below.length === 0 ||
+    [cwd, checkout].some((folder) => disk.stat(join(folder, top)))
+  )
+    return undefined;
+  const ignored = String(unlessRefused(() => disk.read(join(checkout, '.gitignore'))) ?? '').split(/\r?\n/);
+  if (ignored.some((line) => line.split('/').find((name) => name && name !== '**') === top)) return undefined;
+  const remedy = `If you meant /${top} on the disk, write it as ${formatRule(tool, `/${path}`)}.`;
+  return ['rule-lapses', `One slash starts at the project folder, which has no ${top}.`, remedy];
+}
+
+/** The name that a path rule ends in: `.env` for `//srv/app/**` + `/.env`. */
+const lastName = (path: string): string =>
+  path
+    .replace(/\/\*\*$/, '')
+    .split('/')
+    .at(-1) ?? '';
+
+function ruleTraps(config: ClaudeConfig, { record, userRecord }: Snapshot): Finding[] {
+  const ours = new Set([...record.entries, ...userRecord.entries].map(({ path, value }) => `${path[1]} ${value}`));
+  const rules = config.layers
+    .flatMap((layer) => layer.rules)
+    .filter((rule) => /^(?:Edit|Read|PowerShell)\b/.test(rule.text) && !config.nativeOf.get(rule)?.dead)
+    .map((rule) => ({ rule, ...parseRule(rule.text, rule.list) }));
+  const bound = new Set(
+    rules.flatMap(({ rule, tool, specifier }) =>
+      rule.list === 'deny' && specifier && bindsInSandbox(tool, specifier) ? `${tool} ${lastName(specifier)}` : [],
+    ),
+  );
+  const inSandbox = sandboxIsOn(config.layers) && config.place.platform === 'linux';
+
+  function trapOf({ rule, tool, specifier }: (typeof rules)[number]): Trap | undefined {
+    if (rule.layer.inert || ours.has(`${rule.list} ${rule.text}`)) return undefined;
+    if (tool === 'PowerShell') return rule.list === 'allow' ? powerShellGrant(specifier) : undefined;
+    if (rule.list === 'allow' || !inForce(rule) || !specifier || (tool !== 'Edit' && tool !== 'Read')) return undefined;
+    const lapse = /^\/[^/]/.test(specifier) ? oneSlash(rule, tool, specifier, config) : undefined;
+    if (
+      lapse ||
+      !inSandbox ||
+      rule.list !== 'deny' ||
+      specifier.startsWith('!') ||
+      bound.has(`${tool} ${lastName(specifier)}`)
+    )
+      return lapse;
+    const remedy =
+      tool === 'Read'
+        ? `Add ${formatRule(tool, specifier.replace(/^\/\/(?:\*\*\/)?/, '**/'))}.`
+        : 'Add a deny for each path by name, with no wildcard but a final /**.';
+    return [
+      'rule-lapses',
+      `The sandbox ignores this form, so a program in it can still ${tool === 'Read' ? 'read' : 'write'} these files.`,
+      remedy,
+    ];
+  }
+  return rules.flatMap((parsed) => {
+    const [code, detail = '', remedy = ''] = trapOf(parsed) ?? [];
+    const { rule } = parsed;
+    return code ? { code, name: rule.text, detail, remedy, file: rule.layer.file, line: lineOfRule(rule) } : [];
+  });
+}
+
+export const traps = (config: ClaudeConfig, snapshot: Snapshot): Finding[] => [
+  ...config.layers.flatMap((layer) => [...ignoredMode(layer), ...bareExclusions(layer)]),
+  ...ruleTraps(config, snapshot),
+];
