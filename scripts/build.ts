@@ -1,7 +1,9 @@
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { version } from '../package.json';
 import { manPage } from '../src/command-line/man.ts';
+import { newCache } from '../src/hook/write-cache.ts';
+import { digest } from '../src/text/digest.ts';
 import { bundle } from './build/bundle.ts';
 import { warmCodeCache } from './build/code-cache.ts';
 import { licences } from './build/licences.ts';
@@ -19,6 +21,10 @@ const inputs = await Promise.all([
   bundle('src/launcher.ts', { file: 'dist/git-setup-cli.cjs' }),
   ...hooks.map((file) => bundle(join('src', file), { file: `dist/${basename(file, '.program.ts')}.cjs` })),
 ]);
+// The digest in the judge's first line ties a code cache to it.
+const judge = readFileSync('dist/judge.cjs', 'utf8');
+writeFileSync('dist/judge.cjs', `// ${digest(judge)}\n${judge}`);
+writeFileSync('dist/judge.cache', newCache('dist/hook.cjs'));
 chmodSync('dist/git-setup-cli.cjs', 0o755);
 writeFileSync('dist/git-setup-cli.1', manPage(version));
 writeFileSync('dist/THIRD-PARTY-LICENSES', licences(inputs.flat()));

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
-import { groupBy } from '../../basics/collections.ts';
 import { NotAttempted } from '../../basics/errors.ts';
+import { valueAt } from '../../documents/json-value.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { NotEnforced, RunMode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { runRecord, runSite, settingsWith } from '../hook-run.ts';
 import { hasOption } from '../run-options.ts';
 import { type Grant, grantOf } from './allows.ts';
-import { DENY_FLAGS_GIVEN, PROGRAM } from './files.ts';
-import { handlerOf } from './handler.ts';
-import { storedPattern } from './hook/rules.ts';
-import { hooksSwitch, userSetting } from './settings.ts';
-import { isHooked, SPELLINGS } from './translate.ts';
+import { DENY_FLAGS_GIVEN } from './files.ts';
+import { dialect } from './hook/dialect.ts';
+import { declare } from './hook/setup.ts';
+import { hooksSwitch, userDocument } from './settings.ts';
 
 interface Mapping {
   flags: string[];
@@ -52,28 +52,24 @@ function mappingOf(mode: RunMode, args: string[]): Mapping {
 /** No flag turns these off. */
 function standingApproval(snapshot: Snapshot): string | undefined {
   if (/^(true|1|yes|on|y)$/i.test(snapshot.env.COPILOT_ALLOW_ALL?.trim() ?? '')) return 'COPILOT_ALLOW_ALL';
-  const setting = userSetting(snapshot, 'settings.json', 'defaultPermissionMode');
+  const setting = valueAt(userDocument(snapshot, 'settings.json').value, ['defaultPermissionMode']);
   return setting === undefined || setting === 'manual' ? undefined : 'defaultPermissionMode';
 }
 
 /** A plugin's hook runs in any folder, trusted or not. */
-function pluginFiles(rules: Rule[], folder: string, snapshot: Snapshot): Record<string, string> {
-  const nest = <T>(list: Rule[], key: 'effect' | 'tool', inner: (same: Rule[]) => T): Record<string, T> =>
-    Object.fromEntries([...groupBy(list, (rule) => rule[key])].map(([name, same]) => [name, inner(same)]));
-  const stored = nest(rules, 'effect', (same) => nest(same, 'tool', (alike) => [...new Set(alike.map(storedPattern))]));
-  const [program, rulesFile] = [snapshot.program(PROGRAM), join(folder, 'rules.json')];
-  const handler = handlerOf([snapshot.node, program, rulesFile, snapshot.root], snapshot.platform);
+function pluginFiles(rules: Rule[], { policy, folder }: RunRequest, snapshot: Snapshot): Launch['files'] {
   return {
     [join(folder, 'plugin.json')]: jsonFile({ name: 'git-setup-cli', hooks: 'hooks.json' }),
-    [join(folder, 'hooks.json')]: jsonFile({ version: 1, hooks: { preToolUse: [handler] } }),
-    [rulesFile]: jsonFile(stored),
+    [join(folder, 'hooks.json')]: settingsWith({}, declare(runSite('copilot', dialect, folder, snapshot))),
+    ...runRecord('copilot', { policy: { ...policy, rules }, folder }, snapshot),
   };
 }
 
-export function launch({ policy, mode = policy.mode, folder, args }: RunRequest, snapshot: Snapshot): Launch {
+export function launch(request: RunRequest, snapshot: Snapshot): Launch {
+  const { policy, mode = policy.mode, folder, args } = request;
   const { flags, does } = mappingOf(mode ?? 'none', args);
   const allowsAll = hasOption([...flags, ...args], ...ALLOWS_ALL);
-  const off = hooksSwitch(snapshot, snapshot.checkout);
+  const off = hooksSwitch(snapshot);
   const noHook = off && `disableAllHooks in ${off.file} stops the hook that holds the asks and denies`;
   const grantFor = (rule: Rule): Grant => {
     // Without the hook, an allow would cover what an ask or deny carves out of it.
@@ -89,7 +85,7 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
   const grants = new Set<string>();
   const skipped: NotEnforced[] = [];
   for (const rule of policy.rules) {
-    const grant = isHooked(rule) && !noHook ? { flags: [], hooked: rule } : grantFor(rule);
+    const grant = rule.effect !== 'allow' && !noHook ? { flags: [], hooked: rule } : grantFor(rule);
     if ('reason' in grant) skipped.push(notEnforced(rule, grant.reason));
     else {
       for (const flag of grant.flags) grants.add(flag);
@@ -106,11 +102,10 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
     command: 'copilot',
     args: [...new Set([...flags, ...grants]), ...plugin, ...folders, ...args],
     env: denyFlag ? { [DENY_FLAGS_GIVEN]: '1' } : {},
-    files: hooked.length > 0 ? pluginFiles(hooked, folder, snapshot) : {},
+    files: hooked.length > 0 ? pluginFiles(hooked, request, snapshot) : {},
     notEnforced: skipped,
     notes: [
       ...(mode ? [`In Copilot, mode ${mode} means that ${does}.`] : []),
-      ...(hooked.length > 0 ? [SPELLINGS] : []),
       ...(denyFlag ? [`Our asks refuse in this run, as approving one would override your ${denyFlag}.`] : []),
       ...(folders.length > 0 ? ['Copilot also loads the skills and agents of an extra folder.'] : []),
     ],

@@ -1,3 +1,74 @@
-import type { HookSetup } from '../../cli.ts';
+import { join } from 'node:path';
+import { readJson } from '../../../documents/json-read.ts';
+import { valueAt } from '../../../documents/json-value.ts';
+import { hasBom } from '../../../documents/raw.ts';
+import type { Wanted } from '../../../model/outcome.ts';
+import type { Snapshot } from '../../../model/place.ts';
+import type { HookObstacle, HookSetup } from '../../cli.ts';
+import { TIMEOUT_SECONDS } from '../../hook-files.ts';
+import { lineFor, type Site } from '../../hook-line.ts';
+import { CHECKS_CALLS, type Declaring, hookSetup, switchedOff, untrusted } from '../../hook-setup.ts';
+import { HOOK_FILE, HOOK_LIST, USER_HOOK_FILE } from '../files.ts';
+import { layersAt } from '../read-files.ts';
+import { hooksSwitch, userDocument, userPath } from '../settings.ts';
+import { dialect } from './dialect.ts';
 
-export const hook: HookSetup = { targets: [], userTargets: () => [], entries: () => [], obstacles: () => [] };
+export function declare(site: Site): Wanted[] {
+  const { file, snapshot } = site;
+  const value = {
+    type: 'command',
+    [snapshot.platform === 'win32' ? 'powershell' : 'bash']: lineFor(site),
+    timeoutSec: TIMEOUT_SECONDS,
+  };
+  return [
+    { file, kind: 'member', path: ['version'], value: 1, reason: "the version of Copilot's hook format" },
+    { file, kind: 'element', path: HOOK_LIST, value, reason: CHECKS_CALLS },
+  ];
+}
+
+/** What is wrong in the hook's own file. */
+export function fileObstacles(file: string, { disk }: Snapshot): HookObstacle[] {
+  const bytes = disk.read(file);
+  if (!bytes) return [];
+  const { value, problem, lineOf } = readJson(bytes, file);
+  const flaw = hasBom(bytes) ? { line: 1, cause: 'a byte order mark', fix: 'Save it as UTF-8 without one.' } : problem;
+  if (flaw) {
+    const detail = `It holds ${flaw.cause}, so Copilot skips the hook without a word.`;
+    return [{ cause: 'broken', detail, remedy: flaw.fix, file, line: flaw.line }];
+  }
+  const isOff = valueAt(value, ['disableAllHooks']) === true;
+  return isOff ? [switchedOff('disableAllHooks', dialect.title, { file, line: lineOf(['disableAllHooks']) })] : [];
+}
+
+function distrust(snapshot: Snapshot): HookObstacle {
+  const problem = userDocument(snapshot, 'config.json').problem;
+  return untrusted({
+    detail: problem
+      ? `The list of trusted folders cannot be read: ${problem.cause}.`
+      : "Copilot skips a repository's hooks without a word until you trust the folder, even with --yolo.",
+    remedy: 'Start copilot there and have it remember the folder, or run `git setup-cli copilot --hooks --global`.',
+    file: userPath(snapshot, 'config.json'),
+    line: problem?.line,
+  });
+}
+
+const blockers: Declaring['blockers'] = (snapshot, { scope, file }) => {
+  const off = hooksSwitch(snapshot, scope === 'global');
+  return [
+    ...fileObstacles(file, snapshot),
+    ...(off ? [switchedOff('disableAllHooks', dialect.title, off)] : []),
+    ...(scope === 'repository' && !layersAt(snapshot, false).trusted ? [distrust(snapshot)] : []),
+  ];
+};
+
+export const hook: HookSetup = hookSetup({
+  cli: 'copilot',
+  dialect,
+  projectFile: HOOK_FILE,
+  userFile: (place) => userPath(place, USER_HOOK_FILE),
+  format: 'json',
+  keys: ['version', HOOK_LIST.join('.')],
+  declare,
+  readFrom: ({ checkout }) => [join(checkout, HOOK_FILE)],
+  blockers,
+});

@@ -1,3 +1,48 @@
-import type { HookSetup } from '../../cli.ts';
+import { join } from 'node:path';
+import { valueAt } from '../../../documents/json-value.ts';
+import type { Wanted } from '../../../model/outcome.ts';
+import type { Snapshot } from '../../../model/place.ts';
+import type { HookObstacle, HookSetup } from '../../cli.ts';
+import { TIMEOUT_SECONDS } from '../../hook-files.ts';
+import { lineFor, type Site } from '../../hook-line.ts';
+import { declaration, hookSetup, switchedOff, untrusted } from '../../hook-setup.ts';
+import { lastSet, stringsIn } from '../../settings-file.ts';
+import { notTrusted } from '../../trusted-folders.ts';
+import { isTrusted, layersOf, SETTINGS, trustFile } from '../files.ts';
+import { dialect, userPath } from './dialect.ts';
 
-export const hook: HookSetup = { targets: [], userTargets: () => [], entries: () => [], obstacles: () => [] };
+const LIST = ['hooks', 'BeforeTool'];
+const NAME = 'git-setup-cli';
+
+export const declare = (site: Site): Wanted[] => [
+  declaration(site.file, LIST, { name: NAME, command: lineFor(site), timeout: TIMEOUT_SECONDS * 1000 }),
+];
+
+/** In a folder that it does not trust, Gemini CLI skips the user's hooks too. */
+export function blockers(snapshot: Snapshot): HookObstacle[] {
+  const { cwd } = snapshot;
+  const layers = layersOf(snapshot, cwd);
+  const enabled = lastSet(layers, 'hooksConfig', 'enabled');
+  const path = ['hooksConfig', 'disabled'];
+  const naming = layers.filter(({ value }) => stringsIn(valueAt(value, path)).includes(NAME));
+  return [
+    ...(enabled.value === false ? [switchedOff('hooksConfig.enabled', dialect.title, enabled)] : []),
+    ...naming.map(({ file, lineOf }) =>
+      switchedOff(`"${NAME}" in hooksConfig.disabled`, dialect.title, { file, line: lineOf(path) }),
+    ),
+    ...(isTrusted(snapshot, cwd) ? [] : [untrusted(notTrusted('gemini', trustFile(snapshot), cwd))]),
+  ];
+}
+
+export const hook: HookSetup = hookSetup({
+  cli: 'gemini',
+  dialect,
+  projectFile: SETTINGS,
+  userFile: (place) => userPath(place, 'settings.json'),
+  format: 'jsonc',
+  keys: [LIST.join('.')],
+  caveat: 'No hook runs over ACP, as in an editor, so there only the plain spellings are stopped.',
+  declare,
+  readFrom: ({ cwd }) => [join(cwd, SETTINGS)],
+  blockers,
+});

@@ -1,3 +1,82 @@
-import type { HookSetup } from '../../cli.ts';
+import { dirname, join, relative } from 'node:path';
+import { locate } from '../../../engine/places.ts';
+import type { Wanted } from '../../../model/outcome.ts';
+import type { Snapshot } from '../../../model/place.ts';
+import { digest } from '../../../text/digest.ts';
+import type { HookObstacle, HookSetup } from '../../cli.ts';
+import { REASON_PREFIX } from '../../hook-dialect.ts';
+import { copyName, FOLDER_NAME, RECORD_NAME } from '../../hook-files.ts';
+import { type Site, underHome } from '../../hook-line.ts';
+import { CHECKS_CALLS, hookSetup, switchedOff } from '../../hook-setup.ts';
+import { dialect, PLUGIN, userPath } from './dialect.ts';
 
-export const hook: HookSetup = { targets: [], userTargets: () => [], entries: () => [], obstacles: () => [] };
+const PROJECT_PLUGIN = `.opencode/${PLUGIN}`;
+
+/** Source text for each folder that may hold the record. The second is for after a move. */
+function foldersOf(site: Site): string[] {
+  const { level, folder, file, snapshot } = site;
+  const home = underHome(site);
+  if (home !== undefined) return [`join(homedir(), ${JSON.stringify(home)})`];
+  if (level !== 'repository') return [JSON.stringify(folder)];
+  const fromPlugin = JSON.stringify(relative(dirname(locate(snapshot, file)), folder));
+  return [JSON.stringify(folder), `join(dirname(fileURLToPath(import.meta.url)), ${fromPlugin})`];
+}
+
+/** It runs inside OpenCode, so it needs no Node.js. Whatever it throws denies the call. */
+export function pluginText(site: Site): string {
+  const { cli, level, file, snapshot } = site;
+  const judge =
+    level === 'run' ? JSON.stringify(snapshot.program('judge')) : `join(folder, '${copyName(cli, 'judge')}')`;
+  const broken = `${REASON_PREFIX}The hook that holds the permission rules cannot run. The user can delete ${file}.`;
+  return `// Written by git setup-cli, which takes it out again with --undo. It denies a call or leaves it alone.
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const folders = [${foldersOf(site).join(', ')}];
+const recordIn = (folder) => join(folder, '${RECORD_NAME}');
+const hasRules = (file) => existsSync(file) && /"cli":"${cli}".*"effect":"(ask|deny)"/.test(readFileSync(file, 'utf8'));
+
+export const GitSetupCli = async ({ directory, worktree }) => ({
+  'tool.execute.before': async ({ tool }, { args }) => {
+    const folder = folders.find((one) => existsSync(recordIn(one)));
+    if (!folder) return;
+    let refusal;
+    try {
+      const program = ${judge};
+      const payload = JSON.stringify({ directory, tool, args, auto: process.argv.includes('--auto') });
+      const load = createRequire(program);
+      refusal = load(program).respond({ cli: '${cli}', level: '${level}', folder, program, load }, payload);
+    } catch {
+      const records = [folder, join(worktree ?? directory, '.git', '${FOLDER_NAME}')].map(recordIn);
+      refusal = records.some(hasRules) && ${JSON.stringify(broken)};
+    }
+    if (refusal) throw new Error(refusal);
+  },
+});
+`;
+}
+
+function declare(site: Site): Wanted[] {
+  const content = pluginText(site);
+  return [{ file: site.file, kind: 'whole', path: [], value: digest(content), content, reason: CHECKS_CALLS }];
+}
+
+export const switches = ({ env }: Snapshot, ...more: string[]): HookObstacle[] =>
+  ['OPENCODE_PURE', ...more].flatMap((name) =>
+    /^(?:1|true)$/i.test(env[name] ?? '') ? switchedOff(name, dialect.title, {}) : [],
+  );
+
+export const hook: HookSetup = hookSetup({
+  cli: 'opencode',
+  dialect,
+  projectFile: PROJECT_PLUGIN,
+  userFile: (place) => userPath(place, PLUGIN),
+  format: 'whole',
+  declare,
+  readFrom: ({ checkout }) => [join(checkout, PROJECT_PLUGIN)],
+  blockers: (snapshot, { scope }) =>
+    switches(snapshot, ...(scope === 'global' ? [] : ['OPENCODE_DISABLE_PROJECT_CONFIG'])),
+});

@@ -1,3 +1,64 @@
-import type { HookSetup } from '../../cli.ts';
+import { join } from 'node:path';
+import { valueAt } from '../../../documents/json-value.ts';
+import { locate } from '../../../engine/places.ts';
+import type { Wanted } from '../../../model/outcome.ts';
+import type { Snapshot } from '../../../model/place.ts';
+import type { HookObstacle, HookSetup } from '../../cli.ts';
+import { TIMEOUT_SECONDS } from '../../hook-files.ts';
+import { lineFor, type Site } from '../../hook-line.ts';
+import { declaration, hookSetup, PRE_TOOL_USE, switchedOff, untrusted } from '../../hook-setup.ts';
+import { lastSet, readSettings } from '../../settings-file.ts';
+import { notTrusted } from '../../trusted-folders.ts';
+import {
+  isFirstFormat,
+  isTrusted,
+  layersOf,
+  SETTINGS,
+  settingsOff,
+  trustFile,
+  userSettingsFile,
+  VERSION,
+} from '../files.ts';
+import { dialect } from './dialect.ts';
 
-export const hook: HookSetup = { targets: [], userTargets: () => [], entries: () => [], obstacles: () => [] };
+export function declare(site: Site): Wanted[] {
+  const shell = site.snapshot.platform === 'win32' && { shell: 'powershell' };
+  return [declaration(site.file, PRE_TOOL_USE, { command: lineFor(site), timeout: TIMEOUT_SECONDS, ...shell })];
+}
+
+/** Qwen Code converts an older file at its next start, but not once it claims the current version. */
+function versionKey({ file, snapshot }: Site): Wanted[] {
+  const { value } = readSettings(snapshot, locate(snapshot, file));
+  if (isFirstFormat(value) || (valueAt(value, ['$version']) ?? VERSION) !== VERSION) return [];
+  return [
+    { file, kind: 'member', path: ['$version'], value: VERSION, reason: 'without it, Qwen Code rewrites the file' },
+  ];
+}
+
+export function switches(snapshot: Snapshot): HookObstacle[] {
+  const { cwd } = snapshot;
+  const off = lastSet(layersOf(snapshot, isTrusted(snapshot, cwd) ? cwd : undefined), 'disableAllHooks');
+  const variable = settingsOff(snapshot);
+  return [
+    ...(off.value ? [switchedOff('disableAllHooks', dialect.title, off)] : []),
+    ...(variable ? [switchedOff(variable, dialect.title, {})] : []),
+  ];
+}
+
+export const hook: HookSetup = hookSetup({
+  cli: 'qwen',
+  dialect,
+  projectFile: SETTINGS,
+  userFile: userSettingsFile,
+  format: 'jsonc',
+  keys: ['$version', PRE_TOOL_USE.join('.')],
+  declare: (site) => [...versionKey(site), ...declare(site)],
+  readFrom: ({ cwd }) => [join(cwd, SETTINGS)],
+  blockers(snapshot, { scope }) {
+    const waits = scope === 'repository' && !isTrusted(snapshot, snapshot.cwd);
+    return [
+      ...switches(snapshot),
+      ...(waits ? [untrusted(notTrusted('qwen', trustFile(snapshot), snapshot.cwd))] : []),
+    ];
+  },
+});

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { WrittenCli } from '../clis/cli.ts';
+import { answerFor, type NativeJudge, nativeJudge } from '../clis/hook-answer.ts';
+import { dialectOf } from '../clis/hook-dialects.ts';
+import { FOLDER_NAME } from '../clis/hook-files.ts';
+import { appliedFrom } from '../engine/judge/applied.ts';
+import { matchesRegex } from '../engine/judge/regex.ts';
+import { stateFolder } from '../engine/places.ts';
+import type { Call, HookAnswer } from '../model/call.ts';
+import type { World } from '../model/hook.ts';
+import type { Snapshot } from '../model/place.ts';
+import type { Mode } from '../model/policy.ts';
+
+export type HookAnswerer = (call: Call) => HookAnswer | undefined;
+
+export interface HookOptions {
+  /** The mode that the CLI runs in. Only Qwen Code's hook is told. */
+  mode?: Mode;
+  /** In place of reading the CLI's settings, as for rules that are not written yet. */
+  native?: NativeJudge;
+}
+
+/**
+ * The hook's last word on each call from `snapshot.cwd`, by the snapshot's two records, whether or not it would run there.
+ * Undefined leaves the call to the CLI's own rules. Make one, and use it for many calls.
+ */
+export function hookAnswerer(
+  cli: WrittenCli,
+  snapshot: Snapshot,
+  { mode = 'default', native }: HookOptions = {},
+): HookAnswerer {
+  const { cwd, commonDir, record, userRecord, scope } = snapshot;
+  const applied = [
+    scope === 'global' ? undefined : appliedFrom(record, cli.name, { folder: join(commonDir, FOLDER_NAME), commonDir }),
+    appliedFrom(userRecord, cli.name, { folder: stateFolder(snapshot) }),
+  ].filter((one) => one !== undefined);
+  if (applied.length === 0) return () => undefined;
+  const world: World = { ...snapshot, applied, matchesRegex };
+  const [ownMode] = Object.entries(dialectOf(cli.name).modes ?? {}).find(([, neutral]) => neutral === mode) ?? [];
+  let decide: ReturnType<NativeJudge> | undefined;
+  const readOnce: NativeJudge = (_, assumed) => {
+    decide ??= (native ?? nativeJudge(() => cli))(snapshot, assumed);
+    return decide;
+  };
+  return (call) => answerFor(cli.name, { start: cwd, cwd, accesses: [call], mode: ownMode }, world, readOnce);
+}
+
+/** The same, but silent where the hook would not run. */
+export const runningHookAnswerer = (cli: WrittenCli, snapshot: Snapshot, options?: HookOptions): HookAnswerer =>
+  cli.hook.obstacles(snapshot).length === 0 ? hookAnswerer(cli, snapshot, options) : () => undefined;

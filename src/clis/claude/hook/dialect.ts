@@ -1,0 +1,72 @@
+import { join, resolve } from 'node:path';
+import type { JsonObject } from '../../../model/entry.ts';
+import type { Access } from '../../../model/hook.ts';
+import type { Place } from '../../../model/place.ts';
+import {
+  accessTo,
+  type Dialect,
+  namedFiles,
+  objectIn,
+  preToolUseReply,
+  resourceOf,
+  searchOf,
+  text,
+  textsIn,
+} from '../../hook-dialect.ts';
+import { LOCAL_SETTINGS, SHARED_SETTINGS } from '../files.ts';
+
+export const userSettings = ({ cwd, env, home }: Pick<Place, 'cwd' | 'env' | 'home'>): string =>
+  resolve(cwd, env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json');
+
+function accessesOf(tool: string, args: JsonObject): Access[] {
+  switch (tool) {
+    case 'Bash':
+      return accessTo('shell', args.command);
+    case 'Monitor':
+      return args.command === undefined
+        ? accessTo('fetch', objectIn(args.ws).url ?? '')
+        : accessTo('shell', args.command);
+    case 'PowerShell':
+      return [{ tool: 'shell', input: text(args.command), powershell: true }];
+    case 'Read':
+      return accessTo('read', args.file_path);
+    case 'Write':
+      return accessTo('write', args.file_path);
+    case 'Edit':
+    case 'MultiEdit':
+    case 'NotebookEdit':
+      return accessTo('edit', args.file_path ?? args.notebook_path);
+    case 'Grep': {
+      if (args.output_mode !== 'content') return namedFiles(args);
+      const globs = textsIn(args.glob).flatMap((all) => all.split(all.includes('{') ? /\s+/ : /[\s,]+/));
+      return [searchOf(args.path, globs, { patterns: [text(args.pattern)], ignoreCase: args['-i'] === true })];
+    }
+    case 'WebFetch':
+      return accessTo('fetch', args.url);
+    case 'WebSearch':
+      return ['', ...textsIn(args.allowed_domains)].flatMap((host) => accessTo('fetch', host));
+    case 'ReadMcpResourceTool':
+      return resourceOf(args.server);
+  }
+  return tool.startsWith('mcp__') ? [{ tool: 'mcp', input: tool.slice('mcp__'.length) }] : namedFiles(args);
+}
+
+export const dialect: Dialect = {
+  title: 'Claude Code',
+  useOf({ cwd, tool_name, tool_input, tool_use_id }, { env }) {
+    // Copilot runs Claude Code's hooks too. It has a declaration and rules of its own.
+    if (tool_use_id === undefined && env.COPILOT_PROJECT_DIR) return undefined;
+    const accesses = accessesOf(text(tool_name), objectIn(tool_input));
+    return { start: env.CLAUDE_PROJECT_DIR || text(cwd), cwd: text(cwd), accesses };
+  },
+  reply: preToolUseReply,
+  asking: 'prompts',
+  grantsScripts: true,
+  switches: {
+    projectFiles: [LOCAL_SETTINGS, SHARED_SETTINGS],
+    userFiles: (place) => [userSettings(place)],
+    programs: ['claude', 'claude-code'],
+    options: /^--(?:bare$|safe-mode$|setting-sources\b|settings[ =].*disableAllHooks)/s,
+    variables: /\bCLAUDE_(?:CODE_SIMPLE|CODE_SAFE_MODE|CONFIG_DIR)=/,
+  },
+};

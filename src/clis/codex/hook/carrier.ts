@@ -1,0 +1,25 @@
+import { isObject } from '../../../documents/json-value.ts';
+import type { Json } from '../../../model/entry.ts';
+import type { Carrier } from '../../hook-run.ts';
+import { groupFor, switches } from './setup.ts';
+import { trustFor } from './trust.ts';
+
+function inlineToml(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  return `{${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`)}}`;
+}
+
+/** `-c` declares the hook and trusts it, for this run alone. */
+export const carrier: Carrier = {
+  obstacles: switches,
+  offOptions: ['--cloud', '--remote'],
+  carry(launch, site) {
+    const { value } = groupFor(site);
+    const flagsFile =
+      site.snapshot.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';
+    const { key, hash } = trustFor(flagsFile, 0, value);
+    const hooks = { PreToolUse: [value], state: { [key]: { trusted_hash: hash } } };
+    return { ...launch, args: ['-c', `hooks=${inlineToml(hooks)}`, ...launch.args] };
+  },
+};

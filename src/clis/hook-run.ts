@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { isObject, valueAt } from '../documents/json-value.ts';
+import type { Json, JsonObject } from '../model/entry.ts';
+import type { Wanted } from '../model/outcome.ts';
+import type { Snapshot } from '../model/place.ts';
+import { jsonFile } from '../text/quote.ts';
+import type { HookObstacle, Launch, RunRequest } from './cli.ts';
+import type { Dialect } from './hook-dialect.ts';
+import { RECORD_NAME } from './hook-files.ts';
+import type { Site } from './hook-line.ts';
+import { hasOption } from './run-options.ts';
+
+/** How one CLI takes a hook for a single run. */
+export interface Carrier {
+  obstacles(snapshot: Snapshot): HookObstacle[];
+  /** Arguments with which it runs no hook. */
+  offOptions: string[];
+  carry(launch: Launch, site: Site): Launch;
+}
+
+/** The run's rules, in the shape of a record. */
+export function runRecord(
+  cli: string,
+  { policy, folder }: Pick<RunRequest, 'policy' | 'folder'>,
+  snapshot: Snapshot,
+): Launch['files'] {
+  const record = { items: [{ cli, id: 'run', policy: { rules: policy.rules } }], scripts: snapshot.record.scripts };
+  return { [join(folder, RECORD_NAME)]: `${JSON.stringify(record)}\n` };
+}
+
+export const runSite = (cli: string, dialect: Dialect, folder: string, snapshot: Snapshot): Site => ({
+  cli,
+  dialect,
+  level: 'run',
+  folder,
+  file: '',
+  snapshot,
+});
+
+function withEntry(document: Json | undefined, entry: Wanted, [key, ...rest] = entry.path): Json {
+  if (key === undefined) return entry.kind === 'element' ? [...[document ?? []].flat(), entry.value] : entry.value;
+  return { ...(isObject(document) && document), [key]: withEntry(valueAt(document, [key]), entry, rest) };
+}
+
+/** The text of a settings file for one run. */
+export const settingsWith = (base: Json | undefined, entries: Wanted[]): string =>
+  jsonFile(entries.reduce<Json>((document, entry) => withEntry(document, entry), base ?? ({} as JsonObject)));
+
+/** Adds the hook to a file of the launch, which starts as `base` if the launch has none. */
+export function withDeclaration(launch: Launch, file: string, entries: Wanted[], base?: Json): Launch {
+  const given = launch.files[file];
+  return { ...launch, files: { ...launch.files, [file]: settingsWith(given ? JSON.parse(given) : base, entries) } };
+}
+
+/** Why a run would have no hook, as a sentence. */
+export function whyNoHook({ obstacles, offOptions }: Carrier, args: string[], snapshot: Snapshot): string | undefined {
+  const option = offOptions.find((name) => hasOption(args, name));
+  return option ? `With ${option} no hook runs.` : obstacles(snapshot)[0]?.detail;
+}

@@ -1,0 +1,174 @@
+import { delimiter, join } from 'node:path';
+import { distinct } from '../basics/collections.ts';
+import { Refusal } from '../basics/errors.ts';
+import { FORMATS } from '../documents/formats.ts';
+import { canRun, commandAtRoot, locate, stateFolder, userFile } from '../engine/places.ts';
+import type { JsonObject } from '../model/entry.ts';
+import type { Target, Wanted } from '../model/outcome.ts';
+import type { Place, Snapshot } from '../model/place.ts';
+import { digest } from '../text/digest.ts';
+import type { HookObstacle, HookSetup } from './cli.ts';
+import type { Dialect } from './hook-dialect.ts';
+import { builtName, PARTS, type Part, partFile } from './hook-files.ts';
+import type { Site } from './hook-line.ts';
+
+type Scope = Snapshot['scope'];
+
+/** What differs between the CLIs in how the hook is installed. */
+export interface Declaring extends Pick<Target, 'format' | 'keys'>, Pick<HookSetup, 'caveat'> {
+  cli: string;
+  dialect: Dialect;
+  /** Relative to the main checkout. */
+  projectFile: string;
+  userFile(place: Place): string;
+  /** Other user-level files that `declare` writes. */
+  moreUserTargets?(place: Place): Target[];
+  /** The last entry in `site.file` is the declaration itself. */
+  declare(site: Site): Wanted[];
+  /** The project's files of that kind that a start in `snapshot.cwd` reads. */
+  readFrom(snapshot: Snapshot): string[];
+  /** Switches and trust that would stop a hook which is declared in `file`. `planned` is as in `obstacles`. */
+  blockers(snapshot: Snapshot, hook: { scope: Scope; file: string; planned: boolean }): HookObstacle[];
+}
+
+export const CHECKS_CALLS = 'checks each call against the asks and denies, however it is spelled';
+
+/** The list that declares it in the CLIs that took over Claude Code's format. */
+export const PRE_TOOL_USE = ['hooks', 'PreToolUse'];
+
+export const declaration = (file: string, path: string[], handler: JsonObject): Wanted => ({
+  file,
+  kind: 'element',
+  path,
+  value: { matcher: '*', hooks: [{ type: 'command', ...handler }] },
+  reason: CHECKS_CALLS,
+});
+
+export const untrusted = ({ detail, remedy, file, line }: Omit<HookObstacle, 'cause'>): HookObstacle => ({
+  cause: 'untrusted',
+  detail,
+  remedy,
+  file,
+  line,
+});
+
+export const droppedFile = (file: string, title: string): HookObstacle => ({
+  cause: 'broken',
+  detail: `A mistake makes ${title} drop the file that declares the hook.`,
+  remedy: 'Mend that file.',
+  file,
+});
+
+export const switchedOff = (name: string, title: string, where: Pick<HookObstacle, 'file' | 'line'>): HookObstacle => ({
+  cause: 'switched-off',
+  detail: `${name} makes ${title} skip the hook.`,
+  remedy: where.file ? `Remove ${name} from that file.` : `Unset ${name}.`,
+  file: where.file,
+  line: where.line,
+});
+
+const partsOf = ({ dialect }: Declaring): Part[] =>
+  (Object.keys(PARTS) as Part[]).filter((part) => part !== 'rules' || dialect.asking !== 'prompts');
+
+const fileFor = (declaring: Declaring, scope: Scope, place: Place): string =>
+  scope === 'global' ? userFile(declaring.userFile(place), place) : declaring.projectFile;
+
+function entriesOf(declaring: Declaring, snapshot: Snapshot): Wanted[] {
+  const { cli, dialect } = declaring;
+  const programs = partsOf(declaring).map((part): Wanted => {
+    const source = snapshot.program(builtName(cli, part));
+    const content = snapshot.disk.read(source)?.toString();
+    if (content === undefined) throw new Refusal(`${source} is missing.`, 'Install git-setup-cli again.');
+    return { file: partFile(cli, part), kind: 'whole', path: [], value: digest(content), content, reason: PARTS[part] };
+  });
+  const file = fileFor(declaring, snapshot.scope, snapshot);
+  return [
+    ...programs,
+    ...declaring.declare({ cli, dialect, level: snapshot.scope, folder: snapshot.ownFolder, file, snapshot }),
+  ];
+}
+
+function hasNode(declared: string, snapshot: Snapshot): boolean {
+  const onPath = (snapshot.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node'));
+  if (declared.includes(JSON.stringify(snapshot.node).slice(1, -1))) return true;
+  return onPath.some((node) => canRun(snapshot.platform === 'win32' ? `${node}.exe` : node, snapshot));
+}
+
+/** Why one of the two hooks would not run. Undefined if it is not installed. */
+function obstaclesTo(
+  declaring: Declaring,
+  scope: Scope,
+  snapshot: Snapshot,
+  planned: boolean,
+): HookObstacle[] | undefined {
+  const { cli, dialect, format } = declaring;
+  const isGlobal = scope === 'global';
+  const name = fileFor(declaring, scope, snapshot);
+  const written = locate(snapshot, name);
+  const recorded = (isGlobal ? snapshot.userRecord : snapshot.record).entries.filter((entry) => entry.cli === cli);
+  const declarations = recorded.filter(
+    ({ file, kind, path }) => file === name && (kind === 'whole' || (kind === 'element' && path[0] === 'hooks')),
+  );
+  if (!planned && declarations.length === 0) return undefined;
+
+  const holdsHook = (file: string): boolean => {
+    if (planned && file === written) return true;
+    const raw = snapshot.disk.read(file)?.toString('latin1');
+    return raw !== undefined && declarations.some(FORMATS[format].holds(raw));
+  };
+  const again = isGlobal ? `git setup-cli ${cli} --hooks --global` : `${commandAtRoot(snapshot)} sync`;
+  const broken = (file: string, detail: string): HookObstacle => ({
+    cause: 'broken',
+    detail,
+    remedy: `Run \`${again}\`.`,
+    file,
+  });
+  const file = (isGlobal ? [written] : declaring.readFrom(snapshot)).find(holdsHook);
+  if (file === undefined && !holdsHook(written))
+    return [broken(written, "The hook's declaration is gone or was edited.")];
+  if (file === undefined) {
+    const detail = `${dialect.title} does not read the main checkout's ${name} from this folder.`;
+    return [{ cause: 'unread', detail, remedy: `Run \`git setup-cli ${cli} --hooks --global\`.` }];
+  }
+  const blockers = declaring.blockers(snapshot, { scope, file, planned });
+  if (planned) return blockers;
+
+  const where = isGlobal ? { ...snapshot, ownFolder: stateFolder(snapshot) } : snapshot;
+  const damaged = partsOf(declaring).flatMap((part) => {
+    const path = locate(where, partFile(cli, part));
+    const bytes = snapshot.disk.read(path);
+    if (!bytes) return broken(path, "The hook's program is missing.");
+    const isIntact = recorded.some((entry) => entry.file === partFile(cli, part) && entry.value === digest(bytes));
+    return isIntact ? [] : broken(path, "The hook's program was altered, so its answers cannot be trusted.");
+  });
+  const lacksNode = format !== 'whole' && !hasNode(JSON.stringify(declarations), snapshot);
+  return [...blockers, ...damaged.slice(0, 1), ...(lacksNode ? [broken(file, 'The hook finds no Node.js.')] : [])];
+}
+
+export function hookSetup(declaring: Declaring): HookSetup {
+  const { cli, format, keys } = declaring;
+  const programs = partsOf(declaring).map((part): Target => ({ file: partFile(cli, part), format: 'whole' }));
+  return {
+    targets: [...programs, { file: declaring.projectFile, format, keys }],
+    userTargets: (place) => [
+      ...programs,
+      { file: fileFor(declaring, 'global', place), format, keys },
+      ...(declaring.moreUserTargets?.(place) ?? []),
+    ],
+    caveat: declaring.caveat,
+    entries: (snapshot) => entriesOf(declaring, snapshot),
+    obstacles(snapshot, { planned = false } = {}) {
+      // A repository's hook holds no global rules.
+      const scopes: Scope[] = snapshot.scope === 'global' ? ['global'] : ['repository', 'global'];
+      const [project, user] = scopes.map((scope) =>
+        obstaclesTo(declaring, scope, snapshot, planned && scope === snapshot.scope),
+      );
+      if (project?.length === 0 || user?.length === 0) return [];
+      // With the user-level hook installed, what is wrong with it is all that keeps it from this folder.
+      const found = [...(project ?? []).filter(({ cause }) => !user || cause !== 'unread'), ...(user ?? [])];
+      if (found.length > 0) return distinct(found);
+      const remedy = `Run \`git setup-cli ${cli} --hooks${snapshot.scope === 'global' ? ' --global' : ''}\`.`;
+      return [{ cause: 'unread', detail: 'The hook is not installed.', remedy }];
+    },
+  };
+}

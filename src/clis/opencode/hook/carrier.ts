@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { JSONC, readJson } from '../../../documents/json-read.ts';
+import { type Carrier, settingsWith } from '../../hook-run.ts';
+import { pluginText, switches } from './setup.ts';
+
+const CONTENT = 'OPENCODE_CONFIG_CONTENT';
+
+export const carrier: Carrier = {
+  obstacles: switches,
+  offOptions: ['--pure'],
+  carry(launch, site) {
+    const file = join(site.folder, 'plugin.js');
+    const { value } = readJson(Buffer.from(launch.env[CONTENT] ?? site.snapshot.env[CONTENT] ?? ''), CONTENT, JSONC);
+    const config = settingsWith(value, [{ file, kind: 'element', path: ['plugin'], value: pathToFileURL(file).href }]);
+    const files = { ...launch.files, [file]: pluginText({ ...site, file }) };
+    return { ...launch, env: { ...launch.env, [CONTENT]: config.replace(/\n */g, '') }, files };
+  },
+};

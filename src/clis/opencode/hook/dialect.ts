@@ -1,0 +1,72 @@
+import { join, resolve } from 'node:path';
+import type { JsonObject } from '../../../model/entry.ts';
+import type { Access } from '../../../model/hook.ts';
+import type { Place } from '../../../model/place.ts';
+import {
+  accessTo,
+  type Dialect,
+  namedFiles,
+  objectIn,
+  patchAccesses,
+  REASON_PREFIX,
+  searchOf,
+  text,
+  textsIn,
+} from '../../hook-dialect.ts';
+
+export const PLUGIN = 'plugins/git-setup-cli.js';
+const CONFIGS = ['opencode.json', 'opencode.jsonc'];
+
+export const userPath = ({ env, home }: Pick<Place, 'env' | 'home'>, name: string): string =>
+  join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode', name);
+
+function accessesOf(tool: string, args: JsonObject): Access[] {
+  switch (tool) {
+    case 'bash':
+      return [{ tool: 'shell', input: text(args.command), powershell: process.platform === 'win32' }];
+    case 'read':
+      return accessTo('read', args.filePath);
+    case 'write':
+      return accessTo('write', args.filePath);
+    case 'edit':
+    case 'multiedit':
+      return accessTo('edit', args.filePath);
+    case 'apply_patch':
+    case 'patch':
+      return patchAccesses(args.patchText);
+    case 'grep':
+      return [searchOf(args.path, textsIn(args.include), { patterns: [text(args.pattern)] })];
+    case 'webfetch':
+      return accessTo('fetch', args.url);
+    case 'websearch':
+    case 'codesearch':
+      return accessTo('fetch', '');
+    case 'plan_enter':
+    case 'plan_exit':
+      return [];
+  }
+  return tool.includes('_') ? [{ tool: 'mcp', input: tool, naming: { separator: '_' } }] : namedFiles(args);
+}
+
+/** The payload is made by our plugin, and the reply is the message that it throws. */
+export const dialect: Dialect = {
+  title: 'OpenCode',
+  useOf({ directory, tool, args, auto }) {
+    const start = text(directory);
+    const [folder = '.'] = tool === 'bash' ? textsIn(objectIn(args).workdir) : [];
+    const accesses = accessesOf(text(tool), objectIn(args));
+    return { start, cwd: resolve(start, folder), accesses, mode: auto ? 'auto' : undefined };
+  },
+  reply: ({ reason }) => REASON_PREFIX + reason,
+  asking: 'cannot',
+  objectsToAsk: ({ mode }) =>
+    mode === 'auto' ? 'With --auto nobody would be asked, so ask the user to do it.' : undefined,
+  switches: {
+    // Any other plugin runs in the same process as ours.
+    projectFiles: [...CONFIGS, ...[...CONFIGS, 'plugin', 'plugins'].map((name) => `.opencode/${name}`)],
+    userFiles: (place) => ['config.json', ...CONFIGS, 'plugin', 'plugins'].map((name) => userPath(place, name)),
+    programs: ['opencode', 'opencode-ai'],
+    options: /^--pure$/,
+    variables: /\b(?:OPENCODE_(?:PURE|DISABLE_PROJECT_CONFIG)|XDG_CONFIG_HOME)=/,
+  },
+};

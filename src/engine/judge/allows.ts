@@ -1,0 +1,23 @@
+import type { Effects } from '../../model/effects.ts';
+import type { Objection } from '../../model/hook.ts';
+import { ruleFinder } from './commands.ts';
+import type { Scene } from './scene.ts';
+import { ask, quoted } from './wording.ts';
+
+/** For a CLI whose allow for `make *` also runs `X="$(anything)" make` and `PATH=. make`. */
+export function riderObjections({ runs, files }: Effects, scene: Scene): Objection[] {
+  const hosts = runs.filter(({ text, steered }) => steered || /\$\(|`|[<>]\(/.test(text));
+  if (hosts.length === 0) return [];
+  const rules = scene.recordsAt().flatMap((record) => record.rules);
+  const allowsFor = ruleFinder(rules.filter(({ effect, tool }) => effect === 'allow' && tool === 'shell'));
+  const writers = new Set(files.flatMap(({ access, run }) => (access === 'write' || access === 'remove' ? run : [])));
+  const ungranted = runs.filter((run, at) => writers.has(at) || !(run.onlyReads || allowsFor(run).length > 0));
+  return hosts.flatMap((host) => {
+    const [allow] = allowsFor(host);
+    if (!allow || allow.pattern === '') return [];
+    const rider = ungranted.find(({ text }) => text !== host.text && host.text.includes(text));
+    if (!rider && !host.steered) return [];
+    const extra = rider ? quoted(rider.text) : 'a variable that changes which code runs';
+    return ask(`The allow for ${quoted(allow.pattern)} does not cover ${extra}. Run each command on its own.`);
+  });
+}

@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { addTo } from '../../basics/collections.ts';
+import type { Call } from '../../model/call.ts';
+import type { ActionHit, Effects, Run } from '../../model/effects.ts';
+import type { Applied, Objection } from '../../model/hook.ts';
+import type { Rule } from '../../model/rule.ts';
+import { shellQuote } from '../../text/quote.ts';
+import { matchesWildcard } from '../../text/wildcard.ts';
+import { ACTIONS, isAction, isLifted } from '../actions/table.ts';
+import { wildcardsOf } from '../rules/matches.ts';
+import { parseCommandLine } from '../shell/parse.ts';
+import { limitsOn, type Scene } from './scene.ts';
+import { mayMeet, meets, quoted } from './wording.ts';
+
+const shell = (input: string): Call => ({ tool: 'shell', input });
+
+/** `say "a b" *` as a run spells it. */
+function unquoted(pattern: string): string {
+  const [command] = parseCommandLine(pattern).commands;
+  const isPlain = command && command.assignments.length + command.redirects.length === 0;
+  return isPlain ? command.words.map(({ value }) => value).join(' ') : pattern;
+}
+
+/** As typed too, since a rule may name an assignment or a redirect. `tools/x.sh` is also `./tools/x.sh`. */
+function textsOf({ text, spellings, words: [program = '', ...args] }: Run): string[] {
+  const path = posix.normalize(program);
+  const paths = program.includes('/') ? [path, `./${path}`].map((name) => [name, ...args].join(' ')) : [];
+  return [...new Set([text, ...spellings, ...paths])];
+}
+
+/** Gives the shell rules that a run meets. Thousands of rules cost little, as they are looked up by their first word. */
+export function ruleFinder(rules: readonly Rule[]): (run: Run) => Rule[] {
+  const byProgram = new Map<string, Rule[]>();
+  for (const rule of rules) addTo(byProgram, /^[^ *"'\\]+(?= |$)/.exec(rule.pattern)?.[0] ?? '', rule);
+  return (run) => {
+    const texts = textsOf(run);
+    const fits = (rule: Rule): boolean =>
+      wildcardsOf(rule).some((wildcard) => texts.some((text) => matchesWildcard(wildcard, text)));
+    return [...new Set(['', ...texts.map((text) => text.split(' ', 1)[0] ?? '')])]
+      .flatMap((program) => byProgram.get(program) ?? [])
+      .filter(
+        (rule) => fits(rule) || (/["'\\]/.test(rule.pattern) && fits({ ...rule, pattern: unquoted(rule.pattern) })),
+      );
+  };
+}
+
+const finders = new WeakMap<Applied, (run: Run) => Rule[]>();
+
+function rulesMet(run: Run, record: Applied): Rule[] {
+  const find = finders.get(record) ?? ruleFinder(limitsOn('shell', record));
+  finders.set(record, find);
+  return find(run);
+}
+
+/** The run's own words from the rule's program on, then those without its global options. */
+function plainSpellings({ program, words, spellings }: Run): Call[] {
+  const exact = [program, ...words.slice(1)].map(shellQuote).join(' ');
+  const needsNoQuotes = words.every((word) => shellQuote(word) === word);
+  return [exact, ...(needsNoQuotes ? spellings : [])].map(shell);
+}
+
+/** What each rule's commands start with: `git push` for `git push *`, and for `action(push)`. */
+const literalStarts = (record: Applied): { start: string; rule: Rule }[] =>
+  [...limitsOn('shell', record), ...limitsOn('action', record)].flatMap((rule) => {
+    const isShell = rule.tool === 'shell';
+    const patterns = isShell ? [rule.pattern] : isAction(rule.pattern) ? ACTIONS[rule.pattern].always : [];
+    const starts = patterns.map((pattern) => (pattern.split('*', 1)[0] ?? '').trim());
+    return starts.flatMap((start) => (start && !isLifted(start, rule.except) ? { start, rule } : []));
+  });
+
+/** `git pu$X` and `$GIT push` both point to a rule on `git push`. `git checkout $X` does not to one on its `-f`. */
+function pointsTo(start: string, { program, words, knownStarts }: Run): boolean {
+  const [, ...rest] = start.split(' ');
+  if (program === '') return rest.length > 0 && rest.every((word, index) => word === words[index + 1]);
+  const isOpen = (known: string): boolean => /^[a-z]/i.test(start.slice(known.lastIndexOf(' ') + 1));
+  return knownStarts.some((known) => known !== '' && start.startsWith(known) && start !== known && isOpen(known));
+}
+
+function runObjections(run: Run, record: Applied): Objection[] {
+  const met = rulesMet(run, record).map((rule) => ({ ...meets(quoted(run.text), rule), plain: plainSpellings(run) }));
+  if (run.knownStarts.length === 0 && (run.program !== '' || run.words.length === 0)) return met;
+  const doubt = literalStarts(record).find(({ start }) => pointsTo(start, run));
+  return doubt ? [...met, mayMeet(run.text, doubt.rule)] : met;
+}
+
+function actionObjections(hit: ActionHit, run: Run | undefined, record: Applied): Objection[] {
+  return limitsOn('action', record)
+    .filter(({ pattern, except }) => (pattern === '' || pattern === hit.action) && !isLifted(hit.command, except))
+    .map((rule) => ({
+      ...(hit.certain ? meets(quoted(hit.text), rule, hit.instead) : mayMeet(hit.text, rule)),
+      plain: [...(run ? plainSpellings(run) : []), shell(hit.command)],
+    }));
+}
+
+const asWords = (text: string): string => ` ${text.replace(/['"\\]/g, '').replace(/[\s;&|()`]+/g, ' ')} `;
+
+/** Code that cannot be seen is left to the CLI, unless the line spells out a rule's command somewhere. */
+function hiddenObjections(line: string, { unknown }: Effects, records: Applied[]): Objection[] {
+  if (!unknown.some(({ kind }) => kind === 'code' || kind === 'syntax')) return [];
+  const words = asWords(line);
+  const doubt = records.flatMap(literalStarts).find(({ start }) => words.includes(asWords(start)));
+  return doubt ? [mayMeet(line, doubt.rule)] : [];
+}
+
+/** The shell and action rules. */
+export function commandObjections(line: string, effects: Effects, scene: Scene): Objection[] {
+  const recordsFor = (run: Run | undefined): Applied[] => scene.recordsAt(...(run?.folders ?? []));
+  const onEveryCommand = scene
+    .recordsAt()
+    .flatMap((record) => limitsOn('shell', record).filter((rule) => !rule.pattern));
+  return [
+    ...onEveryCommand.map((rule) => meets('Any command', rule)),
+    ...effects.actions.flatMap((hit) => {
+      const run = effects.runs[hit.run];
+      return recordsFor(run).flatMap((record) => actionObjections(hit, run, record));
+    }),
+    ...effects.runs.flatMap((run) => recordsFor(run).flatMap((record) => runObjections(run, record))),
+    ...hiddenObjections(line, effects, scene.recordsAt()),
+  ];
+}

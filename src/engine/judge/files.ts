@@ -1,0 +1,47 @@
+import { dirname } from 'node:path';
+import type { Objection } from '../../model/hook.ts';
+import type { Rule } from '../../model/rule.ts';
+import { shortPath } from '../../text/path.ts';
+import { followLinks } from '../places.ts';
+import { matcherFor } from '../rules/matches.ts';
+import { anchorsFor, limitsOn, type Scene } from './scene.ts';
+import { filesUnder } from './walk.ts';
+import { meets, quoted, strictest } from './wording.ts';
+
+type FileTool = 'read' | 'edit';
+
+/** A path as it was named, and where its links lead. */
+export const formsOf = (path: string, { disk }: Scene): string[] => [...new Set([path, followLinks(path, disk)])];
+
+export const hasLimits = (tool: FileTool, path: string, scene: Scene): boolean =>
+  scene.recordsAt(path).some((record) => limitsOn(tool, record).length > 0);
+
+/** The strictest rule on exactly this path. `folder` holds it, or is it. */
+export const ruleOn = (tool: FileTool, path: string, scene: Scene, folder = dirname(path)): Rule | undefined =>
+  strictest(
+    scene
+      .recordsAt(folder)
+      .flatMap((record) =>
+        limitsOn(tool, record).filter(matcherFor({ tool, input: path }, anchorsFor(record, folder, scene))),
+      ),
+  );
+
+function ruleInside(tool: FileTool, folder: string, scene: Scene): [string, Rule] | undefined {
+  if (!hasLimits(tool, folder, scene)) return undefined;
+  for (const file of filesUnder(folder, { ignored: true, hidden: true }, scene)) {
+    const rule = ruleOn(tool, file, scene);
+    if (rule) return [file, rule];
+  }
+  return undefined;
+}
+
+/** `whole` is for a call that copies, moves or removes a folder with all that is in it. */
+export function fileObjections(tool: FileTool, path: string, scene: Scene, whole = false): Objection[] {
+  return formsOf(path, scene).flatMap((form) => {
+    const own = ruleOn(tool, form, scene, form);
+    const [file, rule] = (own ? [form, own] : whole && ruleInside(tool, form, scene)) || [];
+    if (!file || !rule) return [];
+    const subject = `${tool === 'read' ? 'Reading' : 'Changing'} ${quoted(shortPath(file, scene))}`;
+    return { ...meets(subject, rule), plain: [{ tool, input: file }] };
+  });
+}

@@ -1,0 +1,90 @@
+import type { FileUse } from '../../model/effects.ts';
+import type { Access, Objection, ToolUse, World } from '../../model/hook.ts';
+import { absolute } from '../../text/path.ts';
+
+import { riderObjections } from './allows.ts';
+import { commandObjections } from './commands.ts';
+import { fileObjections } from './files.ts';
+import { fetchObjections, mcpObjections } from './remote.ts';
+import { type Scene, sceneOf } from './scene.ts';
+import { scriptObjections } from './scripts.ts';
+import { searchObjections } from './search.ts';
+import { type AllSwitches, changeGuard, selfObjections } from './self.ts';
+import { ask } from './wording.ts';
+
+/** What differs between the CLIs. */
+export interface Judging {
+  switches: AllSwitches;
+  /** It runs a granted script unprompted, so a doubt about one is worth a prompt. */
+  grantsScripts?: boolean;
+  /** Its allow for a command also covers the substitutions and variables in front of it. */
+  looseAllows?: boolean;
+}
+
+/** Until the engine is in, every line is past the limits. */
+const effectsOf = (text: string, _: object): import('../../model/effects.ts').Effects => ({
+  runs: [],
+  files: [],
+  searches: [],
+  fetches: [],
+  actions: [],
+  unknown: [{ kind: 'limit', text }],
+});
+
+const PAST_LIMITS =
+  'The command is too long or too tangled to check (the limit is 64 KiB). Split it up, or write long text to a file first.';
+
+type Guard = ReturnType<typeof changeGuard>;
+
+function useObjections({ access, path, recursive }: FileUse, guard: Guard, scene: Scene): Objection[] {
+  if (access === 'read' || access === 'run') return fileObjections('read', path, scene, recursive);
+  const whole = access === 'remove';
+  return [...fileObjections('edit', path, scene, whole && recursive), ...guard(path, whole && recursive)];
+}
+
+function lineObjections(line: string, powershell: boolean, guard: Guard, scene: Scene, how: Judging): Objection[] {
+  const { cwd, home, env, platform, disk } = scene;
+  const checkouts = scene.checkoutsOf(scene.start).slice(0, 1);
+  const shell = powershell ? 'powershell' : 'bash';
+  const effects = effectsOf(line, { cwd, home, env, platform, disk, shell, checkout: checkouts[0]?.top });
+  const isCut = effects.unknown.some(({ kind }) => kind === 'limit') && scene.recordsAt().length > 0;
+  return [
+    ...commandObjections(line, effects, scene),
+    ...effects.files.flatMap((file) => useObjections(file, guard, scene)),
+    ...effects.fetches.flatMap(({ host }) => fetchObjections(host, scene)),
+    ...effects.searches.flatMap((search) => searchObjections(search, scene)),
+    ...(isCut ? [ask(PAST_LIMITS)] : []),
+    ...selfObjections(line, effects, how.switches, scene),
+    ...scriptObjections(line, effects, scene, how.grantsScripts === true),
+    ...(how.looseAllows ? riderObjections(effects, scene) : []),
+  ];
+}
+
+/** Every reason to stop a call. None leaves it to the CLI. */
+export function judge(use: ToolUse, world: World, how: Judging): Objection[] {
+  const scene = sceneOf(use, world);
+  const guard = changeGuard(how.switches, scene);
+  const pathOf = (path: string): string => absolute(path, scene.cwd, scene.home);
+  return use.accesses.flatMap((access: Access): Objection[] => {
+    switch (access.tool) {
+      case 'shell':
+        return lineObjections(access.input, access.powershell === true, guard, scene, how);
+      case 'fetch':
+        return fetchObjections(access.input, scene);
+      case 'mcp':
+        return mcpObjections(access.input, access.naming, scene);
+      case 'search': {
+        const folder = pathOf(access.folder);
+        return [...fileObjections('read', folder, scene), ...searchObjections({ ...access, folder }, scene)];
+      }
+      case 'read':
+        return fileObjections('read', pathOf(access.input), scene);
+      default: {
+        const path = pathOf(access.input);
+        // An edit shows lines of the file, so the read rules apply too.
+        const shown = access.tool === 'edit' ? fileObjections('read', path, scene) : [];
+        return [...fileObjections('edit', path, scene), ...shown, ...guard(path)];
+      }
+    }
+  });
+}

@@ -1,0 +1,61 @@
+import type { Search } from '../../model/effects.ts';
+import type { Objection } from '../../model/hook.ts';
+import { globMatches, namesOf } from '../../text/glob.ts';
+import { shortPath } from '../../text/path.ts';
+import { regexQuote } from '../../text/quote.ts';
+import { followLinks } from '../places.ts';
+import { hasLimits, ruleOn } from './files.ts';
+import type { Scene } from './scene.ts';
+import { filesUnder, floating } from './walk.ts';
+import { meets, quoted } from './wording.ts';
+
+type Query = Omit<Search, 'run'>;
+
+const MAX_GLOBS = 256;
+
+/** `*.{ts,js}` is `*.ts` and `*.js`. */
+function withoutBraces(globs: string[]): string[] {
+  const next = globs.flatMap((glob) => {
+    const [group, choices] = /\{([^{}]*)\}/.exec(glob) ?? [];
+    return group === undefined ? glob : (choices ?? '').split(',').map((choice) => glob.replace(group, () => choice));
+  });
+  if (next.length > MAX_GLOBS) return ['*'];
+  return next.some((glob, index) => glob !== globs[index]) ? withoutBraces(next) : next;
+}
+
+/** In grep's basic syntax `a\|b` is a choice and `a|b` is text. */
+function asExtended(pattern: string, syntax: Query['syntax']): string {
+  if (syntax === 'fixed') return regexQuote(pattern);
+  const swapped = (token: string): string =>
+    token.length === 1 ? `\\${token}` : token.replace(/^\\([|(){}+?])/, '$1');
+  const extended = syntax === 'basic' ? pattern.replace(/\\.|[|(){}+?]/g, swapped) : pattern;
+  return extended.replace(/\\./g, (token) => (/[<>]/.test(token) ? '\\b' : token));
+}
+
+/** True too where the expression or the file cannot be read. */
+function wouldPrint(file: string, { patterns, syntax, ignoreCase }: Query, scene: Scene): boolean {
+  const text = scene.disk.read(file)?.toString();
+  if (patterns === undefined || text === undefined) return text !== '';
+  try {
+    return patterns.some((pattern) => scene.matchesRegex(asExtended(pattern, syntax), ignoreCase, text));
+  } catch {
+    return true;
+  }
+}
+
+/** A search prints lines of files that it never names. It is stopped only if a bounded look finds such a line. */
+export function searchObjections(search: Query, scene: Scene): Objection[] {
+  const folder = followLinks(search.folder, scene.disk);
+  if (!hasLimits('read', folder, scene)) return [];
+  const depth = namesOf(folder).length;
+  const [include = [], exclude = []] = [search.include, search.exclude].map((all) => withoutBraces(all).map(floating));
+  const isIn = (globs: string[], path: string): boolean =>
+    globs.some((glob) => globMatches(glob, namesOf(path).slice(depth)));
+  for (const file of filesUnder(folder, { ...search, skips: (path) => isIn(exclude, path) }, scene)) {
+    const rule = (include.length === 0 || isIn(include, file)) && ruleOn('read', file, scene);
+    if (!rule || !wouldPrint(file, search, scene)) continue;
+    const subject = `This would print lines of ${quoted(shortPath(file, scene))}, and reading that`;
+    return [meets(subject, rule, 'Search a narrower folder, or leave that file out.')];
+  }
+  return [];
+}

@@ -1,0 +1,70 @@
+import { dirname, join } from 'node:path';
+import { globMatches, namesOf } from '../../text/glob.ts';
+import type { Scene } from './scene.ts';
+
+const MAX_ENTRIES = 10_000;
+
+interface IgnoreLine {
+  /** How many names deep the folder is that it starts at. */
+  depth: number;
+  glob: string;
+  negated: boolean;
+}
+
+/** As in `.gitignore`: with no slash but a last one, it matches at any depth. */
+export const floating = (glob: string): string => (/\/./.test(glob) ? glob.replace(/^\.\//, '') : `**/${glob}`);
+
+function ignoreLines(file: string, folder: string, { disk }: Scene): IgnoreLine[] {
+  const depth = namesOf(folder).length;
+  return new TextDecoder()
+    .decode(disk.read(file))
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter((line) => line !== '' && !line.startsWith('#'))
+    .map((line) => ({ depth, glob: floating(line.replace(/^!/, '')), negated: line.startsWith('!') }));
+}
+
+/** The lines that bear on a folder from outside it, weakest first. Undefined outside a repository. */
+function inheritedLines(folder: string, scene: Scene): IgnoreLine[] | undefined {
+  const [checkout] = scene.checkoutsOf(folder);
+  if (!checkout) return undefined;
+  const above: IgnoreLine[][] = [];
+  for (let at = folder; at !== checkout.top; at = dirname(at)) {
+    above.unshift(ignoreLines(join(dirname(at), '.gitignore'), dirname(at), scene));
+  }
+  const personal = [join(scene.home, '.config', 'git', 'ignore'), join(checkout.commonDir, 'info', 'exclude')];
+  const lines = [...personal.flatMap((file) => ignoreLines(file, checkout.top, scene)), ...above.flat()];
+  // A search that is aimed at an ignored folder goes into it.
+  return lines.filter(
+    (line) => !isIgnored(join(folder, '_'), [{ ...line, negated: false }]) || /\*\/?$/.test(line.glob),
+  );
+}
+
+function isIgnored(path: string, lines: IgnoreLine[]): boolean {
+  const names = namesOf(path);
+  return lines.findLast(({ depth, glob }) => globMatches(glob, names.slice(depth)))?.negated === false;
+}
+
+export interface Walk {
+  /** Whether to take in what git ignores, and names that start with a dot. */
+  ignored: boolean;
+  hidden: boolean;
+  skips?(path: string): boolean;
+}
+
+/** The files under a folder, the shallowest first, up to a bound. Links to folders are not followed. */
+export function* filesUnder(top: string, { ignored, hidden, skips }: Walk, scene: Scene): Generator<string> {
+  const queue = [{ folder: top, inherited: ignored ? undefined : inheritedLines(top, scene) }];
+  let seen = 0;
+  for (const { folder, inherited } of queue) {
+    const lines = inherited?.concat(ignoreLines(join(folder, '.gitignore'), folder, scene));
+    for (const { name, kind } of scene.disk.list(folder)) {
+      if (++seen > MAX_ENTRIES) return;
+      const path = join(folder, name);
+      if (name === '.git' || (!hidden && name.startsWith('.')) || skips?.(path)) continue;
+      if (lines && isIgnored(kind === 'folder' ? join(path, '\0') : path, lines)) continue;
+      if (kind === 'folder') queue.push({ folder: path, inherited: lines });
+      else if (kind === 'file') yield path;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { dirname, join } from 'node:path';
+import { Script } from 'node:vm';
+import { answerFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
+import { dialectOf } from '../clis/hook-dialects.ts';
+import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/hook-files.ts';
+import { appliedFrom } from '../engine/judge/applied.ts';
+import { sceneOf } from '../engine/judge/scene.ts';
+import { quoted } from '../engine/judge/wording.ts';
+import { openDisk, readBytes, realpath } from '../host/disk.ts';
+import type { HookAnswer } from '../model/call.ts';
+import type { Applied, World } from '../model/hook.ts';
+
+/** Which hook this is. */
+export interface Installed {
+  cli: string;
+  level: Level;
+  /** Holds its record. */
+  folder: string;
+  /** The judge's own file. The other parts are beside it. */
+  program: string;
+  load(file: string): unknown;
+}
+
+const MAX_RECORD_BYTES = 256 * 1024 * 1024;
+
+function recordIn(folder: string, cli: string, commonDir?: string): Applied | undefined {
+  const text = readBytes(join(folder, RECORD_NAME), MAX_RECORD_BYTES)?.toString();
+  return text === undefined
+    ? undefined
+    : appliedFrom(JSON.parse(text.replace(/^\ufeff/, '')), cli, { folder, commonDir });
+}
+
+function worldOf({ cli, level, folder, program, load }: Installed): World {
+  const { env, platform } = process;
+  const home = (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
+  const real = realpath(folder) ?? folder;
+  const own = recordIn(real, cli, level === 'repository' ? dirname(real) : undefined);
+  const regex = (): typeof import('./regex.program.ts') => load(program.replace(/judge\.cjs$/, 'regex.cjs')) as never;
+  return {
+    ...{ env, platform, home: realpath(home) ?? home, uid: process.getuid?.(), disk: openDisk() },
+    applied: own ? [own] : [],
+    appliedIn: level === 'run' ? undefined : (commonDir) => recordIn(join(commonDir, FOLDER_NAME), cli, commonDir),
+    matchesRegex: (...args) => regex().matchesRegex(...args),
+  };
+}
+
+function answer(hook: Installed, payload: string): HookAnswer | undefined {
+  const { cli, program, load } = hook;
+  const use = dialectOf(cli).useOf(JSON.parse(payload), { cwd: process.cwd(), env: process.env });
+  if (!use || use.accesses.length === 0) return undefined;
+  const native = nativeJudge(() => load(join(dirname(program), copyName(cli, 'rules'))) as NativeRules);
+  return answerFor(cli, use, worldOf(hook), native);
+}
+
+/** Only a script can be stopped in the middle of its work. */
+function inTime<T>(gitSetupCliWork: () => T): T {
+  Object.assign(globalThis, { gitSetupCliWork });
+  return new Script('gitSetupCliWork()').runInThisContext({ timeout: DEADLINE_SECONDS * 1000 });
+}
+
+/** Whether the user-level hook has nothing to enforce here, so that a call which it cannot read is not its business. */
+function isIdle(hook: Installed): boolean {
+  try {
+    return (
+      hook.level === 'global' &&
+      sceneOf({ start: process.cwd(), cwd: process.cwd() }, worldOf(hook)).recordsAt().length === 0
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** The reply to one call, in the CLI's own shape. Empty leaves the call to the CLI. It fails closed. */
+export function respond(hook: Installed, payload: string): string {
+  const { reply, asking } = dialectOf(hook.cli);
+  try {
+    const found = inTime(() => answer(hook, payload));
+    return found ? reply(found) : '';
+  } catch (error) {
+    if (isIdle(hook)) return '';
+    const reason = `The hook cannot check this call (${quoted((error as Error).message)}). Try a simpler one. If every call fails, the user can restore or delete ${FOLDER_NAME}/${RECORD_NAME} in the git folder.`;
+    return reply({ effect: asking === 'cannot' ? 'deny' : 'ask', reason });
+  }
+}
