@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isObject } from '../../documents/json-value.ts';
 import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
@@ -56,18 +56,20 @@ export function usesTrust(place: Place): boolean {
   return Boolean(lastSet(layers, 'security', 'folderTrust', 'enabled').value ?? lastSet(flat, 'folderTrust').value);
 }
 
-/** The deepest listed folder that holds this one decides, and an untrusted one wins a tie. */
-export function isTrusted(place: Place, folder: string): boolean {
+export const isTrusted = (place: Place, folder: string): boolean => trustOf(place, folder) === true;
+
+/** The deepest listed folder that holds this one decides, and an untrusted one wins a tie. Undefined if none is listed. */
+export function trustOf(place: Place, folder: string): boolean | undefined {
   if (!usesTrust(place)) return true;
   const [decisive] = membersOf(readSettings(place, trustFile(place)).value)
     .filter(([, level]) => level === 'TRUST_FOLDER' || level === 'TRUST_PARENT' || level === 'DO_NOT_TRUST')
     .map(([path, level]) => {
-      const listed = absolute(level === 'TRUST_PARENT' ? dirname(path) : path, place.cwd, '~');
+      const listed = resolve(place.cwd, level === 'TRUST_PARENT' ? dirname(path) : path);
       return { path: place.disk.realpath(listed) ?? listed, trusted: level !== 'DO_NOT_TRUST' };
     })
     .filter(({ path }) => within(path, folder) !== undefined)
     .sort((a, b) => b.path.length - a.path.length || Number(a.trusted) - Number(b.trusted));
-  return decisive?.trusted ?? false;
+  return decisive?.trusted;
 }
 
 /** The variable that makes Qwen Code skip all settings, if one is set. */

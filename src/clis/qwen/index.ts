@@ -1,11 +1,12 @@
 import type { WrittenCli } from '../cli.ts';
-import { audit, faults } from './checks.ts';
+import { faults } from './checks.ts';
 import { decide } from './decide.ts';
 import { SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type QwenConfig, read } from './read.ts';
-import { translate } from './translate.ts';
+import { hints, traps } from './traps.ts';
+import { targetAt, userTarget, write } from './write.ts';
 
 export const cli: WrittenCli<QwenConfig> = {
   name: 'qwen',
@@ -13,22 +14,18 @@ export const cli: WrittenCli<QwenConfig> = {
   provedAgainst: ['0.24.4'],
   noScriptGrants:
     'Qwen Code runs a granted script with any PATH= or BASH_ENV= before it, which swaps the code that runs',
-  targets: [
-    {
-      file: SETTINGS,
-      format: 'jsonc',
-      keys: ['$version', 'permissions', 'context.includeDirectories', 'tools.approvalMode'],
-    },
-  ],
+  targets: [targetAt(SETTINGS)],
+  userTargets: (place) => [userTarget(place)],
   projectNames: ['.qwen'],
   reaches: { subfolders: false, worktrees: false },
   allowsNeedHook: true,
   hook,
   read,
   decide,
-  translate,
+  write,
+  traps,
+  hints: async (config, call) => hints(config, call),
   faults,
-  audit,
   launch,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

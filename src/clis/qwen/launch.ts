@@ -3,7 +3,7 @@ import { refusalAt } from '../../basics/errors.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { JsonObject } from '../../model/entry.ts';
-import type { Wanted } from '../../model/outcome.ts';
+import type { Outcome, Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
 import { EFFECTS } from '../../model/rule.ts';
@@ -11,17 +11,15 @@ import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { viewForRun } from '../path-reach.ts';
 import { approvalMode, hasOption, inMode, listOption, withOptions } from '../run-options.ts';
-import { lastSet, readSettings, stringsIn } from '../settings-file.ts';
-import { defaultsFile, isTrusted, layersOf, settingsOff, VERSION } from './files.ts';
-import { listsFor, MODE_KEY } from './translate.ts';
+import { readSettings, stringsIn } from '../settings-file.ts';
+import { defaultsFile, isTrusted, settingsOff, VERSION } from './files.ts';
+import { modeNamed } from './layers.ts';
+import { NEAREST_MODES } from './read.ts';
+import { autoNotes, modeIn, outcomeOf } from './write.ts';
 
 const MODES: Partial<Record<RunMode, string>> = {
-  default: 'default',
+  ...NEAREST_MODES,
   custom: 'default',
-  acceptEdits: 'auto-edit',
-  plan: 'plan',
-  auto: 'auto',
-  bypassPermissions: 'yolo',
   allowAll: 'yolo',
   dangerouslyAllowAll: 'yolo',
   none: undefined,
@@ -45,26 +43,29 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { policy, args, folder } = request;
   const setting = inMode(request, 'Qwen Code', MODES);
   const trusted = isTrusted(snapshot, cwd);
-  const { options, mode = lastSet(layersOf(snapshot, trusted ? cwd : undefined), ...MODE_KEY).value } = approvalMode(
-    args,
-    setting,
-  );
+  const { options, mode: given } = approvalMode(args, setting);
+  const mode = modeNamed(given) ?? modeIn(snapshot, trusted ? cwd : undefined);
   const off = settingsOff(snapshot) ?? ['--bare', '--safe-mode'].find((name) => hasOption(args, name));
-  const view = viewForRun(cwd, snapshot);
-  const { entries, notEnforced: missed, notes, cautions } = listsFor(off ? [] : policy.rules, view, platform, mode);
-  if (off) missed.push(...policy.rules.map((rule) => notEnforced(rule, `${off} makes Qwen Code skip all settings`)));
+  const file = join(folder, 'settings.json');
+  const setup = { file, view: viewForRun(cwd, snapshot), platform, mode };
+  const outcomes = policy.rules.map(
+    (rule): Outcome =>
+      off
+        ? { rule, status: 'dropped', entries: [], why: `${off} makes Qwen Code skip all settings` }
+        : outcomeOf(rule, setup),
+  );
+  const entries = outcomes.flatMap((outcome) => outcome.entries);
+  const notes = autoNotes(outcomes, mode);
   if (mode === 'auto-edit')
     notes.push('In auto-edit, Qwen Code also fetches URLs, and reads and writes outside the folder, unprompted.');
   if (!trusted)
     notes.push('Qwen Code does not trust this folder. Until you do, it starts only in default or plan mode.');
-  const file = join(folder, 'settings.json');
   return {
     command: 'qwen',
     args: withOptions(args, [...listOption('--include-directories', policy.directories), ...options]),
     env: entries.length > 0 ? { QWEN_CODE_SYSTEM_DEFAULTS_PATH: file } : {},
     files: entries.length > 0 ? { [file]: defaultsWith(entries, snapshot) } : {},
-    notEnforced: missed,
+    notEnforced: outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
     notes,
-    cautions,
   };
 }

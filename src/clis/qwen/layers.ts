@@ -9,8 +9,6 @@ import { elementsOf, type Layer, sourceIn } from '../layer.ts';
 import { readSettings, syntaxFaults, VARIABLE } from '../settings-file.ts';
 import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, settingsOff } from './files.ts';
 
-export const UNTRUSTED: Skipped = { cause: 'untrusted', why: 'Qwen Code does not trust this folder' };
-
 /** One file's value for a key. `path` is where it really stands, which may be a flat key of the first format. */
 export interface Written {
   value: Json;
@@ -81,14 +79,14 @@ export function faultsOf(layer: Layer): Finding[] {
 }
 
 /** The files that exist: first those that a start here does not read, then the rest in the order of merging. */
-export function layersAt(place: Place, trusted: boolean): Layer[] {
+export function layersAt(place: Place, distrust: Skipped | undefined): Layer[] {
   const { cwd, checkout, root, disk } = place;
   const off = settingsOff(place);
   const skippedOf = (layer: Layer): Skipped | undefined => {
     const [fault] = faultsOf(layer);
-    if (fault) return { cause: 'invalid', why: fault.detail.replace(/\.$/, '') };
+    if (fault) return { cause: 'invalid', why: `${fault.detail} ${fault.remedy.replace(/\.$/, '')}`, line: fault.line };
     if (off) return { cause: 'overruled', why: `${off} makes Qwen Code skip all settings` };
-    return layer.scope === 'shared' && !trusted ? UNTRUSTED : undefined;
+    return layer.scope === 'shared' ? distrust : undefined;
   };
   const unread = (scope: Layer['scope'], file: string, why: string): Layer => ({
     scope,

@@ -48,7 +48,7 @@ function path({ name, tool, specifier }: ParsedRule, effect: Effect, place: Plac
   if (isAbsolute && !/^\/(?:tmp|var|dev|private)\/\*/.test(specifier))
     return dead('Qwen Code reads a path with one leading slash from the start folder', `${name}(/${specifier})`);
   const glob = resolvedGlob(specifier, place);
-  if (glob.endsWith('/') || (kind === 'edit' && !/[*?]/.test(glob) && disk.stat(glob)?.kind === 'folder'))
+  if (glob.endsWith('/'))
     return dead('in Qwen Code a folder does not cover what is in it', `${name}(${specifier.replace(/\/$/, '')}/**)`);
   const start: Anchor = cwd === place.checkout ? 'root' : 'start';
   const meaning = alternativesOf(glob).map((form): Rule => {
@@ -78,20 +78,15 @@ function fetch({ name, specifier }: ParsedRule, effect: Effect): Meaning {
   return { meaning: (host ? [host, `*.${host}`] : ['']).map((pattern) => ({ effect, tool: 'fetch', pattern })) };
 }
 
-/** What a rule matches, for a start in `place.cwd`. */
-export function meaningOf(text: string, effect: Effect, place: Place): Meaning {
+function readingOf(text: string, effect: Effect, place: Place): Meaning {
   const rule = parseRule(text);
   const { name, tool, specifier } = rule;
-  const working = (spelling: string): string[] => {
-    const { dead } = meaningOf(spelling, effect, place);
-    return dead ? (dead.spellings ?? []) : [spelling];
-  };
   if (rule.unclosed) {
-    const spellings = specifier.includes(')') ? [] : working(`${text.trim()})`);
+    const spellings = specifier.includes(')') ? [] : [`${text.trim()})`];
     return dead('it does not end with a closing parenthesis', ...spellings);
   }
   const meant = meantBy(name);
-  if (meant) return dead(`Qwen Code has no tool named ${name}`, ...working(text.trim().replace(name, meant)));
+  if (meant) return dead(`Qwen Code has no tool named ${name}`, text.trim().replace(name, meant));
   if (tool === SHELL) return command(rule, effect);
   if (tool === 'read_file' || tool === 'edit' || tool === 'write_file') return path(rule, effect, place);
   if (tool === 'web_fetch') return fetch(rule, effect);
@@ -104,4 +99,16 @@ export function meaningOf(text: string, effect: Effect, place: Place): Meaning {
       return { meaning: [{ effect, tool: 'mcp', pattern: pattern.split('__')[0] ?? '' }], partial: true };
   } else if (!/^[\w.-]+$/.test(name)) return dead("it does not start with a tool's name");
   return { meaning: [{ effect, tool: 'native', pattern: text, cli: 'qwen' }] };
+}
+
+/** What a rule matches, for a start in `place.cwd`. */
+export function meaningOf(text: string, effect: Effect, place: Place): Meaning {
+  const found = readingOf(text, effect, place);
+  if (!found.dead?.spellings) return found;
+  const working = found.dead.spellings.flatMap((spelling) => {
+    const { dead, meaning } = meaningOf(spelling, effect, place);
+    return dead ? { spellings: dead.spellings ?? [], meaning: dead.meant ?? [] } : { spellings: [spelling], meaning };
+  });
+  const [spellings, meant] = [working.flatMap((it) => it.spellings), working.flatMap((it) => it.meaning)];
+  return { meaning: [], dead: { why: found.dead.why, ...(spellings.length > 0 && { spellings, meant }) } };
 }

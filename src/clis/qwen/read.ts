@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import type { Config, ReadOptions } from '../../model/config.ts';
+import type { Config, ReadOptions, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { shortPath } from '../../text/path.ts';
 import { fileOf, type Layer } from '../layer.ts';
 import { readSettings } from '../settings-file.ts';
-import { isTrusted, MODE_KEY, settingsOff } from './files.ts';
-import { type ApprovalMode, expanded, inForceAt, layersAt, modeNamed, UNTRUSTED } from './layers.ts';
+import { MODE_KEY, settingsOff, trustFile, trustOf } from './files.ts';
+import { type ApprovalMode, expanded, inForceAt, layersAt, modeNamed } from './layers.ts';
 import { type QwenRule, rulesOf } from './rules.ts';
 import { settingsOf } from './settings.ts';
 
@@ -36,13 +36,21 @@ function modeOf(layers: Layer[], place: Place, trusted: boolean, given?: Mode): 
   return { name: 'default', source: 'as the folder is not trusted' };
 }
 
+function distrustAt(place: Place): Skipped | undefined {
+  const [trust, file] = [trustOf(place, place.cwd), shortPath(trustFile(place), place)];
+  if (trust) return undefined;
+  return trust === false
+    ? { cause: 'overruled', why: `${file} marks this folder DO_NOT_TRUST` }
+    : { cause: 'untrusted', why: `Qwen Code does not trust this folder until you say so, when it asks or in ${file}` };
+}
+
 export function read(place: Place, options: ReadOptions = {}): QwenConfig {
-  const trusted = options.trusted || isTrusted(place, place.cwd);
-  const layers = layersAt(place, trusted);
+  const distrust = options.trusted ? undefined : distrustAt(place);
+  const [trusted, layers] = [!distrust, layersAt(place, distrust)];
   const servers: Layer = {
     scope: 'shared',
     ...readSettings(place, join(place.cwd, '.mcp.json')),
-    skipped: trusted ? undefined : UNTRUSTED,
+    skipped: distrust,
   };
   return {
     cli: 'qwen',

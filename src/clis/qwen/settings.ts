@@ -97,7 +97,9 @@ export function settingsOf(layers: Layer[], projectServers: Layer, place: Place)
     : undefined;
   for (const layer of [...layers, projectServers]) found.push(...serversOf(layer));
   for (const layer of layers) {
-    found.push(...hooksIn(layer, hooksOff));
+    // A project's file is read only by a run that starts beside it.
+    const runsIn = layer.scope === 'user' || layer.scope === 'managed' ? undefined : dirname(dirname(layer.file));
+    found.push(...hooksIn(layer, hooksOff).map((hook) => ({ ...hook, runsIn })));
     for (const [name, value] of membersOf(valueAt(layer.value, ['env']))) {
       const facts = variable(name, value);
       if (facts) found.push({ ...sourceIn(layer, ['env', name]), key: `env.${name}`, value: textOf(value), ...facts });

@@ -68,12 +68,31 @@ function path(rule: Rule, view: View, platform: string): Spelled {
   return spellings.flatMap(withContents).map((parts) => `${name}(${parts.join('/')})`);
 }
 
+/** A subagent works in a worktree here, under the rules of the folder above it. */
+const WORKTREES = '.qwen/worktrees/*';
+
+function pathWithWorktrees(rule: Rule, view: View, platform: string): Spelled {
+  const { effect, pattern, anchor } = rule;
+  const own = path(rule, view, platform);
+  const reaches = pattern === '' || /^\*\*(?:\/|$)/.test(pattern) || anchor === 'home' || anchor === 'disk';
+  if (effect === 'allow' || reaches || 'reason' in own) return own;
+  const copies = path({ ...rule, pattern: `${WORKTREES}/${pattern}` }, view, platform);
+  return 'reason' in copies ? own : [...own, ...copies];
+}
+
+/** Qwen Code turns a dot into `_`, and then takes the server's name to end at the first `__`. */
+function mcp({ effect, pattern }: Rule): Spelled {
+  const isServer = pattern !== '' && !pattern.includes('__');
+  if (!isServer || !/[._](?:[._]|$)/.test(pattern)) return [`mcp__${pattern || '*'}`];
+  return effect === 'allow' ? WIDER : [`mcp__${pattern}__*`];
+}
+
 export function spell(rule: Rule, view: View, platform: string): Spelled {
   const { effect, tool, pattern } = rule;
   if (tool === 'shell') return shell(rule);
-  if (tool === 'mcp') return [`mcp__${pattern || '*'}`];
-  if (tool === 'native') return { reason: 'Qwen Code has no such rule' };
-  if (tool !== 'fetch') return path(rule, view, platform);
+  if (tool === 'mcp') return mcp(rule);
+  if (tool === 'native') return rule.cli === 'qwen' ? [pattern] : { reason: 'Qwen Code has no such rule' };
+  if (tool !== 'fetch') return pathWithWorktrees(rule, view, platform);
   if (pattern === '') return ['WebFetch'];
   // A host always comes with its subdomains.
   return effect === 'allow' ? WIDER : [`WebFetch(domain:${pattern.replace(/^\*\./, '')})`];

@@ -47,5 +47,12 @@ const sanitized = (name: string): string => name.replace(/[^\w-]/g, '_');
 export function matchesMcp(pattern: string, name: string): boolean {
   if (pattern.endsWith('*')) return sanitized(name).startsWith(sanitized(pattern.slice(0, -1)));
   const [parts, server] = [pattern.split('__'), sanitized(name).split('__')[1]];
+  // It saves an odd name with a hash after it.
+  if (
+    name !== sanitized(name) &&
+    pattern.replace(/_[\da-z]{7}$/, '') === sanitized(name) &&
+    pattern !== sanitized(name)
+  )
+    return true;
   return pattern === name || (parts.length === 2 && parts[0] === 'mcp' && sanitized(parts[1] ?? '') === server);
 }

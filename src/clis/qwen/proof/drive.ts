@@ -15,7 +15,14 @@ const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<S
 
 export async function drive(session: Session): Promise<Observed[]> {
   const model = await session.serve(openAiChat);
-  const env = { ...model.proxy, OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: API_KEY, OPENAI_MODEL: 'scripted' };
+  // It retries for ever when a proxy refuses a fetch.
+  const env = {
+    ...model.proxy,
+    NO_PROXY: '127.0.0.1,localhost,.localhost',
+    OPENAI_BASE_URL: `${model.url}/v1`,
+    OPENAI_API_KEY: API_KEY,
+    OPENAI_MODEL: 'scripted',
+  };
   return driveAcp(session, {
     child: session.start(['--acp', '--auth-type', 'openai'], env),
     model,
