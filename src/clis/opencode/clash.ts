@@ -1,18 +1,58 @@
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { covers, overlap, overlapFinder } from '../../text/wildcard-sets.ts';
-import type { TheirRule } from './their-rules.ts';
+import { BUILT_IN } from './keys.ts';
+import type { OpenCodeConfig } from './read.ts';
+import type { PermissionRule } from './rules.ts';
 
 const strictness = ({ effect }: { effect: Effect }): number => EFFECTS.indexOf(effect);
 
-export interface Line {
+export interface Ours {
   pattern: string;
   effect: Effect;
 }
 
-const finders = new WeakMap<TheirRule[], (pattern: string) => TheirRule[]>();
+export interface Theirs {
+  /** The merged `permission`, in order, without ours. */
+  own: PermissionRule[];
+  /** What comes after our rules, and so beats them: some of `own`, and the agents' rules. */
+  later: PermissionRule[];
+}
+
+/** The rules for one tool. An MCP call has only its name to match, so there the key is the pattern. */
+const forTool = (rules: PermissionRule[], tool: string): PermissionRule[] =>
+  BUILT_IN.includes(tool)
+    ? rules.filter(({ key }) => covers(key, tool))
+    : rules.flatMap((rule) => (covers(rule.pattern, '?') ? { ...rule, pattern: rule.key.replace(/ \*$/, '') } : []));
+
+/** By tool, the rules that are not ours. `ours` are the key paths of our entries in `file`, at whose end new keys go. */
+export function theirRules(config: OpenCodeConfig, file: string, ours: string[][]): (tool: string) => Theirs {
+  const { rules, top, agents, spots } = config;
+  const taken = new Set(ours.map((path) => path.join('\0')));
+  const isOurs = (rule: PermissionRule): boolean =>
+    rule.file === file && taken.has(rule.address?.path.join('\0') ?? '');
+  const own = top.filter((rule) => !isOurs(rule));
+  const filesSoFar = new Set(spots.slice(0, spots.findIndex(({ path }) => path === file) + 1).map(({ path }) => path));
+  const isMergedFirst = (rule: PermissionRule): boolean =>
+    rule.agent === undefined && (rule.isSwitch || filesSoFar.has(rule.file)) && rule.skipped?.cause !== 'unread';
+  const keysSoFar = new Set(rules.filter(isMergedFirst).map(({ key }) => key));
+  const first = top.find(isOurs)?.precedence ?? Infinity;
+  const later = [
+    ...own.filter(({ key, precedence }) => precedence > first || !keysSoFar.has(key)),
+    ...[...agents.values()].flat(),
+  ];
+  const known = new Map<string, Theirs>();
+  return (tool) => {
+    const kind = BUILT_IN.includes(tool) ? tool : 'mcp';
+    const found = known.get(kind) ?? { own: forTool(own, tool), later: forTool(later, tool) };
+    known.set(kind, found);
+    return found;
+  };
+}
+
+const finders = new WeakMap<PermissionRule[], (pattern: string) => PermissionRule[]>();
 
 /** The rules, in order, that can be the last match for something that `pattern` matches. */
-function deciding(rules: TheirRule[], pattern: string): TheirRule[] {
+function deciding(rules: PermissionRule[], pattern: string): PermissionRule[] {
   const find = finders.get(rules) ?? overlapFinder(rules);
   finders.set(rules, find);
   const met = find(pattern);
@@ -28,9 +68,9 @@ function deciding(rules: TheirRule[], pattern: string): TheirRule[] {
  * Ours comes after the user's rules, so it would beat the stricter ones among them. Gives those to say again after
  * it, or the one that cannot be kept that way: it covers all of ours, or the user has made exceptions to it.
  */
-export function toRestate(ours: Line, own: TheirRule[]): TheirRule[] | { blocker: TheirRule } {
+export function toRestate(ours: Ours, own: PermissionRule[]): PermissionRule[] | { blocker: PermissionRule } {
   if (ours.effect === 'deny') return [];
-  const restated: TheirRule[] = [];
+  const restated: PermissionRule[] = [];
   for (const rule of deciding(own, ours.pattern)) {
     if (strictness(rule) <= strictness(ours)) continue;
     if (covers(rule.pattern, ours.pattern)) return { blocker: rule };
@@ -46,13 +86,13 @@ export function toRestate(ours: Line, own: TheirRule[]): TheirRule[] | { blocker
   return restated;
 }
 
-/** A looser rule that comes after ours, and that no later one from the same source makes up for. */
-export function beatenBy(ours: Line, later: TheirRule[]): TheirRule | undefined {
+/** A looser rule that comes after ours, and that no later one for the same agent makes up for. */
+export function beatenBy(ours: Ours, later: PermissionRule[]): PermissionRule | undefined {
   const met = later.filter((rule) => overlap(rule.pattern, ours.pattern));
-  return [...new Set(met.map(({ source }) => source))]
-    .flatMap((source) =>
+  return [...new Set(met.map(({ agent }) => agent))]
+    .flatMap((agent) =>
       deciding(
-        met.filter((rule) => rule.source === source),
+        met.filter((rule) => rule.agent === agent),
         ours.pattern,
       ),
     )

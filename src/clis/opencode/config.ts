@@ -1,61 +1,125 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { JSONC, readJson } from '../../documents/json-read.ts';
 import { isObject } from '../../documents/json-value.ts';
+import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import type { SettingsFile } from '../settings-file.ts';
+import { sentence } from '../../text/quote.ts';
+import type { Layer } from '../layer.ts';
+import { markdownAgents } from './agents.ts';
+import { configMistake } from './schema.ts';
 
 export const CONFIG = '.opencode/opencode.jsonc';
+export const NO_START = 'OpenCode does not start';
+export const PROJECT_OFF = 'OPENCODE_DISABLE_PROJECT_CONFIG';
 
 const MANAGED: Record<string, string> = {
   darwin: '/Library/Application Support/opencode',
   win32: 'C:\\ProgramData\\opencode',
 };
 
-export const projectConfigOff = ({ env }: Place): boolean =>
-  /^(1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? '');
+export const projectConfigOff = ({ env }: Place): boolean => /^(1|true)$/i.test(env[PROJECT_OFF] ?? '');
 
-const userFolder = ({ env, home }: Place): string => join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
+export const userFolder = ({ env, home }: Place): string =>
+  join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
 
-const upFrom = (folder: string, top: string): string[] =>
+const upFrom = (folder: string, top?: string): string[] =>
   folder === top || folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder), top)];
 
-/** Where it looks for config files and agents, after the user's folder. */
-const laterFolders = ({ home, env }: Place, project: string[]): string[] => [
-  ...new Set([
-    ...[...project, home].map((folder) => join(folder, '.opencode')),
-    ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
-  ]),
-];
+/** A place where OpenCode looks for a config file, or for agents and plugins. */
+export interface Spot {
+  path: string;
+  scope: Scope;
+  kind: 'file' | 'variable' | 'folder';
+  skipped?: Skipped;
+}
 
-export const agentFolders = (place: Place, top: string): string[] =>
-  [userFolder(place), ...laterFolders(place, [top])].flatMap((folder) =>
-    ['agent', 'agents', 'mode', 'modes'].map((name) => join(folder, name)),
-  );
-
-/** Every config that a start in `folder` merges, in order. One from the environment has its variable's name as `file`. */
-export function layersOf(place: Place, folder: string, top: string): SettingsFile[] {
-  const { env, disk, platform } = place;
-  const parse = (file: string, text: string): SettingsFile => {
-    const filled = text.replace(/\{env:([^}]{1,200})\}/g, (_, name) => env[name] ?? '');
-    return { file, hasBom: false, ...readJson(Buffer.from(filled), file, JSONC) };
-  };
-  const read = (file: string): SettingsFile => parse(file, disk.read(file)?.toString() ?? '');
-  const pair = (folder: string): string[] => [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')];
-  const project = projectConfigOff(place) ? [] : upFrom(folder, top);
-  const files = [
-    join(userFolder(place), 'config.json'),
-    ...pair(userFolder(place)),
-    ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
-    ...[...project.toReversed(), ...laterFolders(place, project)].flatMap(pair),
+/** Every place that a start in `place.cwd` reads, or that its user might think it does. Later ones win. */
+export function spotsOf(place: Place): Spot[] {
+  const { cwd, checkout, root = checkout, env, home, platform, disk } = place;
+  const files = (folder: string, scope: Scope, skipped?: Skipped): Spot[] =>
+    ['opencode.json', 'opencode.jsonc'].map((name) => ({ path: join(folder, name), scope, kind: 'file', skipped }));
+  const whole = (path: string, scope: Scope, skipped?: Skipped): Spot[] => [
+    ...files(path, scope, skipped),
+    { path, scope, kind: 'folder', skipped },
   ];
+  const off: Skipped | undefined = projectConfigOff(place)
+    ? { cause: 'overruled', why: `${PROJECT_OFF} is set. Unset it` }
+    : undefined;
+  const project = upFrom(cwd, checkout);
+  const [homeFolder, given] = [
+    join(home, '.opencode'),
+    env.OPENCODE_CONFIG_DIR && resolve(cwd, env.OPENCODE_CONFIG_DIR),
+  ];
+  const ofProject = project.map((folder) => join(folder, '.opencode')).filter((folder) => folder !== homeFolder);
+  const inWorktree: Skipped = {
+    cause: 'unread',
+    why: "OpenCode does not read the main checkout's files in a worktree. Apply the rules with --global, or install the hook with --hooks --global",
+  };
+  const ofMain =
+    root && checkout && root !== checkout
+      ? [...files(root, 'shared', inWorktree), ...files(join(root, '.opencode'), 'shared', inWorktree)].filter(
+          ({ path }) => dirname(path) !== given && !disk.stat(join(checkout, path.slice(root.length))),
+        )
+      : [];
+  const misnamed: Skipped = {
+    cause: 'unread',
+    why: 'OpenCode reads no file of that name. Move its keys to opencode.json',
+  };
   return [
-    ...files.map(read),
-    parse('OPENCODE_CONFIG_CONTENT', env.OPENCODE_CONFIG_CONTENT ?? ''),
-    ...pair(MANAGED[platform] ?? '/etc/opencode').map(read),
-    parse('OPENCODE_PERMISSION', env.OPENCODE_PERMISSION ? `{"permission":${env.OPENCODE_PERMISSION}}` : ''),
+    ...ofMain,
+    ...[
+      'opencode.local.json',
+      '.opencode/opencode.local.json',
+      '.opencode/config.json',
+      '.opencode/settings.json',
+      '.opencode.json',
+    ].map((name): Spot => ({ path: join(checkout ?? cwd, name), scope: 'shared', kind: 'file', skipped: misnamed })),
+    { path: join(userFolder(place), 'config.json'), scope: 'user', kind: 'file' },
+    ...files(userFolder(place), 'user'),
+    ...(env.OPENCODE_CONFIG
+      ? [{ path: resolve(cwd, env.OPENCODE_CONFIG), scope: 'environment', kind: 'file' } as const]
+      : []),
+    ...project.toReversed().flatMap((folder) => files(folder, 'shared', off)),
+    { path: userFolder(place), scope: 'user', kind: 'folder' },
+    ...ofProject.flatMap((folder) => whole(folder, 'shared', folder === given ? undefined : off)),
+    ...whole(homeFolder, 'user'),
+    ...(given && given !== homeFolder && !ofProject.includes(given) ? whole(given, 'environment') : []),
+    { path: 'OPENCODE_CONFIG_CONTENT', scope: 'environment', kind: 'variable' },
+    ...files(MANAGED[platform] ?? '/etc/opencode', 'managed'),
+    { path: 'OPENCODE_PERMISSION', scope: 'environment', kind: 'variable' },
   ];
 }
+
+export const withVariables = (text: string, { env }: Place): string =>
+  text.replace(/\{env:([^}]{1,200})\}/g, (_, name) => env[name] ?? '');
+
+function jsonLayer(place: Place, { path: file, scope, kind, skipped }: Spot): Layer[] {
+  const variable = kind === 'variable' && place.env[file];
+  const text = variable && (file === 'OPENCODE_PERMISSION' ? `{"permission":${variable}}` : variable);
+  const bytes = kind === 'file' ? place.disk.read(file) : text && Buffer.from(text);
+  if (!bytes) return [];
+  // A variable may hold a secret, so `{env:X}` stays as written unless the file is no JSON with it.
+  const written = readJson(bytes, file, JSONC);
+  const document = written.problem ? readJson(Buffer.from(withVariables(String(bytes), place)), file, JSONC) : written;
+  return [{ file, scope, skipped, hasBom: false, ...document }];
+}
+
+function checked(layer: Layer, place: Place): Layer {
+  const { value, skipped, lineOf } = layer;
+  if (skipped) return { ...layer, problem: undefined };
+  const mistake = configMistake(value, (text) => withVariables(text, place));
+  const problem = layer.problem ?? (mistake && { ...mistake, line: lineOf(mistake.path) });
+  if (!problem) return layer;
+  const why = `of a mistake: ${problem.cause}, so ${NO_START}. ${sentence(problem.fix).slice(0, -1)}`;
+  return { ...layer, problem, skipped: { cause: 'invalid', why, line: problem.line } };
+}
+
+/** The files and variables that exist. An agent in Markdown is given as the config that would say the same. */
+export const layersOf = (place: Place, spots: Spot[]): Layer[] =>
+  spots
+    .flatMap((spot) => (spot.kind === 'folder' ? markdownAgents(place, spot) : jsonLayer(place, spot)))
+    .map((layer) => checked(layer, place));
 
 export const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 

@@ -1,26 +1,28 @@
 import type { WrittenCli } from '../cli.ts';
-import { audit, faults } from './checks.ts';
 import { CONFIG } from './config.ts';
+import { decide } from './decide.ts';
+import { faults } from './faults.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
-import { translate } from './translate.ts';
+import { type OpenCodeConfig, read } from './read.ts';
+import { traps } from './traps.ts';
+import { targetAt, userConfig, write } from './write.ts';
 
-export const cli: WrittenCli = {
+export const cli: WrittenCli<OpenCodeConfig> = {
   name: 'opencode',
   title: 'OpenCode',
   provedAgainst: ['1.19.5'],
   noScriptGrants: "OpenCode's edit rules do not bind commands, so any redirect can rewrite the script",
-  targets: [
-    {
-      file: CONFIG,
-      format: 'jsonc',
-      keys: ['$schema', 'permission', 'agent.plan.permission', 'agent.explore.permission'],
-    },
-  ],
+  targets: [targetAt(CONFIG)],
+  userTargets: (place) => [targetAt(userConfig(place))],
+  projectNames: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+  reaches: { subfolders: true, worktrees: false },
   hook,
-  translate,
+  read,
+  decide,
+  write,
+  traps,
   faults,
-  audit,
   launch,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

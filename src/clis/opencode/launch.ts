@@ -8,10 +8,16 @@ import type { Effect, Rule } from '../../model/rule.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { viewForRun } from '../path-reach.ts';
 import { hasOption, inMode, withOptions } from '../run-options.ts';
-import { layersOf, merge, objectOf } from './config.ts';
+import { READ_ONLY_AGENTS } from './agents.ts';
+import { theirRules } from './clash.ts';
+import { merge, objectOf } from './config.ts';
 import { keyOf } from './keys.ts';
-import { forTool, permissionOf, type TheirRule, theirRules } from './their-rules.ts';
-import { GETS_PAST, place, READ_ONLY_AGENTS, wishesOf } from './translate.ts';
+import { read } from './read.ts';
+import type { Line } from './rules.ts';
+import { writeTo } from './write.ts';
+
+const GETS_PAST =
+  'OpenCode matches text: without the hook, `env git push`, `FOO=1 git push` and quoted words get past a command rule, and path rules do not bind commands or its grep tool.';
 
 /** OpenCode runs almost everything unprompted, so a mode is built from rules. */
 interface Setting {
@@ -21,6 +27,8 @@ interface Setting {
   /** `--auto`, which answers every ask with yes, the user's too. */
   auto?: boolean;
 }
+
+const VARIABLE = 'OPENCODE_PERMISSION';
 
 const PROMPTING: Setting = { otherwise: { bash: 'ask', edit: 'ask', webfetch: 'ask' } };
 const OPEN: Setting = { otherwise: { read: 'allow', external_directory: 'allow' } };
@@ -36,7 +44,7 @@ const MODES: Partial<Record<RunMode, Setting>> = {
 };
 
 /** A catch-all, and then the user's rules again, so that it decides only what they leave open. */
-function fallback(effect: Effect, own: TheirRule[]): JsonObject {
+function fallback(effect: Effect, own: Line[]): JsonObject {
   const rules = new Map<string, Effect>([['*', effect]]);
   for (const rule of own) {
     // JavaScript would move a key of digits to the front.
@@ -62,35 +70,37 @@ const redirectAsks = (rules: Rule[]): Rule[] =>
   );
 
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
-  const { cwd, checkout, home } = snapshot;
+  const { checkout } = snapshot;
   const { policy } = request;
   const { otherwise = {}, agent, auto } = inMode(request, 'OpenCode', MODES) ?? {};
-  const layers = layersOf(snapshot, cwd, checkout);
+  const existing = read(snapshot);
+  const { layers } = existing;
   for (const { file, problem } of layers) if (problem) throw refusalAt(file, problem);
-  const theirs = theirRules(layers, home, 'OPENCODE_PERMISSION', []);
+  const theirs = theirRules(existing, VARIABLE, []);
   const rules = [...policy.rules, ...(otherwise.bash ? redirectAsks(policy.rules) : [])];
   const view = viewForRun(checkout, snapshot);
-  const placed = place(wishesOf({ ...policy, rules }, view), theirs, true);
+  const written = writeTo({ file: VARIABLE, holder: 'run', theirs }, { ...policy, rules }, view);
+  const entries = [...written.outcomes.flatMap((outcome) => outcome.entries), ...written.settings];
 
   const config: JsonObject = agent ? { default_agent: agent } : {};
   for (const [tool, effect] of Object.entries(otherwise)) {
-    put(config, ['permission', keyOf(tool, 'mode', true)], fallback(effect, forTool(theirs.own, tool)));
+    put(config, ['permission', keyOf(tool, 'mode', 'run')], fallback(effect, theirs(tool).own));
   }
   for (const name of otherwise.edit || agent ? READ_ONLY_AGENTS : []) {
-    put(config, ['agent', name, 'permission', keyOf('edit', 'mode', true)], 'deny');
+    put(config, ['agent', name, 'permission', keyOf('edit', 'mode', 'run')], 'deny');
   }
-  for (const { path, value } of placed.entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)))
-    put(config, path, value);
+  for (const { path, value } of entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))) put(config, path, value);
 
   const given = (name: string): Json | undefined => layers.find(({ file }) => file === name)?.value;
   const { permission, ...rest } = config;
-  if (theirs.own.some(({ key }) => valueAt(permission, [key]) !== undefined)) {
+  if (existing.top.some(({ key }) => key.includes('?') && valueAt(permission, [key]) !== undefined)) {
     throw new Refusal("OpenCode's config already holds the rules of another run.", 'Start it from outside that run.');
   }
   const env: Launch['env'] = {};
+  const before = valueAt(given(VARIABLE), ['permission']);
   if (permission)
-    env.OPENCODE_PERMISSION = JSON.stringify({
-      ...permissionOf(given('OPENCODE_PERMISSION')),
+    env[VARIABLE] = JSON.stringify({
+      ...(typeof before === 'string' ? { '*': before } : objectOf(before)),
       ...objectOf(permission),
     });
   if (Object.keys(rest).length > 0)
@@ -109,7 +119,8 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     env,
     files: {},
     notEnforced: [
-      ...placed.notEnforced,
+      ...written.outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
+      ...written.skipped,
       ...skipped.map((rule) => notEnforced(rule, '--auto answers every ask with yes')),
     ],
     notes: [

@@ -1,5 +1,6 @@
 import type { Rule } from '../../model/rule.ts';
 import { type Glob, globOf, reachOf, respell, type View } from '../path-reach.ts';
+import { deadCommand } from './meaning.ts';
 
 /** In OpenCode's patterns `*` is any text, slashes included, and `?` is one character. Nothing escapes them. */
 export interface Patterns {
@@ -7,9 +8,12 @@ export interface Patterns {
   patterns: string[];
 }
 
-export const WIDER = 'its patterns would allow more than the rule says';
+const WIDER = 'its patterns would allow more than the rule says';
 /** Past this, a set such as `[a-z]` is written as `?`. */
 const MOST_SPELLINGS = 100;
+
+/** Where agent CLIs keep their own worktrees, such as `.claude/worktrees/NAME/`. */
+const WORKTREES = '.*/worktrees/*/';
 
 /** OpenCode would put the home folder, a variable or a file's text in place of these. */
 const blur = (pattern: string): string =>
@@ -48,7 +52,9 @@ function spellings(glob: Glob): string[] {
 /** Paths are matched relative to the top of the checkout, so one outside it starts with `../`. */
 function guardedPaths(rule: Rule, view: View): string[] {
   const { inside, outside } = reachOf(rule, view);
-  const patterns = inside.flatMap(spellings);
+  const isCopied = (rule.anchor ?? 'root') === 'root';
+  const copies = isCopied ? inside.filter(([first = '**']) => first !== '**') : [];
+  const patterns = [...inside.flatMap(spellings), ...copies.flatMap(spellings).map((text) => `${WORKTREES}${text}`)];
   const isCovered = (glob: Glob): boolean => glob[0] === '**' && inside.some((other) => other.join() === glob.join());
   return [
     ...patterns,
@@ -87,6 +93,8 @@ export function patternsOf(rule: Rule, view: View): Patterns | string {
   if (tool === 'mcp') return mcp(rule);
   const name = { shell: 'bash', edit: 'edit', read: 'read', fetch: 'webfetch' }[tool];
   if (pattern === '') return { tool: name, patterns: ['*'] };
+  const dead = tool === 'shell' && effect !== 'allow' ? deadCommand(pattern) : undefined;
+  if (dead && !dead.meant) return dead.why;
   const paths = (): string[] | undefined => (effect === 'allow' ? allowedPaths(rule) : guardedPaths(rule, view));
   const found = tool === 'shell' ? [pattern] : tool === 'fetch' ? urls(rule) : paths();
   if (!found || (effect === 'allow' && found.some((text) => text.includes('?') || blur(text) !== text))) return WIDER;

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { load } from 'js-yaml';
+import type { KeyPath } from '../../documents/json-read.ts';
+import { isObject } from '../../documents/json-value.ts';
+import type { Skipped } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Disk, Place } from '../../model/place.ts';
+import type { Layer } from '../layer.ts';
+import type { Spot } from './config.ts';
+
+/** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */
+export const READ_ONLY_AGENTS = ['plan', 'explore'];
+
+/** From `folder`, with forward slashes. OpenCode follows links, so a folder is entered only once. */
+function markdownIn(disk: Disk, folder: string, isDeep: boolean, seen = new Set<string | undefined>()): string[] {
+  const entries = disk.list(folder);
+  if (entries.length === 0 || seen.has(disk.realpath(folder)) || seen.size > 1000) return [];
+  seen.add(disk.realpath(folder));
+  return entries.flatMap(({ name, kind }) => {
+    if (kind !== 'folder' && name.endsWith('.md')) return name;
+    return isDeep && kind !== 'file'
+      ? markdownIn(disk, join(folder, name), true, seen).map((rest) => `${name}/${rest}`)
+      : [];
+  });
+}
+
+function parsed(text: string): Json | undefined {
+  try {
+    return load(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** OpenCode puts up with a value that has a colon in it, as in `description: Use when: reviewing`. */
+const withQuotedValues = (matter: string): string =>
+  matter.replace(/^(\w+):[ \t]*([^\s"'>|][^\r\n]*)/gm, (line, key, value) =>
+    value.includes(':') ? `${key}: ${JSON.stringify(value)}` : line,
+  );
+
+/** Each key is sought after the one above it. */
+const lineIn = (lines: string[], path: KeyPath): number =>
+  path.reduce<number>((from, key) => {
+    const starts = (line: string, index: number): boolean =>
+      index >= from && ['', '"', "'"].some((quote) => line.trimStart().startsWith(`${quote}${key}${quote}:`));
+    return Math.max(from, lines.findIndex(starts));
+  }, 0) + 1;
+
+const UNPARSED: Skipped = {
+  cause: 'invalid',
+  why: 'its front matter is not valid YAML, so OpenCode skips this agent. Correct it, and put each pattern in quotes',
+  line: 1,
+};
+
+/** The agents in a config folder whose front matter has rules. */
+export function markdownAgents({ disk }: Place, { path, scope, skipped }: Spot): Layer[] {
+  return ['agent', 'agents', 'mode', 'modes'].flatMap((folder) =>
+    markdownIn(disk, join(path, folder), folder.startsWith('agent')).flatMap((name): Layer[] => {
+      const file = join(path, folder, name);
+      const text = new TextDecoder().decode(disk.read(file));
+      const [before, matter = ''] = text.split(/^---(?:yaml)?[ \t]*\r?$/m, 2);
+      if (before !== '' || !/permission|tools|disable/.test(matter)) return [];
+      const lineOf = (keys: KeyPath): number => lineIn(text.split('\n'), keys.slice(2));
+      const layer = { file, scope, skipped, hasBom: false, lineOf };
+      const front = parsed(matter) ?? parsed(withQuotedValues(matter));
+      if (!isObject(front))
+        return /^(?:permission|tools):/m.test(matter) ? [{ ...layer, value: {}, skipped: skipped ?? UNPARSED }] : [];
+      const known = Object.entries(front).filter(([key]) => /^(?:permissions?|tools|disable)$/.test(key));
+      const agent = typeof front.name === 'string' ? front.name : name.slice(0, -'.md'.length);
+      return known.length > 0 ? [{ ...layer, value: { agent: { [agent]: Object.fromEntries(known) } } }] : [];
+    }),
+  );
+}

@@ -1,0 +1,81 @@
+import type { Wanted } from '../../model/outcome.ts';
+import type { Effect } from '../../model/rule.ts';
+import { covers } from '../../text/wildcard-sets.ts';
+import { READ_ONLY_AGENTS } from './agents.ts';
+import { beatenBy, type Ours, type Theirs, toRestate } from './clash.ts';
+import { BUILT_IN, type Holder, keyOf, TIERS } from './keys.ts';
+import type { Patterns } from './patterns.ts';
+import type { PermissionRule } from './rules.ts';
+
+/** Where our rules go, and the rules that they meet there. */
+export interface Destination {
+  file: string;
+  holder: Holder;
+  theirs(tool: string): Theirs;
+}
+
+type Label = Pick<Wanted, 'rule' | 'reason'>;
+
+/** Each pattern as `theirRules` compares it. An MCP tool's key is a little wider than its name. */
+export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, holder: Holder): Ours[] =>
+  BUILT_IN.includes(tool)
+    ? patterns.map((pattern) => ({ pattern, effect }))
+    : [{ pattern: keyOf(tool, effect, holder).replace(/ \*$/, ''), effect }];
+
+function membersFor(tool: string, { pattern, effect }: Ours, label: Label, { file, holder }: Destination): Wanted[] {
+  const member = (path: string[], value: Effect): Wanted => ({
+    file,
+    kind: 'member',
+    path,
+    value,
+    rank: TIERS.indexOf(value),
+    ...label,
+  });
+  const entry = member(['permission', keyOf(tool, effect, holder), pattern], effect);
+  if (tool !== 'edit' || effect === 'deny') return [entry];
+  const locks = READ_ONLY_AGENTS.map((agent) =>
+    member(['agent', agent, 'permission', keyOf(tool, 'deny', holder), pattern], 'deny'),
+  );
+  return [entry, ...locks.map((lock) => ({ ...lock, rule: undefined, reason: 'keeps this agent read-only' }))];
+}
+
+/** The entries that keep a rule of the user's in force behind one of ours. */
+export function restatement(tool: string, rule: PermissionRule, destination: Destination): Wanted[] {
+  const label = { reason: `your own ${rule.effect}, said again so that ours cannot weaken it` };
+  return BUILT_IN.includes(tool)
+    ? membersFor(tool, rule, label, destination)
+    : membersFor(rule.pattern, { ...rule, pattern: '*' }, label, destination);
+}
+
+export const whereIs = ({ agent, file }: PermissionRule): string =>
+  agent === undefined ? file : `the agent "${agent}" (${file})`;
+
+/** All the entries of a rule, or none and the reason. With both, something later beats it in part. */
+export function entriesOf(
+  found: Patterns | string,
+  effect: Effect,
+  label: Label,
+  destination: Destination,
+): { entries: Wanted[]; why?: string } {
+  if (typeof found === 'string') return { entries: [], why: found };
+  const { tool, patterns } = found;
+  const { own, later } = destination.theirs(tool);
+  const entries: Wanted[] = [];
+  let rival: PermissionRule | undefined;
+  for (const [index, line] of linesOf(found, effect, destination.holder).entries()) {
+    const restated = toRestate(line, own);
+    const [blocker, kept] = 'blocker' in restated ? [restated.blocker, []] : [undefined, restated];
+    // An ask for what the user denies is met by a deny. A restated MCP ask would be wider than theirs.
+    const raised = effect === 'ask' && blocker && covers(blocker.pattern, line.pattern);
+    const obstacle = raised
+      ? undefined
+      : (blocker ?? kept.find((rule) => rule.effect === 'ask' && !BUILT_IN.includes(tool)));
+    if (obstacle) return { entries: [], why: `it would weaken a stricter rule in ${whereIs(obstacle)}` };
+    entries.push(
+      ...membersFor(tool, { pattern: patterns[index] ?? '', effect: raised ? 'deny' : effect }, label, destination),
+      ...kept.flatMap((rule) => restatement(tool, rule, destination)),
+    );
+    rival ??= beatenBy(line, later);
+  }
+  return { entries, why: rival && `a looser rule in ${whereIs(rival)} comes later, and wins where both match` };
+}

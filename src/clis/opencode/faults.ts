@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { valueAt } from '../../documents/json-value.ts';
+import { locate } from '../../engine/places.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { EFFECTS } from '../../model/rule.ts';
+import { type Layer, membersOf } from '../layer.ts';
+import { CONFIG, NO_START, PROJECT_OFF, projectConfigOff } from './config.ts';
+import { BUILT_IN, keyOf } from './keys.ts';
+import { destinationOf } from './write.ts';
+
+const invalid = ({ file, problem }: Layer): Finding[] =>
+  problem
+    ? [
+        {
+          code: 'file-invalid',
+          name: basename(file),
+          detail: `${problem.cause}, so ${NO_START}.`,
+          remedy: problem.fix,
+          file,
+          line: problem.line,
+        },
+      ]
+    : [];
+
+/** Our keys work only in their order. `ranks` has those that the record holds for this file. */
+function misplacedKeys(
+  { file, value, lineOf }: Layer,
+  ranks: Map<string | undefined, number>,
+  { scope }: Snapshot,
+): Finding[] {
+  const ourKeys = BUILT_IN.flatMap((tool) => EFFECTS.map((effect) => keyOf(tool, effect, scope)));
+  let highest = 0;
+  return membersOf(valueAt(value, ['permission'])).flatMap(([key]): Finding[] => {
+    const finding = (detail: string, remedy: string): Finding[] => [
+      {
+        code: 'rule-void',
+        name: key,
+        detail: `the key "${key}" ${detail}.`,
+        remedy,
+        file,
+        line: lineOf(['permission', key]),
+      },
+    ];
+    const rank = ranks.get(key);
+    highest = Math.max(highest, rank ?? 0);
+    if (rank === undefined) {
+      return ourKeys.includes(key)
+        ? finding(
+            'is not in our record, and ours would merge with it out of order',
+            "Remove it, or give it its tool's plain name.",
+          )
+        : [];
+    }
+    const undo = `git setup-cli opencode --undo${scope === 'global' ? ' --global' : ''}`;
+    return rank < highest
+      ? finding('has moved behind stricter rules of ours, and beats them', `Run \`${undo}\`, then apply again.`)
+      : [];
+  });
+}
+
+export function faults(snapshot: Snapshot): Finding[] {
+  if (snapshot.scope === 'repository' && projectConfigOff(snapshot)) {
+    return [
+      {
+        code: 'rule-void',
+        name: PROJECT_OFF,
+        detail: `${PROJECT_OFF} makes OpenCode skip ${CONFIG}.`,
+        remedy: `Unset ${PROJECT_OFF}.`,
+      },
+    ];
+  }
+  const { config, file } = destinationOf(snapshot);
+  const ranks = new Map(
+    snapshot.record.entries.flatMap((entry) =>
+      entry.file === file && entry.path[0] === 'permission' ? [[entry.path[1], entry.rank ?? 0]] : [],
+    ),
+  );
+  return config.layers
+    .filter(({ skipped }) => skipped?.cause !== 'unread')
+    .flatMap((layer) => [
+      ...invalid(layer),
+      ...misplacedKeys(layer, layer.file === locate(snapshot, file) ? ranks : new Map(), snapshot),
+    ]);
+}

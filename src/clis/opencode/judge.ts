@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type { Place } from '../../model/place.ts';
+import type { Effect } from '../../model/rule.ts';
+import { literalIndex } from '../../text/literal-index.ts';
+import { userFolder } from './config.ts';
+import { BUILT_IN, fits } from './keys.ts';
+import type { Line, PermissionRule } from './rules.ts';
+
+/** The rule that decides a permission for a command, path or address. It may be a built-in one, which has no file. */
+export type Judge = (permission: string, text: string) => Line | PermissionRule;
+
+export const isWritten = (line: Line): line is PermissionRule => 'file' in line;
+
+const line = (key: string, pattern: string, effect: Effect): Line => ({
+  key,
+  pattern: pattern.replaceAll('\\', '/'),
+  effect,
+});
+const ANYTHING = line('*', '*', 'allow');
+
+/** What comes before the user's rules, and what comes after them. */
+function builtInRules(agent: string, place: Place): [Line[], Line[]] {
+  const { env, home } = place;
+  const data = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
+  const skills = [userFolder(place), ...['.opencode', '.claude', '.agents'].map((name) => join(home, name))];
+  const open = (folder: string): Line => line('external_directory', join(folder, '*'), 'allow');
+  const before = [
+    line('external_directory', '*', 'ask'),
+    ...[join(env.TMPDIR ?? env.TEMP ?? '/tmp', 'opencode'), ...skills.map((folder) => join(folder, 'skill*', '*'))].map(
+      open,
+    ),
+    ...[line('read', '*.env', 'ask'), line('read', '*.env.*', 'ask'), line('read', '*.env.example', 'allow')],
+    ...(agent === 'plan' ? [line('edit', '*', 'deny'), line('edit', '.opencode/plans/*.md', 'allow')] : []),
+  ];
+  return [before, [open(join(data, 'tool-output'))]];
+}
+
+/** `rules` are those of the top level and then the agent's, in order. */
+export function judgeOf(rules: Line[], agent: string, place: Place): Judge {
+  const [before, after] = builtInRules(agent, place);
+  const all = [...before, ...rules, ...after];
+  const indexes = new Map<string, (text: string) => Line[]>();
+  const forTool = (permission: string): Line[] => all.filter(({ key }) => fits(key, permission));
+  return (permission, given) => {
+    const text = given.replaceAll('\\', '/');
+    if (!indexes.has(permission) && BUILT_IN.includes(permission)) {
+      indexes.set(
+        permission,
+        literalIndex(forTool(permission), ({ pattern }) => pattern.replace(/ \*$/, '').split(/[*?]/)),
+      );
+    }
+    const candidates = indexes.get(permission)?.(text) ?? forTool(permission);
+    return candidates.findLast(({ pattern }) => fits(pattern, text)) ?? ANYTHING;
+  };
+}

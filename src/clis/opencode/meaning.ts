@@ -1,0 +1,130 @@
+import { isAbsolute } from 'node:path';
+import type { NativeRule } from '../../model/config.ts';
+import type { Place } from '../../model/place.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
+import { within } from '../../text/path.ts';
+import { BUILT_IN, fits, toolOfOurKey } from './keys.ts';
+
+type Meaning = Pick<NativeRule, 'meaning' | 'partial' | 'dead'>;
+type Shape = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };
+
+export const textOf = (key: string, pattern: string): string => `${toolOfOurKey(key) ?? key}: ${pattern}`;
+
+/** Tools that no neutral rule names. */
+const OTHER_TOOLS = [
+  'glob',
+  'grep',
+  'list',
+  'task',
+  'todowrite',
+  'todoread',
+  'question',
+  'websearch',
+  'codesearch',
+  'lsp',
+  'doom_loop',
+  'skill',
+  'plan_enter',
+  'plan_exit',
+  'external_directory',
+];
+
+/** Names that OpenCode never asks under, with the one that it does. */
+const MISNAMED = new Map(
+  Object.entries({
+    write: 'edit',
+    patch: 'edit',
+    apply_patch: 'edit',
+    multiedit: 'edit',
+    shell: 'bash',
+    fetch: 'webfetch',
+    web_fetch: 'webfetch',
+  }),
+);
+
+/** A `*` crosses slashes: `*.env` is any such file at any depth, and `a/*` is all that is in `a`. */
+function pathShape(tool: 'edit' | 'read', pattern: string): Shape {
+  const outside = /^\.\.\/\*(?=[^*])/.exec(pattern);
+  const names = pattern.slice(outside?.[0].length).replaceAll('[', '\\[').replace(/\*+/g, '*').split('/');
+  const glob = names
+    .map((name, index) =>
+      name === '*' ? (index === names.length - 1 ? '**' : '*/**') : name.startsWith('*') ? `**/${name}` : name,
+    )
+    .join('/');
+  if (outside) return { tool, anchor: 'disk', pattern: `**/${glob.replace(/^\//, '')}`, partial: true };
+  return pattern.startsWith('../') ? { tool: 'native', pattern: textOf(tool, pattern) } : { tool, pattern: glob };
+}
+
+function urlShape(pattern: string): Shape {
+  const [, scheme, host, rest] = /^(\*|https?)(?::\/\/|@)((?:\*\.)?[\w.-]+)(.*)$/s.exec(pattern) ?? [];
+  const isWhole = scheme === '*' && rest === '*' && !pattern.startsWith('*@');
+  return { tool: 'fetch', pattern: host ?? '', partial: !isWhole };
+}
+
+/** OpenCode joins a server and a tool with `_`, so only the configured names tell where one ends. */
+function mcpShape(name: string, servers: string[]): Shape | undefined {
+  const server =
+    servers.find((known) => name.startsWith(`${known.replace(/[^\w-]/g, '_')}_`) || name === `${known}*`) ??
+    /^([\w?-]+?)_/.exec(name)?.[1];
+  if (server === undefined) return undefined;
+  const tool = name.slice(server.length + 1);
+  return { tool: 'mcp', pattern: tool === '' || tool === '*' ? server : `${server}__${tool}` };
+}
+
+function shapesOf(key: string, pattern: string, servers: string[]): Shape[] {
+  const isAll = /^\*+$/.test(pattern);
+  const native: Shape = { tool: 'native', pattern: textOf(key, pattern) };
+  const builtIn = BUILT_IN.filter((tool) => fits(key, tool)).map((name): Shape => {
+    if (name === 'external_directory') return { tool: 'native', pattern: textOf(name, pattern) };
+    const tool = name === 'bash' ? 'shell' : name === 'webfetch' ? 'fetch' : (name as 'edit' | 'read');
+    if (isAll) return { tool, pattern: '' };
+    if (tool === 'shell') return { tool, pattern: pattern.replace(/[*?]+/g, '*'), partial: pattern.includes('?') };
+    return tool === 'fetch' ? urlShape(pattern) : pathShape(tool, pattern);
+  });
+  const name = key.replace(/ \*$/, '').replace(/\*+/g, '*');
+  if (name === '*' && isAll) return [...builtIn, { tool: 'mcp', pattern: '' }];
+  if (builtIn.length > 0) return builtIn;
+  return [(isAll && !OTHER_TOOLS.includes(name) && mcpShape(name, servers)) || native];
+}
+
+/** Why a command pattern can never match what it seems to name, and the pattern that would. */
+export function deadCommand(pattern: string): { why: string; meant?: string } | undefined {
+  // `npm run test:*` names scripts, and works.
+  if (/^(?:[\w./-]+|(?:git|gh|docker|kubectl|cargo|go|terraform|pip|npm) [\w-]+|.* -[\w-]+):\*$/.test(pattern)) {
+    return { why: 'OpenCode takes the colon for part of the command', meant: pattern.replace(/:\*$/, ' *') };
+  }
+  if (/^(?:cd|pushd|popd|export|unset|declare)(?: |$)/.test(pattern))
+    return { why: 'OpenCode matches no rule against this shell command' };
+  return /^[^*"'(`]+\*?[^*"'(`]*(?:\||&&|;)[^"'(`]*$/.test(pattern) && !pattern.includes('\\')
+    ? { why: 'OpenCode matches each command of a line by itself' }
+    : undefined;
+}
+
+function deadPath(pattern: string, { checkout, home }: Place): { why: string; meant?: string } | undefined {
+  const why = 'OpenCode matches a path from the top of the checkout';
+  if (pattern.startsWith('./')) return { why: `${why}, with no "./"`, meant: pattern.slice(2) };
+  if (/[^/]\/$/.test(pattern) && !isAbsolute(pattern)) return { why: 'no path ends in a slash', meant: `${pattern}*` };
+  if (!isAbsolute(pattern)) return undefined;
+  const inside = checkout && within(checkout, pattern);
+  return { why: `${why}, never an absolute one`, meant: inside || `../*${within(home, pattern) ?? pattern.slice(1)}` };
+}
+
+/** `pattern` has the home folder filled in. */
+export function meaningOf(key: string, pattern: string, effect: Effect, servers: string[], place: Place): Meaning {
+  const rulesOf = (shapes: Shape[]): Rule[] =>
+    shapes.map(({ partial, ...shape }) => ({ effect, ...shape, ...(shape.tool === 'native' && { cli: 'opencode' }) }));
+  const dead = (why: string, tool: string, meant?: string): Meaning => {
+    const shapes = meant === undefined ? [] : shapesOf(tool, meant, servers);
+    // An allow must not be repaired into a wider one.
+    const isClear = meant !== undefined && (effect !== 'allow' || !shapes.some(({ partial }) => partial));
+    return { meaning: [], dead: { why, ...(isClear && { spellings: [textOf(tool, meant)], meant: rulesOf(shapes) }) } };
+  };
+  const lower = key.toLowerCase();
+  const proper = MISNAMED.get(lower) ?? (lower !== key && BUILT_IN.includes(lower) ? lower : undefined);
+  if (proper) return dead(`OpenCode knows this permission only as "${proper}"`, proper, pattern);
+  const found =
+    key === 'bash' ? deadCommand(pattern) : key === 'edit' || key === 'read' ? deadPath(pattern, place) : undefined;
+  if (found) return dead(found.why, key, found.meant);
+  const shapes = shapesOf(key, pattern, servers);
+  return { meaning: rulesOf(shapes), ...(shapes.some(({ partial }) => partial) && { partial: true }) };
+}

@@ -1,0 +1,53 @@
+import type { Config, ReadOptions } from '../../model/config.ts';
+import type { Place } from '../../model/place.ts';
+import { fileOf, type Layer } from '../layer.ts';
+import { lastSet } from '../settings-file.ts';
+import { layersOf, type Spot, spotsOf } from './config.ts';
+import { type Judge, judgeOf } from './judge.ts';
+import { fits } from './keys.ts';
+import { type PermissionRule, type Rules, readRules } from './rules.ts';
+import { liftedPrompts, programsIn, settingsIn } from './settings.ts';
+
+export interface OpenCodeConfig extends Config, Omit<Rules, 'all'> {
+  rules: PermissionRule[];
+  spots: Spot[];
+  layers: Layer[];
+  /** The agent that a run starts with. */
+  agent: string;
+  judge: Judge;
+  /** A tool whose last rule denies everything is not offered to the model at all. */
+  hasNoShell: boolean;
+}
+
+/** `spots` limits what is read. */
+export function read(place: Place, { mode }: ReadOptions = {}, spots = spotsOf(place)): OpenCodeConfig {
+  const layers = layersOf(place, spots);
+  const chosen = lastSet(
+    layers.filter(({ skipped }) => !skipped),
+    'default_agent',
+  );
+  const agent = mode === 'plan' ? mode : String(chosen.value ?? 'build');
+  const { all, top, agents } = readRules(layers, agent, place);
+  const inForce = [...top, ...(agents.get(agent) ?? [])];
+  const judge = judgeOf(inForce, agent, place);
+  const lastForShell = inForce.findLast(({ key }) => fits(key, 'bash'));
+  const programs = spots.filter(({ kind }) => kind === 'folder').flatMap((spot) => programsIn(spot, place));
+  return {
+    cli: 'opencode',
+    place,
+    files: [...layers.map(fileOf), ...programs.map(({ scope, file, skipped }) => ({ scope, file, skipped }))],
+    rules: all,
+    settings: [
+      ...layers.flatMap((layer) => [...settingsIn(layer)]),
+      ...programs,
+      ...liftedPrompts(inForce, judge, place),
+    ],
+    trusted: true,
+    mode: {
+      name: `agent ${agent}`,
+      source: mode === 'plan' ? 'from --mode' : chosen.file ? `from ${chosen.file}` : 'the default',
+    },
+    ...{ top, agents, spots, layers, agent, judge },
+    hasNoShell: lastForShell?.pattern === '*' && lastForShell.effect === 'deny',
+  };
+}

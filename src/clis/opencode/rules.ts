@@ -1,0 +1,148 @@
+import { dirname } from 'node:path';
+import { groupBy } from '../../basics/collections.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import type { NativeRule } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Place } from '../../model/place.ts';
+import type { Effect } from '../../model/rule.ts';
+import { absolute } from '../../text/path.ts';
+import { type Layer, membersOf, sourceIn } from '../layer.ts';
+import { withVariables } from './config.ts';
+import { meaningOf, textOf } from './meaning.ts';
+import { actionsIn, isEffect, ownersIn } from './schema.ts';
+
+/** What OpenCode needs of a rule to match it. */
+export interface Line {
+  /** A pattern for the tool's name. */
+  key: string;
+  /** With the home folder and variables filled in. */
+  pattern: string;
+  effect: Effect;
+}
+
+export interface PermissionRule extends NativeRule, Line {
+  agent?: string;
+  /** From the older `tools`, which comes before `permission`. */
+  isSwitch?: boolean;
+  /** The pattern as written. Absent where the key has one action, and no patterns. */
+  written?: string;
+}
+
+export interface Rules {
+  /** In the order of their files, with those that another has replaced. */
+  all: PermissionRule[];
+  /** Those of the top level that count, in OpenCode's order: the last match wins. */
+  top: PermissionRule[];
+  /** Each agent's, which come after `top`. */
+  agents: Map<string, PermissionRule[]>;
+}
+
+function effectOf(action: Json, { file }: Layer, place: Place): unknown {
+  const [, path] = /^\{file:(.+)\}$/.exec(String(action)) ?? [];
+  return path
+    ? place.disk
+        .read(absolute(path, dirname(file), place.home))
+        ?.toString()
+        .trim()
+    : withVariables(String(action), place);
+}
+
+function rulesIn(layer: Layer, owner: string[], servers: string[], place: Place): PermissionRule[] {
+  const agent = owner[1];
+  const rule = (path: string[], value: Json, key: string, effect: Effect, written?: string): PermissionRule => {
+    const pattern = withVariables(written ?? '*', place)
+      .replace(/^(?:~(?=\/|$)|\$HOME)/, () => place.home)
+      .replaceAll('\\', '/');
+    const isJson = layer.file.includes('.json');
+    return {
+      ...sourceIn(layer, path),
+      ...meaningOf(key, pattern, effect, servers, place),
+      ...{ key, pattern, written, effect, agent, precedence: 0 },
+      text: `${textOf(key, written ?? '*')}${agent === undefined ? '' : ` (agent ${agent})`}`,
+      ...(isJson && { address: { kind: 'member', path, value } }),
+    };
+  };
+  const switches = membersOf(valueAt(layer.value, [...owner, 'tools'])).map(([tool, on]) => ({
+    ...rule([...owner, 'tools', tool], on, tool === 'write' || tool === 'patch' ? 'edit' : tool, on ? 'allow' : 'deny'),
+    isSwitch: true,
+  }));
+  const actions = actionsIn(valueAt(layer.value, [...owner, 'permission'])).flatMap(({ keys, action }) => {
+    const effect = effectOf(action, layer, place);
+    return isEffect(effect) ? rule([...owner, 'permission', ...keys], action, keys[0] ?? '*', effect, keys[1]) : [];
+  });
+  return [...switches, ...actions];
+}
+
+/**
+ * A deep merge: a key or a pattern keeps its first position, and takes its last action. One action replaces a key's
+ * patterns, and the other way round. Plain objects hold them, as those put a key of digits first, as OpenCode's do.
+ */
+function merged(rules: PermissionRule[]): PermissionRule[] {
+  const keys: Record<string, { whole?: PermissionRule; patterns?: Record<string, PermissionRule> }> =
+    Object.create(null);
+  for (const rule of rules) {
+    const { key, written } = rule;
+    const patterns = keys[key]?.patterns ?? Object.create(null);
+    if (written !== undefined) patterns[written] = rule;
+    keys[key] = written === undefined ? { whole: rule } : { patterns };
+  }
+  return Object.values(keys).flatMap(({ whole, patterns = {} }) => whole ?? Object.values(patterns));
+}
+
+/** A rule that another replaces is not in force, unless that one says the same. */
+function rank(written: PermissionRule[], inOrder: PermissionRule[], start: number): void {
+  const counted = new Map(inOrder.map((rule, index) => [rule, start + index]));
+  const byPattern = new Map(inOrder.map((rule) => [`${rule.key}\0${rule.pattern}`, rule]));
+  const byKey = new Map(inOrder.map((rule) => [rule.key, rule]));
+  for (const rule of written) {
+    const heir = counted.has(rule)
+      ? rule
+      : (byPattern.get(`${rule.key}\0${rule.pattern}`) ?? byPattern.get(`${rule.key}\0*`));
+    rule.precedence = (heir && counted.get(heir)) ?? 0;
+    if (heir?.effect === rule.effect) continue;
+    const by = (heir ?? byKey.get(rule.key))?.file;
+    rule.skipped = {
+      cause: 'overruled',
+      why: `"${rule.key}" in ${by} replaces it when OpenCode merges them. Say it again there`,
+    };
+  }
+}
+
+/** `agent` is the one that a run starts with. The others' rules are partial. */
+export function readRules(layers: Layer[], agent: string, place: Place): Rules {
+  const servers = layers
+    .flatMap(({ value }) => membersOf(valueAt(value, ['mcp'])).map(([name]) => name))
+    .sort((a, b) => b.length - a.length);
+  const owned = layers.flatMap((layer) => ownersIn(layer.value).map((owner) => ({ layer, owner })));
+  const isOff = new Map(
+    owned.flatMap(({ layer, owner }) => {
+      const value = layer.skipped ? undefined : valueAt(layer.value, [...owner, 'disable']);
+      return owner[1] === undefined || value === undefined ? [] : [[owner[1], value === true] as const];
+    }),
+  );
+  // The older `mode` is merged into `agent` last.
+  const all = owned
+    .filter(({ owner }) => !isOff.get(owner[1] ?? ''))
+    .sort((a, b) => Number(a.owner[0] === 'mode') - Number(b.owner[0] === 'mode'))
+    .flatMap(({ layer, owner }) => rulesIn(layer, owner, servers, place));
+  const heeded = groupBy(
+    all.filter(({ skipped }) => !skipped),
+    (rule) => rule.agent,
+  );
+  const ofTop = (heeded.get(undefined) ?? []).toSorted(
+    (a, b) => Number(b.isSwitch ?? false) - Number(a.isSwitch ?? false),
+  );
+  const top = merged(ofTop);
+  rank(ofTop, top, 0);
+  const agents = new Map<string, PermissionRule[]>();
+  for (const [name, written] of heeded) {
+    if (name === undefined) continue;
+    agents.set(name, merged(written));
+    rank(written, agents.get(name) ?? [], top.length);
+  }
+  for (const [index, rule] of all.entries()) {
+    if (rule.agent !== undefined && rule.agent !== agent) rule.partial = true;
+    if (rule.skipped) rule.precedence = index;
+  }
+  return { all, top, agents };
+}

@@ -1,0 +1,131 @@
+import { join } from 'node:path';
+import { valueAt } from '../../documents/json-value.ts';
+import { locate } from '../../engine/places.ts';
+import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { EFFECTS, type Rule } from '../../model/rule.ts';
+import { covers } from '../../text/wildcard-sets.ts';
+import { beatenBy, toRestate } from './clash.ts';
+import { linesOf, restatement, whereIs } from './entries.ts';
+import { judgeOf } from './judge.ts';
+import { BUILT_IN, fits, keyOf } from './keys.ts';
+import { patternsOf } from './patterns.ts';
+import type { OpenCodeConfig } from './read.ts';
+import type { Line, PermissionRule } from './rules.ts';
+import { destinationOf } from './write.ts';
+
+const isLooser = (a: Line, b: Line): boolean => EFFECTS.indexOf(a.effect) < EFFECTS.indexOf(b.effect);
+
+const lapse = ({ text, file, line }: PermissionRule, detail: string, remedy: string): Finding => ({
+  code: 'rule-lapses',
+  ...{ name: text, detail, remedy, file, line: line() },
+});
+
+/** Rules that the user has written since our apply, which ours weaken or which beat ours. */
+function clashes(snapshot: Snapshot): Finding[] {
+  const items = snapshot.record.items.filter(({ cli }) => cli === 'opencode');
+  if (items.length === 0) return [];
+  const { config, view, ...destination } = destinationOf(snapshot);
+  const { holder, theirs } = destination;
+  const file = locate(snapshot, destination.file);
+  const written = config.layers.find((layer) => layer.file === file)?.value;
+  const recorded = new Set(snapshot.record.entries.map(({ path }) => path.join('\0')));
+  const clashOf = (rule: Rule, mustHoldNatively: boolean): Finding[] => {
+    const found = patternsOf(rule, view);
+    if (typeof found === 'string') return [];
+    const { tool, patterns } = found;
+    const finding = (detail: string, remedy: string): Finding[] => [
+      { code: 'rule-void', name: ruleWithEffect(rule), detail, remedy, file },
+    ];
+    const isKept = (their: PermissionRule): boolean =>
+      restatement(tool, their, destination).every(({ path, value }) => valueAt(written, path) === value);
+    const { own, later } = theirs(tool);
+    for (const [index, line] of linesOf(found, rule.effect, holder).entries()) {
+      if (!recorded.has(['permission', keyOf(tool, rule.effect, holder), patterns[index]].join('\0'))) continue;
+      const restated = toRestate(line, own);
+      const weakened = 'blocker' in restated ? restated.blocker : restated.find((their) => !isKept(their));
+      if (
+        weakened &&
+        !later.some(({ precedence, agent }) => agent === undefined && precedence === weakened.precedence)
+      ) {
+        return finding(
+          `it weakens "${weakened.pattern}": "${weakened.effect}" in ${whereIs(weakened)}.`,
+          'Apply the item again.',
+        );
+      }
+      const rival = mustHoldNatively ? beatenBy(line, later) : undefined;
+      if (rival && (rule.effect === 'deny' || covers(rival.pattern, line.pattern))) {
+        return finding(
+          `"${rival.pattern}": "${rival.effect}" in ${whereIs(rival)} comes later, and wins.`,
+          'Remove or narrow that rule, or move it ahead of ours.',
+        );
+      }
+    }
+    return [];
+  };
+  return items.flatMap(({ policy, unenforced, noHooks = false }) =>
+    policy.rules.flatMap((rule) => clashOf(rule, noHooks && !unenforced?.includes(ruleKey(rule)))),
+  );
+}
+
+/** A path is matched from the top of the checkout, whole: `.env` misses `api/.env`, and `**` + `/.env` misses `.env`. */
+function narrowPaths({ top, judge, place }: OpenCodeConfig): Finding[] {
+  const { cwd, checkout = cwd, disk } = place;
+  const folders = disk.list(checkout).filter(({ kind, name }) => kind === 'folder' && !/^\.|^node_modules$/.test(name));
+  return top.flatMap((rule) => {
+    const { key, pattern, effect, dead } = rule;
+    if ((key !== 'read' && key !== 'edit') || effect === 'allow' || dead) return [];
+    const misses = (path: string): boolean =>
+      !fits(pattern, path) && isLooser(judge(key, path), rule) && judge(key, pattern) === rule;
+    const add = (more: string): string => `Add ${JSON.stringify(more)}: "${effect}" beside it.`;
+    const [, atTop] = /^\*+\/(.+)/.exec(pattern) ?? [];
+    if (atTop) {
+      const detail =
+        'In OpenCode it needs a folder before the slash, so it misses the copy at the top of the checkout.';
+      return misses(atTop) ? lapse(rule, detail, add(atTop)) : [];
+    }
+    if (!/[*?]/.test(pattern) && disk.stat(join(checkout, pattern))?.kind === 'folder') {
+      return misses(`${pattern}/file`)
+        ? lapse(rule, 'It names the folder, and none of the files in it.', add(`${pattern}/*`))
+        : [];
+    }
+    const hasCopies =
+      /^\.env/.test(pattern) ||
+      (!pattern.includes('/') && folders.some(({ name }) => disk.stat(join(checkout, name, pattern))));
+    return hasCopies && misses(`folder/${pattern}`)
+      ? lapse(rule, 'It covers only the copy at the top of the checkout.', add(`*/${pattern}`))
+      : [];
+  });
+}
+
+/** Another agent's own rules come last, so its `"bash": "allow"` lifts every deny for it. */
+function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig): Finding[] {
+  const denies = top.filter(
+    (rule) => rule.effect === 'deny' && rule.pattern !== '*' && !rule.dead && BUILT_IN.includes(rule.key),
+  );
+  return [...agents].flatMap(([agent, own]) => {
+    if (agent === first || denies.length === 0) return [];
+    const judgeAgent = judgeOf(own, agent, place);
+    return own.flatMap((rule) => {
+      const isOpen = rule.pattern === '*' && rule.effect === 'allow';
+      const lifted =
+        isOpen &&
+        denies.find(
+          (deny) => judgeAgent(deny.key, deny.pattern) === rule && judge(deny.key, deny.pattern).effect === 'deny',
+        );
+      if (!lifted) return [];
+      return lapse(
+        rule,
+        `An agent's rules come last, so for this one it lifts denies such as ${lifted.text}.`,
+        'Remove it, or say the denies again after it.',
+      );
+    });
+  });
+}
+
+export const traps = (config: OpenCodeConfig, snapshot: Snapshot): Finding[] => [
+  ...clashes(snapshot),
+  ...narrowPaths(config),
+  ...openAgents(config),
+];
