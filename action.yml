@@ -7,10 +7,10 @@ branding:
 inputs:
   base:
     description: The revision to compare with. By default, the branch that the pull request is to be merged into.
-    default: ''
+    default: ""
   doctor:
     description: Whether to run `doctor --strict` too, as if the team policy were applied
-    default: 'true'
+    default: "true"
 
 outputs:
   looser:

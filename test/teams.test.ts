@@ -22,11 +22,22 @@ function runAction(change, env = {}) {
     encoding: 'utf8',
     env: {
       ...repo.env,
-      ...{ GITHUB_ACTION_PATH: resolve('.'), RUNNER_TEMP: repo.base, GITHUB_OUTPUT: output, GITHUB_STEP_SUMMARY: summary },
+      ...{
+        GITHUB_ACTION_PATH: resolve('.'),
+        RUNNER_TEMP: repo.base,
+        GITHUB_OUTPUT: output,
+        GITHUB_STEP_SUMMARY: summary,
+      },
       ...{ GITHUB_BASE_REF: 'main', INPUT_BASE: inputs.base.default, INPUT_DOCTOR: inputs.doctor.default, ...env },
     },
   });
-  const outputs = Object.fromEntries(repo.read(output).trim().split('\n').map((line) => line.split('=')));
+  const outputs = Object.fromEntries(
+    repo
+      .read(output)
+      .trim()
+      .split('\n')
+      .map((line) => line.split('=')),
+  );
   return { status, stdout, outputs, summary: repo.exists(summary) ? repo.read(summary) : '' };
 }
 
@@ -46,13 +57,17 @@ test('the action fails on a dead deny, which is no loosening', () => {
 });
 
 test('the action never passes for want of history', () => {
-  expect(runAction({}, { GITHUB_BASE_REF: 'gone' })).toMatchObject({ status: 1, stdout: expect.stringContaining('fetch-depth') });
+  expect(runAction({}, { GITHUB_BASE_REF: 'gone' })).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('fetch-depth'),
+  });
 });
 
 test("the pre-commit hooks' commands do what they say", () => {
   const hooks = load(readFileSync('.pre-commit-hooks.yaml', 'utf8'));
   const repo = makeRepo({ [TEAM]: STRICT });
-  const run = (name) => repo.run(hooks.find(({ id }) => id === `setup-cli-${name}`).entry.replace('git-setup-cli', '')).status;
+  const run = (name) =>
+    repo.run(hooks.find(({ id }) => id === `setup-cli-${name}`).entry.replace('git-setup-cli', '')).status;
   expect([run('diff'), run('doctor'), run('sync')]).toEqual([0, 1, 0]);
   expect(repo.json(LOCAL).permissions.deny).toContain('Bash(acme purge *)');
   repo.write(TEAM, policy([]));

@@ -41,7 +41,18 @@ jobs:
         with:
           node-version: 22
           cache: npm
+      - uses: mamba-org/setup-micromamba@v2
       # The network namespace and Codex's sandbox both need user namespaces.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # Some tests mount a small disk, or write as root in another user's repository.
       - run: sudo env "PATH=$PATH" .ci/run
+
+  # This also has actionlint check action.yml.
+  action:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: ./

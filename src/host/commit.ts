@@ -1,4 +1,4 @@
-import { rmdirSync } from 'node:fs';
+import { rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { failure, quietly } from '../basics/failure.ts';
@@ -86,6 +86,7 @@ export function commit(plan: Plan, snapshot: Snapshot): void {
     for (const folder of plan.folders.make) {
       attempt(folder, () => makeFolder(folder) && made.unshift(folder));
     }
+    for (const path of plan.staleCaches) attempt(path, () => rmSync(path, { force: true }));
     writeAll(files, done);
     removeFolders(plan);
     writeAll([{ ...record, before: during, after: final }], done);

@@ -16,8 +16,8 @@ const REPOSITORY_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT
  * A repository's own config may name programs. Of those, the commands here would run the file-system monitor, and the
  * transport by which a partial clone fetches a missing object. Unlike `protocol.allow`, no config outranks these.
  */
-const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
-const NO_MONITOR = 'core.fsmonitor=';
+export const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+export const NO_MONITOR = 'core.fsmonitor=';
 
 /** For commands that only read. Each should print something, as simple-git waits 50 ms for one that does not. */
 export async function git(cwd: string, args: string[], otherCheckout = false): Promise<Output> {

@@ -42,7 +42,9 @@ export function readRecord(
 /** One line for each item or entry. Undefined once there is nothing to record. */
 export function recordBytes(record: Ledger): Buffer | undefined {
   if (isEmpty(record)) return undefined;
-  const fields = Object.entries(record).map(([key, value]) => {
+  // The hook stops reading after `scripts`.
+  const { version, items, scripts, ...rest } = record;
+  const fields = Object.entries({ version, items, scripts, ...rest }).map(([key, value]) => {
     const rows = Array.isArray(value) && value.length > 0 && value.map((row) => `    ${JSON.stringify(row)}`);
     return `  "${key}": ${rows ? `[\n${rows.join(',\n')}\n  ]` : JSON.stringify(value)}`;
   });

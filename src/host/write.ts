@@ -1,3 +1,3 @@
 // All that writing needs, behind one import.
-export { commit, isStale } from './commit.ts';
+export { commit, isStale, removeFolders } from './commit.ts';
 export { exclusively, hasLeftovers } from './exclusive.ts';

@@ -18,6 +18,8 @@ export interface PartDecision {
   rule?: NativeRule;
   /** The narrowest allow, in the CLI's spelling, that might lift a prompt. */
   grant?: string;
+  /** It is allowed only inside the CLI's sandbox, which is less than a plain allow. */
+  sandboxed?: boolean;
 }
 
 /** What a CLI does with a call, hooks aside. */

@@ -1,4 +1,5 @@
 import { distinct } from '../basics/collections.ts';
+import { cacheFile, partFile } from '../clis/hook-files.ts';
 import { locate, userFile } from '../engine/places.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
@@ -83,6 +84,11 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
     coverage: parts.flatMap((part) => coverageOf(part, after, snapshot) ?? []),
     changes: changesOf(parts, before, after),
     files,
+    staleCaches: requests.flatMap(({ cli: { name } }) =>
+      files.some((plan) => plan.file === partFile(name, 'judge') && plan.remove.length + plan.dropped.length > 0)
+        ? locate(snapshot, cacheFile(name))
+        : [],
+    ),
     scripts: scripts.map((plan) => (Object.hasOwn(after.scripts, plan.script) ? plan : { ...plan, fresh: [] })),
     notEnforced: distinct([...named.flatMap(({ notEnforced = [] }) => notEnforced), ...missed]),
     withheld: (gains && named.find(({ withheld, implied }) => withheld && !implied)?.withheld) || [],

@@ -6,6 +6,7 @@ import type { NotEnforced } from '../model/policy.ts';
 import type { Ledger } from '../model/record.ts';
 import type { Rule } from '../model/rule.ts';
 import { plural } from '../text/quote.ts';
+import { emptyRecord } from './record.ts';
 
 /** What the user asked of one CLI. */
 export interface Request {
@@ -81,6 +82,8 @@ export interface Plan {
   changes: Change[];
   /** In the order of writing. */
   files: FilePlan[];
+  /** Absolute. The code caches of the hooks that change or go. */
+  staleCaches: string[];
   scripts: ScriptPlan[];
   /** With no `cli`, by any of them. */
   notEnforced: (NotEnforced & { cli?: string })[];
@@ -110,7 +113,7 @@ export const shownFiles = ({ files }: Plan): FilePlan[] =>
 
 /** A newer copy of the user's own rules is no reason to write. */
 export function changesNothing(plan: Plan): boolean {
-  const text = (record: Ledger): string => JSON.stringify({ ...record, own: undefined });
+  const text = (record: Ledger): string => JSON.stringify({ ...emptyRecord(), ...record, own: undefined });
   return changedFiles(plan).length === 0 && text(plan.record.before) === text(plan.record.after);
 }
 

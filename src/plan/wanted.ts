@@ -27,7 +27,7 @@ export interface Translation {
 }
 
 /** Why a CLI is not even asked to hold a rule. */
-function objectionTo(rule: Rule, cli: Cli): string | undefined {
+export function objectionTo(rule: Rule, cli: Cli): string | undefined {
   if ((rule.cli ?? cli.name) !== cli.name) return `only ${rule.cli} has such a rule`;
   return cli.noScriptGrants && scriptsOf([rule]).length > 0 ? cli.noScriptGrants : undefined;
 }
@@ -42,6 +42,7 @@ function formsFor(rule: Rule, cli: Cli, hooked: boolean): Rule[] {
   return rest.length > 1 ? [] : CONSENTING_WORDS.map((word) => ({ ...rule, pattern: `${start} ${word} *` }));
 }
 
+export const UNGUARDED = 'without the hook, any code could run along with the command';
 const UNSPELLED = 'without the hook, only the plainest spellings and the usual names are covered';
 
 /** A policy as a CLI is handed it for a snippet or for one run. */
@@ -84,7 +85,7 @@ const droppedAll = ({ rules, directories, mode }: Policy, why: string): Writing 
 export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): Translation {
   const footing = footingOf(cli, snapshot);
   if (item.id === HOOKS) {
-    const entries = footing.canDeclare ? cli.hook.entries(snapshot, item.policy) : [];
+    const entries = footing.canDeclare ? cli.hook.entries(snapshot) : [];
     return { entries, outcomes: [], notEnforced: [], notes: [], cautions: [] };
   }
   const hindered = hindrances(footing);
@@ -92,7 +93,7 @@ export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): 
   // A hook that only waits for approval is one step from running, and what is written should not change with that step.
   const hooked = !item.noHooks && hindered.every(({ cause }) => cause === 'unapproved');
   const judged = item.policy.rules.map((rule) => {
-    const unguarded = !runs && needsHook(cli, rule) && 'without the hook, any code could run along with the command';
+    const unguarded = !runs && needsHook(cli, rule) && UNGUARDED;
     const why = objectionTo(rule, cli) ?? unguarded;
     return { rule, why, forms: why ? [] : formsFor(rule, cli, hooked) };
   });

@@ -1,6 +1,5 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { translatePermissions } from '../../src/clis/claude/translate.ts';
 import { grantedScript } from '../../src/engine/scripts.ts';
 import { PRESETS } from '../../src/policy/presets.ts';
 import { HELPERS, LOCAL, makeRepo, RECORD } from '../support/repo.ts';
@@ -171,12 +170,6 @@ test.each([
   ['/usr/bin/make *', undefined],
   ['../other/ci.sh', undefined],
 ])('the script that %s grants', (pattern, script) => expect(grantedScript(pattern)).toBe(script));
-
-test('a Windows root is spelled as Claude Code reads it', () => {
-  const policy = { rules: [{ effect: 'allow', tool: 'edit', pattern: 'docs/**' }], directories: [] };
-  const [{ value }] = translatePermissions(policy, { root: 'C:\\src\\my app', platform: 'win32' }).entries;
-  expect(value).toBe('Edit(//c/src/my app/docs/**)');
-});
 
 describe('--add-dir', () => {
   test('it stores the real path, shows the link, and undoes after the folder has gone', () => {

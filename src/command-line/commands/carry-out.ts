@@ -2,6 +2,7 @@ import { whileGitRuns } from '../../host/warm-up.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { changedFiles, changesNothing, refuseUnenforced } from '../../plan/plan.ts';
+import { HOOKS } from '../../policy/item.ts';
 import { canAsk, requireConsent } from '../ui/consent.ts';
 import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
 import { planDocument } from '../ui/plan-json.ts';
@@ -69,10 +70,18 @@ export async function carryOut<P extends Proposal>(
   await orReport(checkStrictly);
   const idle = changesNothing(planned.proposal.plan) && planned.proposal.snippets.length === 0;
   if (options.dryRun) return idle ? finish(false) : finish(false, 'Dry run: nothing was written.');
-  const { commit, exclusively, hasLeftovers, isStale } = await import('../../host/write.ts');
+  const { commit, exclusively, hasLeftovers, isStale, removeFolders } = await import('../../host/write.ts');
+  const { writeHookCaches } = await import('../../hook/write-cache.ts');
+  const cacheHooks = ({ proposal: { plan }, snapshot }: Planned): void =>
+    writeHookCaches(
+      plan.record.after.items.flatMap(({ id, cli }) => (id === HOOKS ? cli : [])),
+      snapshot,
+    );
   if (idle) {
     await orReport(() => job.onIdle?.(planned));
     if (hasLeftovers(planned.snapshot)) await exclusively(planned.snapshot, async () => {});
+    // After an upgrade of Node, the old cache no longer fits.
+    cacheHooks(planned);
     return finish(false);
   }
   const question = changedFiles(planned.proposal.plan).length > 0 ? 'Write this plan?' : 'Record this?';
@@ -85,7 +94,8 @@ export async function carryOut<P extends Proposal>(
       checkStrictly();
     }
     commit(planned.proposal.plan, planned.snapshot);
+    cacheHooks(planned);
   });
-  (await import('../../host/commit.ts')).removeFolders(planned.proposal.plan);
+  removeFolders(planned.proposal.plan);
   return finish(true);
 }

@@ -35,7 +35,7 @@ export function printedRun(plan: RunPlan): string[] {
 
 export function runLines(title: string, plan: RunPlan, cwd: string, paint: Paint): string[] {
   const missed = new Set(plan.notEnforced.map(({ rule }) => rule));
-  const rules = plan.policy.rules.filter((rule) => !missed.has(ruleWithEffect(rule)));
+  const rules = plan.policy.rules.filter((rule) => !rule.standsIn && !missed.has(ruleWithEffect(rule)));
   const lines = [...groupBy(rules, ({ effect }) => effect)].flatMap(([effect, same]) => [
     `  ${effect}`,
     ...rowLines(
