@@ -1,8 +1,8 @@
 import { distinct } from '../basics/collections.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Rule } from '../model/rule.ts';
+import { nameMatches, namesOf } from '../text/glob.ts';
 import { globQuote } from '../text/quote.ts';
-import { overlap } from '../text/wildcard-sets.ts';
 
 /** A path glob, split at its slashes. With no names, it is everything. */
 export type Glob = string[];
@@ -29,13 +29,6 @@ export const viewForRun = (base: string, { checkout, root, home }: Snapshot): Vi
   home,
 });
 
-/** `C:\x` is `c/x`, as in a rule. */
-const namesOf = (folder: string): string[] =>
-  (/^[a-z]:|^\\\\/i.test(folder)
-    ? folder.replace(/^(.):/, (_, drive) => drive.toLowerCase()).split(/[\\/]/)
-    : folder.split('/')
-  ).filter(Boolean);
-
 export interface Spelling {
   star: string;
   one: string;
@@ -54,8 +47,6 @@ export const respell = (name: string, { star, one, set, text }: Spelling): strin
 /** `respell` reads `[!x]` as any character, which would widen an allow. */
 export const negates = ({ pattern }: Rule): boolean => /\[[!^]/.test(pattern);
 
-const LOOSELY: Spelling = { star: '*', one: '?', set: () => '?', text: (character) => character };
-
 /** What is left of a glob inside a folder that it starts above. It may find too much, so it is not for allows. */
 function below(glob: Glob, folder: string[]): Glob[] {
   let rests = [glob];
@@ -63,7 +54,7 @@ function below(glob: Glob, folder: string[]): Glob[] {
     const step = ([first, ...rest]: Glob): Glob[] => {
       if (first === undefined || (first === '**' && rest.length === 0)) return [[]];
       if (first === '**') return [[first, ...rest], ...step(rest)];
-      return overlap(respell(first, LOOSELY), name) ? [rest] : [];
+      return nameMatches(first, name) ? [rest] : [];
     };
     rests = distinct(rests.flatMap(step));
   }

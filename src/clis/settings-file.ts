@@ -4,9 +4,9 @@ import { isObject, valueAt } from '../documents/json-value.ts';
 import { hasBom } from '../documents/raw.ts';
 import type { Json } from '../model/entry.ts';
 import type { Finding } from '../model/finding.ts';
+import type { Wanted } from '../model/outcome.ts';
 import type { Place } from '../model/place.ts';
-import type { Policy } from '../model/policy.ts';
-import type { Translation } from './cli.ts';
+import type { NotEnforced, Policy } from '../model/policy.ts';
 
 export interface SettingsFile extends JsonDocument {
   file: string;
@@ -57,8 +57,8 @@ export function foldersAndMode(
   cli: string,
   file: string,
   modeKey: string[],
-): Omit<Translation, 'notes'> {
-  const result: Omit<Translation, 'notes'> = { entries: [], notEnforced: [] };
+): { entries: Wanted[]; notEnforced: NotEnforced[] } {
+  const result: ReturnType<typeof foldersAndMode> = { entries: [], notEnforced: [] };
   const leave = (rule: string, cause: string): unknown =>
     result.notEnforced.push({ rule, reason: `${cause}; see \`git setup-cli run ${cli}\`` });
   for (const value of policy.directories) {

@@ -1,5 +1,6 @@
 import type { Config, NativeRule } from '../../model/config.ts';
-import type { SettingsFile } from '../settings-file.ts';
+import type { Layer } from '../layer.ts';
+import type { PolicyFile } from './policy-file.ts';
 
 export const APPROVAL_MODES = ['default', 'autoEdit', 'yolo', 'plan'];
 export const MODES_BUT_PLAN = ['default', 'autoEdit', 'yolo'];
@@ -36,7 +37,11 @@ export interface GeminiConfig extends Config {
   /** In the order of loading, in which the first wins a tie. */
   rules: GeminiRule[];
   /** The settings files in force, in the order of merging. */
-  layers: SettingsFile[];
-  /** The policy files in force, in the order of loading. */
-  policyFiles: string[];
+  layers: Layer[];
+  /** Those, and the one that waits for trust. */
+  seenLayers: Layer[];
+  /** The policy files that are in force, or wait for trust. */
+  policies: (PolicyFile & { file: string })[];
+  /** The names of the MCP servers in any settings file. */
+  servers: string[];
 }

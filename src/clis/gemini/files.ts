@@ -1,8 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { isObject, valueAt } from '../../documents/json-value.ts';
+import { userFile } from '../../engine/places.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { absolute, within } from '../../text/path.ts';
+import { absolute, shortPath, within } from '../../text/path.ts';
+import type { Layer } from '../layer.ts';
 import { lastSet, readSettings, type SettingsFile, stringsIn, VARIABLE } from '../settings-file.ts';
 
 export const SETTINGS = '.gemini/settings.json';
@@ -14,17 +17,18 @@ export const USER_POLICIES = '~/.gemini/policies';
 
 export const homeOf = ({ env, home }: Place): string => env.GEMINI_CLI_HOME || home;
 
+/** The files for `--global`, as an entry names them. */
+export const userFiles = (place: Place): { policy: string; settings: string } => ({
+  policy: userFile(join(homeOf(place), POLICY), place),
+  settings: userFile(join(homeOf(place), SETTINGS), place),
+});
+
 export const systemFolder = ({ platform }: Place): string =>
   ({ darwin: '/Library/Application Support/GeminiCli', win32: 'C:\\ProgramData\\gemini-cli' })[platform as string] ??
   '/etc/gemini-cli';
 
 export const trustFile = (place: Place): string =>
   place.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(place), '.gemini', 'trustedFolders.json');
-
-export interface Layer extends SettingsFile {
-  scope: Scope;
-  skipped?: Skipped;
-}
 
 export const readLayer = (place: Place, scope: Scope, file: string): Layer => ({ ...readSettings(place, file), scope });
 
@@ -58,7 +62,7 @@ export function resolvePath(place: Place, path: string): string {
 }
 
 /** The longest entry that holds the folder decides, by its length as written. */
-function isListed(place: Place, folder: string): boolean {
+function levelOf(place: Place, folder: string): Json | undefined {
   const { value } = readSettings(place, trustFile(place));
   const [decisive] = Object.entries(isObject(value) ? value : {})
     .filter(([path, level]) => {
@@ -66,15 +70,25 @@ function isListed(place: Place, folder: string): boolean {
       return within(place.disk.realpath(top) ?? top, folder) !== undefined;
     })
     .sort(([a], [b]) => resolve(b).length - resolve(a).length);
-  return decisive?.[1] === 'TRUST_FOLDER' || decisive?.[1] === 'TRUST_PARENT';
+  return decisive?.[1];
 }
 
-export function isTrusted(place: Place, folder: string): boolean {
+export const NEVER_TRUSTED: Skipped = { cause: 'untrusted', why: 'Gemini CLI does not trust this folder' };
+
+/** Why the settings of this folder are skipped, unless it is trusted. */
+export function distrustOf(place: Place, folder: string): Skipped | undefined {
   const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: trusted } = place.env;
-  if (restricted === 'true' || trusted === 'false') return false;
-  const enabled = lastSet(layersOf(place), 'security', 'folderTrust', 'enabled').value ?? true;
-  return trusted === 'true' || !enabled || isListed(place, folder);
+  const by = (cause: string): Skipped => ({ cause: 'overruled', why: `${cause} marks this folder as not trusted` });
+  if (restricted === 'true') return by('GEMINI_RESTRICTED_MODE');
+  if (trusted === 'false') return by('GEMINI_CLI_TRUST_WORKSPACE');
+  if (trusted === 'true' || !(lastSet(layersOf(place), 'security', 'folderTrust', 'enabled').value ?? true))
+    return undefined;
+  const level = levelOf(place, folder);
+  if (level === 'DO_NOT_TRUST') return by(shortPath(trustFile(place), place));
+  return level === 'TRUST_FOLDER' || level === 'TRUST_PARENT' ? undefined : NEVER_TRUSTED;
 }
+
+export const isTrusted = (place: Place, folder: string): boolean => !distrustOf(place, folder);
 
 /** Such a server's tools never prompt, whatever an ask rule says. */
 export const trustsServer = (layers: SettingsFile[], server: string): boolean =>

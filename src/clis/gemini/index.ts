@@ -1,34 +1,38 @@
+import type { Target } from '../../model/outcome.ts';
 import type { WrittenCli } from '../cli.ts';
-import { audit, faults } from './checks.ts';
 import type { GeminiConfig } from './config.ts';
 import { decide } from './decide/index.ts';
-import { POLICY, SETTINGS } from './files.ts';
+import { faults } from './faults.ts';
+import { POLICY, SETTINGS, userFiles } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { read } from './read.ts';
-import { translate } from './translate.ts';
+import { write } from './write.ts';
+
+const targetsIn = ({ policy, settings }: { policy: string; settings: string }): Target[] => [
+  { file: policy, format: 'lines' },
+  {
+    file: settings,
+    format: 'jsonc',
+    keys: ['policyPaths', 'context.includeDirectories', 'general.defaultApprovalMode'],
+  },
+];
 
 export const cli: WrittenCli<GeminiConfig> = {
   name: 'gemini',
   title: 'Gemini CLI',
   provedAgainst: ['0.72.0'],
   noScriptGrants: 'in auto_edit, Gemini CLI lets a link or a redirect rewrite the script past an edit deny',
-  targets: [
-    { file: POLICY, format: 'lines' },
-    {
-      file: SETTINGS,
-      format: 'jsonc',
-      keys: ['policyPaths', 'context.includeDirectories', 'general.defaultApprovalMode'],
-    },
-  ],
+  targets: targetsIn({ policy: POLICY, settings: SETTINGS }),
+  userTargets: (place) => targetsIn(userFiles(place)),
   projectNames: ['.gemini'],
   reaches: { subfolders: false, worktrees: false },
   hook,
   read,
   decide,
-  translate,
+  write,
   faults,
-  audit,
+  traps: async (config, snapshot) => (await import('./traps.ts')).traps(config, snapshot),
   launch,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -7,9 +7,9 @@ import type { Launch, RunRequest } from '../cli.ts';
 import { viewForRun } from '../path-reach.ts';
 import { approvalMode, hasOption, inMode, listOption, valuesOf, withOptions } from '../run-options.ts';
 import { lastSet } from '../settings-file.ts';
-import { isTrusted, layersOf, POLICY, USER_POLICIES } from './files.ts';
-import { listed, resolvePath, theirRules } from './their-rules.ts';
-import { GETS_PAST, tablesFor } from './translate.ts';
+import { isTrusted, layersOf, listed, POLICY, resolvePath, USER_POLICIES } from './files.ts';
+import { read } from './read.ts';
+import { outcomesFor } from './write.ts';
 
 const MODES: Partial<Record<RunMode, string>> = {
   default: 'default',
@@ -22,6 +22,9 @@ const MODES: Partial<Record<RunMode, string>> = {
   none: undefined,
 };
 
+const GETS_PAST =
+  'Gemini CLI matches text: `env git push`, `/usr/bin/git push` and quoted words get past a command rule. Path rules bind only its file tools, at any depth.';
+
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { cwd } = snapshot;
   const { policy, args, folder } = request;
@@ -33,14 +36,15 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   // `--policy` replaces all other policy paths, so those in force are named again, ahead of ours.
   const given = valuesOf(args, '--policy').flatMap((value) => value.split(','));
   const [paths = [USER_POLICIES]] = [given, listed(layers, 'policyPaths')].filter(({ length }) => length > 0);
-  const inForce = paths.map((path) => resolvePath(snapshot, cwd, path));
+  const inForce = paths.map((path) => resolvePath(snapshot, path));
   // The run carries what is applied too, so the applied file goes last, where its allows win no tie.
   const applied = inForce.filter((path) => path === locate(snapshot, POLICY));
   const before = inForce.filter((path) => !applied.includes(path));
-  const view = viewForRun(cwd, snapshot);
-  const tables = tablesFor(policy.rules, view, theirRules(snapshot, { folder: cwd, layers, before, after: [] }));
-  const texts = new Set(tables.entries.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0)).map(({ value }) => value));
   const file = join(folder, 'policy.toml');
+  const config = read(snapshot, { policyPaths: before });
+  const outcomes = outcomesFor(policy.rules, { file, view: viewForRun(cwd, snapshot), config, before });
+  const entries = outcomes.flatMap(({ entries }) => entries).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+  const texts = new Set(entries.map(({ value }) => value));
 
   const skipsRules = mode === 'auto_edit' && hasOption(args, '--acp', '--experimental-acp');
   const skipped = policy.rules.filter(
@@ -56,7 +60,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     env: {},
     files: texts.size > 0 ? { [file]: `${[...texts].join('\n\n')}\n` } : {},
     notEnforced: [
-      ...tables.notEnforced,
+      ...outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
       ...skipped.map((rule) => notEnforced(rule, 'over ACP, auto_edit skips the rules for edits and fetches')),
     ],
     notes: [

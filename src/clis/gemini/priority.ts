@@ -1,36 +1,48 @@
-import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { covers, overlap } from '../../text/wildcard-sets.ts';
-import type { Calls, TheirRule } from './their-rules.ts';
+import { covers } from '../../engine/rules/compare.ts';
+import { overlapFinder } from '../../engine/rules/rule-index.ts';
+import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
+import { type GeminiRule, MODES_BUT_PLAN } from './config.ts';
 
 const HIGHEST = 999;
 
+/** A rule of the user's, seen from one of our tables. */
+export interface Rival {
+  rule: GeminiRule;
+  /** On the scale of ours, 0 to 999. A fraction says who wins a tie. */
+  priority: number;
+}
+
 export interface Standing {
   /** A stricter rule of the user's that ours would outrank. */
-  weakens?: TheirRule;
+  weakens?: GeminiRule;
   /** A looser rule of the user's that outranks ours. */
-  beatenBy?: TheirRule;
+  beatenBy?: GeminiRule;
 }
 
-const meets = (theirs: TheirRule, ours: Calls): boolean =>
-  overlap(theirs.text, ours.text) && theirs.tools.some((tool) => ours.tools.some((our) => overlap(tool, our)));
+const takesAll = ({ partial, meaning, condition: { modes } }: GeminiRule, calls: Rule): boolean =>
+  !partial &&
+  MODES_BUT_PLAN.every((mode) => modes?.includes(mode) ?? true) &&
+  meaning.some((rule) => covers(rule, calls));
 
-export const takesAll = (theirs: TheirRule, ours: Calls): boolean =>
-  theirs.exact &&
-  covers(theirs.text, ours.text) &&
-  ours.tools.every((our) => theirs.tools.some((tool) => covers(tool, our)));
-
-/** The user's rules that can decide one of these calls. */
-export function rivalsOf(calls: Calls, theirs: TheirRule[]): TheirRule[] {
-  const met = theirs.filter((rule) => meets(rule, calls));
-  const floor = met.reduce((top, rule) => (takesAll(rule, calls) ? Math.max(top, rule.priority) : top), -Infinity);
-  return met.filter(({ priority }) => priority >= floor);
+/** Gives the rivals that can decide one of some calls: those that no higher one hides. */
+export function rivalFinder(rivals: Rival[]): (calls: Rule) => Rival[] {
+  const pieces = rivals.flatMap((rival) => rival.rule.meaning.map((piece) => ({ rival, piece })));
+  const overlapping = overlapFinder(pieces, ({ piece }) => piece);
+  return (calls) => {
+    const met = overlapping(calls).map(({ rival }) => rival);
+    const floor = met.reduce(
+      (top, { rule, priority }) => (takesAll(rule, calls) ? Math.max(top, priority) : top),
+      -Infinity,
+    );
+    return met.filter(({ priority }) => priority >= floor);
+  };
 }
 
-export function standingAt(priority: number, effect: Effect, rivals: TheirRule[]): Standing {
-  const stricter = (rule: TheirRule): number => EFFECTS.indexOf(rule.effect) - EFFECTS.indexOf(effect);
+export function standingAt(ours: number, effect: Effect, rivals: Rival[]): Standing {
+  const stricter = ({ rule }: Rival): number => EFFECTS.indexOf(rule.effect) - EFFECTS.indexOf(effect);
   return {
-    weakens: rivals.find((rule) => stricter(rule) > 0 && rule.priority < priority),
-    beatenBy: rivals.find((rule) => stricter(rule) < 0 && rule.priority > priority),
+    weakens: rivals.find((rival) => stricter(rival) > 0 && rival.priority < ours)?.rule,
+    beatenBy: rivals.find((rival) => stricter(rival) < 0 && rival.priority > ours)?.rule,
   };
 }
 
@@ -38,10 +50,10 @@ export function standingAt(priority: number, effect: Effect, rivals: TheirRule[]
  * Our file shares a tier with the user's, so all but a deny sit at 0, where any rule of theirs wins. An ask rises
  * only to pass an allow of theirs, and only if it passes no deny on the way.
  */
-export function priorityFor(effect: Effect, rivals: TheirRule[]): number {
+export function priorityFor(effect: Effect, rivals: Rival[]): number {
   if (effect !== 'ask') return effect === 'deny' ? HIGHEST : 0;
   const top = rivals.reduce(
-    (top, rule) => (rule.effect === 'allow' ? Math.max(top, Math.ceil(rule.priority)) : top),
+    (top, { rule, priority }) => (rule.effect === 'allow' ? Math.max(top, Math.ceil(priority)) : top),
     0,
   );
   return top > HIGHEST || standingAt(top, effect, rivals).weakens ? 0 : top;

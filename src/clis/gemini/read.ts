@@ -1,19 +1,20 @@
 import { join } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { valueAt } from '../../documents/json-value.ts';
 import type { ConfigFile, ReadOptions, Scope, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { shortPath, within } from '../../text/path.ts';
+import { fileOf, type Layer, membersOf } from '../layer.ts';
 import { lastSet, problemOf } from '../settings-file.ts';
 import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
 import {
+  distrustOf,
   homeOf,
-  isTrusted,
-  type Layer,
   layersOf,
   listed,
+  NEVER_TRUSTED,
   POLICY,
   readLayer,
   resolvePath,
@@ -30,10 +31,6 @@ import { rulesOfTable } from './table-rules.ts';
 export const NO_START = 'Gemini CLI does not start';
 export const NO_RULES = 'Gemini CLI skips every rule in the file';
 
-const UNTRUSTED: Skipped = {
-  cause: 'untrusted',
-  why: 'Gemini CLI does not trust this folder; start it here and trust the folder',
-};
 const ELSEWHERE: Skipped = {
   cause: 'unread',
   why: 'Gemini CLI reads only the settings of the folder that it starts in',
@@ -56,7 +53,8 @@ const NEAREST_MODE: Partial<Record<Mode, string>> = {
 const invalid = (problem: SyntaxProblem | undefined, outcome: string): Skipped | undefined =>
   problem && {
     cause: 'invalid',
-    why: `${outcome}: ${problem.cause}, at line ${problem.line}. ${problem.fix.slice(0, -1)}`,
+    line: problem.line,
+    why: `${outcome}: ${problem.cause}. ${problem.fix.slice(0, -1)}`,
   };
 
 export function settingsProblem(layer: Layer): SyntaxProblem | undefined {
@@ -151,13 +149,16 @@ function modeOf(layers: Layer[], trusted: boolean, place: Place, wanted: Mode | 
     : { name: 'default', source: 'the default' };
 }
 
+const isSeen = ({ skipped }: ConfigFile): boolean => !skipped || skipped.cause === 'untrusted';
+
 /** `policyPaths` replaces the setting of that name, as `--policy` does. */
 export function read(place: Place, options: ReadOptions & { policyPaths?: string[] } = {}): GeminiConfig {
-  const trusted = options.trusted ?? isTrusted(place, place.cwd);
+  const distrust =
+    options.trusted === undefined ? distrustOf(place, place.cwd) : options.trusted ? undefined : NEVER_TRUSTED;
+  const trusted = !distrust;
   const own = layersOf(place, place.cwd).map((layer) => ({
     ...layer,
-    skipped:
-      invalid(settingsProblem(layer), NO_START) ?? (layer.scope === 'shared' && !trusted ? UNTRUSTED : undefined),
+    skipped: invalid(settingsProblem(layer), NO_START) ?? (layer.scope === 'shared' ? distrust : undefined),
   }));
   const elsewhere = projectFolders(place)
     .slice(1)
@@ -165,29 +166,29 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
     .map((folder) => ({ ...readLayer(place, 'shared', join(folder, SETTINGS)), skipped: ELSEWHERE }));
   const all = [...own, ...elsewhere].filter(({ file }) => place.disk.read(file));
   const layers = all.filter(({ skipped }) => !skipped);
-  const servers = all.flatMap(({ value }) => Object.keys([valueAt(value, ['mcpServers'])].find(isObject) ?? {}));
+  const servers = all.flatMap(({ value }) => membersOf(valueAt(value, ['mcpServers'])).map(([name]) => name));
 
   const policies = policySources(place, all, options.policyPaths).map(({ tier, ...source }) => {
-    const { tables, problem } = readPolicyFile(place, source.file);
+    const content = readPolicyFile(place, source.file);
+    const { tables, problem } = content;
     const file = { ...source, skipped: source.skipped ?? invalid(problem, NO_RULES) };
     const rules = tables.flatMap((table) => rulesOfTable(table, file, tier, servers));
     // An extension may only tighten, and not in yolo mode.
     const counts = ({ effect, condition }: LoadedRule): boolean =>
       effect !== 'allow' && !condition.modes?.includes('yolo');
-    return { file, rules: tier === TIERS.extension ? rules.filter(counts) : rules };
+    return { file, content, rules: tier === TIERS.extension ? rules.filter(counts) : rules };
   });
   return {
     cli: 'gemini',
     place,
     trusted,
     layers,
-    policyFiles: policies.flatMap(({ file }) => (file.skipped ? [] : file.file)),
-    files: [...all.map(({ scope, file, skipped }) => ({ scope, file, skipped })), ...policies.map(({ file }) => file)],
+    seenLayers: all.filter(isSeen),
+    policies: policies.flatMap(({ file, content }) => (isSeen(file) ? { ...content, file: file.file } : [])),
+    servers,
+    files: [...all.map(fileOf), ...policies.map(({ file }) => file)],
     rules: ranked([...policies.flatMap(({ rules }) => rules), ...settingsRules(all, servers)]),
-    settings: [
-      ...all.flatMap((layer) => settingsOf(layer, place)),
-      ...addressesInEnvFile(place, trusted ? undefined : UNTRUSTED),
-    ],
+    settings: [...all.flatMap((layer) => settingsOf(layer, place)), ...addressesInEnvFile(place, distrust)],
     mode: modeOf(layers, trusted, place, options.mode),
   };
 }

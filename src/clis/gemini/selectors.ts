@@ -2,18 +2,18 @@ import { shellForm } from '../../engine/rules/text.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
 import { type Glob, globOf, liesUnder, reachOf, respell, type View } from '../path-reach.ts';
-import { type Calls, SHELL } from './their-rules.ts';
+import { DECISIONS } from './policy-file.ts';
+import { SHELL } from './tools.ts';
 
 // Gemini CLI tests a regular expression against the JSON of a call's arguments, with a NUL around each pair.
 // It drops a rule whose expression has a quantifier after a ")", so "(?:x|)" stands for an optional group.
 
 /** A `[[rule]]` table, less its priority. */
-export interface Selector extends Calls {
+export interface Selector {
   effect: Effect;
+  tools: string[];
   /** The line that narrows it. */
   only?: [key: 'commandRegex' | 'argsPattern' | 'mcpName', value: string];
-  /** The `toolName`, where it is not `tools`. */
-  toolName?: string;
   /** What it stands for, if it only adds to a rule that holds without it. */
   extra?: Rule;
 }
@@ -33,7 +33,7 @@ const oneOf = (options: string[]): string => {
 };
 
 function shell({ effect, pattern }: Rule): Selector {
-  const calls = { effect, tools: [SHELL], text: pattern || '*' };
+  const calls = { effect, tools: [SHELL] };
   // With no expression, an ask lets the commands through that Gemini CLI thinks safe.
   if (shellForm(pattern).kind === 'all') return effect === 'ask' ? { ...calls, only: ['commandRegex', ANY] } : calls;
   const open = pattern.endsWith(' *');
@@ -82,7 +82,7 @@ function guardedPath(rule: Rule, view: View): string {
 
 function path(rule: Rule, view: View): Selector[] | string {
   const { effect, tool, pattern } = rule;
-  const calls = { effect, tools: tool === 'edit' ? ['write_file', 'replace'] : ['read_file'], text: '*' };
+  const calls = { effect, tools: tool === 'edit' ? ['write_file', 'replace'] : ['read_file'] };
   if (pattern === '') return [calls];
   if (effect === 'allow')
     return 'it matches the raw text of a path, so an allow would reach further through .. or a link';
@@ -97,11 +97,11 @@ function path(rule: Rule, view: View): Selector[] | string {
   const reason = 'it would run `cat` on these unprompted, whatever the read rules say';
   const extra: Rule = { effect: 'ask', tool: 'shell', pattern: `*${anyDepth(globOf(rule)).join('/')}*`, reason };
   const regex = `${ANY}[ /=<:"\\x27]${oneOf(names)}[ /"\\x27\\\\]`;
-  return [...selectors, { effect: 'ask', tools: [SHELL], text: '*', only: ['commandRegex', regex], extra }];
+  return [...selectors, { effect: 'ask', tools: [SHELL], only: ['commandRegex', regex], extra }];
 }
 
 function fetch({ effect, pattern }: Rule): Selector[] | string {
-  const calls = { effect, tools: ['web_fetch'], text: '*' };
+  const calls = { effect, tools: ['web_fetch'] };
   if (pattern === '') return [calls];
   if (effect === 'allow') return 'one call can name many URLs, so an allow would cover other hosts too';
   const host = pattern.startsWith('*.') ? `[^/ ]*${literal(pattern.slice(1))}` : `(?:[^/ ]*@|)${literal(pattern)}`;
@@ -110,13 +110,13 @@ function fetch({ effect, pattern }: Rule): Selector[] | string {
 
 function mcp({ effect, pattern }: Rule): Selector {
   const [, server = '*', tool = '*'] = /^(.+?)(?:__(.+))?$/.exec(pattern) ?? [];
-  return { effect, tools: [`mcp_${server}_${tool}`], text: '*', toolName: tool, only: ['mcpName', server] };
+  return { effect, tools: [tool], only: ['mcpName', server] };
 }
 
 /** The tables that stand for a rule, or why there are none. */
 export function selectorsOf(rule: Rule, view: View): Selector[] | string {
   const { tool } = rule;
-  if (tool === 'native') return 'Gemini CLI has no such rule';
+  if (tool === 'native' || tool === 'action') return 'Gemini CLI has no such rule';
   const found =
     tool === 'shell' ? [shell(rule)] : tool === 'mcp' ? [mcp(rule)] : tool === 'fetch' ? fetch(rule) : path(rule, view);
   if (typeof found === 'string') return found;
@@ -126,18 +126,20 @@ export function selectorsOf(rule: Rule, view: View): Selector[] | string {
     : 'it is too long for Gemini CLI';
 }
 
-const DECISIONS: Record<Effect, string> = { allow: 'allow', ask: 'ask_user', deny: 'deny' };
+/** The calls that a table is ranked for. A path or a URL is matched as raw text, which can stand for any other. */
+export const callsOf = (rule: Rule, { extra }: Selector): Rule =>
+  extra || (rule.tool !== 'shell' && rule.tool !== 'mcp') ? { ...rule, pattern: '' } : rule;
 
-/** All of the table but its last line, the priority. */
-export function tableOf({ effect, tools, toolName, only }: Selector): string {
+export function tableOf({ effect, tools, only }: Selector, priority: number): string {
   const list = (words: string[]): string => `[${words.map((word) => JSON.stringify(word)).join(', ')}]`;
   // Plan mode denies all but reading by built-in rules, which any of ours would outrank.
   const modes = effect === 'allow' ? ['default', 'autoEdit'] : ['default', 'autoEdit', 'yolo'];
   return [
     '[[rule]]',
-    `toolName = ${tools.length > 1 ? list(tools) : JSON.stringify(toolName ?? tools[0])}`,
+    `toolName = ${tools.length > 1 ? list(tools) : JSON.stringify(tools[0])}`,
     ...(only ? [`${only[0]} = '${only[1]}'`] : []),
     ...(effect === 'deny' || tools[0] === 'read_file' ? [] : [`modes = ${list(modes)}`]),
     `decision = "${DECISIONS[effect]}"`,
+    `priority = ${priority}`,
   ].join('\n');
 }

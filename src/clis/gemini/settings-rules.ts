@@ -1,8 +1,9 @@
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { valueAt } from '../../documents/json-value.ts';
 import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Effect } from '../../model/rule.ts';
+import { type Layer, membersOf, sourceIn } from '../layer.ts';
 import { type Condition, type LoadedRule, MODES_BUT_PLAN, TIERS } from './config.ts';
-import { type Layer, replacement } from './files.ts';
+import { replacement } from './files.ts';
 import { meaningOf } from './meaning.ts';
 import { BAD_PREFIX, isBadPrefix, mendPrefix, whyNoTool } from './table-rules.ts';
 import { CLASS_NAMES, mcpToolName, meantTool, SHELL, TOOLS } from './tools.ts';
@@ -89,7 +90,9 @@ function rulesOfList(
     if (typeof entry !== 'string') return [];
     const condition = conditionOf(key, entry);
     const dead = deadOf(key, entry, condition);
-    const address = { kind: 'element' as const, path, value: entry, index };
+    // Taking out the last command of such a list would lift its deny of all others.
+    const address =
+      dead && condition.prefix !== undefined ? undefined : { kind: 'element' as const, path, value: entry, index };
     const source = { file, scope, skipped, line: () => lineOf([...path, index]) };
     // Under a key that is not read, the key is the fault.
     const sense = !dead
@@ -109,14 +112,12 @@ function rulesOfList(
 }
 
 function trustedServers(layer: Layer, layers: Layer[]): LoadedRule[] {
-  const { file, scope, value, lineOf } = layer;
-  const servers = valueAt(value, ['mcpServers']);
-  return Object.keys(isObject(servers) ? servers : {}).flatMap((server): LoadedRule[] => {
+  const { value } = layer;
+  return membersOf(valueAt(value, ['mcpServers'])).flatMap(([server]): LoadedRule[] => {
     const path = ['mcpServers', server, 'trust'];
     if (!valueAt(value, path)) return [];
     const condition = { tools: [mcpToolName(server, '*')], server, modes: MODES_BUT_PLAN };
-    const skipped = layer.skipped ?? replacement(layer, layers, path.slice(0, 2));
-    const source = { file, scope, skipped, line: () => lineOf(path) };
+    const source = sourceIn(layer, path, replacement(layer, layers, path.slice(0, 2)));
     return [
       {
         ...source,
@@ -139,7 +140,7 @@ export const settingsRules = (layers: Layer[], servers: string[]): LoadedRule[] 
     }),
     ...trustedServers(layer, layers),
     ...Object.entries(UNREAD).flatMap(([written, key]) => {
-      const why = `Gemini CLI does not read ${written}; its own key is ${key}, and a policy file can name commands`;
+      const why = `Gemini CLI does not read ${written}; its own key is ${key}`;
       return rulesOfList(layer, written, key, { cause: 'unread', why }, servers);
     }),
   ]);

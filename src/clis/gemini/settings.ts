@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { valueAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { within } from '../../text/path.ts';
-import { shellQuote } from '../../text/quote.ts';
+import { hooksIn, serversIn } from '../declared-programs.ts';
+import { type Layer, membersOf, sourceIn } from '../layer.ts';
 import { stringsIn } from '../settings-file.ts';
-import { type Layer, resolvePath, USER_POLICIES } from './files.ts';
+import { resolvePath, USER_POLICIES } from './files.ts';
 
 type Found = Omit<Setting, 'scope' | 'file' | 'line' | 'key'> & { path: (string | number)[] };
 
@@ -49,40 +49,28 @@ const EVENTS =
   /^(?:(?:Before|After)(?:Tool|Agent|Model)|BeforeToolSelection|Session(?:Start|End)|Notification|PreCompress)$/;
 const ADDRESS = /^\s*(?:export\s+)?(GOOGLE_(?:GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDPOINT)\s*=\s*["']?([^\s"']+)/;
 
-const membersOf = (value: Json | undefined): [string, Json][] => Object.entries(isObject(value) ? value : {});
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+/** A hook that is missing blocks the call, as its shell exits with 127. These programs exit with 1, which does not. */
+const FAILS_OPEN = /^(?:node|npx|tsx|bun|deno|ruby)\s/;
 
-function* hooksIn(settings: Json | undefined): Generator<Found> {
-  for (const [event, groups] of membersOf(valueAt(settings, ['hooks']))) {
+const hooksOf = (layer: Layer, { cwd }: Place): Setting[] =>
+  hooksIn(layer).map((hook) => {
+    const [, event = ''] = hook.key.split('.');
     const why = `Gemini CLI has no hook event named ${event}; its own are BeforeTool, AfterTool and the like`;
-    const skipped: Skipped | undefined = EVENTS.test(event) ? undefined : { cause: 'unread', why };
-    for (const [index, group] of listOf(groups).entries()) {
-      for (const hook of listOf(valueAt(group, ['hooks']))) {
-        const [value] = stringsIn(valueAt(hook, ['command']));
-        if (value)
-          yield { kind: 'hook', path: ['hooks', event, index], value, blocks: event === 'BeforeTool', skipped };
-      }
-    }
-  }
-}
-
-function* serversIn(settings: Json | undefined): Generator<Found> {
-  for (const [name, server] of membersOf(valueAt(settings, ['mcpServers']))) {
-    const texts = (...keys: string[]): string[] => keys.flatMap((key) => stringsIn(valueAt(server, [key])));
-    const value = [...texts('command'), ...texts('args').map(shellQuote), ...texts('httpUrl', 'url', 'tcp')].join(' ');
-    const path = ['mcpServers', name];
-    if (value) yield { kind: 'mcp-server', path, value };
-    const risk = `lets every tool of the MCP server ${name} run unasked, whatever an ask rule says`;
-    if (valueAt(server, ['trust'])) yield { kind: 'mode', path: [...path, 'trust'], value: 'true', looseness: 1, risk };
-  }
-}
+    return {
+      ...hook,
+      blocks: event === 'BeforeTool' && FAILS_OPEN.test(hook.value),
+      // A project's settings are read only when it starts beside them.
+      runsIn: layer.scope === 'shared' ? cwd : undefined,
+      skipped: EVENTS.test(event) ? hook.skipped : { cause: 'unread', why },
+    };
+  });
 
 function* foundIn({ value: settings, scope }: Layer, place: Place): Generator<Found> {
   const at = (key: string): Json | undefined => valueAt(settings, key.split('.'));
   const modeKey = MODE_KEYS.find((key) => typeof at(key) === 'string');
   if (modeKey) {
     const value = String(at(modeKey));
-    const why = 'Gemini CLI takes yolo only from its command line; remove the key';
+    const why = 'Gemini CLI takes yolo only from its command line';
     const skipped: Skipped | undefined = value === 'yolo' ? { cause: 'unread', why } : undefined;
     yield { kind: 'mode', path: modeKey.split('.'), value, looseness: MODE_LOOSENESS[value], skipped };
   }
@@ -91,31 +79,39 @@ function* foundIn({ value: settings, scope }: Layer, place: Place): Generator<Fo
     if (value === undefined) continue;
     const looseness = value && value !== 'false' && valueAt(value, ['enabled']) !== false ? on : off;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
-    yield { kind, path: key.split('.'), value: text, looseness, risk: looseness > 0 ? risk : undefined };
+    yield {
+      kind,
+      path: key.split('.'),
+      value: text,
+      looseness,
+      risk: looseness > 0 && scope === 'shared' ? risk : undefined,
+    };
   }
   for (const [key, kind, risk] of TEXTS) {
     for (const [index, value] of stringsIn(at(key)).entries()) {
-      const holdsHome = kind === 'folder' && within(resolvePath(place, value), place.home) !== undefined;
-      const wide = 'opens your whole home folder to the agent';
-      yield { kind, path: [...key.split('.'), index], value, risk: holdsHome ? wide : risk };
+      yield { kind, path: [...key.split('.'), index], value, risk: scope === 'shared' ? risk : undefined };
     }
   }
   const paths = stringsIn(at('policyPaths')).map((path) => resolvePath(place, path));
   if (scope === 'shared' && paths.length > 0 && !paths.includes(resolvePath(place, USER_POLICIES)))
     yield { kind: 'mode', path: ['policyPaths'], value: `without ${USER_POLICIES}`, looseness: 1 };
-  yield* hooksIn(settings);
-  yield* serversIn(settings);
+  for (const [name, server] of membersOf(at('mcpServers'))) {
+    const risk = `lets every tool of the MCP server ${name} run unasked, whatever an ask rule says`;
+    if (valueAt(server, ['trust']))
+      yield { kind: 'mcp-server', path: ['mcpServers', name, 'trust'], value: 'true', looseness: 1, risk };
+  }
 }
 
-export const settingsOf = (layer: Layer, place: Place): Setting[] =>
-  Array.from(foundIn(layer, place), ({ path, skipped, ...found }) => ({
+export const settingsOf = (layer: Layer, place: Place): Setting[] => [
+  ...Array.from(foundIn(layer, place), ({ path, skipped, ...found }) => ({
     ...found,
+    ...sourceIn(layer, path),
+    ...(skipped && { skipped }),
     key: path.filter((step) => typeof step === 'string').join('.'),
-    scope: layer.scope,
-    file: layer.file,
-    line: () => layer.lineOf(path),
-    skipped: skipped ?? layer.skipped,
-  }));
+  })),
+  ...hooksOf(layer, place),
+  ...serversIn(layer, ['mcpServers']),
+];
 
 /** Gemini CLI loads the first of these files into its own environment, where a variable can redirect its API. */
 export function addressesInEnvFile({ cwd, disk }: Place, skipped: Skipped | undefined): Setting[] {

@@ -1,6 +1,6 @@
-import type { Source } from '../../model/config.ts';
+import type { ConfigFile, NativeRule } from '../../model/config.ts';
 import type { JsonObject } from '../../model/entry.ts';
-import { EFFECTS } from '../../model/rule.ts';
+import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { stringsIn } from '../settings-file.ts';
 import type { Condition, LoadedRule } from './config.ts';
 import { canMatch, meaningOf } from './meaning.ts';
@@ -8,6 +8,8 @@ import { DECISIONS, type Table } from './policy-file.ts';
 import { whyDropped } from './regex.ts';
 import { shapesOf } from './regex-shapes.ts';
 import { hasStrayStar, mcpToolName, meantTool, SHELL } from './tools.ts';
+
+type Sense = Pick<NativeRule, 'meaning' | 'partial' | 'dead'>;
 
 /** Why no tool has this name. */
 export function whyNoTool(name: string): string | undefined {
@@ -28,10 +30,13 @@ function conditionOf(fields: JsonObject): Condition {
   const [server] = stringsIn(fields.mcpName);
   const modes = stringsIn(fields.modes);
   const [argsPattern] = stringsIn(fields.argsPattern);
+  const [prefix] = fields.commandPrefix ? stringsIn(fields.commandPrefix) : [];
+  const regex = fields.commandRegex ? `\\x00"command":"(?:${fields.commandRegex})` : argsPattern || undefined;
   return {
     tools: stringsIn(fields.toolName).map((tool) => (server ? mcpToolName(server, tool) : tool)),
     server,
-    regex: fields.commandRegex ? `\\x00"command":"(?:${fields.commandRegex})` : argsPattern || undefined,
+    prefix,
+    regex: prefix === undefined ? regex : undefined,
     modes: modes.length > 0 ? modes : undefined,
     special: 'subagent' in fields || 'toolAnnotations' in fields || fields.interactive === false,
     allowsRedirection: (fields.allowRedirection ?? fields.allow_redirection) as boolean | undefined,
@@ -39,46 +44,66 @@ function conditionOf(fields: JsonObject): Condition {
   };
 }
 
+const ANCHORED = 'its pattern is searched for in the JSON of the call, where `^` and `$` fit only round the whole';
+
+/** What a condition matches, or why it matches nothing. `written` is the part of its expression that the user wrote. */
+function senseOf(effect: Effect, condition: Condition, written: string, servers: string[]): Sense {
+  const { tools, regex, prefix } = condition;
+  const dead = (why: string): Sense => ({ meaning: [], dead: { why } });
+  const read = regex === undefined ? undefined : shapesOf(regex);
+  const dropped = regex !== undefined && read && whyDropped(regex, written, read);
+  if (dropped) return dead(`Gemini CLI drops it, as ${dropped}`);
+  const reasons = tools.map(whyNoTool);
+  if (reasons[0] && reasons.every(Boolean)) return dead(reasons[0]);
+  const shapes = read?.shapes.filter(canMatch);
+  if (shapes?.length === 0) return dead(ANCHORED);
+  if (prefix !== undefined && !tools.includes(SHELL) && !tools.includes('*'))
+    return dead(`only ${SHELL} has a command`);
+  if (prefix !== undefined && isBadPrefix(prefix)) return dead(BAD_PREFIX);
+  return meaningOf(effect, condition, shapes, servers);
+}
+
+/** The fields that its author must have meant, of those that are wrong. */
+function correctionsOf({ toolName, commandRegex }: JsonObject, prefix: string | undefined): JsonObject {
+  const tools = stringsIn(toolName);
+  const meant = tools.map((tool) => meantTool(tool) ?? tool);
+  const regex = stringsIn(commandRegex)[0];
+  const unanchored = regex?.replace(/(^|\|)\^/g, '$1').replace(/(?<!\\)\$(?=$|[|)])/g, '"');
+  return {
+    ...(meant.join() !== tools.join() && { toolName: meant.length > 1 ? meant : meant.join() }),
+    ...(prefix !== undefined && isBadPrefix(prefix) && { commandPrefix: mendPrefix(prefix) }),
+    ...(unanchored !== regex && { commandRegex: unanchored }),
+  };
+}
+
 /** The rules of one `[[rule]]` table: one for each of its prefixes. */
 export function rulesOfTable(
   { fields, line, text }: Table,
-  source: Omit<Source, 'line'>,
+  file: ConfigFile,
   tier: number,
   servers: string[],
 ): LoadedRule[] {
   const effect = EFFECTS.find((effect) => DECISIONS[effect] === fields.decision);
   if (!effect) return [];
-  const shared = conditionOf(fields);
   const prefixes = fields.commandPrefix ? stringsIn(fields.commandPrefix) : [undefined];
-  return prefixes.map((prefix): LoadedRule => {
-    const condition = prefix === undefined ? shared : { ...shared, prefix, regex: undefined };
-    const { tools, regex } = condition;
+  const judge = (fields: JsonObject): Sense & { condition: Condition; text: string } => {
+    const condition = conditionOf(fields);
+    const { tools, prefix, regex } = condition;
     const written = String(fields.commandRegex || regex);
-    const read = regex === undefined ? undefined : shapesOf(regex);
-    const shapes = read?.shapes.filter(canMatch);
-    const rule = {
-      ...source,
-      line: () => line,
-      effect,
-      text: tools.join(', ') + (prefix !== undefined ? `(${prefix})` : regex ? ` /${written}/` : ''),
-      condition,
-      level: tier + (Number(fields.priority) || 0),
-      address: text && prefixes.length === 1 ? { kind: 'lines' as const, path: [], value: text } : undefined,
-    };
-    const dropped = regex !== undefined && read && whyDropped(regex, written, read);
-    if (dropped) return { ...rule, meaning: [], dead: { why: `Gemini CLI drops it, as ${dropped}` } };
-    const reasons = tools.map(whyNoTool);
-    const why =
-      (reasons.every(Boolean) && reasons[0]) ||
-      (shapes?.length === 0 &&
-        'its pattern is searched for in the JSON of the call, where `^` and `$` cannot fit. Drop `^`, and write `"` for `$`') ||
-      ((prefix !== undefined || fields.commandRegex) &&
-        !tools.includes(SHELL) &&
-        !tools.includes('*') &&
-        `only ${SHELL} has a command`) ||
-      (prefix !== undefined && isBadPrefix(prefix) && `${BAD_PREFIX}. Write "${mendPrefix(prefix)}"`);
-    return why
-      ? { ...rule, meaning: [], dead: { why } }
-      : { ...rule, ...meaningOf(effect, condition, shapes, servers) };
+    const text = tools.join(', ') + (prefix !== undefined ? `(${prefix})` : regex ? ` /${written}/` : '');
+    return { condition, text, ...senseOf(effect, condition, written, servers) };
+  };
+  return prefixes.map((prefix): LoadedRule => {
+    const own = prefix === undefined ? fields : { ...fields, commandPrefix: [prefix] };
+    const judged = judge(own);
+    if (judged.dead) {
+      const corrections = correctionsOf(own, prefix);
+      const { dead, meaning, partial } = judge({ ...own, ...corrections });
+      const spelling = Object.entries(corrections).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+      if (!dead)
+        judged.dead = { ...judged.dead, spellings: [spelling.join(' and ')], meant: partial ? undefined : meaning };
+    }
+    const address = text && prefixes.length === 1 ? { kind: 'lines' as const, path: [], value: text } : undefined;
+    return { ...file, line: () => line, effect, level: tier + (Number(fields.priority) || 0), address, ...judged };
   });
 }

@@ -1,0 +1,130 @@
+import { valueAt } from '../../documents/json-value.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Layer } from '../layer.ts';
+import { stringsIn } from '../settings-file.ts';
+import type { GeminiConfig, GeminiRule } from './config.ts';
+import { POLICY, resolvePath, trustsServer } from './files.ts';
+import { FIELDS, policyFilesAt } from './policy-file.ts';
+import { rivalFinder, standingAt } from './priority.ts';
+
+/** Keys that protect nothing, with what Gemini CLI reads in their place. Unread lists of rules are skipped rules. */
+const UNREAD_KEYS: Record<string, string> = {
+  sandbox: 'tools.sandbox',
+  folderTrust: 'security.folderTrust.enabled',
+  'general.approvalMode': 'general.defaultApprovalMode',
+  approvalMode: 'general.defaultApprovalMode',
+  'permissions.defaultMode': 'general.defaultApprovalMode',
+  'tools.excluded': 'tools.exclude',
+  'tools.excludeTools': 'tools.exclude',
+  'tools.disabled': 'tools.exclude',
+  'tools.blocked': 'tools.exclude',
+};
+
+function unreadIn({ file, value, lineOf, scope }: Layer, { place, settings }: GeminiConfig): Finding[] {
+  const keys = Object.entries(UNREAD_KEYS).flatMap(([name, current]): Finding[] => {
+    const path = name.split('.');
+    const isMoot =
+      [undefined, false, 'default'].includes(valueAt(value, path) as string) ||
+      valueAt(value, current.split('.')) !== undefined;
+    const detail = 'Gemini CLI does not read this key.';
+    return isMoot
+      ? []
+      : [{ code: 'legacy-key', name, detail, remedy: `Move it to ${current}.`, file, line: lineOf(path) }];
+  });
+  const ignored = settings
+    .filter((setting) => setting.file === file && setting.skipped?.cause === 'unread')
+    .map(({ kind, key, value, skipped, line }): Finding => {
+      const remedy = kind === 'hook' ? 'Rename the event, or remove the hook.' : 'Remove it.';
+      return {
+        code: kind === 'hook' ? 'not-read' : 'risky-mode',
+        name: `${key}: ${value}`,
+        detail: `${skipped?.why}.`,
+        remedy,
+        file,
+        line: line(),
+      };
+    });
+  // A user's list serves every project, so a relative path in it need not be in this one.
+  const paths = scope === 'shared' ? stringsIn(valueAt(value, ['policyPaths'])) : [];
+  const empty = paths.flatMap((name, index): Finding[] => {
+    if (name === POLICY || /^[~$%]/.test(name) || policyFilesAt(place, resolvePath(place, name)).length > 0) return [];
+    const detail = 'This policy path holds no .toml file, and Gemini CLI passes over it without a word.';
+    return [
+      {
+        code: 'not-read',
+        name,
+        detail,
+        remedy: 'Correct the path, or remove it.',
+        file,
+        line: lineOf(['policyPaths', index]),
+      },
+    ];
+  });
+  return [...keys, ...ignored, ...empty];
+}
+
+/** A misspelt key is dropped, which leaves a wider rule, or no rule at all. */
+const strayKeys = ({ policies }: GeminiConfig): Finding[] =>
+  policies.flatMap(({ file, tables, strayKeys }): Finding[] => [
+    ...(tables.length === 0 ? strayKeys.slice(0, 1) : strayKeys.filter((key) => /rule/i.test(key))).map(
+      (name): Finding => {
+        const detail = 'Gemini CLI reads only [[rule]] tables in a policy file.';
+        return { code: 'not-read', name, detail, remedy: 'Start each rule with [[rule]].', file, line: 1 };
+      },
+    ),
+    ...tables.flatMap(({ fields, line }) =>
+      Object.keys(fields)
+        .filter(
+          (key) => !Object.hasOwn(FIELDS, key) && /command|arg|pattern|path|prefix|regex|mode|mcp|server/i.test(key),
+        )
+        .map((name): Finding => {
+          const detail = 'Gemini CLI does not read this key, so the rule matches more than it says.';
+          return {
+            code: 'not-read',
+            name,
+            detail,
+            remedy: 'Use commandPrefix, commandRegex, argsPattern, mcpName or modes.',
+            file,
+            line,
+          };
+        }),
+    ),
+  ]);
+
+const asksOnTrustedServers = (theirs: GeminiRule[], { layers }: GeminiConfig): Finding[] =>
+  theirs.flatMap(({ effect, meaning, text, file, line }): Finding[] => {
+    const servers = meaning.flatMap(({ tool, pattern }) =>
+      tool === 'mcp' && effect === 'ask' ? pattern.split('__', 1) : [],
+    );
+    const server = servers.find((name) => trustsServer(layers, name));
+    const detail = `This ask never prompts, as the server ${server} is trusted.`;
+    const remedy = `Remove "trust" from mcpServers.${server}, and allow its other tools by name.`;
+    return server ? [{ code: 'rule-lapses', name: text, detail, remedy, file, line: line() }] : [];
+  });
+
+/** The user may have added a stricter rule since, at a priority that one of ours is above. */
+function outranking(ours: GeminiRule[], theirs: GeminiRule[]): Finding[] {
+  const rivalsOf = rivalFinder(theirs.map((rule) => ({ rule, priority: rule.precedence })));
+  return ours.flatMap(({ effect, meaning, precedence, text }): Finding[] => {
+    const weakened = effect !== 'deny' && standingAt(precedence, effect, meaning.flatMap(rivalsOf)).weakens;
+    if (!weakened) return [];
+    const detail = `This ${effect} of ours outranks your ${weakened.effect} ${weakened.text}.`;
+    const remedy = 'Run `git setup-cli sync`, which moves ours below it or takes ours out.';
+    return [{ code: 'rule-void', name: text, detail, remedy, file: weakened.file, line: weakened.line() }];
+  });
+}
+
+export function traps(config: GeminiConfig, snapshot: Snapshot): Finding[] {
+  const { record, userRecord } = snapshot;
+  const written = new Set([...record.entries, ...userRecord.entries].map(({ value }) => value));
+  const live = config.rules.filter(({ skipped }) => !skipped);
+  const isOurs = ({ address }: GeminiRule): boolean => address?.kind === 'lines' && written.has(address.value);
+  const theirs = live.filter((rule) => !isOurs(rule));
+  return [
+    ...config.seenLayers.flatMap((layer) => unreadIn(layer, config)),
+    ...strayKeys(config),
+    ...asksOnTrustedServers(theirs, config),
+    ...outranking(live.filter(isOurs), theirs),
+  ];
+}

@@ -1,0 +1,132 @@
+import type { Outcome, Wanted, Writing } from '../../model/outcome.ts';
+import type { Place, Snapshot } from '../../model/place.ts';
+import type { Policy } from '../../model/policy.ts';
+import type { Ledger } from '../../model/record.ts';
+import { EFFECTS, type Rule } from '../../model/rule.ts';
+import { type View, viewFromRoot } from '../path-reach.ts';
+import { foldersAndMode } from '../settings-file.ts';
+import { type GeminiConfig, TIERS } from './config.ts';
+import {
+  homeOf,
+  layersOf,
+  listed,
+  POLICY,
+  resolvePath,
+  SETTINGS,
+  trustsServer,
+  USER_POLICIES,
+  USER_POLICY,
+  userFiles,
+} from './files.ts';
+import { policyFilesAt, readPolicyFile } from './policy-file.ts';
+import { priorityFor, rivalFinder, standingAt } from './priority.ts';
+import { read } from './read.ts';
+import { callsOf, selectorsOf, tableOf } from './selectors.ts';
+
+/** Where our tables go among the user's rules. */
+export interface Seat {
+  /** As in an entry. */
+  file: string;
+  view: View;
+  /** What is loaded besides our file. */
+  config: GeminiConfig;
+  /** The policy paths that are loaded before our file, and so win a tie. */
+  before: string[];
+}
+
+/** Among equal priorities the first table wins, so the stricter ones go first. */
+export function outcomesFor(rules: Rule[], { file, view, config, before }: Seat): Outcome[] {
+  const { place, layers } = config;
+  const earlier = new Set(before.flatMap((path) => policyFilesAt(place, resolvePath(place, path))));
+  const winsTie = (level: number, file: string): boolean => level >= TIERS.admin || earlier.has(file);
+  const rivalsOf = rivalFinder(
+    config.rules
+      .filter((rule) => !rule.skipped && rule.file !== resolvePath(place, file))
+      .map((rule) => ({ rule, priority: rule.level - TIERS.user + (winsTie(rule.level, rule.file) ? 0.5 : -0.5) })),
+  );
+  const trusted = (rule: Rule): string | undefined =>
+    config.servers.find(
+      (server) => trustsServer(layers, server) && [server, ''].includes(rule.pattern.split('__', 1).join()),
+    );
+
+  return rules.map((rule): Outcome => {
+    const selectors = selectorsOf(rule, view);
+    if (typeof selectors === 'string') return { rule, status: 'dropped', entries: [], why: selectors };
+    const server = rule.tool === 'mcp' && rule.effect === 'ask' && trusted(rule);
+    let why = server ? `mcpServers.${server}.trust skips every prompt` : undefined;
+    const entries = selectors.flatMap((selector): Wanted[] => {
+      const { effect, extra } = selector;
+      const rivals = rivalsOf(callsOf(extra ?? rule, selector));
+      const priority = priorityFor(effect, rivals);
+      const { weakens, beatenBy } = standingAt(priority, effect, rivals);
+      if (!extra && weakens) why = `it would outrank a stricter rule in ${weakens.file}`;
+      else if (!extra && beatenBy) why = `a looser rule in ${beatenBy.file} outranks it where both match`;
+      const rank = EFFECTS.length - EFFECTS.indexOf(effect);
+      return weakens
+        ? []
+        : [{ file, kind: 'lines', path: [], value: tableOf(selector, priority), rank, rule: extra ?? rule }];
+    });
+    return {
+      rule,
+      entries,
+      why,
+      status: !why ? 'native' : entries.some((entry) => entry.rule === rule) ? 'partial' : 'dropped',
+    };
+  });
+}
+
+/** Where paths of the user's own have replaced their folder, naming it again must not bring its allows to life. */
+function mayNameFolder(place: Place, otherPaths: string[], records: Ledger[]): boolean {
+  if (otherPaths.length === 0 || records.some(({ entries }) => entries.some(({ value }) => value === USER_POLICIES)))
+    return true;
+  return policyFilesAt(place, resolvePath(place, USER_POLICIES))
+    .map((file) => readPolicyFile(place, file))
+    .every(({ tables, problem }) => problem || tables.every(({ fields }) => fields.decision === 'deny'));
+}
+
+/** For every repository, a path from the root is that path in any folder. Path allows are never written. */
+const inAnyFolder = (rule: Rule): Rule =>
+  (rule.tool === 'read' || rule.tool === 'edit') &&
+  rule.pattern !== '' &&
+  rule.anchor !== 'home' &&
+  rule.anchor !== 'disk'
+    ? { ...rule, anchor: 'disk', pattern: `**/${rule.pattern}` }
+    : rule;
+
+export function write(policy: Policy, snapshot: Snapshot): Writing {
+  const { root, home, record, userRecord } = snapshot;
+  const isGlobal = snapshot.scope === 'global';
+  const files = isGlobal ? userFiles(snapshot) : { policy: POLICY, settings: SETTINGS };
+  const ours = isGlobal ? USER_POLICY : POLICY;
+  // In its home folder Gemini CLI reads no project's settings.
+  const cwd = isGlobal ? homeOf(snapshot) : root;
+  const place = { ...snapshot, cwd, root: cwd, checkout: cwd };
+
+  const layers = layersOf(place, cwd);
+  const paths = listed(layers.slice(0, -1), 'policyPaths');
+  const at = paths.includes(ours) ? paths.indexOf(ours) : paths.length;
+  const [ahead, after] = [paths.slice(0, at), [...paths.slice(at + 1), ...listed(layers.slice(-1), 'policyPaths')]];
+  const namesFolder = mayNameFolder(place, [...ahead, ...after], [record, userRecord]);
+  const before = namesFolder && !paths.includes(USER_POLICIES) ? [...ahead, USER_POLICIES] : ahead;
+  const config = read(place, { trusted: true, policyPaths: [...before, ...after] });
+
+  const seat = { file: files.policy, view: viewFromRoot({ root: isGlobal ? home : root, home }), config, before };
+  const outcomes = outcomesFor(isGlobal ? policy.rules.map(inAnyFolder) : policy.rules, seat).map((outcome, index) => {
+    const rule = policy.rules[index] as Rule;
+    const entries = outcome.entries.map((entry) => (entry.rule === outcome.rule ? { ...entry, rule } : entry));
+    return { ...outcome, rule, entries };
+  });
+
+  const element = { file: files.settings, kind: 'element' as const, path: ['policyPaths'] };
+  const folder = {
+    ...element,
+    value: USER_POLICIES,
+    rank: 0,
+    reason: 'keeps your own policies in force, and first',
+    underpins: true,
+  };
+  const loading = [...(namesFolder ? [folder] : []), { ...element, value: ours, rank: 1, reason: 'loads our rules' }];
+  const rest = foldersAndMode(policy, 'gemini', files.settings, ['general', 'defaultApprovalMode']);
+  const hasTables = outcomes.some(({ entries }) => entries.length > 0);
+  return { outcomes, settings: [...(hasTables ? loading : []), ...rest.entries], skipped: rest.notEnforced, notes: [] };
+}
