@@ -1,6 +1,7 @@
 import { stringify } from 'smol-toml';
 import { proof } from '../../src/clis/gemini/proof/index.ts';
 import { DECLARED_SERVER } from '../../src/harness/acp.ts';
+import { observe } from '../../src/harness/session.ts';
 import { regexQuote } from '../../src/text/quote.ts';
 import { testAgreement } from './agreement.ts';
 
@@ -97,4 +98,12 @@ function roundOf(random) {
   };
 }
 
-testAgreement('gemini', roundOf, { rounds: 3, grammar });
+/** A command prompts if it names a path that an earlier one printed, so each prompt is tried again with no history. */
+async function watch(proof, sandbox, round) {
+  const first = await observe(proof, sandbox, round);
+  const prompted = round.calls.filter(({ tool }, index) => tool === 'shell' && first[index] === 'ask');
+  const again = await observe(proof, sandbox, { ...round, calls: prompted });
+  return round.calls.map((call, index) => again[prompted.indexOf(call)] ?? first[index]);
+}
+
+testAgreement('gemini', roundOf, { rounds: 3, grammar, watch });

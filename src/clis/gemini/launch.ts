@@ -3,6 +3,7 @@ import { locate } from '../../engine/places.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
+import type { Rule } from '../../model/rule.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { viewForRun } from '../path-reach.ts';
 import { approvalMode, hasOption, inMode, listOption, valuesOf, withOptions } from '../run-options.ts';
@@ -46,10 +47,11 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const entries = outcomes.flatMap(({ entries }) => entries).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
   const texts = new Set(entries.map(({ value }) => value));
 
-  const skipsRules = mode === 'auto_edit' && hasOption(args, '--acp', '--experimental-acp');
-  const skipped = policy.rules.filter(
-    ({ effect, tool }) => skipsRules && effect !== 'allow' && (tool === 'edit' || tool === 'fetch'),
-  );
+  const isSkipped = ({ effect, tool }: Rule): boolean =>
+    mode === 'yolo'
+      ? effect === 'ask' && tool === 'mcp'
+      : mode === 'auto_edit' && effect !== 'allow' && (tool === 'edit' || tool === 'fetch');
+  const skipped = hasOption(args, '--acp', '--experimental-acp') ? policy.rules.filter(isSkipped) : [];
   return {
     command: 'gemini',
     args: withOptions(args, [
@@ -61,7 +63,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     files: texts.size > 0 ? { [file]: `${[...texts].join('\n\n')}\n` } : {},
     notEnforced: [
       ...outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
-      ...skipped.map((rule) => notEnforced(rule, 'over ACP, auto_edit skips the rules for edits and fetches')),
+      ...skipped.map((rule) => notEnforced(rule, `over ACP, ${mode} skips it`)),
     ],
     notes: [
       ...(texts.size > 0 ? [GETS_PAST] : []),

@@ -9,6 +9,8 @@ import { hasStrayStar, mcpPattern, meantTool, TOOLS } from './tools.ts';
 type Reach = Pick<Rule, 'pattern' | 'anchor'> & { partial?: boolean };
 type Tool = 'shell' | 'edit' | 'read' | 'fetch';
 
+/** Beyond this, those that another covers stay in. */
+const MOST_COMPARED = 200;
 const WHOLE: Reach = { pattern: '' };
 const SOME: Reach = { pattern: '', partial: true };
 const { any, name, one, boundary, padding, unknown, start, end, open, close } = MARKS;
@@ -106,13 +108,19 @@ export function meaningOf(
       return { effect, tool: 'mcp', pattern: mcpPattern(tool, server ? [server] : servers), partial };
     });
   const all = distinct<Rule & Reach>([...found, ...(prefix === undefined ? others : [])]);
-  const widest = all.filter(
-    (rule, index) =>
-      !all.some(
-        (wide, at) =>
-          at !== index && !wide.partial && covers(wide, rule) && (at < index || rule.partial || !covers(rule, wide)),
-      ),
-  );
+  const widest =
+    all.length > MOST_COMPARED
+      ? all
+      : all.filter(
+          (rule, index) =>
+            !all.some(
+              (wide, at) =>
+                at !== index &&
+                !wide.partial &&
+                covers(wide, rule) &&
+                (at < index || rule.partial || !covers(rule, wide)),
+            ),
+        );
   const narrowed = !!special || has('edit') !== has('write') || !(modes?.includes('default') ?? true);
   return {
     meaning: widest.map(({ partial, ...rule }) => rule),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
-import type { SyntaxProblem } from '../../basics/errors.ts';
+import { refusalAt, type SyntaxProblem } from '../../basics/errors.ts';
 import { isObject } from '../../documents/json-value.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
@@ -85,6 +85,10 @@ function blocksIn(text: string): Omit<Table, 'fields'>[] {
   return blocks.map(({ line, end }) => ({ line, text: lines.slice(line - 1, end).join('\n') }));
 }
 
+/** Each prefix makes a rule with all the rest of its table. */
+const MOST_PAIRS = 100_000;
+const sizeOf = (value: Json | undefined): number => [value].flat().length;
+
 export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
   const saved = disk.read(file)?.toString() ?? '';
   const text = saved.replace(/^\uFEFF/, '');
@@ -102,6 +106,11 @@ export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
   const { rule = [], safety_checker: _, ...stray } = document;
   const [all, blocks] = [[rule].flat().filter(isObject), blocksIn(text)];
   const tables = all.map((fields, index) => ({ fields, line: 1, ...(blocks.length === all.length && blocks[index]) }));
+  const vast = tables.find(
+    ({ fields }) => sizeOf(fields.commandPrefix) * (sizeOf(fields.toolName) + Object.keys(fields).length) > MOST_PAIRS,
+  );
+  if (vast)
+    throw refusalAt(file, { line: vast.line, cause: 'a rule names too many tools and commands', fix: 'Split it.' });
   const notList = Array.isArray(rule) ? undefined : { line: 1, cause: 'a single [rule]', fix: 'Write [[rule]].' };
   const problem = saved === text ? (notList ?? tables.map(problemIn).find(Boolean)) : BOM;
   return { tables, problem, strayKeys: Object.keys(stray) };

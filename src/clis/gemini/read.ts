@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { distinct } from '../../basics/collections.ts';
+import { groupBy } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import { valueAt } from '../../documents/json-value.ts';
 import type { ConfigFile, ReadOptions, Scope, Skipped } from '../../model/config.ts';
@@ -125,7 +125,7 @@ function policySources(place: Place, layers: Layer[], paths: string[] | undefine
       ['.gemini/policies', POLICY].flatMap((path) => at(path, TIERS.user, UNNAMED, cwd)),
     ),
   ];
-  return distinct(sources.toReversed(), ({ file }) => file).sort((a, b) => sources.indexOf(a) - sources.indexOf(b));
+  return Array.from(groupBy(sources, ({ file }) => file).values(), ([first]) => first as PolicySource);
 }
 
 /** Of two rules on one level the first wins, so each change of effect takes a little off. */

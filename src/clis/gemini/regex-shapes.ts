@@ -28,9 +28,12 @@ export interface Shapes {
   isPlain: boolean;
 }
 
+/** Gemini CLI drops a rule with a longer one. */
+export const LONGEST_PATTERN = 2048;
+const UNREAD: Shapes = { shapes: [MARKS.unknown], isPlain: false };
 const MOST_SHAPES = 64;
 const TOKEN =
-  /\(\?(?:[imsU-]*[:)]|P?<\w+>)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\(?:x\{\w*\}|x..|[pP]\{\^?\w*\}|[pP].|Q.*|.)|./gsu;
+  /\(\?(?:[imsU-]*[:)]|P?<\w+>)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\(?:x\{\w*\}|x..|[pP]\{\^?\w*\}|[pP].|[0-7]{1,3}|.)|./gsu;
 const QUANTIFIER = /(?:[*+?]|\{\d+(?:,\d*)?\})\??/y;
 
 /** The one character that a token stands for. */
@@ -47,6 +50,7 @@ const IN_NAME = /^\[\^\/(?: |"|\\x00)*\]$/;
 
 function shapeOf(token: string, quantifier: string): string {
   const repeats = quantifier === '*' || quantifier === '+';
+  if (quantifier && /^(?:[$^]|\\[Azb])$/.test(token)) return MARKS.unknown;
   if (token === '^' || token === '\\A') return MARKS.start;
   if (token === '$' || token === '\\z') return MARKS.end;
   if (token === '\\b') return MARKS.boundary;
@@ -62,12 +66,15 @@ function shapeOf(token: string, quantifier: string): string {
 }
 
 export function shapesOf(regex: string): Shapes {
+  if (regex.length > LONGEST_PATTERN) return UNREAD;
   let isPlain = true;
   /** For each open group: its finished alternatives, and the shapes so far of the one being read. */
   const groups = [{ done: [] as string[], current: [''] }];
   const tokens = new RegExp(TOKEN);
   for (let match = tokens.exec(regex); match; match = tokens.exec(regex)) {
     const [token] = match;
+    // Quoted text, or a quantifier that does not directly follow what it repeats.
+    if (/^(?:\\Q|[*+?])$/.test(token) || (token === '{' && /\d/.test(regex.charAt(tokens.lastIndex)))) return UNREAD;
     if (token[0] === '(') {
       isPlain &&= token === '(' || token === '(?:' || token === '(?i)';
       if (!token.endsWith(')')) groups.push({ done: [], current: [''] });
@@ -87,11 +94,12 @@ export function shapesOf(regex: string): Shapes {
     const inner = closed ? [...closed.done, ...closed.current] : [shapeOf(token, quantifier === '?' ? '' : quantifier)];
     let next = quantifier === '?' ? ['', ...inner] : closed && quantifier ? [MARKS.unknown] : inner;
     if (group.current.length * next.length > MOST_SHAPES) next = [MARKS.unknown];
-    isPlain &&= (token !== ')' || !!closed) && !next.includes(MARKS.unknown) && !/^\[.*-/.test(token);
+    isPlain &&=
+      (token !== ')' || !!closed) && written === quantifier && !next.includes(MARKS.unknown) && !/^\[.*-/.test(token);
     group.current = group.current.flatMap((shape) => next.map((rest) => shape + rest));
   }
   const { done, current } = groups[0] as (typeof groups)[0];
-  return groups.length > 1 ? { shapes: [MARKS.unknown], isPlain: false } : { shapes: [...done, ...current], isPlain };
+  return groups.length > 1 ? UNREAD : { shapes: [...done, ...current], isPlain };
 }
 
 /** Words, in lower case, that every text of this shape holds. */

@@ -1,7 +1,8 @@
 import { RE2JS } from 're2js';
-import type { Shapes } from './regex-shapes.ts';
+import { LONGEST_PATTERN, type Shapes } from './regex-shapes.ts';
 
-const [LONGEST_PATTERN, MOST_STEPS] = [2048, 2000];
+const MOST_STEPS = 2000;
+const TOO_LARGE = 'its pattern is too large. Use smaller counts';
 
 const compiled = new Map<string, RE2JS>();
 
@@ -19,6 +20,13 @@ function looksNested(written: string): boolean {
   return first >= 0 && /\)[*+?{]/.test(written.slice(first));
 }
 
+/** About how many steps the counts make, so that `(a long text){1000}` is never compiled. */
+const repeatsOf = (regex: string): number =>
+  Array.from(regex.matchAll(/(\)?)\{(?:\d+,)?(\d+),?\}/g)).reduce(
+    (sum, [, group, count]) => sum + Number(count) * (group ? regex.length : 1),
+    0,
+  );
+
 /** Why Gemini CLI drops the rule that has this expression, of which the user wrote `written`. */
 export function whyDropped(regex: string, written: string, { isPlain }: Shapes): string | undefined {
   if (regex.length > LONGEST_PATTERN) return `its pattern is over ${LONGEST_PATTERN} characters long. Split it`;
@@ -26,8 +34,9 @@ export function whyDropped(regex: string, written: string, { isPlain }: Shapes):
     return 'its pattern has a quantifier on a group, after another inside one. Write `(x|)` for an optional group';
   // Compiling thousands would take longer than all the rest of a command.
   if (isPlain && regex.length < MOST_STEPS - 50) return undefined;
+  if (repeatsOf(regex) > 10 * MOST_STEPS) return TOO_LARGE;
   try {
-    return compile(regex).programSize() > MOST_STEPS ? 'its pattern is too large. Use smaller counts' : undefined;
+    return compile(regex).programSize() > MOST_STEPS ? TOO_LARGE : undefined;
   } catch {
     return 'its pattern is not valid in RE2, which has no lookahead, lookbehind or backreference';
   }

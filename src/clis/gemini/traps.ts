@@ -4,7 +4,8 @@ import type { Snapshot } from '../../model/place.ts';
 import type { Layer } from '../layer.ts';
 import { stringsIn } from '../settings-file.ts';
 import type { GeminiConfig, GeminiRule } from './config.ts';
-import { POLICY, resolvePath, trustsServer } from './files.ts';
+import { POLICY, resolvePath } from './files.ts';
+import { namesServer, whyAskLapses } from './mcp-asks.ts';
 import { FIELDS, policyFilesAt } from './policy-file.ts';
 import { rivalFinder, standingAt } from './priority.ts';
 
@@ -92,15 +93,15 @@ const strayKeys = ({ policies }: GeminiConfig): Finding[] =>
     ),
   ]);
 
-const asksOnTrustedServers = (theirs: GeminiRule[], { layers }: GeminiConfig): Finding[] =>
-  theirs.flatMap(({ effect, meaning, text, file, line }): Finding[] => {
-    const servers = meaning.flatMap(({ tool, pattern }) =>
-      tool === 'mcp' && effect === 'ask' ? pattern.split('__', 1) : [],
-    );
-    const server = servers.find((name) => trustsServer(layers, name));
-    const detail = `This ask never prompts, as the server ${server} is trusted.`;
-    const remedy = `Remove "trust" from mcpServers.${server}, and allow its other tools by name.`;
-    return server ? [{ code: 'rule-lapses', name: text, detail, remedy, file, line: line() }] : [];
+const lapsedAsks = (theirs: GeminiRule[], config: GeminiConfig): Finding[] =>
+  theirs.flatMap((rule): Finding[] => {
+    const named = rule.meaning.filter(({ pattern }) => pattern !== '');
+    const why = named.map((ask) => whyAskLapses(ask, config, namesServer(rule))).find(Boolean);
+    const [detail, remedy] = [
+      `This ask does not prompt: ${why}.`,
+      "Remove that, and allow the server's other tools by mcpName.",
+    ];
+    return why ? [{ code: 'rule-lapses', name: rule.text, detail, remedy, file: rule.file, line: rule.line() }] : [];
   });
 
 /** The user may have added a stricter rule since, at a priority that one of ours is above. */
@@ -124,7 +125,7 @@ export function traps(config: GeminiConfig, snapshot: Snapshot): Finding[] {
   return [
     ...config.seenLayers.flatMap((layer) => unreadIn(layer, config)),
     ...strayKeys(config),
-    ...asksOnTrustedServers(theirs, config),
+    ...lapsedAsks(theirs, config),
     ...outranking(live.filter(isOurs), theirs),
   ];
 }

@@ -13,11 +13,11 @@ import {
   POLICY,
   resolvePath,
   SETTINGS,
-  trustsServer,
   USER_POLICIES,
   USER_POLICY,
   userFiles,
 } from './files.ts';
+import { whyAskLapses } from './mcp-asks.ts';
 import { policyFilesAt, readPolicyFile } from './policy-file.ts';
 import { priorityFor, rivalFinder, standingAt } from './priority.ts';
 import { read } from './read.ts';
@@ -36,7 +36,7 @@ export interface Seat {
 
 /** Among equal priorities the first table wins, so the stricter ones go first. */
 export function outcomesFor(rules: Rule[], { file, view, config, before }: Seat): Outcome[] {
-  const { place, layers } = config;
+  const { place } = config;
   const earlier = new Set(before.flatMap((path) => policyFilesAt(place, resolvePath(place, path))));
   const winsTie = (level: number, file: string): boolean => level >= TIERS.admin || earlier.has(file);
   const rivalsOf = rivalFinder(
@@ -44,16 +44,11 @@ export function outcomesFor(rules: Rule[], { file, view, config, before }: Seat)
       .filter((rule) => !rule.skipped && rule.file !== resolvePath(place, file))
       .map((rule) => ({ rule, priority: rule.level - TIERS.user + (winsTie(rule.level, rule.file) ? 0.5 : -0.5) })),
   );
-  const trusted = (rule: Rule): string | undefined =>
-    config.servers.find(
-      (server) => trustsServer(layers, server) && [server, ''].includes(rule.pattern.split('__', 1).join()),
-    );
 
   return rules.map((rule): Outcome => {
     const selectors = selectorsOf(rule, view);
     if (typeof selectors === 'string') return { rule, status: 'dropped', entries: [], why: selectors };
-    const server = rule.tool === 'mcp' && rule.effect === 'ask' && trusted(rule);
-    let why = server ? `mcpServers.${server}.trust skips every prompt` : undefined;
+    let why = whyAskLapses(rule, config);
     const entries = selectors.flatMap((selector): Wanted[] => {
       const { effect, extra } = selector;
       const rivals = rivalsOf(callsOf(extra ?? rule, selector));

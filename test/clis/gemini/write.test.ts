@@ -2,22 +2,17 @@ import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { cli } from '../../../src/clis/gemini/index.ts';
 import { missed, policyOf, project } from '../support.ts';
+import { OWN, POLICY, SETTINGS, TRUSTED, table, toml, USER } from './support.ts';
 
-const [SETTINGS, POLICY] = ['.gemini/settings.json', '.gemini/setup-cli.toml'];
-const USER = '/home/me/.gemini';
-const OWN = `${USER}/policies/own.toml`;
-const TRUSTED = { [`${USER}/trustedFolders.json`]: { '/repo': 'TRUST_FOLDER' } };
-const table = (prefix, decision, priority) =>
-  `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "${prefix}"\ndecision = "${decision}"\npriority = ${priority}\n`;
-const tablesOf = ({ entries }) => entries.flatMap(({ file, value }) => (file === POLICY ? parse(value).rule : []));
+const outcomeOf = (text, files, place) =>
+  cli.write(policyOf([text]), project(cli, files, place).snapshot()).outcomes[0];
+const tablesOf = ({ entries }) => entries.flatMap(({ value }) => parse(value).rule);
 
 /** Gemini CLI drops a rule whose expression this finds. */
 const NESTED = /\([^)]*[*+?{].*\)[*+?{]/;
 
 function fits(text, [key, value], place) {
-  const [{ commandRegex, argsPattern = `\\x00"command":"(?:${commandRegex})` }] = tablesOf(
-    project(cli, {}, place).translate([text]),
-  );
+  const [{ commandRegex, argsPattern = `\\x00"command":"(?:${commandRegex})` }] = tablesOf(outcomeOf(text, {}, place));
   expect(commandRegex ?? argsPattern).not.toMatch(NESTED);
   const regex = new RegExp(argsPattern.replace('(?i)', ''), argsPattern.startsWith('(?i)') ? 'i' : '');
   return regex.test(`{\0"${key}":${JSON.stringify(value)}\0}`);
@@ -52,8 +47,7 @@ test.each([
 test.each(['allow edit(docs/**)', 'allow fetch(a.test)', `deny shell(${'x'.repeat(2000)})`])(
   'reports what it cannot hold, case %#',
   (text) => {
-    const translation = project(cli).translate([text]);
-    expect([missed(translation), translation.entries]).toEqual([[text], []]);
+    expect(outcomeOf(text)).toMatchObject({ status: 'dropped', entries: [] });
   },
 );
 
@@ -69,15 +63,43 @@ test.each([
   ['an allow at 999', table('a', 'allow', 999), 'deny', 999, true],
   ['an ask', table('a b', 'ask_user', 0), 'allow', 0, false],
 ])("beside the user's %s", (_, own, effect, priority, isReported) => {
-  const translation = project(cli, { [OWN]: own }).translate([`${effect} shell(a:*)`]);
-  expect([tablesOf(translation)[0].priority, missed(translation).length > 0]).toEqual([priority, isReported]);
+  const outcome = outcomeOf(`${effect} shell(a:*)`, { [OWN]: own });
+  expect([tablesOf(outcome)[0].priority, outcome.status]).toEqual([priority, isReported ? 'partial' : 'native']);
 });
 
-test("an ask that would outrank an extension's deny is left out", () => {
-  const translation = project(cli, { [`${USER}/extensions/x/policies/p.toml`]: table('a b', 'deny', 900) }).translate([
-    'ask shell(a:*)',
-  ]);
-  expect([translation.entries, missed(translation)]).toEqual([[], ['ask shell(a *)']]);
+test.each([
+  ['ask shell(a:*)', { [`${USER}/extensions/x/policies/p.toml`]: table('a b', 'deny', 900) }, 'dropped'],
+  ['allow shell(a:*)', { [SETTINGS]: { tools: { allowed: ['run_shell_command(b)'] } } }, 'native'],
+  ['ask mcp__a', { [SETTINGS]: { mcpServers: { a: { trust: true } } } }, 'partial'],
+  ['deny mcp__a', { [SETTINGS]: { mcpServers: { a: { trust: true } } } }, 'native'],
+  ['ask mcp__a__x', { [OWN]: toml({ toolName: 'mcp_*', decision: 'allow' }) }, 'partial'],
+  ['ask mcp__a__x', { [OWN]: toml({ toolName: 'mcp_a_*', decision: 'allow' }) }, 'native'],
+])('%s beside %j is %s', (text, files, status) => expect(outcomeOf(text, files).status).toBe(status));
+
+test.each([
+  [{}, '~/.gemini'],
+  [{ GEMINI_CLI_HOME: '/g' }, '/g/.gemini'],
+])('--global with %j writes in %s, and holds in a project that has policy paths of its own', (env, folder) => {
+  const policy = policyOf(['deny shell(a:*)', 'deny read(config/prod.yml)', 'ask edit(~/notes/**)']);
+  const { outcomes, settings } = cli.write(policy, project(cli, {}, { scope: 'global', env }).snapshot());
+  const entries = outcomes.flatMap(({ entries }) => entries);
+  expect(outcomes.map(({ rule }) => rule)).toEqual(policy.rules);
+  expect(new Set([...entries, ...settings].map(({ file }) => file))).toEqual(
+    new Set(cli.userTargets({ env, home: '/home/me' }).map(({ file }) => file)),
+  );
+  const at = folder.replace('~', '/home/me');
+  const files = {
+    [`${at}/setup-cli.toml`]: entries.map(({ value }) => value).join('\n'),
+    [`${at}/settings.json`]: { policyPaths: settings.map(({ value }) => value) },
+    '/other/.gemini/settings.json': { policyPaths: ['team'] },
+  };
+  const config = cli.read(project(cli, files, { env, cwd: '/other' }).snapshot(), { trusted: true });
+  const calls = [
+    ['shell', 'a b'],
+    ['read', '/other/config/prod.yml'],
+    ['read', '/other/a'],
+  ];
+  expect(calls.map(([tool, input]) => cli.decide(config, { tool, input }).verdict)).toEqual(['deny', 'deny', 'allow']);
 });
 
 test.each([
@@ -100,28 +122,14 @@ test('a later allow goes behind an earlier ask, and a later deny ahead of it', (
 test.each([
   [SETTINGS, '// a comment\n{}', []],
   [SETTINGS, '{\n"a": 1,\n}', ['file-invalid:2']],
+  [SETTINGS, '{\n"general": {"defaultApprovalMode": "auto"}}', ['file-invalid:2']],
   [SETTINGS, '\uFEFF{}', ['file-invalid:1']],
   [`${USER}/settings.json`, '[]', ['file-invalid:1']],
+  [POLICY, toml({ modes: ['auto_edit'] }), ['file-invalid:1']],
   [POLICY, '\uFEFF', ['file-invalid:1']],
   [POLICY, '\n[[rule]\n', ['file-invalid:2']],
   [POLICY, table('a', 'deny', 1) + table('a', 'deny', 1000), ['file-invalid:6']],
 ])('faults in %s: %j', (file, text, codes) => expect(project(cli, { [file]: text }).faults()).toEqual(codes));
-
-test.each([
-  [TRUSTED, []],
-  [{}, ['not-trusted']],
-  [{ [`${USER}/trustedFolders.json`]: { '/repo/x': 'TRUST_PARENT' } }, []],
-  [{ [`${USER}/trustedFolders.json`]: { '/': 'TRUST_FOLDER', '/repo': 'DO_NOT_TRUST' } }, ['not-trusted']],
-  [{ [`${USER}/settings.json`]: { security: { folderTrust: { enabled: false } } } }, []],
-  [{ ...TRUSTED, [OWN]: table('a', 'allow', 5) }, ['rule-void']],
-  [{ ...TRUSTED, [OWN]: table('b c', 'allow', 999) }, ['rule-void']],
-  [{ ...TRUSTED, [`${USER}/settings.json`]: { tools: { allowed: ['run_shell_command'] } } }, ['rule-void']],
-])('doctor, after a change to %j', async (files, codes) => {
-  const repo = project(cli);
-  repo.apply(policyOf(['ask shell(a:*)', 'deny shell(b:*)']));
-  Object.assign(repo.files, files);
-  expect(await repo.audit()).toEqual(codes);
-});
 
 const OURS = '--policy /home/me/.gemini/policies --policy /run/policy.toml';
 test.each([

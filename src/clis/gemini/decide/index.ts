@@ -49,7 +49,11 @@ function mcp(config: GeminiConfig, call: ToolCall & { server: string }): Judged 
   const excluded = config.rules.find(
     ({ skipped, address }) => !skipped && address?.path.join() === 'tools,exclude' && address.value === bare,
   );
-  const judged = excluded ? byRule(excluded) : byPolicy(config, 'mcp', call);
+  const removal = excluded ?? finderFor(config).removalOf(call);
+  if (removal) return byRule(removal);
+  // Over ACP it first judges the call under a misspelt server, and takes the real one only if that gives a prompt.
+  const first = byPolicy(config, 'mcp', { name, server: `mcp_${server}` });
+  const judged = first.verdict === 'ask' ? byPolicy(config, 'mcp', call) : first;
   const skipsPrompt = judged.verdict === 'ask' && trustsServer(config.layers, server);
   return skipsPrompt ? { verdict: 'allow', reason: 'a server with "trust": true never prompts' } : judged;
 }
