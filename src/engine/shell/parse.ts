@@ -140,7 +140,7 @@ function addTime({ prefixes, commands }: Pipeline, found: SimpleCommand[]): void
 }
 
 /** unbash slows down with the product of substitutions, here-documents and length. No real line comes near this. */
-function isTangled(source: string): boolean {
+export function isTangled(source: string): boolean {
   const [substitutions, documents] = [source.split(/[$<>]\(/).length - 1, source.split('<<').length];
   return substitutions * documents * source.length > 5e6;
 }

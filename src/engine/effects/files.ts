@@ -1,0 +1,179 @@
+import type { FileUse } from '../../model/effects.ts';
+import { fileActions } from '../actions/files.ts';
+import { type Argument, isKnown, joined, literal, type Stream, sliced } from '../programs/argument.ts';
+import { isIdle, withRole } from '../programs/usage.ts';
+import { hasGlob } from './glob.ts';
+import { kindOf, locate, pathsFor } from './paths.ts';
+import { type Invocation, type Scope, type Shell, spend, UNSEEN } from './state.ts';
+
+/** The run that uses a file. */
+export type User = Pick<Invocation, 'shell' | 'scope' | 'run'> & Partial<Invocation>;
+
+export interface How {
+  recursive?: boolean;
+  /** The program only may use it so. */
+  maybe?: boolean;
+  /** A removal that keeps the content, under another name. */
+  moved?: boolean;
+}
+
+const NO_FILE = /^(?:-?|\/dev\/(?:null|zero|tty|u?random|std(?:in|out|err)|fd\/\d+))$/;
+
+export function addFetch(url: Argument, { scope, run }: User): void {
+  const text = url.value.trim().replace(/^git::/, '');
+  // `git@host:path` has no scheme.
+  const full = /^[\w+]+:\/\/|^https?:/i.test(text)
+    ? text.replace(/^(?!http)[\w+]+:/i, 'https:')
+    : `https://${text.replace(/:(?!\d+(?:\/|$)).*/s, '')}`;
+  const known = url.unknownFrom === undefined || /[^/:]\/|[?#]/.test(url.value.slice(0, url.unknownFrom));
+  const host = known && URL.canParse(full) ? new URL(full).hostname.replace(/\.$/, '') : '';
+  scope.trace.effects.fetches.push({ host, run });
+}
+
+export function useFile(access: FileUse['access'], arg: Argument, user: User, how: How = {}): void {
+  const { shell, scope, run } = user;
+  const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(arg.value) ?? [];
+  if (host) {
+    addFetch(literal(host), user);
+    return;
+  }
+  if (NO_FILE.test(arg.value)) return;
+  const { found } = arg;
+  const recursive = how.recursive === true || (found !== undefined && !found.some && access !== 'read');
+  for (const { path, certain } of locate(arg, shell, scope)) {
+    spend(scope, 20);
+    const isSure = certain && !how.maybe && !scope.guessed && !(found?.some && hasGlob(found.name ?? '*'));
+    const use: FileUse = { access, path, word: arg.value, certain: isSure, recursive, run };
+    if (!scope.elsewhere) scope.trace.effects.files.push(use);
+    if (access === 'write' || access === 'remove') fileActions(use, arg, user, how);
+  }
+  if (found && access === 'read') {
+    // Which files those are takes a look at the whole folder, as a search does.
+    const include = found.name ? [found.name] : [];
+    for (const { path: folder } of scope.elsewhere || user.usage?.marks.has('searches')
+      ? []
+      : locate(found.folder, shell, scope)) {
+      const all = { syntax: 'fixed', ignoreCase: false, ignored: true, hidden: true } as const;
+      scope.trace.effects.searches.push({ folder, include, exclude: [], run, ...all });
+    }
+  }
+}
+
+/** Notes what the line puts in a file, for a later command that runs it. */
+export function remember(arg: Argument, content: Stream, { shell, scope }: User): void {
+  if (NO_FILE.test(arg.value)) return;
+  for (const { path } of locate(arg, shell, scope)) scope.trace.written.set(path, content);
+}
+
+/** What the line itself has put in a file. Files on disk are not opened. */
+export function contentOf(arg: Argument, shell: Shell, scope: Scope): Stream {
+  if (arg.pipe) return arg.pipe;
+  if (/^(?:-|\/dev\/stdin|\/dev\/fd\/\d|\/proc\/self\/fd\/0)$/.test(arg.value)) return scope.stdin ?? UNSEEN;
+  if (arg.value === '/dev/null') return { text: '', complete: true };
+  const { written } = scope.trace;
+  const known = written.size > 0 ? locate(arg, shell, scope).flatMap(({ path }) => written.get(path) ?? []) : [];
+  return known[0] ?? { ...UNSEEN, file: arg };
+}
+
+/** A word of a program that we do not know counts if it names a file, also as in `--config=x` and `@x`. */
+function maybeRead(arg: Argument, user: User): void {
+  const start = /^(?:[\w-]+=@?|@)/.exec(arg.value)?.[0].length ?? 0;
+  const word = start > 0 ? sliced(arg, start) : arg;
+  if (/^-|\n|:\/\//.test(word.value) || word.value.length > 1024) return;
+  const { shell, scope } = user;
+  const exists = (): boolean => locate(word, shell, scope).some(({ path }) => kindOf(path, scope) === 'file');
+  const canLook = scope.trace.surroundings.disk && isKnown(word) && scope.trace.looks > 0;
+  if (canLook ? exists() : /^\S*[./]\S*$/.test(word.value)) useFile('read', word, user, { maybe: true });
+}
+
+const REMOTE = /^(?![a-z]:[/\\])[^/]+:/i;
+
+function copy(call: Invocation): void {
+  const { usage, shell, scope } = call;
+  const { marks } = usage;
+  const words = withRole(usage, 'copy');
+  const [folder] = withRole(usage, 'target');
+  const target = folder ?? (words.length > 1 ? words.pop() : literal('.'));
+  if (!target) return;
+  const isRemote = (arg: Argument): boolean => !marks.has('system') && REMOTE.test(arg.value);
+  if (marks.has('network')) for (const arg of [...words, target].filter(isRemote)) addFetch(arg, call);
+  const recursive = marks.has('recursive');
+  const isFolder = (arg: Argument): boolean =>
+    locate(arg, shell, scope).some(({ path }) => kindOf(path, scope) === 'folder');
+  const isInto = folder || words.length > 1 || /(?:^|\/)\.{0,2}$/.test(target.value) || isFolder(target);
+  const { basename } = pathsFor(scope.trace.surroundings);
+  for (const source of words) {
+    if (!isRemote(source)) {
+      useFile('read', source, call, { recursive: recursive || marks.has('links') });
+      if (marks.has('consumes') && !isIdle(usage))
+        useFile('remove', source, call, { recursive, moved: target.value !== '/dev/null' });
+      // A relative link is followed from where it is put.
+      if (marks.has('links') && !source.value.startsWith('/')) {
+        useFile('read', joined([target, literal(isInto ? '.' : '..'), source], '/'), call, { maybe: true });
+      }
+    }
+    if (isRemote(target) || isIdle(usage)) continue;
+    // rsync's `a/` is what is in `a`.
+    const name = marks.has('network') && source.value.endsWith('/') ? '.' : basename(source.value.replace(REMOTE, ''));
+    const inside = joined([target, literal(name)], '/');
+    const destination = isInto ? inside : target;
+    const isTree = recursive && (isFolder(source) || !scope.trace.surroundings.disk || isRemote(source));
+    useFile('write', destination, call, { recursive: isTree });
+    if (!isInto && !scope.trace.surroundings.disk) useFile('write', inside, call, { maybe: true });
+    if (marks.has('mirrors')) useFile('remove', destination, call, { recursive: true, maybe: true });
+    if (!recursive || marks.has('consumes')) remember(destination, contentOf(source, shell, scope), call);
+  }
+}
+
+function archive(call: Invocation): void {
+  const { usage } = call;
+  const { marks } = usage;
+  const [folder] = withRole(usage, 'target');
+  const packs = marks.has('packs');
+  for (const arg of withRole(usage, 'archive')) useFile(packs ? 'write' : 'read', arg, call);
+  if (isIdle(usage) || !(packs || marks.has('unpacks'))) return;
+  const members = usage.values.filter(({ role, option }) => role === 'text' && !option).map(({ arg }) => arg);
+  const recursive = marks.has('recursive');
+  for (const member of members) {
+    const arg = folder && !member.value.startsWith('/') ? joined([folder, member], '/') : member;
+    useFile(packs ? 'read' : 'write', arg, call, { recursive });
+    if (marks.has('consumes')) useFile('remove', arg, call, { recursive, moved: true });
+  }
+  if (!packs && members.length === 0) useFile('write', folder ?? literal('.'), call, { maybe: true });
+}
+
+/** Lists the files and hosts that a command's words name, by their roles. */
+export function useWords(call: Invocation): void {
+  const { usage, shell, scope } = call;
+  const { marks } = usage;
+  const changes = !marks.has('idle');
+  const recursive = marks.has('recursive') && !marks.has('searches');
+  for (const { role, arg, option } of usage.values) {
+    if (role === 'read' && !(marks.has('names') && !option)) useFile('read', arg, call, { recursive });
+    if (role === 'maybe') maybeRead(arg, call);
+    if ((role === 'write' || role === 'remove') && changes) useFile(role, arg, call, { recursive });
+    if ((role === 'read' || role === 'maybe') && !option && marks.has('inplace') && changes)
+      useFile('write', arg, call);
+    if (role === 'load' && !/^[\w@][\w@/-]*$/.test(arg.value)) useFile('run', arg, call);
+    if (role === 'data') {
+      const [named, before = ''] =
+        /^((?:[^=@]*=)?[@<]|[\w-]+@(?![\w-]+\.\w+$)|[\w.-]+=(?=.))[^;]*/.exec(arg.value) ?? [];
+      const isFile = /[@<]$/.test(before) || option === '--from-file';
+      if (named && isFile) useFile('read', sliced(arg, before.length, named.length), call);
+      else if (option === '--from-file') useFile('read', arg, call);
+    }
+    if (role === 'url' && /^file:/i.test(arg.value))
+      useFile('read', sliced(arg, /^file:(?:\/\/[^/]*)?/i.exec(arg.value)?.[0].length ?? 0), call);
+    else if (
+      role === 'url' &&
+      (marks.has('network') ? !/^[A-Z]+$|^[\w-]+(?::?=|@\W)/.test(arg.value) : REMOTE.test(arg.value))
+    )
+      addFetch(arg, call);
+    if (role === 'write' && marks.has('creates')) {
+      for (const { path } of locate(arg, shell, scope)) scope.trace.madeFolders.add(path);
+    }
+  }
+  if (!usage.listed) for (const arg of usage.strangers) if (arg.value.includes('=')) maybeRead(arg, call);
+  if (usage.values.some(({ role }) => role === 'copy')) copy(call);
+  if (marks.has('packs') || marks.has('unpacks') || withRole(usage, 'archive').length > 0) archive(call);
+}

@@ -1,0 +1,157 @@
+import { addAction } from '../actions/hit.ts';
+import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
+import { programName, rowOf } from '../programs/table.ts';
+import { optionValue, withRole } from '../programs/usage.ts';
+import { withAssignments } from './builtins.ts';
+import { readCode } from './code.ts';
+import { quoted, streamOf } from './command.ts';
+import { contentOf, useFile } from './files.ts';
+import { asBash } from './powershell.ts';
+import {
+  cannotKnow,
+  deeper,
+  type Invocation,
+  leaving,
+  type Result,
+  type Scope,
+  UNSEEN,
+  withVariable,
+} from './state.ts';
+
+/** The call, as what it starts sees it. */
+function inside(call: Invocation): Invocation {
+  const { marks } = call.usage;
+  const elsewhere = call.scope.elsewhere || marks.has('elsewhere');
+  const shell = marks.has('moves') || marks.has('elsewhere') ? { ...call.shell, folders: undefined } : call.shell;
+  return { ...call, shell, scope: { ...deeper(call.scope), elsewhere } };
+}
+
+/** Runs text in the language of the program that is given it. `args` are its positional parameters. */
+export function runText(code: Stream, call: Invocation, args?: Argument[], stdin = call.scope.stdin): Result {
+  const { usage, shell } = call;
+  const scope: Scope = { ...call.scope, stdin };
+  if (!code.complete) cannotKnow('code', scope);
+  if (usage.marks.has('interpreter')) {
+    readCode(code, { ...call, scope });
+    return leaving(shell, UNSEEN);
+  }
+  if (code.downloaded) addAction('remote-code', usage.command[0] ?? '', call);
+  const source = usage.marks.has('powershell') ? asBash(code.text) : code.text;
+  return scope.trace.interpret(source, args ? withVariable(shell, '@', args) : shell, scope);
+}
+
+/** A line with a download in it is remote code only where the download is a command, not a word of one. */
+function lineOf(arg: Argument): Stream {
+  const stream = streamOf(arg);
+  return {
+    ...stream,
+    downloaded: stream.downloaded && /(?:^|[;&|\n])\s*$/.test(arg.value.slice(0, arg.unknownFrom).slice(-80)),
+  };
+}
+
+function runFile(file: Argument, args: Argument[], call: Invocation): Result {
+  const { usage, shell, scope } = call;
+  if (/^https?:\/\//.test(file.value)) return runText({ ...UNSEEN, downloaded: true }, call);
+  const content = contentOf(file, shell, scope);
+  const script = content.file ?? file;
+  useFile('run', script, call);
+  if (usage.command[0] === 'source' || usage.command[0] === '.') useFile('read', script, call);
+  if (!content.file) return runText(content, call, args, content === scope.stdin ? UNSEEN : scope.stdin);
+  // A script can have a row of its own, as `manage.py` has.
+  if (usage.marks.has('interpreter') && rowOf(programName(file.value)))
+    scope.trace.start([file, ...args], shell, scope);
+  return leaving(usage.marks.has('inline') ? { ...shell, steered: true } : shell, UNSEEN);
+}
+
+function runScript(words: Argument[], call: Invocation): Result | undefined {
+  const { usage, scope } = call;
+  const { marks } = usage;
+  const [first, ...args] = words;
+  if (marks.has('string')) {
+    const [name, ...positional] = args;
+    return (
+      first &&
+      runText(lineOf(first), { ...call, shell: name ? withVariable(call.shell, '0', [name]) : call.shell }, positional)
+    );
+  }
+  if (first && !marks.has('stdin')) return runFile(first, args, call);
+  const hasCode = marks.has('given') || withRole(usage, 'code', 'line').length > 0;
+  if (hasCode || (!scope.stdin && !marks.has('shell'))) return undefined;
+  return runFile(literal('-'), words, call);
+}
+
+function runWords(words: Argument[], call: Invocation): Result | undefined {
+  const { usage, scope } = call;
+  const start = usage.marks.has('assigns') ? words.findIndex(({ value }) => !/^(?:\w+=|-$)/.test(value)) : 0;
+  if (start < 0 || words.length === 0) return undefined;
+  // In `npm exec vsce -- publish` the dashes are npm's.
+  const command = words.slice(start).filter(({ value }, at) => at !== 1 || value !== '--' || usage.marks.has('system'));
+  return scope.trace.start(command, withAssignments(call.shell, words.slice(0, start)), scope);
+}
+
+/** `pnpm vsce` starts that program unless a package script has the name, but `pnpm watch` is never the system's. */
+function runTask(words: Argument[], call: Invocation): Result | undefined {
+  const name = words[0]?.value ?? '';
+  if (call.usage.marks.has('interpreter') && (words.length === 0 || /\.[cm]?[jt]sx?$|^-$/.test(name)))
+    return runScript(words, call);
+  return rowOf(programName(name))?.marks.includes('system') ? undefined : runWords(words, call);
+}
+
+function runRest(call: Invocation): Result | undefined {
+  const { args, usage, scope, shell } = call;
+  const { marks, rest, operands, dashes } = usage;
+  const split = withRole(usage, 'split');
+  if (split.length > 0) {
+    if (optionValue(usage, '-verb')?.value.toLowerCase() === 'runas') addAction('sudo', 'start-process', call);
+    const program = usage.command[0] === 'env' ? 'env ' : '';
+    return scope.trace.interpret(`${program}${valuesOf(split).join(' ')} ${quoted(rest?.args ?? [])}`, shell, scope);
+  }
+  if (usage.command[0] === 'cmd') {
+    const at = args.findIndex(({ value }) => /^\/\/?[ck]$/i.test(value));
+    return at < 0 ? undefined : runText(lineOf(joined(args.slice(at + 1))), call);
+  }
+  // `mise exec node@22 -- x`, and any program of which we know nothing.
+  if (
+    !rest &&
+    dashes !== undefined &&
+    (marks.has('open') || (!usage.listed && /^[\w-]+$/.test(operands[dashes]?.value ?? '')))
+  ) {
+    return runWords(operands.slice(dashes), { ...call, scope: { ...scope, guessed: scope.guessed || !usage.listed } });
+  }
+  if (!rest) return marks.has('stdin') ? runScript([], call) : undefined;
+  const { role, args: words } = rest;
+  if (role === 'script') return runScript(words, call);
+  if (role === 'task') return runTask(words, call);
+  if (role === 'snippet') return words[0] && runText(lineOf(words[0]), call);
+  if (role === 'again')
+    return words.length > 0 ? runWords([literal(usage.command[0] ?? ''), ...words], call) : undefined;
+  if (role !== 'lines' && !marks.has('string')) {
+    // `sudo -s`, and a container's shell, read their commands from the input.
+    if (words.length === 0 && marks.has('sudo') && scope.stdin) return runText(scope.stdin, call, [], UNSEEN);
+    const [file, ...more] = words;
+    if (file && role === 'command' && !marks.has('system') && /^[^/]*\.(?:py|[cm]?[jt]s|rb)$/.test(file.value))
+      useFile('run', file, call);
+    return runWords(file ? [file, ...more] : [], call);
+  }
+  const isFed = words.length === 0 || words[0]?.value === '-';
+  if (isFed)
+    return scope.stdin && (marks.has('powershell') || marks.has('elsewhere'))
+      ? runText(scope.stdin, call, [], UNSEEN)
+      : undefined;
+  return runText(lineOf(joined(words)), call);
+}
+
+/** Follows whatever a program starts: a command, a script, a line or code. Undefined if it starts nothing. */
+export function launch(outer: Invocation): Result | undefined {
+  const call = inside(outer);
+  const { usage } = call;
+  let result: Result | undefined;
+  for (const { role, arg } of usage.values) {
+    if (role === 'code') readCode(lineOf(arg), call);
+    if (role !== 'line') continue;
+    const decoded =
+      usage.marks.has('encoded') && isKnown(arg) ? literal(Buffer.from(arg.value, 'base64').toString('utf16le')) : arg;
+    result = runText(lineOf(decoded), call);
+  }
+  return runRest(call) ?? result;
+}

@@ -1,0 +1,140 @@
+import { posix } from 'node:path';
+import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
+import { optionValue, withRole } from '../programs/usage.ts';
+import { streamOf } from './command.ts';
+import { contentOf, remember, useFile } from './files.ts';
+import { foldersAt } from './paths.ts';
+import { concatenated, type Invocation, NOTHING, spend, UNSEEN } from './state.ts';
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\' };
+
+const unescaped = (text: string): string =>
+  text.replace(/\\(?:x([\da-f]{1,2})|(0?[0-7]{1,3})|([ntr\\]))/gi, (typed, hex, octal, letter) =>
+    letter ? (ESCAPES[letter] ?? typed) : String.fromCharCode(Number.parseInt(hex ?? octal, hex ? 16 : 8)),
+  );
+
+function echo({ args }: Invocation): Stream {
+  const start = args.findIndex(({ value }, at) => at > 0 && !/^-[neE]+$/.test(value));
+  const options = valuesOf(args.slice(1, start < 0 ? undefined : start)).join('');
+  const words = start < 0 ? [] : args.slice(start);
+  const stream = streamOf(joined(words), options.includes('n') ? '' : '\n');
+  const names = words.length > 0 && words.every(({ found }) => found) ? words : undefined;
+  return { ...stream, names, text: options.includes('e') ? unescaped(stream.text) : stream.text };
+}
+
+function printf({ args, scope }: Invocation): Stream {
+  const [format = literal(''), ...values] = args.slice(args[1]?.value === '--' ? 2 : 1);
+  const stream = streamOf(joined([format, ...values]));
+  let [text, used] = ['', 0];
+  do {
+    spend(scope, format.value.length);
+    text += unescaped(format.value).replace(/%[-\d.]*([a-z%])/g, (_, kind) => {
+      const value = kind === '%' ? '%' : (values[used++]?.value ?? '');
+      return kind === 'b' ? unescaped(value) : value;
+    });
+  } while (used > 0 && used < values.length);
+  return { ...stream, text };
+}
+
+const line = (text: string | undefined): Stream =>
+  text === undefined ? UNSEEN : { text: `${text}\n`, complete: true };
+
+/** For a program that prints something about its first operand. */
+const about =
+  (answer: (operand: Argument, call: Invocation) => string | undefined) =>
+  (call: Invocation): Stream => {
+    const [operand] = call.usage.operands;
+    return operand && isKnown(operand) && !operand.found ? line(answer(operand, call)) : UNSEEN;
+  };
+
+const only = (folders: string[] | undefined): string | undefined => (folders?.length === 1 ? folders[0] : undefined);
+
+function mktemp({ args, usage, scope }: Invocation): Stream {
+  const words = valuesOf(args.slice(1));
+  const template = usage.operands.at(-1)?.value ?? '';
+  if (words.some((word) => /^-\w*p|^--tmpdir=/.test(word)) || !args.every(isKnown)) return UNSEEN;
+  const path =
+    template && !words.some((word) => /^-\w*t|^--tmpdir/.test(word))
+      ? template
+      : `/tmp/${template || 'tmp.XXXXXXXXXX'}`;
+  if (words.some((word) => /^-\w*d|^--directory/.test(word))) scope.trace.madeFolders.add(path);
+  return line(path);
+}
+
+const realpath = about((operand, { shell, scope }) => foldersAt(operand, shell, scope)?.at(-1));
+
+/** Programs whose output often becomes part of another command. */
+const PRINTERS = new Map<string, (call: Invocation) => Stream>([
+  ['echo', echo],
+  ['printf', printf],
+  ['mktemp', mktemp],
+  ['pwd', ({ shell }) => line(only(shell.folders))],
+  ['which', about(({ value }) => value)],
+  ['dirname', about(({ value }) => posix.dirname(value))],
+  ['basename', about(({ value }, { usage }) => posix.basename(value, usage.operands[1]?.value))],
+  ['realpath', realpath],
+  ['readlink', (call) => (call.usage.strangers.length > 0 ? realpath(call) : UNSEEN)],
+  ['command', ({ usage }) => line(usage.rest?.args.find(isKnown)?.value)],
+  [
+    'git rev-parse',
+    ({ args, shell, scope }) => {
+      const { checkout, cwd } = scope.trace.surroundings;
+      const isHere = shell.folders?.every((folder) => `${folder}/`.startsWith(`${checkout ?? cwd}/`));
+      const top = isHere ? (checkout ?? cwd) : undefined;
+      const asked = args.at(-1)?.value ?? '';
+      return line(
+        asked === '--show-toplevel'
+          ? top
+          : top && /^--(?:absolute-)?git(?:-common)?-dir$/.test(asked)
+            ? `${top}/.git`
+            : undefined,
+      );
+    },
+  ],
+  ...['true', ':', 'false', 'test', '[', 'mkdir', 'sleep'].map((name) => [name, () => NOTHING] as const),
+]);
+
+const DOWNLOAD: Stream = { ...UNSEEN, downloaded: true };
+/** This machine's own servers are no download. */
+const LOCAL = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/;
+
+function download(call: Invocation): Stream {
+  const { usage } = call;
+  const urls = withRole(usage, 'url');
+  const content = urls.length > 0 && urls.every(({ value }) => LOCAL.test(value)) ? UNSEEN : DOWNLOAD;
+  const named = ['-o', '-O', '-outfile'].flatMap((option) => optionValue(usage, option) ?? []);
+  for (const file of named) remember(file, content, call);
+  if (named.length > 0 || !usage.marks.has('saves')) return content;
+  for (const { value } of urls) {
+    const file = literal(/[^/]\/(?:.*\/)?([^/]+)$/.exec(value.slice(0, 2048).replace(/[?#].*/s, ''))?.[1] ?? '');
+    useFile('write', file, call);
+    remember(file, content, call);
+  }
+  return content;
+}
+
+/** What a program that starts no other prints. */
+export function outputOf(call: Invocation): Stream {
+  const { usage, shell, scope } = call;
+  const { marks } = usage;
+  const printer = PRINTERS.get(usage.command.join(' '));
+  if (printer) return printer(call);
+  if (marks.has('network') || usage.command[1] === 'api') return download(call);
+  const files = withRole(usage, 'read');
+  const inputs =
+    files.length > 0 && files.length < 16
+      ? files.map((file) => contentOf(file, shell, scope))
+      : [scope.stdin ?? UNSEEN];
+  const input = inputs.reduce(concatenated);
+  if (marks.has('passes')) {
+    for (const file of withRole(usage, 'write')) remember(file, input, call);
+    return input;
+  }
+  if (marks.has('decodes') && input.complete) return { ...input, text: Buffer.from(input.text, 'base64').toString() };
+  if (usage.command[0] === 'rev' && input.complete) return line([...input.text.trimEnd()].reverse().join(''));
+  // A filter passes on some of the names that it is given.
+  const names =
+    /^(?:grep|sort|head|tail|uniq)$/.test(usage.command[0] ?? '') && files.length === 0 ? input.names : undefined;
+  const some = names?.map((name) => (name.found ? { ...name, found: { ...name.found, some: true } } : name));
+  return { ...UNSEEN, downloaded: input.downloaded, names: some };
+}

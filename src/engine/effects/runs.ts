@@ -1,0 +1,108 @@
+import { posix } from 'node:path';
+import type { Run } from '../../model/effects.ts';
+import { type Argument, isKnown, valuesOf } from '../programs/argument.ts';
+import { programName } from '../programs/table.ts';
+import { onlyReads, type Usage } from '../programs/usage.ts';
+import { COMMAND_COST, type Scope, type Shell, spend } from './state.ts';
+
+/** Empty if the word may name any program. `$DIR/git` is still git. */
+export function programOf(arg: Argument | undefined): string {
+  const name = programName(arg?.value ?? '');
+  return arg && (!isKnown(arg) || arg.glob === arg.value) && /[$`)}*?\]]/.test(name) ? '' : name;
+}
+
+const isOption = ({ value }: Argument): boolean => /^-./.test(value);
+const MOST_OPTIONS = 8;
+
+/** What may be left once the leading options are gone, as any of them may take a value. */
+function pastOptions(args: Argument[]): Argument[][] {
+  const starts = new Set([0]);
+  for (const at of starts) {
+    const arg = args[at];
+    if (!arg || !isOption(arg) || at > 4 * MOST_OPTIONS) continue;
+    starts.add(at + 1);
+    const value = args[at + 1];
+    if (!/=|^--$/.test(arg.value) && value && !isOption(value)) starts.add(at + 2);
+  }
+  return [...starts].filter((at) => at > 0 && args[at] && !isOption(args[at])).map((at) => args.slice(at));
+}
+
+/** The arguments in other orders that mean the same: `-C x push origin -f` is also `push -f origin`. */
+function rearranged(args: Argument[], usage: Usage): Argument[][] {
+  const { command, commandEnd, operands, row, rest, listed } = usage;
+  const path = command.slice(1).map((value) => ({ value }));
+  const tail = args.slice(commandEnd);
+  if (rest || (listed && path.length === 0 && row.subcommands.size === 0))
+    return path.length > 0 ? [[...path, ...tail]] : [];
+  const isOperand = new Set(operands);
+  const options = tail.filter((arg) => !isOperand.has(arg));
+  const flagFirst = options
+    .filter(isOption)
+    .slice(0, MOST_OPTIONS)
+    .map((flag) => [flag, ...tail.filter((arg) => arg !== flag)]);
+  const leading = path.length > 0 ? [tail] : listed && usage.strangers.length === 0 ? [] : pastOptions(tail);
+  // `acme db --force drop` is `acme db drop --force`.
+  const inner =
+    !listed && tail[0] && !isOption(tail[0])
+      ? pastOptions(tail.slice(1)).map((left) => [tail[0] as Argument, ...left])
+      : [];
+  const moved = options.length > 0 ? [[...operands, ...options], ...(path.length > 0 ? flagFirst : [])] : [];
+  return [...leading, ...inner, ...moved].map((left) => [...path, ...left]);
+}
+
+function namesOf({ value }: Argument, program: string, usage: Usage): string[] {
+  const path = posix.normalize(value);
+  const asPath =
+    path.includes('/') || value.includes('/') ? [path, ...(/^\.{0,2}\//.test(path) ? [] : [`./${path}`])] : [];
+  return [...new Set([value, ...asPath, ...(program ? [posix.basename(path), program, usage.command[0] ?? ''] : [])])];
+}
+
+function spell(args: Argument[], usage: Usage, scope: Scope): Pick<Run, 'spellings' | 'knownStarts'> {
+  const [first, ...typed] = args as [Argument, ...Argument[]];
+  const program = programOf(first);
+  const [spellings, knownStarts] = [new Set<string>(), new Set<string>()];
+  for (const rest of [typed, ...rearranged(args, usage)]) {
+    const text = ['', ...valuesOf(rest)].join(' ');
+    const open = rest.findIndex((arg) => !isKnown(arg));
+    const start =
+      open < 0
+        ? undefined
+        : ['', ...valuesOf(rest.slice(0, open)), rest[open]?.value.slice(0, rest[open].unknownFrom)].join(' ');
+    for (const name of namesOf(first, program, usage)) {
+      spend(scope, text.length / 8);
+      spellings.add(name + text);
+      if (start !== undefined && program) knownStarts.add(name + start);
+    }
+  }
+  if (!program) knownStarts.add(programName(first.value.slice(0, first.unknownFrom ?? first.value.search(/[*?[]/))));
+  return { spellings: [...spellings], knownStarts: [...knownStarts] };
+}
+
+/** A word that cannot be known may be the option that makes a reader write, as in `sort $X`. */
+function mayHideOption(args: Argument[], { row }: Usage): boolean {
+  const isOpen = args.some(({ unknownFrom, value }) => unknownFrom === 0 || (unknownFrom && value.startsWith('-')));
+  const harmless = ['text', 'read', 'pattern', 'pair', 'include', 'exclude', undefined];
+  return (
+    isOpen && [...row.options.values()].some(({ role, marks }) => !harmless.includes(role) || marks.includes('writer'))
+  );
+}
+
+/** Lists a run, and gives its index. With no words, it is a bare redirect. */
+export function addRun(args: Argument[], shell: Shell, scope: Scope, usage?: Usage): number {
+  spend(scope, COMMAND_COST + 10 * args.length);
+  const run: Run = {
+    text: scope.text,
+    program: programOf(args[0]),
+    words: valuesOf(args),
+    ...(usage ? spell(args, usage, scope) : { spellings: [], knownStarts: [] }),
+    folders: shell.folders,
+    onlyReads: !usage || (onlyReads(usage) && !mayHideOption(args, usage) && !isOwnFile(args[0])),
+    steered: shell.steered,
+    detached: scope.detached,
+    group: scope.group,
+  };
+  return scope.trace.effects.runs.push(run) - 1;
+}
+
+/** `./cat` is not the system's `cat`. */
+const isOwnFile = (arg: Argument | undefined): boolean => !/^(?:(?:\/usr)?\/bin\/)?[^/\\]*$/.test(arg?.value ?? '');

@@ -1,0 +1,154 @@
+import type { ActionName } from '../../model/effects.ts';
+
+/**
+ * A key names commands, with alternatives for each word: `npm|pnpm exec|x`. Its row is a list of tokens:
+ *
+ *   +reader            a mark that always holds
+ *   -r|--recursive+m   a flag, which sets the mark `m`
+ *   -o|--output=write  an option with a value, and that value's role; a bare `=` is `=text`
+ *   -i?text            the same, but the value is optional and must be attached
+ *   @delete-*+destroy  an operand that fits the pattern sets the mark
+ *   pattern read       the roles of the operands in order; the last repeats, and the default is `maybe`
+ *
+ * A subcommand also has its parents' options. Rows for the same command add up.
+ */
+export type Rows = Record<string, string>;
+
+/** What a program does with a word. */
+export type Role =
+  | 'text'
+  | 'pair' // text, and so is the next word
+  | 'maybe' // it may be a file that is read
+  | 'read'
+  | 'write'
+  | 'remove'
+  | 'copy' // a source, or if it is the last, the destination
+  | 'target' // the folder to copy or unpack into
+  | 'archive'
+  | 'folder' // it works from there
+  | 'url'
+  | 'data' // `@file` or `name=@file` is read
+  | 'pattern'
+  | 'include'
+  | 'exclude'
+  | 'glob' // `include`, or with a leading `!`, `exclude`
+  | 'object' // a git revision, a path, or `revision:path`
+  | 'setting'
+  | 'method'
+  | 'sql'
+  | 'placeholder'
+  | 'load' // a file or a package that is loaded as code
+  | 'code' // in the interpreter's own language
+  | 'line' // for a shell
+  | 'split' // the first words of the command, as one
+  | 'environment' // NAME=value for the command
+  | RestRole;
+
+/** Options end at such a word, and all that follows belongs to it. */
+export const REST_ROLES = [
+  'command',
+  'lines', // the rest, joined, is a line for a shell
+  'script',
+  'snippet', // as `code`
+  'module', // a command that the interpreter finds by name
+  'task', // a package's script, or else a program that the package installed
+  'again', // arguments for the same program
+] as const;
+export type RestRole = (typeof REST_ROLES)[number];
+
+export type Mark =
+  | ActionName
+  | 'reader' // it changes nothing, but for what its roles say
+  | 'writer' // an option undoes `reader`
+  | 'idle' // a dry run or a question: nothing is changed or started
+  | 'help'
+  | 'system' // part of the system, so no package installs it
+  | 'abbreviates' // `--rec` is `--recursive`
+  | 'words' // `-name` is one option, in any letter case
+  | 'ordered' // its options come before the subcommand only
+  | 'assigns' // NAME=value may come before the command
+  | 'inline' // the command runs in the same shell
+  | 'elsewhere' // the command runs on another machine, or in a container
+  | 'moves' // the command runs in folders that the program picks
+  | 'shell'
+  | 'powershell'
+  | 'interpreter'
+  | 'given' // an option gave the pattern or the program, so no operand does
+  | 'string' // the script operand is the code itself
+  | 'stdin' // the code comes from the standard input
+  | 'encoded'
+  | 'open' // it runs code of the caller's choice, in a way that the roles do not say
+  | 'network' // it reaches a host of the caller's choice
+  | 'passes' // it prints its input unchanged
+  | 'searches'
+  | 'recursive'
+  | 'names' // it prints no content
+  | 'inplace'
+  | 'saves' // a download is named after its URL
+  | 'consumes' // the sources are removed
+  | 'links'
+  | 'mirrors' // it removes what the source lacks
+  | 'packs'
+  | 'unpacks'
+  | 'decodes'
+  | 'creates' // its operands are new folders
+  | 'fixed'
+  | 'extended'
+  | 'caseless'
+  | 'inverted'
+  | 'ignored'
+  | 'hidden'
+  | 'unrestricted'
+  | 'force'
+  | 'delete'
+  | 'branch'
+  | 'staged'
+  | 'worktree'
+  | 'paths'
+  | 'patch'
+  | 'reset'
+  | 'update'
+  | 'apply';
+
+export interface Option {
+  /** Its first spelling. */
+  name: string;
+  role?: Role;
+  optional: boolean;
+  marks: Mark[];
+}
+
+export interface Row {
+  /** Its first spelling. */
+  name: string;
+  marks: Mark[];
+  options: Map<string, Option>;
+  verbs: { patterns: string[]; marks: Mark[] }[];
+  operands: Role[];
+  subcommands: Map<string, Row>;
+}
+
+export const emptyRow = (name: string): Row => ({
+  name,
+  marks: [],
+  options: new Map(),
+  verbs: [],
+  operands: [],
+  subcommands: new Map(),
+});
+
+export function addTokens(row: Row, tokens: string): void {
+  for (const token of tokens.split(/\s+/)) {
+    const [head = '', ...rest] = token.split('+');
+    const marks = rest as Mark[];
+    if (head === '') row.marks.push(...marks);
+    else if (head.startsWith('@')) row.verbs.push({ patterns: head.slice(1).split('|'), marks });
+    else if (!head.startsWith('-')) row.operands.push(head as Role);
+    else {
+      const [spellings = '', role] = head.split(/[=?]/);
+      const names = spellings.split('|');
+      const option = { name: names[0] ?? '', optional: head.includes('?'), marks };
+      for (const name of names) row.options.set(name, { ...option, role: role === '' ? 'text' : (role as Role) });
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import type { Rows } from '../row.ts';
+
+const DESTROY = '+destroy -h+help text';
+
+/** Clusters, stacks, clouds and databases. */
+export const CLOUD: Rows = {
+  'kubectl|oc': `-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|-l|--selector|-o|--output=
+    -f|--filename=read --from-file|--from-env-file=data --dry-run?text+idle text`,
+  'kubectl|oc delete': DESTROY,
+  'kubectl|oc replace': '--force+destroy text',
+  'kubectl|oc apply': '--prune+destroy text',
+  'kubectl|oc get|describe|logs|top|explain|version|api-resources': '+reader -f text',
+  'kubectl|oc config|auth|create|rollout|label|annotate': 'text',
+  'oc delete-project': DESTROY,
+  helm: '-n|--namespace|--kube-context|--kubeconfig= --dry-run?text+idle',
+  'helm uninstall,delete,del,un': DESTROY,
+  'helm list,ls|status|history|show|search': '+reader text',
+  'helmfile destroy|delete': DESTROY,
+  'kind|minikube|eksctl|kops|skaffold|colima delete': DESTROY,
+  'k3d cluster delete': DESTROY,
+  'kubeadm|talosctl reset': DESTROY,
+  'argocd app delete': DESTROY,
+  'flux uninstall|delete': DESTROY,
+  'docker stack rm,remove,down': DESTROY,
+  'docker|podman volume rm,remove|prune': DESTROY,
+  'docker|podman system prune': '--volumes+destroy text',
+
+  'terraform|tofu|terragrunt': '+words -chdir=folder -h+help -var|-var-file|-target= text',
+  'terraform|tofu|terragrunt destroy': DESTROY,
+  'terraform|tofu|terragrunt apply': '-destroy+destroy text',
+  'terraform|tofu workspace delete': DESTROY,
+  'terraform|tofu show|output|validate|version': '+reader text',
+  'terragrunt run-all|run': '-all again',
+  pulumi: '-C|--cwd=folder -s|--stack= --preview-only+idle',
+  'pulumi destroy,down,dn': DESTROY,
+  'pulumi stack rm': DESTROY,
+  'cdk|aws-cdk|cdktf|vagrant|kitchen destroy': DESTROY,
+  'serverless|sls|sst remove': DESTROY,
+  'sam|amplify delete': DESTROY,
+  'azd down': DESTROY,
+  'eb terminate': DESTROY,
+
+  aws: `--profile|--region|--output|--endpoint-url|--query|--color= --debug|--no-cli-pager|--no-paginate|--no-verify-ssl
+    --dry-run|--dryrun|--generate-cli-skeleton+idle @help|delete-message*|delete-tags+idle @merge-pull-request*+merge
+    @delete-*|terminate-*|batch-delete-*|deregister-image|schedule-key-deletion|purge-queue|close-account+destroy maybe`,
+  'aws s3 rb': '+destroy @help+idle text',
+  'aws s3 rm': '--recursive+destroy text',
+  'aws s3 sync': '--delete+destroy',
+  gcloud: `--project|--account|--configuration|--format|--zone|--region= -q|--quiet -h+help @delete|destroy+destroy
+    @help|config|components+idle`,
+  'gcloud storage rm': '-r|-R|--recursive+destroy text',
+  gsutil: '-m|-q -o|-h|-u=',
+  'gsutil rb': DESTROY,
+  'gsutil rm': '-r|-R+destroy text',
+  'bq rm': DESTROY,
+  'rclone purge': `${DESTROY} -n|--dry-run+idle`,
+  az: `--subscription|-o|--output|--query= --debug|--verbose|--only-show-errors -h+help @delete|purge|delete-batch+destroy
+    @config|extension|find+idle`,
+  'doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|civo|vultr-cli|neonctl|pscale|turso|atlas|railway|supabase|wrangler':
+    '-h+help --dry-run+idle @delete|destroy|terminate|rm+destroy @help|secret|secrets|context|key+idle',
+  'fly|flyctl': '-a|--app= -h+help @destroy|delete+destroy @help+idle',
+  heroku: '-a|--app= -h+help @destroy|*:destroy|apps:delete|pg:reset+destroy @help+idle',
+  'netlify|ntl sites:delete': DESTROY,
+  'vercel remove,rm': DESTROY,
+  'vercel project,projects remove,rm': DESTROY,
+  firebase: '-P|--project= @*:delete|database:remove|hosting:disable+destroy @help+idle',
+
+  'dropdb|dropuser': '+destroy -V|--version+idle text',
+  pg_dropcluster: DESTROY,
+  psql: '-c|--command=sql -f|--file=read -o|--output=write -h|--host|-p|--port|-U|--username|-d|--dbname|-v= text',
+  'mysql|mariadb': '-e|--execute=sql -h|--host|-P|--port|-u|--user|-D|--database|-S= -p?text text',
+  'mysqladmin|mariadb-admin': '-h|--host|-P|-u|--user= -p?text -f|--force @drop+destroy text',
+  'sqlite|duckdb': '+words -cmd|-c=sql -init=read maybe sql',
+  'mongo|mongosh': '--eval=sql',
+  'sqlcmd|cqlsh|clickhouse-client|cockroach|snowsql|usql': '-Q|-q|--query|-e|--execute|-c=sql text',
+  'bq query': 'sql',
+  'wrangler d1 execute': '--command=sql text',
+  'redis-cli|valkey-cli': '-h|-p|-a|-n|-u|-s|--user|--pass= sql',
+  'prisma migrate reset': DESTROY,
+  'prisma db push': '--force-reset+destroy text',
+  'supabase db reset': '--linked+destroy --db-url=text+destroy text',
+  'rails|rake': '@db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset+destroy text',
+  'mix ecto.drop|ecto.reset': DESTROY,
+  'dotnet ef database drop': `${DESTROY} --dry-run+idle`,
+  'artisan db:wipe|migrate:fresh': DESTROY,
+  'manage.py|django-admin flush|reset_db': DESTROY,
+};

@@ -1,0 +1,109 @@
+import type { Rows } from '../row.ts';
+
+const DRY = '-n|--dry-run+idle';
+const DIFF = `+reader --output=write --ext-diff|--textconv+writer -p|-u|--patch|-U|--unified|--word-diff+patch
+  --stat|--numstat|--shortstat|--name-only|--name-status|-s|--no-patch|--quiet+names -L=object+patch
+  -S|-G|--grep|--author|--since|--until|-n|--max-count= --format|--pretty?text object`;
+const MESSAGE = '-m|--message= -F|--file=read';
+
+/** git, and the hosts' own tools. */
+export const GIT: Rows = {
+  'git|hub': `+ordered +abbreviates -C=folder -c=setting --config-env=setting --git-dir|--work-tree|--namespace|--attr-source=
+    -p|--paginate|-P|--no-pager|--bare|--no-optional-locks|--literal-pathspecs|--no-replace-objects -v|--version|-h+idle text`,
+
+  'git status|rev-parse|rev-list|ls-files|ls-tree|merge-base|describe|shortlog|show-ref|for-each-ref|name-rev':
+    '+reader text',
+  'git check-ignore|check-attr|count-objects|cherry|show-branch|var|version|verify-commit|verify-tag': '+reader text',
+  'git diff|show|log|whatchanged|diff-tree|diff-index|diff-files|range-diff': DIFF,
+  'git diff|show': '+patch',
+  'git cat-file': '+reader +patch -e|-t|-s+names --textconv|--filters+writer object',
+  'git blame|annotate': '+reader -L= --contents=read read',
+  'git grep': `+reader +searches +recursive +hidden -e=pattern+given -f=read+given -F|--fixed-strings+fixed
+    -E|--extended-regexp|-P|--perl-regexp+extended -i|--ignore-case+caseless -v|--invert-match+inverted -A|-B|-C=text+inverted
+    -l|-L|--name-only|--files-with-matches|-c|--count|-q|--quiet+names --no-index|--no-exclude-standard+ignored
+    -O|--open-files-in-pager?line pattern read`,
+  'git archive': '-o|--output=write --format|--prefix|--remote= --add-file=read text read',
+  'git hash-object': '-t|--path= read',
+  'git add,stage': `${DRY} read`,
+  'git commit|tag|merge|notes': `${MESSAGE} text`,
+  'git cherry-pick|revert|am|apply|init|format-patch|bundle|fsck|maintenance|sparse-checkout|help|config|remote':
+    'text',
+  'git config': '-f|--file|--type|--default=',
+  'git remote show|get-url': '+reader text',
+  'git clone':
+    '-b|--branch|--depth|-o|--origin|--reference|--filter|-j= -c|--config=setting -u|--upload-pack=line url text',
+  'git fetch|pull|ls-remote': '--depth|-j|--jobs|-s|-X= --upload-pack=line url text',
+  'git mv': `+consumes +recursive ${DRY} copy`,
+
+  'git|hub push': `+push ${DRY} -o|--push-option|--repo= --receive-pack|--exec=line url text`,
+  'git push|clean|reset|checkout|restore|stash|prune|reflog|filter-branch|filter-repo': '-h+help',
+  'git send-pack|http-push': '+push --dry-run+idle text',
+  'git subtree': '-P|--prefix|-m|--message=',
+  'git subtree|lfs push': '+push --dry-run+idle text',
+  'git svn dcommit': `+push ${DRY}`,
+  'git p4 submit': `+push ${DRY}`,
+  'jj git push': '+push --dry-run+idle',
+
+  'git|hub reset': '--hard|--merge+discard text',
+  'git|hub checkout': `-f|--force+discard -b|-B|--orphan=text+branch -t|--track|--detach+branch
+    -p|--patch|--ours|--theirs|-2|-3+paths --pathspec-from-file=read+paths --conflict= text`,
+  'git switch': '-f|--force|--discard-changes+discard -c|--create|-C|--force-create|--orphan|--conflict= text',
+  'git restore': `-S|--staged+staged -W|--worktree+worktree -s|--source|--conflict= -p|--patch+paths
+    --pathspec-from-file=read+paths text`,
+  'git|hub clean': `+discard ${DRY} -e|--exclude= text`,
+  'git rm': `${DRY} -f|--force+force --cached+staged -r+recursive text`,
+  'git checkout-index': '-f|--force+force --prefix=text+idle --temp+idle text',
+  'git read-tree': `${DRY} -u+update --reset+reset text`,
+  'git submodule deinit|update': '-f|--force+discard text',
+  'git submodule status|summary': '+reader text',
+
+  'git stash': '-m|--message= text',
+  'git stash list': '+reader text',
+  'git stash show': DIFF,
+  'git stash push|save|pop|apply|branch': 'text',
+  'git stash drop|clear': '+drop text',
+  'git branch':
+    '-D+drop -d|--delete+delete -f|--force+force -r|--remotes+staged -u|--set-upstream-to|--format|--sort= text',
+  'git worktree list': '+reader text',
+  'git worktree add|prune|move|lock|unlock|repair': 'text',
+  'git worktree remove': '-f|--force+drop text',
+  'git update-ref': '-d+drop -m= text',
+
+  'git reflog': '+reader text',
+  'git reflog show|list|exists': '+reader text',
+  'git reflog expire|delete|drop': `+erase-history ${DRY} text`,
+  'git prune': `+erase-history ${DRY} --expire= text`,
+  'git prune-packed|pack-refs': 'text',
+  'git gc': '--prune?text text',
+  'git repack': '--unpack-unreachable|--cruft-expiration= text',
+  'git filter-branch': `+erase-history --tree-filter|--index-filter|--env-filter|--msg-filter|--commit-filter=line text`,
+  'git filter-repo': '+erase-history --dry-run|--analyze|--version+idle text',
+  'git lfs migrate import|export': '+erase-history --no-rewrite+idle text',
+  bfg: '+erase-history --version+idle text',
+
+  'git submodule foreach': '+moves lines',
+  'git rebase': '-x|--exec=line --onto|-s|--strategy|-X= text',
+  'git bisect run': 'command',
+  'git difftool|mergetool': '-x|--extcmd=line text',
+  'git for-each-repo': '+moves --config= again',
+
+  'gh|glab':
+    '-R|--repo|--hostname= -h+help -t|--title|-b|--body|-d|--description|-q|--jq|--json= --body-file=read text',
+  'gh pr view|list|checks|diff|status': '+reader text',
+  'gh run view|list|watch': '+reader text',
+  'gh issue view|list|status': '+reader text',
+  'gh repo|release|workflow view|list': '+reader text',
+  'gh search code|commits|issues|prs|repos': '+reader text',
+  'gh label|cache list': '+reader text',
+  'glab mr|issue|release|ci view|list': '+reader text',
+  'gh pr|issue create|edit|comment|review': '-F=read text',
+  'gh pr merge': '+merge -d|--delete-branch --disable-auto+idle text',
+  'glab mr merge,accept': '+merge -d text',
+  'tea pr,pulls merge': '+merge text',
+  'gh|glab release create,new|upload': '+publish -n|--notes= -F|--notes-file=read text read',
+  'gh|glab release delete|delete-asset': '+destroy text',
+  'gh|glab repo delete': '+destroy text',
+  'gh repo create': '--push+push text',
+  'gh gist create': '-f|--filename= read',
+  'gh|glab api': '-X|--method=method -f|--raw-field|-H|--header= -F|--field=data --input=read text',
+};

@@ -1,0 +1,182 @@
+import { matchesWildcard } from '../../text/wildcard.ts';
+import { type Argument, sliced } from './argument.ts';
+import { emptyRow, type Mark, type Option, REST_ROLES, type RestRole, type Role, type Row } from './row.ts';
+import { programName, rowOf } from './table.ts';
+
+/** A command's words, read as its program reads them. */
+export interface Usage {
+  /** The program and its subcommands, each in its first spelling. */
+  command: string[];
+  /** The program has a row. */
+  listed: boolean;
+  /** That of the last subcommand. */
+  row: Row;
+  /** The index of the first word after the last subcommand. */
+  commandEnd: number;
+  /** Each with the option or the operands that set it, or with nothing if the row did. */
+  marks: Map<Mark, string>;
+  /** Those of options, then the operands. */
+  values: { role: Role; arg: Argument; option?: string }[];
+  operands: Argument[];
+  /** How many operands came before `--`. */
+  dashes?: number;
+  /** The command, script or line that it starts, with all that follows. `args` is empty if that is missing. */
+  rest?: { role: RestRole; args: Argument[] };
+  /** The options that the row does not list. */
+  strangers: Argument[];
+}
+
+const HELP: Option = { name: '--help', optional: false, marks: ['help'] };
+const OFF = /^(?:false|none|no|0|\$false)$/i;
+/** How a program reads options is the same for all its subcommands. */
+const INHERITED: Mark[] = ['abbreviates', 'words', 'system'];
+
+const isRest = (role: Role | undefined): role is RestRole => REST_ROLES.includes(role as RestRole);
+
+export const withRole = ({ values }: Usage, ...roles: Role[]): Argument[] =>
+  values.filter(({ role }) => roles.includes(role)).map(({ arg }) => arg);
+
+export const optionValue = ({ values }: Usage, option: string): Argument | undefined =>
+  values.findLast((value) => value.option === option)?.arg;
+
+function findOption(name: string, rows: Row[], { marks }: Usage): Option | undefined {
+  const spellings = marks.has('words') ? [name.toLowerCase().replace(/^--/, '-')] : [name];
+  for (const row of rows)
+    for (const spelling of spellings) if (row.options.has(spelling)) return row.options.get(spelling);
+  const [typed = ''] = spellings;
+  if (/^--?help$/.test(typed)) return HELP;
+  if (!marks.has('abbreviates') || !(marks.has('words') || /^--./.test(typed))) return undefined;
+  // An ambiguous one is an error, and then nothing runs.
+  return rows.flatMap((row) => [...row.options]).find(([full]) => full.startsWith(typed))?.[1];
+}
+
+/** Reads the option at `at`, and gives the index of the last word that it took. */
+function readOption(args: Argument[], at: number, rows: Row[], usage: Usage): number {
+  const arg = args[at] as Argument;
+  const take = (option: Option, attached: Argument | undefined): number => {
+    // `--dry-run=none`, and npm's `--dry-run false`.
+    const setting = attached ?? (option.marks.includes('idle') ? args[at + 1] : undefined);
+    const isOff = setting && (!option.role || option.marks.includes('idle')) && OFF.test(setting.value);
+    for (const mark of option.marks) isOff ? usage.marks.delete(mark) : usage.marks.set(mark, option.name);
+    if (!option.role || (option.optional && !attached)) return at;
+    const last = attached ? at : at + 1;
+    const value = attached ?? args[last];
+    if (isRest(option.role)) {
+      usage.rest = { role: option.role, args: value ? [value, ...args.slice(last + 1)] : [] };
+      return args.length;
+    }
+    usage.values.push({ role: option.role, arg: value ?? { value: '' }, option: option.name });
+    return option.role === 'pair' ? last + 1 : last;
+  };
+
+  if (arg.value.startsWith('--') || usage.marks.has('words')) {
+    const equals = arg.value.search(usage.marks.has('words') ? /[=:]/ : /=/);
+    const name = equals < 0 ? arg.value : arg.value.slice(0, equals);
+    const option = findOption(name, rows, usage);
+    if (option) return take(option, equals < 0 ? undefined : sliced(arg, equals + 1));
+    const negated = name.startsWith('--no-') ? findOption(`--${name.slice(5)}`, rows, usage) : undefined;
+    for (const mark of negated?.marks ?? []) usage.marks.delete(mark);
+    if (!negated) usage.strangers.push(arg);
+    return at;
+  }
+  const whole = arg.value.length > 2 && findOption(arg.value, rows, usage);
+  if (whole) return take(whole, undefined);
+  for (let letter = 1; letter < (arg.unknownFrom ?? arg.value.length); letter++) {
+    const option = findOption(`-${arg.value[letter]}`, rows, usage);
+    const isLast = letter === arg.value.length - 1;
+    if (option?.role)
+      return take(option, isLast ? undefined : sliced(arg, letter + (arg.value[letter + 1] === '=' ? 2 : 1)));
+    if (option && arg.value.startsWith('-')) take(option, undefined);
+    else if (!option && usage.strangers.at(-1) !== arg) usage.strangers.push(arg);
+  }
+  return at;
+}
+
+function enter(row: Row, usage: Usage): void {
+  for (const mark of usage.row.marks) if (!INHERITED.includes(mark)) usage.marks.delete(mark);
+  for (const mark of row.marks) usage.marks.set(mark, '');
+  usage.row = row;
+}
+
+function operandRoles({ row, marks, values }: Usage): Role[] {
+  const isGiven = marks.has('given') || values.some(({ role }) => role === 'code');
+  return isGiven && ['pattern', 'code', 'script'].includes(row.operands[0] ?? '')
+    ? row.operands.slice(1)
+    : row.operands;
+}
+
+const isOption = ({ value }: Argument, { marks }: Usage): boolean =>
+  value.length > 1 && (value.startsWith('-') || (marks.has('shell') && /^\+[a-z]+$/i.test(value)));
+
+export function usageOf(args: Argument[]): Usage {
+  const program = programName(args[0]?.value ?? '');
+  const top = rowOf(program);
+  const usage: Usage = {
+    command: [top?.name ?? program],
+    listed: top !== undefined,
+    row: top ?? emptyRow(program),
+    commandEnd: 1,
+    marks: new Map(top?.marks.map((mark) => [mark, ''])),
+    values: [],
+    operands: [],
+    strangers: [],
+  };
+  let rows = [usage.row];
+  const verbs: string[] = [];
+  for (let at = 1; at < args.length; at++) {
+    const arg = args[at] as Argument;
+    if (usage.dashes === undefined && arg.value === '--') {
+      usage.dashes = usage.operands.length;
+      continue;
+    }
+    if (usage.dashes === undefined && isOption(arg, usage)) {
+      at = readOption(args, at, rows, usage);
+      continue;
+    }
+    const { subcommands, marks } = usage.row;
+    const child = usage.operands.length === 0 && subcommands.get(arg.value);
+    if (child) {
+      rows = marks.includes('ordered') ? [child] : [child, ...rows];
+      enter(child, usage);
+      usage.command.push(child.name);
+      usage.commandEnd = at + 1;
+      usage.dashes = undefined;
+      continue;
+    }
+    // In `kubectl --new-option x delete` and `cargo +nightly publish`, the subcommand is still to come.
+    const mayBeValue = usage.strangers.at(-1) === args[at - 1] && !args[at - 1]?.value.includes('=');
+    const next = args[at + 1];
+    const isBeforeCommand = next && (subcommands.has(next.value) || (subcommands.size > 0 && isOption(next, usage)));
+    if (usage.operands.length === 0 && isBeforeCommand && (mayBeValue || arg.value.startsWith('+'))) continue;
+    const roles = usage.operands.length < 4 ? operandRoles(usage) : [];
+    const role = roles[usage.operands.length];
+    if (isRest(role)) {
+      usage.rest = { role, args: args.slice(at) };
+      break;
+    }
+    usage.operands.push(arg);
+    if (mayBeValue || usage.row.verbs.length === 0 || verbs.length > 16) continue;
+    verbs.push(arg.value);
+    for (const verb of usage.row.verbs) {
+      if (!verb.patterns.some((pattern) => matchesWildcard(pattern, arg.value))) continue;
+      for (const mark of verb.marks) usage.marks.set(mark, verbs.join(' '));
+    }
+  }
+  const roles = operandRoles(usage);
+  const last = roles.at(-1) ?? 'maybe';
+  usage.operands.forEach((arg, at) => {
+    usage.values.push({ role: roles[at] ?? last, arg });
+  });
+  const awaited = roles.find(isRest);
+  if (awaited) usage.rest ??= { role: awaited, args: [] };
+  return usage;
+}
+
+export const isIdle = ({ marks }: Usage): boolean => marks.has('idle') || marks.has('help');
+
+export function onlyReads(usage: Usage): boolean {
+  const { marks } = usage;
+  const changes =
+    marks.has('writer') || marks.has('inplace') || withRole(usage, 'write', 'remove', 'setting').length > 0;
+  return marks.has('reader') && !changes;
+}
