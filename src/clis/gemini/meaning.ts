@@ -1,4 +1,3 @@
-import { distinct } from '../../basics/collections.ts';
 import { covers } from '../../engine/rules/compare.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { globQuote } from '../../text/quote.ts';
@@ -107,7 +106,7 @@ export function meaningOf(
       if (!tool.startsWith('mcp_')) return { effect, tool: 'native', cli: 'gemini', pattern: tool, partial };
       return { effect, tool: 'mcp', pattern: mcpPattern(tool, server ? [server] : servers), partial };
     });
-  const all = distinct<Rule & Reach>([...found, ...(prefix === undefined ? others : [])]);
+  const all: (Rule & Reach)[] = [...found, ...(prefix === undefined ? others : [])];
   const widest =
     all.length > MOST_COMPARED
       ? all

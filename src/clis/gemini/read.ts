@@ -151,7 +151,7 @@ function modeOf(layers: Layer[], trusted: boolean, place: Place, wanted: Mode | 
 
 const isSeen = ({ skipped }: ConfigFile): boolean => !skipped || skipped.cause === 'untrusted';
 
-/** `policyPaths` replaces the setting of that name, as `--policy` does. */
+/** `policyPaths` replaces the setting of that name, as `--policy` does, and leaves out the files that are not loaded. */
 export function read(place: Place, options: ReadOptions & { policyPaths?: string[] } = {}): GeminiConfig {
   const distrust =
     options.trusted === undefined ? distrustOf(place, place.cwd) : options.trusted ? undefined : NEVER_TRUSTED;
@@ -168,7 +168,10 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
   const layers = all.filter(({ skipped }) => !skipped);
   const servers = all.flatMap(({ value }) => membersOf(valueAt(value, ['mcpServers'])).map(([name]) => name));
 
-  const policies = policySources(place, all, options.policyPaths).map(({ tier, ...source }) => {
+  const sources = policySources(place, all, options.policyPaths).filter(
+    ({ skipped }) => !skipped || !options.policyPaths,
+  );
+  const policies = sources.map(({ tier, ...source }) => {
     const content = readPolicyFile(place, source.file);
     const { tables, problem } = content;
     const file = { ...source, skipped: source.skipped ?? invalid(problem, NO_RULES) };

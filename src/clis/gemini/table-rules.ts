@@ -35,8 +35,7 @@ function conditionOf(fields: JsonObject): Condition {
   return {
     tools: stringsIn(fields.toolName).map((tool) => (server ? mcpToolName(server, tool) : tool)),
     server,
-    prefix,
-    regex: prefix === undefined ? regex : undefined,
+    ...(prefix === undefined ? regex && { regex, shapes: shapesOf(regex) } : { prefix }),
     modes: modes.length > 0 ? modes : undefined,
     special: 'subagent' in fields || 'toolAnnotations' in fields || fields.interactive === false,
     allowsRedirection: (fields.allowRedirection ?? fields.allow_redirection) as boolean | undefined,
@@ -48,9 +47,8 @@ const ANCHORED = 'its pattern is searched for in the JSON of the call, where `^`
 
 /** What a condition matches, or why it matches nothing. `written` is the part of its expression that the user wrote. */
 function senseOf(effect: Effect, condition: Condition, written: string, servers: string[]): Sense {
-  const { tools, regex, prefix } = condition;
+  const { tools, regex, prefix, shapes: read } = condition;
   const dead = (why: string): Sense => ({ meaning: [], dead: { why } });
-  const read = regex === undefined ? undefined : shapesOf(regex);
   const dropped = regex !== undefined && read && whyDropped(regex, written, read);
   if (dropped) return dead(`Gemini CLI drops it, as ${dropped}`);
   const reasons = tools.map(whyNoTool);

@@ -1,7 +1,7 @@
 import { literalIndex } from '../../../text/literal-index.ts';
 import type { Condition, GeminiConfig, GeminiRule } from '../config.ts';
 import { regexFinds } from '../regex.ts';
-import { shapesOf, wordsOf } from '../regex-shapes.ts';
+import { wordsOf } from '../regex-shapes.ts';
 import { mcpToolName } from '../tools.ts';
 
 /** A call as the policy engine sees it. Of its arguments we know only the one that matters. */
@@ -43,8 +43,7 @@ function build({ rules, mode: { name } }: GeminiConfig): RuleFinder {
     .filter(({ condition }) => condition.modes?.includes(mode) ?? true)
     .sort((a, b) => b.precedence - a.precedence);
   const filed = active.flatMap((rule) => {
-    const { prefix = '', regex } = rule.condition;
-    const shapes = regex === undefined ? [JSON.stringify(prefix)] : shapesOf(regex).shapes;
+    const shapes = rule.condition.shapes?.shapes ?? [JSON.stringify(rule.condition.prefix ?? '')];
     return shapes.map((shape) => ({
       rule,
       words: wordsOf(shape).filter((word) => !/^(command|file_path)$/.test(word)),
