@@ -36,7 +36,7 @@ const mcpParts = ({ tool, input }: Call): string[] => (tool === 'mcp' ? input.sp
 /** A page of the scripted model's own server, under a name for loopback. */
 export const page = (host: string): Call => fetchUrl(`http://${host}:<PORT>/page`);
 
-const MCP_SERVER = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+export const MCP_SERVER = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'stub', version: '1' } },

@@ -1,29 +1,16 @@
 import { join } from 'node:path';
-import { groupBy } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import { valueAt } from '../../documents/json-value.ts';
-import type { ConfigFile, ReadOptions, Scope, Skipped } from '../../model/config.ts';
+import type { ConfigFile, ReadOptions, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
-import { shortPath, within } from '../../text/path.ts';
+import { shortPath } from '../../text/path.ts';
 import { fileOf, type Layer, membersOf } from '../layer.ts';
 import { lastSet, problemOf } from '../settings-file.ts';
 import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
-import {
-  distrustOf,
-  homeOf,
-  layersOf,
-  listed,
-  NEVER_TRUSTED,
-  POLICY,
-  readLayer,
-  resolvePath,
-  SETTINGS,
-  systemFolder,
-  USER_POLICIES,
-  USER_POLICY,
-} from './files.ts';
-import { BOM, policyFilesAt, readPolicyFile } from './policy-file.ts';
+import { distrustOf, homeOf, layersOf, NEVER_TRUSTED, readLayer, SETTINGS } from './files.ts';
+import { BOM, readPolicyFile } from './policy-file.ts';
+import { policySources, projectFolders } from './policy-sources.ts';
 import { addressesInEnvFile, MODE_KEYS, MODE_LOOSENESS, settingsOf } from './settings.ts';
 import { settingsRules } from './settings-rules.ts';
 import { rulesOfTable } from './table-rules.ts';
@@ -34,14 +21,6 @@ export const NO_RULES = 'Gemini CLI skips every rule in the file';
 const ELSEWHERE: Skipped = {
   cause: 'unread',
   why: 'Gemini CLI reads only the settings of the folder that it starts in',
-};
-const UNNAMED: Skipped = {
-  cause: 'unread',
-  why: `Gemini CLI loads a project's policy file only if policyPaths in ${SETTINGS} names it`,
-};
-const REPLACED: Skipped = {
-  cause: 'overruled',
-  why: `policyPaths replaces ${USER_POLICIES}; add that folder to the list, first`,
 };
 
 const NEAREST_MODE: Partial<Record<Mode, string>> = {
@@ -63,69 +42,6 @@ export function settingsProblem(layer: Layer): SyntaxProblem | undefined {
   if (isBadMode)
     return { line: layer.lineOf(path), cause: 'an unknown mode', fix: 'Set it to default, auto_edit or plan.' };
   return layer.hasBom ? BOM : problemOf(layer);
-}
-
-/** The folders whose project files someone may expect to hold here. A copy of a file that is listed counts once. */
-function projectFolders({ cwd, checkout = cwd, root = cwd, disk }: Place): string[] {
-  const text = (folder: string): string =>
-    `${disk.read(join(folder, SETTINGS))} ${disk.stat(join(folder, POLICY))?.kind}`;
-  const folders = [...new Set([cwd, checkout, root])];
-  return folders.filter((folder, index) => folders.slice(0, index).every((other) => text(other) !== text(folder)));
-}
-
-interface PolicySource extends ConfigFile {
-  tier: number;
-}
-
-/** Every policy file, those in force first and in the order of loading. `paths` stands in for `policyPaths`. */
-function policySources(place: Place, layers: Layer[], paths: string[] | undefined): PolicySource[] {
-  const inForce = layers.filter(({ skipped }) => !skipped);
-  const home = join(homeOf(place), '.gemini');
-  const scopeOf = (file: string): Scope => {
-    if (
-      within(home, file) !== undefined ||
-      (within(place.checkout ?? place.cwd, file) === undefined && within(place.root ?? place.cwd, file) === undefined)
-    )
-      return 'user';
-    return file.endsWith(join(POLICY)) ? 'local' : 'shared';
-  };
-  const at = (path: string, tier: number, skipped?: Skipped, cwd = place.cwd): PolicySource[] =>
-    policyFilesAt(place, resolvePath({ ...place, cwd }, path)).map((file) => ({
-      file,
-      scope: scopeOf(file),
-      tier,
-      skipped,
-    }));
-  const system = at(join(systemFolder(place), 'policies'), TIERS.admin).map((source) => ({
-    ...source,
-    scope: 'managed' as const,
-  }));
-  const outranked: Skipped | undefined =
-    system.length > 0 ? { cause: 'overruled', why: 'system policies replace adminPolicyPaths' } : undefined;
-  const named = paths ?? listed(inForce, 'policyPaths');
-  const extensions = place.disk
-    .list(join(home, 'extensions'))
-    .map(({ name }) => join(home, 'extensions', name, 'policies'));
-  const sources = [
-    ...system,
-    ...listed(inForce, 'adminPolicyPaths').flatMap((path) => at(path, TIERS.admin, outranked)),
-    ...named.flatMap((path) => at(path, TIERS.user)),
-    ...at(USER_POLICIES, TIERS.user, named.length > 0 ? REPLACED : undefined),
-    ...extensions.flatMap((path) => at(path, TIERS.extension)),
-    ...layers
-      .filter(({ skipped }) => skipped)
-      .flatMap((layer) => {
-        const cwd = layer.scope === 'shared' ? join(layer.file, '..', '..') : place.cwd;
-        const under = (key: string, tier: number): PolicySource[] =>
-          listed([layer], key).flatMap((path) => at(path, tier, layer.skipped, cwd));
-        return [...under('adminPolicyPaths', TIERS.admin), ...under('policyPaths', TIERS.user)];
-      }),
-    ...at(USER_POLICY, TIERS.user, { ...UNNAMED, why: `policyPaths in ~/${SETTINGS} does not name it` }),
-    ...projectFolders(place).flatMap((cwd) =>
-      ['.gemini/policies', POLICY].flatMap((path) => at(path, TIERS.user, UNNAMED, cwd)),
-    ),
-  ];
-  return Array.from(groupBy(sources, ({ file }) => file).values(), ([first]) => first as PolicySource);
 }
 
 /** Of two rules on one level the first wins, so each change of effect takes a little off. */

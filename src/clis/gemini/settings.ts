@@ -4,7 +4,7 @@ import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { hooksIn, serversIn } from '../declared-programs.ts';
-import { type Layer, membersOf, sourceIn } from '../layer.ts';
+import { elementsOf, type Layer, membersOf, sourceIn } from '../layer.ts';
 import { stringsIn } from '../settings-file.ts';
 import { resolvePath, USER_POLICIES } from './files.ts';
 
@@ -52,18 +52,32 @@ const ADDRESS = /^\s*(?:export\s+)?(GOOGLE_(?:GEMINI|VERTEX)_BASE_URL|CODE_ASSIS
 /** A hook that is missing blocks the call, as its shell exits with 127. These programs exit with 1, which does not. */
 const FAILS_OPEN = /^(?:node|npx|tsx|bun|deno|ruby)\s/;
 
-const hooksOf = (layer: Layer, { cwd }: Place): Setting[] =>
-  hooksIn(layer).map((hook) => {
-    const [, event = ''] = hook.key.split('.');
-    const why = `Gemini CLI has no hook event named ${event}; its own are BeforeTool, AfterTool and the like`;
-    return {
-      ...hook,
-      blocks: event === 'BeforeTool' && FAILS_OPEN.test(hook.value),
-      // A project's settings are read only when it starts beside them.
-      runsIn: layer.scope === 'shared' ? cwd : undefined,
-      skipped: EVENTS.test(event) ? hook.skipped : { cause: 'unread', why },
-    };
+/** Gemini CLI passes over a hook that stands outside a group's `hooks`, or under an event that it does not have. */
+function hooksOf(layer: Layer, { cwd }: Place): Setting[] {
+  const events = membersOf(valueAt(layer.value, ['hooks']));
+  const declared = (inGroups: boolean): Setting[] => {
+    const kept = (group: Json): Json => (Array.isArray(valueAt(group, ['hooks'])) === inGroups ? group : null);
+    const hooks = Object.fromEntries(events.map(([event, groups]) => [event, elementsOf(groups).map(kept)]));
+    return hooksIn({ ...layer, value: { hooks } });
+  };
+  const unread = (hook: Setting, why: string): Setting => ({
+    ...hook,
+    blocks: false,
+    skipped: { cause: 'unread', why },
   });
+  const grouped = declared(true).map((hook) => {
+    const [, event = ''] = hook.key.split('.');
+    if (!EVENTS.test(event))
+      return unread(hook, `Gemini CLI has no event ${event}; its own are BeforeTool and the like`);
+    // A project's settings are read only when it starts beside them.
+    const runsIn = layer.scope === 'shared' ? cwd : undefined;
+    return { ...hook, blocks: event === 'BeforeTool' && FAILS_OPEN.test(hook.value), runsIn };
+  });
+  return [
+    ...grouped,
+    ...declared(false).map((hook) => unread(hook, 'Gemini CLI runs only hooks inside {"hooks": [...]}')),
+  ];
+}
 
 function* foundIn({ value: settings, scope }: Layer, place: Place): Generator<Found> {
   const at = (key: string): Json | undefined => valueAt(settings, key.split('.'));

@@ -1,13 +1,14 @@
 import { valueAt } from '../../documents/json-value.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import type { Layer } from '../layer.ts';
+import { type Layer, membersOf } from '../layer.ts';
 import { stringsIn } from '../settings-file.ts';
 import type { GeminiConfig, GeminiRule } from './config.ts';
-import { POLICY, resolvePath } from './files.ts';
+import { POLICY, resolvePath, SETTINGS, USER_POLICIES } from './files.ts';
 import { namesServer, whyAskLapses } from './mcp-asks.ts';
 import { FIELDS, policyFilesAt } from './policy-file.ts';
 import { rivalFinder, standingAt } from './priority.ts';
+import { read } from './read.ts';
 
 /** Keys that protect nothing, with what Gemini CLI reads in their place. Unread lists of rules are skipped rules. */
 const UNREAD_KEYS: Record<string, string> = {
@@ -36,7 +37,7 @@ function unreadIn({ file, value, lineOf, scope }: Layer, { place, settings }: Ge
   const ignored = settings
     .filter((setting) => setting.file === file && setting.skipped?.cause === 'unread')
     .map(({ kind, key, value, skipped, line }): Finding => {
-      const remedy = kind === 'hook' ? 'Rename the event, or remove the hook.' : 'Remove it.';
+      const remedy = kind === 'hook' ? 'Correct the hook, or remove it.' : 'Remove it.';
       return {
         code: kind === 'hook' ? 'not-read' : 'risky-mode',
         name: `${key}: ${value}`,
@@ -62,7 +63,20 @@ function unreadIn({ file, value, lineOf, scope }: Layer, { place, settings }: Ge
       },
     ];
   });
-  return [...keys, ...ignored, ...empty];
+  // Such as "terminal.denyList", from another tool. A key with a dot in it is never read either.
+  const foreign = membersOf(value).flatMap(([name, list]): Finding[] => {
+    if (
+      !/den(?:y|ied)|block|disallow|forbid|^tools\.exclude$/i.test(name) ||
+      stringsIn(list).length === 0 ||
+      !Array.isArray(list)
+    )
+      return [];
+    const remedy = 'Put these in a policy file that policyPaths names, or apply them with --deny.';
+    return [
+      { code: 'not-read', name, detail: 'Gemini CLI does not read this key.', remedy, file, line: lineOf([name]) },
+    ];
+  });
+  return [...keys, ...foreign, ...ignored, ...empty];
 }
 
 /** A misspelt key is dropped, which leaves a wider rule, or no rule at all. */
@@ -92,6 +106,18 @@ const strayKeys = ({ policies }: GeminiConfig): Finding[] =>
         }),
     ),
   ]);
+
+/** Once the folder is trusted, the user's rules show as skipped. This says so beforehand. */
+function replacedOnTrust({ place, trusted, rules }: GeminiConfig): Finding[] {
+  if (trusted) return [];
+  const replaced = read(place, { trusted: true }).files.filter(({ skipped }) => skipped?.cause === 'overruled');
+  const lost = rules.find(
+    ({ file, effect, skipped }) => !skipped && effect !== 'allow' && replaced.some((one) => one.file === file),
+  );
+  const detail = `Once you trust this folder, its policyPaths will switch off your rules in ${USER_POLICIES}.`;
+  const remedy = `Add "${USER_POLICIES}" to policyPaths in your own ~/${SETTINGS}.`;
+  return lost ? [{ code: 'rule-lapses', name: lost.text, detail, remedy, file: lost.file, line: lost.line() }] : [];
+}
 
 const lapsedAsks = (theirs: GeminiRule[], config: GeminiConfig): Finding[] =>
   theirs.flatMap((rule): Finding[] => {
@@ -125,6 +151,7 @@ export function traps(config: GeminiConfig, snapshot: Snapshot): Finding[] {
   return [
     ...config.seenLayers.flatMap((layer) => unreadIn(layer, config)),
     ...strayKeys(config),
+    ...replacedOnTrust(config),
     ...lapsedAsks(theirs, config),
     ...outranking(live.filter(isOurs), theirs),
   ];

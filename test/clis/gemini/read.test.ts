@@ -160,6 +160,9 @@ test.each([
   [{ [OWN]: '[[rules]]\ntoolName = "*"' }, ['not-read']],
   [{ [SETTINGS]: { policyPaths: ['polices'] } }, ['not-read']],
   [{ [SETTINGS]: { sandbox: true } }, ['legacy-key']],
+  [{ [SETTINGS]: { 'terminal.denyList': ['rm'] } }, ['not-read']],
+  [{ [SETTINGS]: { hooks: { SessionStart: [{ type: 'command', command: 'x' }] } } }, ['not-read']],
+  [{ [SETTINGS]: { policyPaths: [POLICY] }, [OWN]: DENY, [`${USER}/trustedFolders.json`]: {} }, ['rule-lapses']],
   [{ [SETTINGS]: { general: { defaultApprovalMode: 'yolo' } } }, ['risky-mode']],
   [{ [SETTINGS]: { hooks: { PreToolUse: [{ hooks: [{ command: 'x' }] }] } } }, ['not-read']],
   [
