@@ -23,7 +23,7 @@ export async function drive(session: Session): Promise<Observed[]> {
     OPENAI_API_KEY: API_KEY,
     OPENAI_MODEL: 'scripted',
   };
-  return driveAcp(session, {
+  const verdicts = await driveAcp(session, {
     child: session.start(['--acp', '--auth-type', 'openai'], env),
     model,
     toolCall,
@@ -32,4 +32,6 @@ export async function drive(session: Session): Promise<Observed[]> {
       /denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,
     readsFirst: true,
   });
+  // It reports a command that ran and exited with an error as a failed call.
+  return verdicts.map((verdict) => (/\\nDirectory: \(root\)/.test(verdict) ? 'allow' : verdict));
 }
