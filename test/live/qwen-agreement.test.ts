@@ -45,6 +45,9 @@ const grammar = {
   ],
 };
 
+const MODES = [undefined, 'default', undefined, 'default', 'plan', undefined, 'auto-edit', 'yolo'];
+let rounds = 0;
+
 function roundOf(random) {
   const calls = random.calls({ read: 3, edit: 2, write: 3, fetch: 2, mcp: 2, shell: 36 });
   const shellRule = () => {
@@ -57,17 +60,7 @@ function roundOf(random) {
     ...random.some(shell, shellRule),
     ...random.some(other, () => random.make('«qwenRule»')),
   ];
-  const approvalMode = random.pick([
-    undefined,
-    undefined,
-    undefined,
-    'default',
-    'default',
-    'default',
-    'auto-edit',
-    'plan',
-    'yolo',
-  ]);
+  const approvalMode = MODES[rounds++ % MODES.length];
   const project = {
     $version: 4,
     permissions: { allow: rules(10, 3), ask: rules(2, 2), deny: rules(2, 2) },

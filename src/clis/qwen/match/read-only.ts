@@ -101,7 +101,7 @@ function safetyOfCommand({ words, assignments, redirects }: SimpleCommand): Safe
   );
   if (writes) return 'writes';
   const [name, ...args] = words.map(({ text }, at) => (at > 0 ? text.replace(/^(['"])(.*)\1$/s, '$2') : text));
-  const floor: Safety = assignments.length > 0 ? 'unknown' : 'reads';
+  const floor: Safety = assignments.length > 0 && name !== undefined ? 'unknown' : 'reads';
   if (name === undefined || READERS.test(name)) return floor;
   if (WRITERS.test(name) || (name === 'tee' && operands(args)[0]) || (name === 'dd' && has(args, /^of=/)))
     return has(args, /^--(?:help|version)$/) ? 'unknown' : 'writes';
@@ -131,6 +131,7 @@ export function safetyOf(line: string): Safety {
   const unsure =
     [...constructs].some((construct) => !PLAIN.includes(construct)) ||
     hasComment(line) ||
+    (commands.length > 1 && commands.some(({ words, assignments }) => !words[0] && assignments[0])) ||
     (moves >= 0 && has(names.slice(moves), /^git (?:diff|status)$/));
   return worst([...commands.map(safetyOfCommand), unsure ? 'unknown' : 'reads']);
 }
