@@ -11,6 +11,7 @@ import { absolute } from '../text/path.ts';
 import type { WrittenCli } from './cli.ts';
 import type { Dialect } from './hook-dialect.ts';
 import { DIALECTS, dialectOf } from './hook-dialects.ts';
+import { NO_ASKS } from './hook-files.ts';
 
 /** A CLI's own matcher, which the hook needs only for an ask. */
 export type NativeRules<C extends Config = Config> = Pick<WrittenCli<C>, 'read' | 'decide'>;
@@ -77,7 +78,7 @@ export function answerFor(cli: string, use: ToolUse, world: World, native: Nativ
   if (effect === 'deny') return { effect, reason, rule };
 
   const place = startPlace(use, world);
-  const noAsk = dialect.objectsToAsk?.(use, place);
+  const noAsk = world.env[NO_ASKS] ? 'In this run it cannot be approved.' : dialect.objectsToAsk?.(use, place);
   if (noAsk) return { effect: 'deny', reason: `${reason} ${noAsk}`, rule };
   if (dialect.asking === 'prompts') return { effect, reason, rule };
 

@@ -30,3 +30,6 @@ export const TIMEOUT_SECONDS = 30;
 
 /** Whose hook it is: a repository's, the user's, or that of one `git setup-cli run`. */
 export type Level = 'repository' | 'global' | 'run';
+
+/** The variable that makes the hook deny what it would ask for, where a flag that it cannot see makes an ask unsafe. */
+export const NO_ASKS = 'GIT_SETUP_CLI_NO_ASKS';

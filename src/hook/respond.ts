@@ -3,7 +3,7 @@ import { Script } from 'node:vm';
 import { answerFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
 import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/hook-files.ts';
-import { appliedFrom } from '../engine/judge/applied.ts';
+import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
 import { sceneOf } from '../engine/judge/scene.ts';
 import { quoted } from '../engine/judge/wording.ts';
 import { openDisk, readBytes, realpath } from '../host/disk.ts';
@@ -23,11 +23,16 @@ export interface Installed {
 
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 
+/** The larger part of a record is its entries, which the hook has no use for. They come after what it reads. */
+function parseRecord(bytes: Buffer): HookRecord {
+  const [scripts, entries] = [bytes.indexOf('\n  "scripts":'), bytes.indexOf(',\n  "entries":')];
+  const isSorted = bytes.indexOf('\n  "items":') < scripts && scripts < entries;
+  return JSON.parse((isSorted ? `${bytes.toString('utf8', 0, entries)}}` : bytes.toString()).replace(/^\ufeff/, ''));
+}
+
 function recordIn(folder: string, cli: string, commonDir?: string): Applied | undefined {
-  const text = readBytes(join(folder, RECORD_NAME), MAX_RECORD_BYTES)?.toString();
-  return text === undefined
-    ? undefined
-    : appliedFrom(JSON.parse(text.replace(/^\ufeff/, '')), cli, { folder, commonDir });
+  const bytes = readBytes(join(folder, RECORD_NAME), MAX_RECORD_BYTES);
+  return bytes && appliedFrom(parseRecord(bytes), cli, { folder, commonDir });
 }
 
 function worldOf({ cli, level, folder, program, load }: Installed): World {

@@ -11,6 +11,3 @@ export function faults(snapshot: Snapshot): Finding[] {
     cause === 'broken' ? { code: 'file-invalid', name, ...found } : [],
   );
 }
-
-/** On its way out: `hook.obstacles` replaces it. */
-export const audit = async (): Promise<Finding[]> => [];

@@ -16,10 +16,3 @@ export const SETTINGS_FILES = [
 
 export const userFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string =>
   env.COPILOT_HOME || join(home, '.copilot');
-
-/** The variable that tells the hook that Copilot was started with `--deny-tool` or `--deny-url`. */
-export const DENY_FLAGS_GIVEN = 'GIT_SETUP_CLI_NO_ASKS';
-
-// These two are on their way out.
-export const PROGRAM_FILE = '<git>/setup-cli/copilot-hook.cjs';
-export const RULES_FILE = '<git>/setup-cli/copilot-rules.json';

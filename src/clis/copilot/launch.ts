@@ -7,10 +7,10 @@ import type { NotEnforced, RunMode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { NO_ASKS } from '../hook-files.ts';
 import { runRecord, runSite, settingsWith } from '../hook-run.ts';
 import { hasOption } from '../run-options.ts';
 import { type Grant, grantOf } from './allows.ts';
-import { DENY_FLAGS_GIVEN } from './files.ts';
 import { dialect } from './hook/dialect.ts';
 import { declare } from './hook/setup.ts';
 import { hooksSwitch, userDocument } from './settings.ts';
@@ -101,7 +101,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   return {
     command: 'copilot',
     args: [...new Set([...flags, ...grants]), ...plugin, ...folders, ...args],
-    env: denyFlag ? { [DENY_FLAGS_GIVEN]: '1' } : {},
+    env: denyFlag ? { [NO_ASKS]: '1' } : {},
     files: hooked.length > 0 ? pluginFiles(hooked, request, snapshot) : {},
     notEnforced: skipped,
     notes: [

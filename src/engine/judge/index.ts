@@ -1,6 +1,7 @@
 import type { FileUse } from '../../model/effects.ts';
 import type { Access, Objection, ToolUse, World } from '../../model/hook.ts';
 import { absolute } from '../../text/path.ts';
+import { effectsOf } from '../effects/index.ts';
 
 import { riderObjections } from './allows.ts';
 import { commandObjections } from './commands.ts';
@@ -20,16 +21,6 @@ export interface Judging {
   /** Its allow for a command also covers the substitutions and variables in front of it. */
   looseAllows?: boolean;
 }
-
-/** Until the engine is in, every line is past the limits. */
-const effectsOf = (text: string, _: object): import('../../model/effects.ts').Effects => ({
-  runs: [],
-  files: [],
-  searches: [],
-  fetches: [],
-  actions: [],
-  unknown: [{ kind: 'limit', text }],
-});
 
 const PAST_LIMITS =
   'The command is too long or too tangled to check (the limit is 64 KiB). Split it up, or write long text to a file first.';

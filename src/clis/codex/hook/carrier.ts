@@ -1,5 +1,6 @@
 import { isObject } from '../../../documents/json-value.ts';
 import type { Json } from '../../../model/entry.ts';
+import { NO_ASKS } from '../../hook-files.ts';
 import type { Carrier } from '../../hook-run.ts';
 import { groupFor, switches } from './setup.ts';
 import { trustFor } from './trust.ts';
@@ -20,6 +21,8 @@ export const carrier: Carrier = {
       site.snapshot.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';
     const { key, hash } = trustFor(flagsFile, 0, value);
     const hooks = { PreToolUse: [value], state: { [key]: { trusted_hash: hash } } };
-    return { ...launch, args: ['-c', `hooks=${inlineToml(hooks)}`, ...launch.args] };
+    // With this flag a model would answer the prompt that the hook leaves an ask to.
+    const env = { ...launch.env, ...(launch.args.includes('--approve-for-me') && { [NO_ASKS]: '1' }) };
+    return { ...launch, env, args: ['-c', `hooks=${inlineToml(hooks)}`, ...launch.args] };
   },
 };

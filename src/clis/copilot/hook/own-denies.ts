@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { quoted } from '../../../engine/judge/wording.ts';
 import type { ToolUse } from '../../../model/hook.ts';
 import type { Place } from '../../../model/place.ts';
-import { DENY_FLAGS_GIVEN, SETTINGS_FILES, userFolder } from '../files.ts';
+import { SETTINGS_FILES, userFolder } from '../files.ts';
 
 /** The files may hold comments. A pattern reads them well enough, as an entry too many is only stricter. */
 function deniedHosts(place: Place): string[] {
@@ -16,7 +16,6 @@ function deniedHosts(place: Place): string[] {
 
 /** Once a hook's ask is approved, Copilot skips the user's own denies. Says which of those may apply to a call. */
 export function overriddenDeny({ accesses }: ToolUse, place: Place): string | undefined {
-  if (place.env[DENY_FLAGS_GIVEN]) return "An approval would override the user's --deny flags.";
   const targets = accesses.flatMap((access) =>
     access.tool === 'shell' || access.tool === 'fetch' ? access.input.toLowerCase() : [],
   );

@@ -1,2 +1,3 @@
 // A part of the hook that is loaded only for an ask, to learn whether the CLI's own rules prompt for the call.
-export const read = undefined;
+export { decide } from '../decide.ts';
+export { read } from '../read.ts';

@@ -1,0 +1,40 @@
+import { symlinkSync } from 'node:fs';
+import { expect } from 'vitest';
+import { answerFor } from '../../../src/clis/hook-answer.ts';
+import { matchesRegex } from '../../../src/engine/judge/regex.ts';
+import { openDisk } from '../../../src/host/disk.ts';
+import { makeRepo } from '../../support/repo.ts';
+
+/** `deny read(~/.ssh)`, in the record's shape. */
+export function rule(text, more = {}) {
+  const [, effect, tool, spelled = ''] = /^(\w+) (\w+)(?:\((.*)\))?$/s.exec(text);
+  const [, start, pattern] = /^(~\/|\/\/|)(.*)/s.exec(spelled);
+  return { effect, tool, pattern, anchor: { '~/': 'home', '//': 'disk' }[start], ...more };
+}
+
+/** A real repository, and the hook's answer in it. `links` maps each link to where it leads. */
+export function judged(rules, { files = {}, links = {}, scripts = {}, env = {}, native = () => undefined } = {}) {
+  const repo = makeRepo(files);
+  for (const [link, target] of Object.entries(links)) symlinkSync(target, repo.path(link));
+  const [commonDir, folder] = [repo.path('.git'), repo.path('.git/setup-cli')];
+  const parsed = rules.map((one) => (typeof one === 'string' ? rule(one) : one));
+  repo.answer = (access, { cli = 'claude', cwd = '.', start = '.', mode, ...more } = {}) => {
+    const applied = [{ rules: parsed, scripts, clis: [cli], folder, commonDir }];
+    const world = { home: repo.home, env, platform: 'linux', uid: process.getuid?.(), disk: openDisk() };
+    const accesses = typeof access === 'string' ? [{ tool: 'shell', input: access }] : [access].flat();
+    const use = { start: repo.path(start), cwd: repo.path(cwd), accesses, mode };
+    return answerFor(cli, use, { ...world, applied, matchesRegex, ...more }, () => native);
+  };
+  /** Each key is an effect or `nothing`, with the calls that get it. */
+  repo.check = (expected, options) => {
+    const rows = Object.entries(expected).flatMap(([effect, calls]) => calls.map((call) => [call, effect]));
+    const wrong = rows
+      .map(([call, effect]) => ({ call, effect, got: repo.answer(call, options) }))
+      .filter(({ effect, got }) => (got?.effect ?? 'nothing') !== effect)
+      .map(({ call, effect, got }) => `${JSON.stringify(call).slice(0, 99)}: not ${effect} but ${got?.reason}`);
+    expect(wrong).toEqual([]);
+  };
+  return repo;
+}
+
+export const each = (tool, ...inputs) => inputs.map((input) => ({ tool, input }));

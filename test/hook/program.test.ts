@@ -1,0 +1,162 @@
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { LOCAL, makeRepo, RECORD } from '../support/repo.ts';
+
+const STATE = '../home/.local/state/git-setup-cli';
+const RULES = ['--deny', 'acme purge *', '--ask', 'acme ship *'];
+const PURGE = `env sh -c 'acme "purge"' 2>&1`;
+
+const commandIn = (list) => (settings) => settings.hooks[list].at(-1).hooks[0].command;
+const preToolUse = (tool_name) => (cwd, command) => ({ cwd, tool_name, tool_input: { command }, tool_use_id: 'a' });
+
+/** For each CLI: its project file, its user file, the line in one, and a payload for a shell call. */
+const CLIS = {
+  claude: [LOCAL, '.claude/settings.json', commandIn('PreToolUse'), preToolUse('Bash')],
+  codex: ['.codex/hooks.json', '.codex/hooks.json', commandIn('PreToolUse'), preToolUse('Bash')],
+  gemini: ['.gemini/settings.json', '.gemini/settings.json', commandIn('BeforeTool'), preToolUse('run_shell_command')],
+  qwen: ['.qwen/settings.json', '.qwen/settings.json', commandIn('PreToolUse'), preToolUse('run_shell_command')],
+  copilot: [
+    '.github/hooks/git-setup-cli.json',
+    '.copilot/hooks/git-setup-cli.json',
+    (file) => file.hooks.preToolUse[0].bash,
+    (cwd, command) => ({ cwd, toolName: 'bash', toolArgs: { command } }),
+  ],
+  opencode: ['.opencode/plugins/git-setup-cli.js', '.config/opencode/plugins/git-setup-cli.js'],
+};
+
+/** Loads the plugin as OpenCode does, and turns what it throws into a failure. */
+const RUN_PLUGIN = `
+  const [file, command] = process.argv.slice(1);
+  const hooks = await (await import(file)).GitSetupCli({ directory: process.cwd(), worktree: process.cwd() });
+  await hooks['tool.execute.before']({ tool: 'bash' }, { args: { command } }).catch(() => process.exit(2));`;
+
+/** Runs the declared hook as the CLI does. */
+function answer(repo, cli, command, { cwd = '.', user = false, env = {}, input } = {}) {
+  const [projectFile, userFile, lineIn, payload] = CLIS[cli];
+  const file = repo.path(user ? `../home/${userFile}` : projectFile);
+  const options = { cwd: repo.path(cwd), env: { ...repo.env, ...env }, encoding: 'utf8' };
+  if (!lineIn) fs.copyFileSync(file, `${file}.mjs`);
+  const { status, stdout } = lineIn
+    ? spawnSync('/bin/sh', ['-c', lineIn(repo.json(file))], {
+        ...options,
+        input: input ?? JSON.stringify(payload(options.cwd, command)),
+      })
+    : spawnSync(process.execPath, ['--input-type=module', '-e', RUN_PLUGIN, `${file}.mjs`, command], options);
+  if (status === 2) return 'deny';
+  expect(status).toBe(0);
+  if (stdout === '') return 'nothing';
+  const reply = JSON.parse(stdout);
+  return cli === 'gemini' ? reply.decision : (cli === 'copilot' ? reply : reply.hookSpecificOutput).permissionDecision;
+}
+
+function apply(repo, ...args) {
+  const { status, text } = repo.run([...args, '--yes']);
+  expect(status, text).toBe(0);
+  return repo;
+}
+
+const NAMES = Object.keys(CLIS);
+const answers = (repo, command, options) => NAMES.map((cli) => answer(repo, cli, command, options));
+const all = (effect) => NAMES.map(() => effect);
+const FAILED = ['ask', 'deny', 'deny', 'ask', 'ask', 'deny'];
+
+const loseNode = (repo, file) => repo.write(file, repo.read(file).replaceAll(process.execPath, '/gone/node'));
+
+function move(repo) {
+  fs.renameSync(repo.root, `${repo.root}2`);
+  repo.root += '2';
+}
+
+/** A PATH with grep and no Node. */
+function pathWithoutNode(repo) {
+  fs.mkdirSync(repo.path('../bin'));
+  const grep = spawnSync('sh', ['-c', 'command -v grep'], { encoding: 'utf8' }).stdout.trim();
+  fs.symlinkSync(grep, repo.path('../bin/grep'));
+  return { PATH: repo.path('../bin') };
+}
+
+describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
+  test("a repository's hook answers in each shape, also after a move, and fails closed", () => {
+    const repo = apply(makeRepo({ 'sub/a': '' }, { name: "it's a repo é" }), ...NAMES, ...RULES);
+    expect(answers(repo, 'ls')).toEqual(all('nothing'));
+    expect(answers(repo, 'env acme ship 2>&1')).toEqual(FAILED);
+    move(repo);
+    expect(answers(repo, PURGE, { cwd: 'sub' })).toEqual(all('deny'));
+    for (const cli of NAMES) fs.rmSync(repo.path(`.git/setup-cli/${cli}-judge.cjs`));
+    expect(answers(repo, 'ls')).toEqual(FAILED);
+    // As in a teammate's clone of a committed declaration.
+    fs.rmSync(repo.path('.git/setup-cli'), { recursive: true });
+    expect(answers(repo, PURGE)).toEqual(all('nothing'));
+  });
+
+  test('it outlives its Node, a bad cache and NODE_OPTIONS, and asks when it cannot work', () => {
+    const repo = apply(makeRepo({}, { name: 'a $(repo)' }), 'claude', ...RULES);
+    const both = (options) => ['ls', PURGE].map((command) => answer(repo, 'claude', command, options));
+    const cache = fs.readFileSync(repo.path('.git/setup-cli/claude-judge.cache'));
+    repo.write('.git/setup-cli/claude-judge.cache', cache.fill(7, 2000, 90_000));
+    loseNode(repo, LOCAL);
+    expect(both({ env: { NODE_OPTIONS: '--require /missing' } })).toEqual(['nothing', 'deny']);
+    expect(both({ env: pathWithoutNode(repo) })).toEqual(['ask', 'ask']);
+    expect(answer(repo, 'claude', '', { input: '{"tool_name":"Bash"' })).toBe('ask');
+    repo.write(RECORD, repo.read(RECORD).slice(0, 99));
+    expect(answer(repo, 'claude', 'ls')).toBe('ask');
+    for (const program of ['', 'throw 1']) {
+      repo.write('.git/setup-cli/claude-hook.cjs', program);
+      expect(answer(repo, 'claude', 'ls')).toBe('ask');
+    }
+    expect(answer(repo, 'claude', 'ls', { env: { COPILOT_PROJECT_DIR: '/' } })).toBe('nothing');
+  });
+
+  test("the user's hook enforces the repository that a call starts or works in, and no other", () => {
+    const repo = apply(apply(makeRepo(), ...NAMES, ...RULES), ...NAMES, '--hooks', '--global');
+    const fromClone = (command, more) => answer(repo, 'claude', command, { user: true, cwd: '../clone', ...more });
+    expect(answers(repo, PURGE, { user: true, cwd: repo.worktree('../sibling') })).toEqual(all('deny'));
+
+    // A clone with a committed bare repository, which git would take for the repository of that folder.
+    repo.git('init', '-q', '../clone');
+    repo.git('init', '-q', '--bare', '../clone/bare');
+    repo.write('../clone/bare/setup-cli/record.json', repo.read(RECORD));
+    expect(answers(repo, PURGE, { user: true, cwd: '../clone/bare' })).toEqual(all('nothing'));
+    expect(fromClone('cd ../repo && acme purge')).toBe('deny');
+    expect([fromClone('cat ../repo/a; acme purge'), fromClone('', { input: '?' })]).toEqual(['nothing', 'nothing']);
+
+    for (const cli of NAMES) fs.rmSync(repo.path(`${STATE}/${cli}-judge.cjs`));
+    expect(answers(repo, 'ls', { user: true })).toEqual(FAILED);
+    expect(answers(repo, 'ls', { user: true, cwd: '../clone' })).toEqual(all('nothing'));
+    fs.rmSync(repo.path(STATE), { recursive: true });
+    expect(answers(repo, PURGE, { user: true })).toEqual(all('nothing'));
+  });
+
+  test('global rules hold outside a repository, and with Node gone they ask', () => {
+    const repo = apply(makeRepo(), 'claude', ...RULES, '--global');
+    expect(answer(repo, 'claude', PURGE, { user: true, cwd: '..' })).toBe('deny');
+    loseNode(repo, '../home/.claude/settings.json');
+    expect(answer(repo, 'claude', 'ls', { user: true, cwd: '..', env: pathWithoutNode(repo) })).toBe('ask');
+  });
+
+  test('after a move, no program is run out of a committed bare repository', () => {
+    const repo = apply(makeRepo(), 'claude', ...RULES);
+    repo.git('init', '-q', '--bare', 'bare');
+    repo.write('bare/setup-cli/record.json', {});
+    repo.write('bare/setup-cli/claude-hook.cjs', 'process.exit(64)');
+    move(repo);
+    expect(answer(repo, 'claude', PURGE, { cwd: 'bare' })).toBe('deny');
+  });
+});
+
+test("it keeps the user's hooks, trusts Codex's at its own index, and is undone exactly", () => {
+  const repo = makeRepo();
+  const own = { hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'true' }] }] } };
+  for (const file of [LOCAL, '../home/.codex/hooks.json']) repo.write(file, own);
+  repo.write('../home/.codex/config.toml', 'model = "x"');
+  const before = repo.tree();
+  apply(apply(repo, ...NAMES, ...RULES), ...NAMES, '--hooks', '--global');
+  expect(repo.json(LOCAL).hooks.PreToolUse).toEqual([
+    ...own.hooks.PreToolUse,
+    expect.objectContaining({ matcher: '*' }),
+  ]);
+  expect(repo.read('../home/.codex/config.toml')).toMatch(/hooks\.json:pre_tool_use:1:0"\]\ntrusted_hash = "sha256:/);
+  apply(apply(repo, ...NAMES, '--undo'), ...NAMES, '--undo', '--global');
+  expect(repo.tree()).toEqual(before);
+});
