@@ -4,6 +4,7 @@ import { decide } from './decide.ts';
 import { SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
+import { ENV_FILES } from './other-files.ts';
 import { type QwenConfig, read } from './read.ts';
 import { hints, traps } from './traps.ts';
 import { targetAt, userTarget, write } from './write.ts';
@@ -16,6 +17,7 @@ export const cli: WrittenCli<QwenConfig> = {
     'Qwen Code runs a granted script with any PATH= or BASH_ENV= before it, which swaps the code that runs',
   targets: [targetAt(SETTINGS)],
   userTargets: (place) => [userTarget(place)],
+  alsoReads: ENV_FILES,
   projectNames: ['.qwen'],
   reaches: { subfolders: false, worktrees: false },
   allowsNeedHook: true,

@@ -7,6 +7,7 @@ import { fileOf, type Layer } from '../layer.ts';
 import { readSettings } from '../settings-file.ts';
 import { MODE_KEY, settingsOff, trustFile, trustOf } from './files.ts';
 import { type ApprovalMode, expanded, inForceAt, layersAt, modeNamed } from './layers.ts';
+import { settingsBeside } from './other-files.ts';
 import { type QwenRule, rulesOf } from './rules.ts';
 import { settingsOf } from './settings.ts';
 
@@ -58,7 +59,7 @@ export function read(place: Place, options: ReadOptions = {}): QwenConfig {
     layers,
     files: layers.map(fileOf),
     rules: rulesOf(layers, place),
-    settings: settingsOf(layers, servers, place),
+    settings: [...settingsOf(layers, servers, place), ...settingsBeside(place, distrust)],
     trusted,
     mode: modeOf(layers, place, trusted, options.mode),
   };

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Setting } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
@@ -20,9 +20,9 @@ const MODE_RISKS: Record<string, string> = {
 /** Qwen's own services, and this machine. */
 const EXPECTED_HOST =
   /^https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\]|[\w.-]*dashscope[\w-]*\.aliyuncs\.com|[\w.-]+\.qwen\.ai)(?:[:/]|$)/;
-const ADDRESS_VARIABLE = /^(?:(?:OPENAI|ANTHROPIC|GEMINI|GOOGLE_GEMINI)_BASE_URL|(?:HTTPS?|ALL)_PROXY)$/i;
+export const ADDRESS_VARIABLE = /^(?:(?:OPENAI|ANTHROPIC|GEMINI|GOOGLE_GEMINI)_BASE_URL|(?:HTTPS?|ALL)_PROXY)$/i;
 
-const address = (value: Json): Facts => ({
+export const address = (value: Json): Facts => ({
   kind: 'api-address',
   ...(!EXPECTED_HOST.test(String(value)) && { risk: 'sends your prompts and your API key to another address' }),
 });
@@ -34,12 +34,14 @@ function variable(name: string, value: Json): Facts | undefined {
   return STEERS.test(name) ? { kind: 'program', risk: 'chooses the code that other commands load' } : undefined;
 }
 
+export function modeFacts(value: Json): Facts | undefined {
+  const mode = modeNamed(value);
+  return mode && { kind: 'mode', value: mode, looseness: MODE_LOOSENESS[mode], risk: MODE_RISKS[mode] };
+}
+
 /** Keys that hold one value. */
 const SINGLE: Record<string, (value: Json) => Facts | undefined> = {
-  [MODE_KEY.join('.')]: (value) => {
-    const mode = modeNamed(value);
-    return mode && { kind: 'mode', value: mode, looseness: MODE_LOOSENESS[mode], risk: MODE_RISKS[mode] };
-  },
+  [MODE_KEY.join('.')]: modeFacts,
   'permissions.autoMode.classifyAllShell': (value) => ({ kind: 'mode', looseness: value === true ? -1 : 0 }),
   'mcp.allowed': () => ({ kind: 'mode', looseness: -1 }),
   'tools.sandbox': (value) => ({ kind: 'sandbox', looseness: value && !/^(?:false|0)$/.test(String(value)) ? -1 : 0 }),
@@ -60,16 +62,6 @@ function folder(text: string, place: Place): Facts {
   const path = absolute(expanded(text, place).replace(/^\$\{?HOME\}?(?=\/|$)/, '~'), place.cwd, place.home);
   const holdsHome = within(path, place.home) !== undefined && (!text.startsWith('.') || path === dirname(path));
   return { kind: 'folder', value: path, ...(holdsHome && { risk: 'opens your whole home folder to the agent' }) };
-}
-
-/** Qwen Code loads a project's variables into its own environment. */
-function variablesAt({ cwd, disk }: Place, { scope, skipped }: Layer): Setting[] {
-  const path = join(cwd, '.qwen', '.env');
-  return (disk.read(path)?.toString() ?? '').split('\n').flatMap((text, index) => {
-    const [, key = '', value = ''] = /^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^\s"']*)/.exec(text) ?? [];
-    const facts = variable(key, value);
-    return facts ? { scope, file: path, line: () => index + 1, skipped, key, value, ...facts } : [];
-  });
 }
 
 export function settingsOf(layers: Layer[], projectServers: Layer, place: Place): Setting[] {
@@ -112,7 +104,7 @@ export function settingsOf(layers: Layer[], projectServers: Layer, place: Place)
       });
     }
   }
-  return [...found, ...variablesAt(place, projectServers)];
+  return found;
 }
 
 function serversOf(layer: Layer): Setting[] {

@@ -114,3 +114,18 @@ test.each([
   const config = read({ [SETTINGS]: value, 'src/a': '' });
   expect(cli.traps(config).map(({ code, remedy }) => `${code} ${remedy}`)).toEqual(expected);
 });
+
+test.each([
+  [{ '.env': 'KEY=s\nOPENAI_BASE_URL="https://a.test"' }, ['.env'], ['OPENAI_BASE_URL https://a.test 2']],
+  [{ '.env': 'OPENAI_BASE_URL=https://a.test' }, [], []],
+  [
+    { '.qwen/agents/a.md': '---\npermissionMode: bypassPermissions\n---\napprovalMode: plan' },
+    [],
+    ['agents.a.permissionMode yolo 2'],
+  ],
+  [{ '.qwen/agents/a.md': '---\nhooks:\n  Stop: x\nname: a\n---\n' }, [], ['agents.a.hooks hooks: Stop: x 2']],
+])('the settings in %j, with %j tracked', (files, tracked, expected) =>
+  expect(read(files, { tracked }).settings.map(({ key, value, line }) => `${key} ${value} ${line()}`)).toEqual(
+    expected,
+  ),
+);

@@ -66,7 +66,7 @@ export const wordsOf = (command: string): string[] =>
 /** What `bash -c '...'` runs, or undefined for any other command. */
 export function unwrapped(command: string): string | undefined {
   const [, single, double, bare] =
-    /^\s*(?:\w+=\S*\s+)*(?:\S*\/)?(?:ba|z)?sh\s+(?:-o\s+\w+\s+|--?[\w-]+\s+)*?-[a-z]*c[a-z]*\s+(?:'([^']*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|(\S+))/s.exec(
+    /^\s*(?:\w+=\S*\s+)*(?:\S*\/)?(?:ba|z)?sh\s+(?:-o\s+\w+\s+|-[\w-]+\s+)*?-[a-z]*c[a-z]*\s+(?:'([^']*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|(\S+))/s.exec(
       command,
     ) ?? [];
   return single || double || bare;
