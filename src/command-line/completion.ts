@@ -1,4 +1,4 @@
-import { APPLY, COMMANDS, type Definition, type Flag, type SHELLS } from './definitions.ts';
+import { APPLY, COMMANDS, type Definition, type Flag, type SHELLS, spelling } from './definitions.ts';
 
 const NAMES = COMMANDS.map(({ name }) => name);
 /** The apply command is last, as it takes any first word. */
@@ -12,7 +12,7 @@ function cases(offer: (words: string) => string, paths: Record<NonNullable<Flag[
     '  case "$first $previous" in',
     ...ALL.flatMap(({ name, flags, choices = [] }) => {
       const first = name ? `${name}\\ ` : '*\\ ';
-      const options = [...flags.map((flag) => `--${flag.name}`), '--help'].join(' ');
+      const options = [...flags.map(spelling), '--help'].join(' ');
       return [
         ...flags.filter(({ value }) => value).map((flag) => `    ${first}--${flag.name}) ${action(flag)} ;;`),
         ...(name ? [] : [`    \\ *) ${offer([...choices, ...NAMES, '--version'].join(' '))} ;;`]),
@@ -73,7 +73,12 @@ function fish(): string[] {
         : `not __fish_seen_subcommand_from ${NAMES.join(' ')}`;
       return [
         ...(choices ? [complete(condition, `-a ${quote(choices.join(' '))}`)] : []),
-        ...flags.map((flag) => complete(condition, `-l ${flag.name}${values(flag)} -d ${quote(flag.help)}`)),
+        ...flags.map((flag) =>
+          complete(
+            condition,
+            `-${flag.name.length > 1 ? 'l' : 's'} ${flag.name}${values(flag)} -d ${quote(flag.help)}`,
+          ),
+        ),
       ];
     }),
   ];

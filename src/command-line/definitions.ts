@@ -14,6 +14,9 @@ export interface Flag {
   repeats?: boolean;
 }
 
+/** `--json`, or `-z` for a name of one letter. */
+export const spelling = ({ name }: Pick<Flag, 'name'>): string => (name.length > 1 ? `--${name}` : `-${name}`);
+
 export interface Definition {
   /** Empty for the command that applies and undoes. */
   name: string;
@@ -111,25 +114,43 @@ export const COMMANDS = [
   },
   {
     name: 'explain',
-    usage: ['[OPTION...] COMMAND', '[OPTION...] (--edit | --write | --read) PATH', '[OPTION...] --fetch URL'],
-    summary: 'say what Claude Code would do with a call from here, and which rule decides',
+    usage: [
+      '[<cli> | all] [OPTION...] COMMAND',
+      '[<cli> | all] [OPTION...] (--edit | --write | --read) PATH',
+      '[<cli> | all] [OPTION...] (--fetch URL | --mcp TOOL)',
+      '[<cli> | all] [OPTION...] --stdin [-z]',
+    ],
+    summary: 'say what a CLI would do with a call from here, and which rule decides',
     operands: ['[command...]'],
+    choices: CLIS_OR_ALL,
     foreignOptions: "Put the command in quotes, as in `explain 'git log --oneline'`.",
     flags: [
       { name: 'edit', value: '<path>', completes: 'file', help: 'an edit of this file' },
       { name: 'write', value: '<path>', completes: 'file', help: 'a write of this file' },
       { name: 'read', value: '<path>', completes: 'file', help: 'a read of this file' },
       { name: 'fetch', value: '<url>', help: 'a fetch of this URL' },
+      { name: 'mcp', value: '<tool>', help: 'a call of this MCP tool, as SERVER__TOOL' },
+      { name: 'stdin', help: 'each line of the standard input, as a command' },
+      { name: 'z', help: 'with --stdin, each command ends at a NUL' },
+      asIf,
       { name: 'mode', value: '<mode>', choices: modes, help: "assume this mode, not the settings' own" },
       { name: 'trusted', help: 'assume that the folder is trusted' },
       {
         name: 'expect',
         value: '<verdict>',
         choices: ['allow', 'ask', 'deny', 'classifier'],
-        help: 'exit 1 unless it is allow, ask, deny or classifier, as named',
+        help: 'exit 1 unless each is allow, ask, deny or classifier, as named',
       },
       json,
     ],
+  },
+  {
+    name: 'list',
+    usage: ['[<cli>] [--json]'],
+    summary: 'show every rule that a run from here reads, and whether it is in force',
+    operands: ['[cli]'],
+    choices: CLI_NAMES,
+    flags: [json],
   },
   {
     name: 'verify',

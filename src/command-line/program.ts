@@ -2,11 +2,12 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { NotAttempted } from '../basics/errors.ts';
 import { didYouMean } from '../text/suggest.ts';
-import { APPLY, CLIS_OR_ALL, COMMANDS, type Definition, type Flag, SHELLS } from './definitions.ts';
+import { APPLY, CLIS_OR_ALL, COMMANDS, type Definition, type Flag, SHELLS, spelling } from './definitions.ts';
 import { print } from './ui/output.ts';
 
+/** `literal` counts the operands after `--`, if there is one. */
 // biome-ignore lint/suspicious/noExplicitAny: commander gives untyped options, and each command declares its own type
-type Action = (operands: string[], options: any) => Promise<number>;
+type Action = (operands: string[], options: any, literal?: number) => Promise<number>;
 
 function oneOf<T extends string>(what: string, value: string | undefined, choices: readonly T[]): T {
   const choice = choices.find((known) => known === value);
@@ -32,7 +33,8 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
   },
   sync: async (_, options) => (await import('./commands/sync.ts')).sync(options),
   doctor: async ([cli], options) => (await import('./commands/doctor.ts')).doctor(cli, options),
-  explain: async (words, options) => (await import('./commands/explain.ts')).explain(words, options),
+  explain: async (...question) => (await import('./commands/explain.ts')).explain(...question),
+  list: async ([cli], options) => (await import('./commands/list.ts')).list(cli, options),
   verify: async ([cli], options) => (await import('./commands/verify.ts')).verify(cli, options),
   run: async ([cli = '', ...args], options) => (await import('./commands/run.ts')).run(cli, args, options),
   completion: async ([shell]) => {
@@ -42,7 +44,7 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
 };
 
 function optionOf({ name, value, choices, repeats }: Flag): Option {
-  const option = new Option(value ? `--${name} ${value}` : `--${name}`);
+  const option = new Option(value ? `--${name} ${value}` : spelling({ name }));
   if (!value) return option;
   return option.argParser((text: string, earlier: string | string[] = []) => {
     if (text === '') throw new NotAttempted(`--${name} was given an empty value.`, `Write --${name} ${value}.`);
@@ -74,5 +76,6 @@ export async function runCommandLine(args: string[]): Promise<number> {
     print(error.code === 'commander.version' ? [version] : (await import('./help.ts')).help(definition));
     return 0;
   }
-  return ACTIONS[named?.name ?? ''](command.args, command.opts());
+  const literal = args.includes('--') ? args.length - args.indexOf('--') - 1 : undefined;
+  return ACTIONS[named?.name ?? ''](command.args, command.opts(), literal);
 }

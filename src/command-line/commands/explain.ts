@@ -1,57 +1,97 @@
-import { NotAttempted, Refusal } from '../../basics/errors.ts';
-import { MAX_COMMAND_BYTES } from '../../basics/limits.ts';
-import { isWritten } from '../../clis/cli.ts';
-import { loadCli, MAIN_CLI } from '../../clis/index.ts';
-import { readPlace } from '../../host/read.ts';
+import type { Planner } from '../../analysis/explain/advice.ts';
+import type { Session } from '../../analysis/explain/verdict.ts';
+import { trusting } from '../../analysis/trusting.ts';
+import type { WrittenCli } from '../../clis/cli.ts';
+import { MAIN_CLI } from '../../clis/index.ts';
+import { readSnapshot } from '../../host/read.ts';
+import { whileGitRuns } from '../../host/warm-up.ts';
 import type { Call, Verdict } from '../../model/call.ts';
+import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
-import { shellQuote } from '../../text/quote.ts';
+import { installedClis } from '../../plan/items/installed.ts';
 import { maskSecretsOf } from '../../text/secrets.ts';
-import { explanationLines } from '../ui/explanation.ts';
+import { explanationLines, type Result, resultLines } from '../ui/explanation.ts';
 import { painter, print, printJson, STDERR } from '../ui/output.ts';
+import { safe } from '../ui/text.ts';
+import { type CallOptions, callsOf, splitWords } from './explain-calls.ts';
+import { readableClis } from './readable-clis.ts';
 
-const OPTION_TOOLS = ['edit', 'write', 'read', 'fetch'] as const;
-
-type Options = Partial<Record<(typeof OPTION_TOOLS)[number], string>> & {
+interface Options extends CallOptions {
   mode?: Mode;
   trusted?: boolean;
+  policy?: string;
   expect?: Verdict;
   json?: boolean;
-};
-
-function callOf(words: string[], options: Options): Call {
-  // One word is a whole command line. Several have been through the user's shell, which took their quotes.
-  const line = words.length === 1 ? (words[0] ?? '') : words.map(shellQuote).join(' ');
-  if (words.length > 1 && process.argv.indexOf('--') > process.argv.indexOf(words[0] ?? '')) {
-    throw new NotAttempted('a `--` inside the command would be lost.', 'Put the whole command in quotes.');
-  }
-  const [call, other] = [
-    ...(line.trim() ? [{ tool: 'shell' as const, input: line }] : []),
-    ...OPTION_TOOLS.flatMap((tool) => (options[tool] === undefined ? [] : [{ tool, input: options[tool] }])),
-  ];
-  if (!call || other) {
-    const fix =
-      "Name one command in quotes, as in `explain 'npm test'`, or one of --edit, --write, --read and --fetch.";
-    throw new NotAttempted(call ? 'there is more than one call to explain.' : 'there is nothing to explain.', fix);
-  }
-  if (Buffer.byteLength(call.input) > MAX_COMMAND_BYTES) {
-    throw new Refusal('the call is over the limit of 64 KiB a command.', 'Explain a shorter part of it.');
-  }
-  if (call.tool === 'fetch' && !(URL.canParse(call.input) && new URL(call.input).hostname)) {
-    throw new NotAttempted(`"${call.input}" is not a URL.`, 'Write it in full, as in https://example.com/page.');
-  }
-  return call;
 }
 
-export async function explain(words: string[], options: Options): Promise<number> {
-  const call = callOf(words, options);
-  const cli = await loadCli(MAIN_CLI);
-  if (!isWritten(cli) || !cli.explain) throw new NotAttempted(`${cli.title} has no rule matcher.`);
-  const place = await readPlace([cli]);
-  const explanation = maskSecretsOf(call.input, await cli.explain(call, place, options));
-  if (options.json) printJson(explanation);
-  else print(explanationLines(explanation, cli.title, place, painter()));
-  if (options.expect === undefined || options.expect === explanation.verdict) return 0;
-  print([`Expected ${options.expect}, but the verdict is ${explanation.verdict}.`], STDERR);
+const loadAsIf = () => import('../../plan/items/as-if.ts');
+const plan: Planner = async (...request) => (await loadAsIf()).asIfApplied(...request);
+
+/** With none installed, as in CI, it is all six, so that `--expect` never passes for want of a CLI. */
+async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapshot: Snapshot): Promise<WrittenCli[]> {
+  const named = policy === undefined ? undefined : await (await loadAsIf()).clisOfPolicy(policy, snapshot);
+  const found = named ? clis.filter(({ name }) => named.includes(name)) : installedClis(clis, snapshot);
+  return found.length > 0 ? found : clis;
+}
+
+async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {
+  const { policy, trusted, mode } = options;
+  const candidates = await readableClis(name);
+  const [real, { sessionOf }] = await Promise.all([
+    readSnapshot(candidates, { anywhere: true }),
+    whileGitRuns(() => import('../../analysis/explain/verdict.ts')),
+  ]);
+  const chosen = name === 'all' ? await clisOfAll(candidates, policy, real) : candidates;
+  // A policy is tested in fresh clones, which no CLI trusts yet.
+  const clis = trusted || policy ? chosen.map((cli) => trusting(cli)) : chosen;
+  const { snapshot, notes } = policy
+    ? await (await loadAsIf()).asIfPolicy(clis, policy, real)
+    : { snapshot: real, notes: [] };
+  return { sessions: await Promise.all(clis.map((cli) => sessionOf(cli, snapshot, mode))), notes };
+}
+
+async function explainOne(session: Session, call: Call, notes: string[], json?: boolean): Promise<Result[]> {
+  const found = await (await import('../../analysis/explain/index.ts')).explainCall(session, call, plan);
+  const explanation = maskSecretsOf(call.input, { ...found, notes: [...found.notes, ...notes] });
+  if (json) printJson(explanation);
+  else print(explanationLines(explanation, session.cli.title, session.snapshot, painter()));
+  return [{ ...explanation, text: '' }];
+}
+
+function explainMany(sessions: Session[], calls: Call[], notes: string[], options: Options): Result[] {
+  const results = calls.flatMap((call) =>
+    maskSecretsOf(
+      call.input,
+      sessions.map(({ cli, rule }) => ({ cli: cli.name, text: call.input, ...rule(call) })),
+    ),
+  );
+  const [{ snapshot }] = sessions as [Session];
+  const shows = { cli: sessions.length > 1 || !options.stdin, text: options.stdin === true };
+  if (options.json) printJson({ results, notes });
+  else print(resultLines(results, shows, notes, snapshot, painter()));
+  return results;
+}
+
+const MAX_MISMATCHES = 20;
+
+export async function explain(words: string[], options: Options, literal?: number): Promise<number> {
+  const question = splitWords(words, literal);
+  const calls = callsOf(question, options);
+  const { sessions, notes } = await sessionsFor(question.name ?? MAIN_CLI, options);
+  const [[session], [call]] = [sessions, calls];
+  const isOne = session && call && question.name !== 'all' && !options.stdin;
+  const results = isOne
+    ? await explainOne(session, call, notes, options.json)
+    : explainMany(sessions, calls, notes, options);
+
+  const wrong = results.filter(({ verdict }) => verdict !== (options.expect ?? verdict));
+  if (wrong.length === 0) return 0;
+  const lines = wrong
+    .slice(0, MAX_MISMATCHES)
+    .map(
+      ({ cli, text, verdict }) =>
+        `Expected ${options.expect}, but the verdict is ${verdict}${isOne ? '.' : ` in ${cli}: ${safe(text)}`}`,
+    );
+  print(wrong.length > lines.length ? [...lines, `And ${wrong.length - lines.length} more.`] : lines, STDERR);
   return 1;
 }

@@ -1,52 +1,95 @@
-import type { Explanation } from '../../clis/cli.ts';
+import type { Explanation } from '../../analysis/explain/index.ts';
+import type { ExplainedPart, Ruling } from '../../analysis/explain/verdict.ts';
 import type { Verdict } from '../../model/call.ts';
+import { flagOf } from '../../policy/item.ts';
 import { shortPath } from '../../text/path.ts';
-import { plural } from '../../text/quote.ts';
 import type { Paint, Style } from './output.ts';
-import { noteLines, section } from './rows.ts';
+import { noteLines, remarkLines, section } from './rows.ts';
 import { safe, wrap } from './text.ts';
 
-const VERDICTS: Record<Verdict, [Style, string]> = {
-  allow: ['green', 'does this with no prompt'],
-  ask: ['yellow', 'prompts for this'],
-  deny: ['red', 'refuses this'],
-  classifier: ['yellow', 'leaves this to a classifier'],
+export const VERDICT_STYLES: Record<Verdict, Style> = {
+  allow: 'green',
+  ask: 'yellow',
+  deny: 'red',
+  classifier: 'yellow',
 };
 
-type Folders = { cwd: string; home: string };
+const MEANINGS: Record<Verdict, string> = {
+  allow: 'does this with no prompt',
+  ask: 'prompts for this',
+  deny: 'refuses this',
+  classifier: 'leaves this to a classifier',
+};
 
-function partLines(
-  { text, verdict, rule, file, line, reason }: Explanation['parts'][number],
-  width: number,
-  folders: Folders,
-  paint: Paint,
-): string[] {
+export type Folders = { cwd: string; home: string };
+
+/** One CLI's ruling on one call. */
+export type Result = Ruling & { cli: string; text: string };
+
+function ruleAt({ rule, file, line, item }: ExplainedPart, folders: Folders): string | undefined {
+  if (rule === null || file === null) return undefined;
+  const place = line === null ? 'our hook' : `${shortPath(file, folders)}:${line}`;
+  return `${rule} in ${place}${item ? `, from ${flagOf({ id: item })}` : ''}`;
+}
+
+const widthOf = (texts: string[]): number => texts.reduce((widest, { length }) => Math.max(widest, length), 0);
+
+function partLines(part: ExplainedPart, width: number, folders: Folders, paint: Paint): string[] {
+  const { text, verdict, reason } = part;
   const indent = ' '.repeat(width + 4);
   const [first = '', ...rest] = wrap(text, indent);
-  const source = rule === null || file === null ? '' : `: ${rule} in ${shortPath(file, folders)}:${line}`;
   return [
-    `  ${paint(VERDICTS[verdict][0], verdict.padEnd(width))}  ${first.slice(indent.length)}`,
+    `  ${paint(VERDICT_STYLES[verdict], verdict.padEnd(width))}  ${first.slice(indent.length)}`,
     ...rest,
-    ...wrap(reason + source, indent).map((words) => paint('dim', words)),
+    ...wrap([reason, ruleAt(part, folders)].filter(Boolean).join(': '), indent).map((words) => paint('dim', words)),
   ];
 }
 
 export function explanationLines(explanation: Explanation, title: string, folders: Folders, paint: Paint): string[] {
-  const { verdict, mode, modeSource, parts, notes, suggestions } = explanation;
-  const [style, meaning] = VERDICTS[verdict];
-  const width = parts.reduce((widest, part) => Math.max(widest, part.verdict.length), 0);
-  const heading = `To allow it, add ${suggestions.length === 1 ? 'this rule' : `these ${plural(suggestions.length, 'rule')}`} to permissions.allow`;
+  const { verdict, mode, modeSource, parts, notes, cautions, allowCommand, wouldDeny } = explanation;
+  const width = widthOf(parts.map((part) => part.verdict));
+  const lifts = parts.flatMap((part) => (part.verdict !== 'allow' && part.lift) || []);
+  // Each stays on one line, so that it can be pasted.
+  const commands = (heading: string, lines: (string | null | undefined)[]): string[] =>
+    section(
+      heading,
+      [...new Set(lines)].flatMap((line) => (line ? `  ${safe(line)}` : [])),
+      paint,
+    );
   return [
-    `${paint(style, verdict)}: ${title} ${meaning}.`,
+    `${paint(VERDICT_STYLES[verdict], verdict)}: ${title} ${MEANINGS[verdict]}.`,
     ...wrap(`${mode} (${modeSource})`, 'mode: '),
     '',
     ...parts.flatMap((part) => partLines(part, width, folders, paint)),
-    ...noteLines(notes, paint),
-    // Each stays on one line, so that it can be pasted.
-    ...section(
-      heading,
-      suggestions.map((rule) => `  ${safe(JSON.stringify(rule))}`),
-      paint,
-    ),
+    ...remarkLines({ notEnforced: [], notes, cautions }, paint),
+    ...commands('To lift that rule', lifts),
+    ...commands('To deny it', [wouldDeny?.command]),
+    ...commands('To allow it', [allowCommand]),
   ];
+}
+
+/** One row for each result, with what decided it. */
+export function resultLines(
+  results: Result[],
+  shows: { cli: boolean; text: boolean },
+  notes: string[],
+  folders: Folders,
+  paint: Paint,
+): string[] {
+  const cliWidth = widthOf(results.map(({ cli }) => cli));
+  const verdictWidth = widthOf(results.map(({ verdict }) => verdict));
+  const rows = results.map(({ cli, text, verdict, parts }) => {
+    const deciding = parts.filter((part) => part.verdict === verdict);
+    const part = deciding.find(({ rule }) => rule) ?? deciding[0];
+    const why = part && (ruleAt(part, folders) ?? (shows.text ? undefined : part.reason));
+    return [
+      shows.cli && cli.padEnd(cliWidth),
+      paint(VERDICT_STYLES[verdict], verdict.padEnd(verdictWidth)),
+      shows.text && safe(text),
+      why && paint('dim', safe(shows.text ? `(${why})` : why)),
+    ]
+      .filter(Boolean)
+      .join('  ');
+  });
+  return [...rows, ...noteLines(notes, paint)];
 }

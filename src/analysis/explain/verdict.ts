@@ -1,0 +1,89 @@
+import type { WrittenCli } from '../../clis/cli.ts';
+import { ruleText } from '../../engine/rules/text.ts';
+import type { Call, Decision, HookAnswer, PartDecision, Verdict } from '../../model/call.ts';
+import type { Config } from '../../model/config.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Mode } from '../../model/policy.ts';
+import type { HookAnswerer } from '../hook-answer.ts';
+import { appliedLimits, recordFileOf } from '../list.ts';
+import { type Origin, originFinder } from './origin.ts';
+
+export interface ExplainedPart extends Partial<Origin> {
+  text: string;
+  verdict: Verdict;
+  /** `rule`, `file` (absolute) and `line` are null where no rule decided. Our hook's rules have no line. */
+  rule: string | null;
+  file: string | null;
+  line: number | null;
+  reason: string;
+}
+
+/** What becomes of a call, our hook included. */
+export interface Ruling {
+  verdict: Verdict;
+  /** One for each command of a line, and one more where our hook is stricter than the CLI. */
+  parts: ExplainedPart[];
+  /** Null where our hook has nothing to say, or would not run. */
+  hook: Pick<HookAnswer, 'effect' | 'reason'> | null;
+}
+
+/** One CLI, as it starts in one folder. */
+export interface Session {
+  cli: WrittenCli;
+  snapshot: Snapshot;
+  config: Config;
+  mode?: Mode;
+  /** The CLI's own decision. */
+  decide(call: Call): Decision;
+  /** What our hook would say, whether or not it runs here. */
+  askHook: HookAnswerer;
+  rule(call: Call): Ruling;
+}
+
+const STRICTNESS: Record<Verdict, number> = { allow: 0, classifier: 1, ask: 2, deny: 3 };
+
+export const isStricter = (a: Verdict, b: Verdict): boolean => STRICTNESS[a] > STRICTNESS[b];
+
+export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode): Promise<Session> {
+  const config = (cli as Required<WrittenCli>).read(snapshot, { mode });
+  const decide = (call: Call): Decision => (cli as Required<WrittenCli>).decide(config, call);
+  const isApplied = [snapshot.record, snapshot.userRecord].some(({ items }) => items.some((it) => it.cli === cli.name));
+  const askHook = isApplied
+    ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode })
+    : () => undefined;
+  const hookRuns = isApplied && cli.hook.obstacles(snapshot).length === 0;
+  const origins = originFinder(cli.name, snapshot, appliedLimits(cli.name, snapshot));
+
+  const nativePart = ({ text, verdict, rule, reason }: PartDecision): ExplainedPart => ({
+    text,
+    verdict,
+    rule: rule?.text ?? null,
+    file: rule?.file ?? null,
+    line: rule?.line() ?? null,
+    reason,
+    ...(rule && origins.ofNative(rule)),
+  });
+  function hookPart({ input }: Call, { effect, reason, rule }: HookAnswer): ExplainedPart {
+    const { global, ...origin } = (rule && origins.ofApplied(rule)) ?? { global: false };
+    return {
+      text: input,
+      verdict: effect,
+      rule: rule ? ruleText(rule) : null,
+      file: rule ? recordFileOf(global, snapshot) : null,
+      line: null,
+      reason: `our hook answers "${reason}"`,
+      ...origin,
+    };
+  }
+  function rule(call: Call): Ruling {
+    const { verdict, parts } = decide(call);
+    const answer = hookRuns ? askHook(call) : undefined;
+    const decisive = answer && isStricter(answer.effect, verdict) ? [hookPart(call, answer)] : [];
+    return {
+      verdict: decisive[0]?.verdict ?? verdict,
+      parts: [...parts.map(nativePart), ...decisive],
+      hook: answer ? { effect: answer.effect, reason: answer.reason } : null,
+    };
+  }
+  return { cli, snapshot, config, mode, decide, askHook, rule };
+}
