@@ -100,9 +100,10 @@ function shell(config: CodexConfig, input: string): PartDecision[] {
   // An allow lifts the sandbox only for a line that is allowed whole, and never beside a denied path.
   const isLifted =
     parts.every(({ rule }) => rule?.effect === 'allow') && !sandbox.paths.some(({ access }) => access === 'deny');
-  return isLifted
-    ? parts.map((part) => ({ ...part, reason: 'a rule allows it, so it runs outside the sandbox' }))
-    : parts;
+  if (isLifted) return parts.map((part) => ({ ...part, reason: 'a rule allows it, so it runs outside the sandbox' }));
+  return sandbox.kind === 'danger-full-access'
+    ? parts
+    : parts.map((part) => ({ ...part, sandboxed: part.verdict === 'allow' }));
 }
 
 function file(config: CodexConfig, { tool, input }: Call): Judged {

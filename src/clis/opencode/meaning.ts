@@ -8,6 +8,13 @@ import { BUILT_IN, fits, toolOfOurKey } from './keys.ts';
 type Meaning = Pick<NativeRule, 'meaning' | 'partial' | 'dead'>;
 type Shape = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };
 
+/** Why a pattern can never match, with the pattern that would and, where that only comes close, what was meant. */
+interface Dead {
+  why: string;
+  meant?: string;
+  shape?: Shape;
+}
+
 export const textOf = (key: string, pattern: string): string => `${toolOfOurKey(key) ?? key}: ${pattern}`;
 
 /** Tools that no neutral rule names. */
@@ -87,8 +94,7 @@ function shapesOf(key: string, pattern: string, servers: string[]): Shape[] {
   return [(isAll && !OTHER_TOOLS.includes(name) && mcpShape(name, servers)) || native];
 }
 
-/** Why a command pattern can never match what it seems to name, and the pattern that would. */
-export function deadCommand(pattern: string): { why: string; meant?: string } | undefined {
+export function deadCommand(pattern: string): Dead | undefined {
   // `npm run test:*` names scripts, and works.
   if (/^(?:[\w./-]+|(?:git|gh|docker|kubectl|cargo|go|terraform|pip|npm) [\w-]+|.* -[\w-]+):\*$/.test(pattern)) {
     return { why: 'OpenCode takes the colon for part of the command', meant: pattern.replace(/:\*$/, ' *') };
@@ -100,31 +106,41 @@ export function deadCommand(pattern: string): { why: string; meant?: string } | 
     : undefined;
 }
 
-function deadPath(pattern: string, { checkout, home }: Place): { why: string; meant?: string } | undefined {
+function deadPath(tool: 'edit' | 'read', pattern: string, { checkout, home }: Place): Dead | undefined {
   const why = 'OpenCode matches a path from the top of the checkout';
   if (pattern.startsWith('./')) return { why: `${why}, with no "./"`, meant: pattern.slice(2) };
   if (/[^/]\/$/.test(pattern) && !isAbsolute(pattern)) return { why: 'no path ends in a slash', meant: `${pattern}*` };
   if (!isAbsolute(pattern)) return undefined;
-  const inside = checkout && within(checkout, pattern);
-  return { why: `${why}, never an absolute one`, meant: inside || `../*${within(home, pattern) ?? pattern.slice(1)}` };
+  const [inside, atHome] = [checkout && within(checkout, pattern), within(home, pattern)];
+  if (inside) return { why: `${why}, never an absolute one`, meant: inside };
+  const rest = atHome ?? pattern.slice(1);
+  const shape: Shape = { ...pathShape(tool, rest), anchor: atHome === undefined ? 'disk' : 'home' };
+  return { why: `${why}, never an absolute one`, meant: `../*${rest}`, shape };
 }
 
 /** `pattern` has the home folder filled in. */
 export function meaningOf(key: string, pattern: string, effect: Effect, servers: string[], place: Place): Meaning {
   const rulesOf = (shapes: Shape[]): Rule[] =>
     shapes.map(({ partial, ...shape }) => ({ effect, ...shape, ...(shape.tool === 'native' && { cli: 'opencode' }) }));
-  const dead = (why: string, tool: string, meant?: string): Meaning => {
+  const dead = (why: string, tool: string, meant?: string, shape?: Shape): Meaning => {
     const shapes = meant === undefined ? [] : shapesOf(tool, meant, servers);
     // An allow must not be repaired into a wider one.
     const isClear = meant !== undefined && (effect !== 'allow' || !shapes.some(({ partial }) => partial));
-    return { meaning: [], dead: { why, ...(isClear && { spellings: [textOf(tool, meant)], meant: rulesOf(shapes) }) } };
+    return {
+      meaning: [],
+      dead: { why, ...(isClear && { spellings: [textOf(tool, meant)], meant: rulesOf(shape ? [shape] : shapes) }) },
+    };
   };
   const lower = key.toLowerCase();
   const proper = MISNAMED.get(lower) ?? (lower !== key && BUILT_IN.includes(lower) ? lower : undefined);
   if (proper) return dead(`OpenCode knows this permission only as "${proper}"`, proper, pattern);
   const found =
-    key === 'bash' ? deadCommand(pattern) : key === 'edit' || key === 'read' ? deadPath(pattern, place) : undefined;
-  if (found) return dead(found.why, key, found.meant);
+    key === 'bash'
+      ? deadCommand(pattern)
+      : key === 'edit' || key === 'read'
+        ? deadPath(key, pattern, place)
+        : undefined;
+  if (found) return dead(found.why, key, found.meant, found.shape);
   const shapes = shapesOf(key, pattern, servers);
   return { meaning: rulesOf(shapes), ...(shapes.some(({ partial }) => partial) && { partial: true }) };
 }

@@ -31,6 +31,8 @@ function clashes(snapshot: Snapshot): Finding[] {
   const file = locate(snapshot, destination.file);
   const written = config.layers.find((layer) => layer.file === file)?.value;
   const recorded = new Set(snapshot.record.entries.map(({ path }) => path.join('\0')));
+  // The hook, which is written as whole files, holds a rule whatever comes after it.
+  const hasHook = snapshot.record.entries.some(({ cli, kind }) => cli === 'opencode' && kind === 'whole');
   const clashOf = (rule: Rule, mustHoldNatively: boolean): Finding[] => {
     const found = patternsOf(rule, view);
     if (typeof found === 'string') return [];
@@ -65,7 +67,7 @@ function clashes(snapshot: Snapshot): Finding[] {
     return [];
   };
   return items.flatMap(({ policy, unenforced, noHooks = false }) =>
-    policy.rules.flatMap((rule) => clashOf(rule, noHooks && !unenforced?.includes(ruleKey(rule)))),
+    policy.rules.flatMap((rule) => clashOf(rule, (noHooks || !hasHook) && !unenforced?.includes(ruleKey(rule)))),
   );
 }
 

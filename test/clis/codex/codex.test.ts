@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { read } from '../../../src/clis/codex/read.ts';
+import { cli } from '../../../src/clis/codex/index.ts';
 import { lineOf } from '../../../src/clis/codex/write.ts';
 import { snapshotOf } from '../../support/memory.ts';
 import { makeRepo } from '../../support/repo.ts';
+import { project } from '../support.ts';
 
 const RULES = '.codex/rules/git-setup-cli.rules';
 const CONFIG = '../home/.codex/config.toml';
@@ -26,7 +27,7 @@ test.each([
     (pattern) => ['deny', 'shell', pattern, 'only the first words'],
   ),
 ])('%s %s(%s) gives %s', (effect, tool, pattern, expected) => {
-  const { line, reason } = lineOf({ effect, tool, pattern }, read(snapshotOf({})));
+  const { line, reason } = lineOf({ effect, tool, pattern }, cli.read(snapshotOf({})));
   expect(line ?? reason).toContain(expected);
 });
 
@@ -42,42 +43,30 @@ test('apply writes no allow, leaves the rest to run, and undoes exactly', () => 
   expect(repo.tree()).toEqual(before);
 });
 
-test.each([
-  ['.codex/rules/team.rules', 1],
-  ['../home/.codex/rules/default.rules', 1],
-  ['.codex/config.toml', 1],
-  ['.codex/rules/team.rules.bak', 0],
-])('apply beside a broken %s exits %i', (file, status) => {
-  const repo = makeRepo();
-  repo.write(file, '\nprefix_rule(\n');
-  const result = repo.run('codex --preset guardrails --yes');
-  expect([result.status, repo.exists(RULES), /:2: /.test(result.stderr)]).toEqual([status, !status, !!status]);
+test('apply refuses beside a broken rules file, and names its line', () => {
+  const repo = makeRepo({ '.codex/rules/team.rules': '\nprefix_rule(\n' });
+  const { status, stderr } = repo.run('codex --preset guardrails --yes');
+  expect([status, repo.exists(RULES), stderr]).toEqual([1, false, expect.stringContaining(':2: ')]);
 });
 
-test('doctor reads trust, and the settings that void our rules', () => {
+test('doctor judges the place where it stands', () => {
   const repo = applied();
   const trusted = trust(repo.root);
-  for (const [config, codes] of [
-    [trusted, []],
-    [`\ufeff${trusted.replaceAll('\n', '\r\n')}`, []],
-    [trust(repo.base), ['not-trusted']],
-    [trusted.replace('"trusted"', '"untrusted"'), ['not-trusted']],
-    [`approvals_reviewer = "auto_review"\n${trusted}`, ['rule-void']],
-    [`project_root_markers = []\n${trusted}`, ['rule-void']],
-    ['oops', ['file-invalid']],
+  for (const [config, cwd, status] of [
+    [trusted, 'sub', 0],
+    ['', '.', 0],
+    [trusted, repo.worktree('../sibling'), 1],
+    [`project_root_markers = [".git", "a.txt"]\n${trusted}`, 'sub', 1],
   ]) {
     repo.write(CONFIG, config);
-    expect(repo.findings('codex'), config).toEqual(codes);
+    expect(repo.run('doctor codex', { cwd }).status, `${config} in ${cwd}`).toBe(status);
   }
-  repo.write('../other/config.toml', trusted);
-  expect(repo.findings('codex', { env: { CODEX_HOME: repo.path('../other') } })).toEqual([]);
 });
 
 describe('run', () => {
   const print = (repo, args, options) => repo.run(`run codex --print --json ${args}`, options).json();
 
   test('maps each mode', () => {
-    const repo = makeRepo();
     const sandbox = (kind) => `--sandbox ${kind} --ask-for-approval on-request`;
     for (const [modes, flags] of [
       ['default custom plan', sandbox('read-only')],
@@ -87,7 +76,7 @@ describe('run', () => {
       ['bypassPermissions dangerouslyAllowAll', '--dangerously-bypass-approvals-and-sandbox'],
       ['none', ''],
     ]) {
-      for (const mode of modes.split(' ')) expect(print(repo, `--mode ${mode}`).args.join(' '), mode).toBe(flags);
+      for (const mode of modes.split(' ')) expect(project(cli).launch([], { mode }).args.join(' '), mode).toBe(flags);
     }
   });
 

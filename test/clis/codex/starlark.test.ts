@@ -23,3 +23,33 @@ test('any word stays one string of a valid rule', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test.each([
+  ['GIT = ["git"]\nprefix_rule(GIT + ["push"])', ['git push']],
+  [
+    'for a in ["x", "y"]:\n  for b in ("1", "2"):\n    if a == "x" and b != "2": continue\n    prefix_rule([a, b])',
+    ['x 2', 'y 1', 'y 2'],
+  ],
+  [
+    'def allow(text, more = []):\n  prefix_rule(pattern = text.split(" ") + more)\nallow("a b")\nallow("c", more = ["d"])',
+    ['a b', 'c d'],
+  ],
+  [
+    'for tool, verbs in {"npm": ["ci"]}.items():\n  prefix_rule([tool, verbs], justification = "%s: {}".format(1) % tool)',
+    ['npm ci'],
+  ],
+  ['N = "b"\n[prefix_rule([f"{x}-{N}"]) for x in ["a", "c"] if x not in ["c"]]', ['a-b']],
+  ['L = ["a"]\nL.append("b")\nL += ["c"]\nprefix_rule(**{"pattern": L})', ['a b c']],
+  ['if False:\n  prefix_rule(["a"])\nelif None:\n  pass\nelse:\n  prefix_rule(["\\x62"])', ['b']],
+  ['prefix_rule(["a"])\nprefix_rule(["B".lower()])\nprefix_rule(["c"])', ['a', 'c', 'unknown at 2']],
+  ['L = ["a"]\nL.pop()\nprefix_rule(L)', ['unknown at 2', 'unknown at 3']],
+  ['def f():\n  f()\nf()', ['unknown at 3']],
+  [`L = ["a"]\nfor x in [${'1, '.repeat(60)}]:\n  L = L + L`, ['unknown at 2']],
+])('%j gives %j', (text, expected) => {
+  const { commands, unknown } = readRulesFile(Buffer.from(text));
+  const found = [
+    ...commands.map(({ pattern }) => pattern.join(' ')),
+    ...unknown.map(({ line }) => `unknown at ${line}`),
+  ];
+  expect(found).toEqual(expected);
+});

@@ -1,4 +1,5 @@
 import { parse } from 'jsonc-parser';
+import { cli as real } from '../../../src/clis/opencode/index.ts';
 
 // How OpenCode 1.19.5 decides, written apart from the back end so that it can judge it.
 
@@ -41,3 +42,9 @@ export function judge(files, env = {}) {
   const rules = [...rulesOf(deepMerge(switches, permission)), ...rulesOf(normal(agent?.build?.permission))];
   return ([tool, text]) => rules.findLast(([key, pattern]) => matches(tool, key) && matches(text, pattern))?.[2];
 }
+
+/** The native rules alone: the hook would make up for what these tests look for. */
+export const cli = {
+  ...real,
+  hook: { ...real.hook, entries: () => [], obstacles: () => [{ cause: 'switched-off', detail: '', remedy: '' }] },
+};

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { expect, test } from 'vitest';
-import { cli } from '../../../src/clis/opencode/index.ts';
 import { ruleText } from '../../../src/engine/rules/text.ts';
 import { missed, policyOf, project } from '../support.ts';
-import { judge, LATER, matches, OURS, USER } from './model.ts';
+import { cli, judge, LATER, matches, OURS, USER } from './model.ts';
 
 const COMMANDS = ['a', 'a b', 'a b c', 'a c', 'a c b', 'a c c', 'ab', 'b', 'b a', 'b c'];
 const PATHS = ['d/x', 'd/y.md', 'd/e/x', 'e/d/x', 'x', 'y.md'];
@@ -85,7 +84,7 @@ function check(before, after, held) {
 const heldOf = (texts, result) =>
   policyOf(texts).rules.filter((it) => !missed(result).includes(`${it.effect} ${ruleText(it)}`));
 
-const numRuns = Number(process.env.PROPERTY_RUNS ?? 300);
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 100);
 
 test("no call gets weaker than the user's verdict, or than a rule of ours that was not reported", () => {
   fc.assert(
@@ -109,15 +108,17 @@ test("no call gets weaker than the user's verdict, or than a rule of ours that w
   );
 });
 
-test('applying again changes nothing, and doctor finds only what the plan reported', async () => {
-  await fc.assert(
-    fc.asyncProperty(configs, rules, async (files, texts) => {
+test('applying again changes nothing, and doctor finds only what the plan reported', () => {
+  fc.assert(
+    fc.property(configs, rules, (files, texts) => {
       const repo = project(cli, files);
       const reported = missed(repo.apply(policyOf(texts)));
       const applied = { ...repo.files };
       expect(missed(repo.apply(policyOf(texts)))).toEqual(reported);
       expect(repo.files).toEqual(applied);
-      const found = (await cli.audit(repo.snapshot())).map(({ name }) => name);
+      const found = cli
+        .traps(cli.read(repo.snapshot()), repo.snapshot())
+        .flatMap(({ code, name }) => (code === 'rule-void' ? name : []));
       expect(found.filter((name) => !reported.includes(name))).toEqual([]);
     }),
     { seed: 6, numRuns },

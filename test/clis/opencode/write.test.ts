@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { cli } from '../../../src/clis/opencode/index.ts';
 import { PRESETS } from '../../../src/policy/presets.ts';
 import { missed, policyOf, project } from '../support.ts';
-import { judge, LATER, OURS, USER } from './model.ts';
+import { cli, judge, LATER, OURS, USER } from './model.ts';
 
 const patternsOf = ({ entries }) => entries.flatMap(({ path }) => (path[0] === 'permission' ? path[2] : []));
 const own = (permission) => ({ [USER]: { permission } });
@@ -11,7 +10,10 @@ test.each([
   ['deny shell(~/x {env:A})', ['?/x ?env:A}']],
   ['allow shell(ls a?)', []],
   ['deny edit(**/a)', ['a', 'a/*', '*/a', '*/a/*']],
-  ['deny edit(a/**/[b-c]*)', ['a/b*', 'a/c*', 'a/*/b*', 'a/*/c*']],
+  [
+    'deny edit(a/**/[b-c]*)',
+    ['', '.*/worktrees/*/'].flatMap((top) => ['a/b*', 'a/c*', 'a/*/b*', 'a/*/c*'].map((path) => top + path)),
+  ],
   ['deny read(~/.ssh/**)', ['../*.ssh', '../*.ssh/*']],
   ['allow edit(docs/**)', ['docs/*']],
   ['allow edit(docs/**/*.md)', ['docs/*.md']],
@@ -118,4 +120,43 @@ test("run keeps the rules in the user's own variable", () => {
       ['edit', 'x'],
     ].map(judge({}, env)),
   ).toEqual(['deny', 'deny']);
+});
+
+test('an allow that would weaken a deny in part is not passed in part', () => {
+  const repo = project(cli, own({ 'webfetc*': { 'http://*': 'deny' } }));
+  const [launch, applied] = [repo.launch(['allow fetch(a.test)']), repo.translate(['allow fetch(a.test)'])];
+  expect([missed(launch), launch.env]).toEqual([['allow fetch(a.test)'], {}]);
+  expect([missed(applied), applied.entries]).toEqual([['allow fetch(a.test)'], []]);
+});
+
+test('the plan sees a Markdown agent that allows bash', () => {
+  const files = { '.opencode/agent/build.md': '---\npermission:\n  bash:\n    "*": allow\n---\n' };
+  expect(missed(project(cli, files).translate(['deny shell(a:*)']))).toEqual(['deny shell(a *)']);
+});
+
+test("a path rule holds in an agent's own worktree", () => {
+  const repo = project(cli);
+  repo.apply(policyOf(['deny edit(keys/**)']));
+  const paths = ['.claude/worktrees/a/keys/b', '.qwen/worktrees/a/keys/b', 'src/keys/b'];
+  expect(paths.map((path) => judge(repo.files)(['edit', path]))).toEqual(['deny', 'deny', undefined]);
+});
+
+test("--global keeps the user's rules, holds in any checkout, and is not weakened by a repository's apply", () => {
+  const user = project(cli, own({ bash: { 'a mine': 'deny' } }), { scope: 'global' });
+  const { outcomes } = cli.write(
+    policyOf(['ask shell(a:*)', 'deny shell(b c:*)', 'deny read(~/.ssh/**)']),
+    user.snapshot(),
+  );
+  const permission = {};
+  for (const { file, path, value } of outcomes.flatMap(({ entries }) => entries)) {
+    expect(file).toBe('~/.config/opencode/opencode.jsonc');
+    permission[path[1]] = { ...permission[path[1]], [path[2]]: value };
+  }
+  const repo = project(cli, { ...user.files, [`${USER}c`]: { permission } });
+  repo.apply(policyOf(['allow shell(b:*)', 'allow shell(d:*)', 'deny shell(d e:*)']));
+  const config = cli.read(repo.snapshot());
+  const verdicts = { a: 'ask', 'a mine': 'deny', 'b c': 'deny', 'd e': 'deny' };
+  for (const input in verdicts) expect(cli.decide(config, { tool: 'shell', input }).verdict).toBe(verdicts[input]);
+  expect(cli.decide(config, { tool: 'read', input: '~/.ssh/id' }).verdict).toBe('deny');
+  expect(repo.faults()).toEqual([]);
 });
