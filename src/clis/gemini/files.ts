@@ -44,6 +44,18 @@ export function layersOf(place: Place, folder?: string): Layer[] {
   ];
 }
 
+/** Gemini CLI skips a system file that anyone but root could change. `paths` are the file and folders that it checks. */
+export function whyInsecure({ disk, platform }: Place, paths: string[]): Skipped | undefined {
+  const open = paths.find((path) => {
+    const stat = disk.stat(disk.realpath(path) ?? path);
+    return platform !== 'win32' && stat && (stat.uid !== 0 || (stat.mode & 0o022) !== 0);
+  });
+  return open === undefined ? undefined : { cause: 'unread', why: `${open} can be changed by others than root` };
+}
+
+export const withFoldersAbove = (path: string): string[] =>
+  path === dirname(path) ? [path] : [path, ...withFoldersAbove(dirname(path))];
+
 /** For a list that adds up over the layers. */
 export const listed = (layers: SettingsFile[], ...path: string[]): string[] => [
   ...new Set(layers.flatMap(({ value }) => stringsIn(valueAt(value, path)))),

@@ -1,7 +1,7 @@
 import { covers } from '../../engine/rules/compare.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { globQuote } from '../../text/quote.ts';
-import type { Condition } from './config.ts';
+import { type Condition, MODES_BUT_PLAN } from './config.ts';
 import { MARKS } from './regex-shapes.ts';
 import { hasStrayStar, mcpPattern, meantTool, TOOLS } from './tools.ts';
 
@@ -120,7 +120,8 @@ export function meaningOf(
                 (at < index || rule.partial || !covers(rule, wide)),
             ),
         );
-  const narrowed = !!special || has('edit') !== has('write') || !(modes?.includes('default') ?? true);
+  const usual = effect === 'allow' ? ['default'] : MODES_BUT_PLAN;
+  const narrowed = !!special || has('edit') !== has('write') || usual.some((mode) => modes?.includes(mode) === false);
   return {
     meaning: widest.map(({ partial, ...rule }) => rule),
     partial: narrowed || widest.some(({ partial }) => partial),

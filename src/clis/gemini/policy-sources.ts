@@ -5,7 +5,17 @@ import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
 import type { Layer } from '../layer.ts';
 import { TIERS } from './config.ts';
-import { homeOf, listed, POLICY, resolvePath, SETTINGS, systemFolder, USER_POLICIES, USER_POLICY } from './files.ts';
+import {
+  homeOf,
+  listed,
+  POLICY,
+  resolvePath,
+  SETTINGS,
+  systemFolder,
+  USER_POLICIES,
+  USER_POLICY,
+  whyInsecure,
+} from './files.ts';
 import { policyFilesAt } from './policy-file.ts';
 
 export interface PolicySource extends ConfigFile {
@@ -45,7 +55,8 @@ export function policySources(place: Place, layers: Layer[], paths?: string[]): 
       .map((file) => ({ file, scope: scopeOf(file, place), tier, skipped }));
   const inForce = layers.filter(({ skipped }) => !skipped);
   const named = paths ?? listed(inForce, 'policyPaths');
-  const system = at([join(systemFolder(place), 'policies')], TIERS.admin);
+  const systemPolicies = join(systemFolder(place), 'policies');
+  const system = at([systemPolicies], TIERS.admin, whyInsecure(place, [systemPolicies]));
   const extensions = join(homeOf(place), '.gemini', 'extensions');
   const sources = [
     ...system,

@@ -8,7 +8,16 @@ import { shortPath } from '../../text/path.ts';
 import { fileOf, type Layer, membersOf } from '../layer.ts';
 import { lastSet, problemOf } from '../settings-file.ts';
 import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
-import { distrustOf, homeOf, layersOf, NEVER_TRUSTED, readLayer, SETTINGS } from './files.ts';
+import {
+  distrustOf,
+  homeOf,
+  layersOf,
+  NEVER_TRUSTED,
+  readLayer,
+  SETTINGS,
+  whyInsecure,
+  withFoldersAbove,
+} from './files.ts';
 import { BOM, readPolicyFile } from './policy-file.ts';
 import { policySources, projectFolders } from './policy-sources.ts';
 import { addressesInEnvFile, MODE_KEYS, MODE_LOOSENESS, settingsOf } from './settings.ts';
@@ -74,7 +83,10 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
   const trusted = !distrust;
   const own = layersOf(place, place.cwd).map((layer) => ({
     ...layer,
-    skipped: invalid(settingsProblem(layer), NO_START) ?? (layer.scope === 'shared' ? distrust : undefined),
+    skipped:
+      (layer.scope === 'managed' ? whyInsecure(place, withFoldersAbove(layer.file)) : undefined) ??
+      invalid(settingsProblem(layer), NO_START) ??
+      (layer.scope === 'shared' ? distrust : undefined),
   }));
   const elsewhere = projectFolders(place)
     .slice(1)

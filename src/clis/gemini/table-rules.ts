@@ -1,3 +1,4 @@
+import { isObject } from '../../documents/json-value.ts';
 import type { ConfigFile, NativeRule } from '../../model/config.ts';
 import type { JsonObject } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
@@ -61,6 +62,16 @@ function senseOf(effect: Effect, condition: Condition, written: string, servers:
   return meaningOf(effect, condition, shapes, servers);
 }
 
+const TERMS = /^(?:modes|subagent|toolAnnotations|interactive|allow_?(?:redirection|command_?substitution))$/i;
+
+/** What else a table says of when it applies, as in ` [modes: default, allowRedirection: true]`. */
+function termsOf(fields: JsonObject): string {
+  const terms = Object.entries(fields)
+    .filter(([key]) => TERMS.test(key))
+    .map(([key, value]) => `${key}: ${isObject(value) ? JSON.stringify(value) : [value].flat().join(' ')}`);
+  return terms.length > 0 ? ` [${terms.sort().join(', ')}]` : '';
+}
+
 /** The fields that its author must have meant, of those that are wrong. */
 function correctionsOf({ toolName, commandRegex }: JsonObject, prefix: string | undefined): JsonObject {
   const tools = stringsIn(toolName);
@@ -89,7 +100,7 @@ export function rulesOfTable(
     const { tools, prefix, regex } = condition;
     const written = String(fields.commandRegex || regex);
     const text = tools.join(', ') + (prefix !== undefined ? `(${prefix})` : regex ? ` /${written}/` : '');
-    return { condition, text, ...senseOf(effect, condition, written, servers) };
+    return { condition, text: text + termsOf(fields), ...senseOf(effect, condition, written, servers) };
   };
   return prefixes.map((prefix): LoadedRule => {
     const own = prefix === undefined ? fields : { ...fields, commandPrefix: [prefix] };

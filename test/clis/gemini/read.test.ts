@@ -30,6 +30,7 @@ test.each([
   [{ argsPattern: '"command":"rm -rf' }, 'shell(rm -rf*)'],
   [{ argsPattern: 'sudo' }, 'shell(*sudo*)'],
   [{ modes: ['plan'] }, 'some of shell'],
+  [{ modes: ['default', 'autoEdit'] }, 'some of shell'],
   [{ subagent: 'x' }, 'some of shell'],
   [{ toolName: 'read_file', argsPattern: '\\.pem"' }, 'read(**/*.pem)'],
   [{ toolName: 'read_file', argsPattern: '\\.pem$' }, 'dead'],
@@ -58,6 +59,11 @@ test.each([
 ])('the settings %j', (settings, ...senses) =>
   expect(configOf({ [SETTINGS]: settings }).rules.map((rule) => `${rule.effect} ${senseOf(rule)}`)).toEqual(senses),
 );
+
+test("a rule's text says when it applies", () => {
+  const [{ text }] = configOf({ [OWN]: toml({ commandPrefix: 'a', modes: ['plan'], allowRedirection: true }) }).rules;
+  expect(text).toBe('run_shell_command(a) [allowRedirection: true, modes: plan]');
+});
 
 test('tools.exclude takes no arguments', () => {
   const [{ dead }] = configOf({ [SETTINGS]: { tools: { exclude: ['run_shell_command(acme purge)'] } } }).rules;
@@ -97,6 +103,12 @@ test.each([
   ['a worktree', NAMED, { cwd: '/tree', checkout: '/tree' }, 'unread'],
   ['no repository', NAMED, { root: undefined, checkout: undefined }, undefined],
   ['one bad table', { [OWN]: DENY + table('b', 'never', 1) }, {}, 'invalid'],
+  [
+    'system settings that root does not own',
+    { '/etc/gemini-cli/settings.json': { mcp: { excluded: ['a'] } } },
+    {},
+    'unread',
+  ],
   ['a BOM', { [OWN]: `\uFEFF${DENY}` }, {}, 'invalid'],
   ['an older key', { [SETTINGS]: { excludeTools: ['web_fetch'] } }, {}, 'unread'],
   ["Claude Code's key", { [SETTINGS]: { permissions: { deny: ['Bash(rm *)'] } } }, {}, 'unread'],
