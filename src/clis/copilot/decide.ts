@@ -70,7 +70,7 @@ function ofUrl(config: CopilotConfig, text: string, inShell: boolean): Judgement
   return { verdict: 'ask', reason: `${parsed?.origin ?? text} is not in allowedUrls` };
 }
 
-function ofCommand(config: CopilotConfig, { identifier, paths, urls, writes, refused }: Needs): Judgement[] {
+function ofCommand(config: CopilotConfig, { identifier, paths, adrift, urls, writes, refused }: Needs): Judgement[] {
   if (refused)
     return [{ verdict: 'deny', reason: 'Copilot refuses backticks, and expansions that could build a command' }];
   const names = identifier ? [identifier, `${identifier}:*`, `${identifier.split(' ')[0]}:*`] : [];
@@ -80,6 +80,7 @@ function ofCommand(config: CopilotConfig, { identifier, paths, urls, writes, ref
       : { verdict: 'allow', reason: 'Copilot takes it to only read' },
     ...(writes ? [approval(config, 'a redirect writes, and writing', 'write ')] : []),
     ...outside(config, paths),
+    ...(adrift ? [{ verdict: 'ask' as const, reason: 'Copilot cannot tell which folder it runs in' }] : []),
     ...urls.map((url) => ofUrl(config, url, true)),
   ];
 }
@@ -88,7 +89,8 @@ function judgementsOf(config: CopilotConfig, { tool, input }: Call): [text: stri
   const { place } = config;
   if (tool === 'shell') {
     const commands = needsOf(input, place);
-    if (commands.length === 0) return [[input, [approval(config, 'a line with no command')]]];
+    if (commands.length === 0)
+      return [[input, [approval(config, 'a line with no command', `command ${input}`, `command ${input}:*`)]]];
     return commands.map((needs) => [needs.text, ofCommand(config, needs)]);
   }
   if (tool === 'fetch') return [[input, [ofUrl(config, input, false)]]];

@@ -30,6 +30,9 @@ const config = read(
 test.each([
   ['shell', 'git branch -D x', 'allow'],
   ['shell', 'git -C sub status', 'ask'],
+  ['shell', 'git log --since="1 day"', 'ask'],
+  ['shell', 'git log --since "1 day"', 'allow'],
+  ['shell', 'cd nope && cat a.txt', 'ask'],
   ['shell', 'gh pr view 1', 'allow'],
   ['shell', 'sed -n 1,5p a', 'allow'],
   ['shell', 'sed s/a/b/ a', 'ask'],

@@ -33,6 +33,10 @@ export function onlyReads(words: Word[]): boolean {
   const [program = '', ...args] = words.map(({ text }, at) => (at === 0 ? text : (words[at]?.value ?? '')));
   const lacks = (pattern: RegExp): boolean => !args.some((word) => pattern.test(word));
   const identifier = identifierOf(words);
+  // Where options matter, it trusts no word that is made of several pieces, such as `--since="1 day"` or `HEAD@{1}`.
+  const isPieced = ({ text }: Word): boolean =>
+    /['"${}]/.test(text) && !/^(?:'[^']*'|"(?:\\.|[^"\\])*"|\$\w+|\$\{[^}]*\})$/s.test(text);
+  if (/^(?:git|gh|sort|find|rg)$/.test(program) && words.some(isPieced)) return false;
   if (identifier === 'git remote') return lacks(/^(?:add|remove|rm|rename|prune|update|set-\w+)$/);
   if (program === 'gh') return GH_READERS.test(args.slice(0, 2).join(' '));
   if (program === 'sed') return args.length === 3 && args[0] === '-n' && /^\d+(?:,\d+)?p$/.test(args[1] ?? '');

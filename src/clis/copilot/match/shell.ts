@@ -12,6 +12,8 @@ export interface Needs {
   identifier?: string;
   /** Absolute. */
   paths: string[];
+  /** It names a relative path after a `cd` to a folder that does not exist. */
+  adrift: boolean;
   urls: string[];
   /** It has a redirect that Copilot takes for a write. */
   writes: boolean;
@@ -46,7 +48,7 @@ export function needsOf(line: string, { cwd, home, env, disk }: Place): Needs[] 
       folder,
       word.replace(/\$\{?(HOME|PWD|TMPDIR)\b\}?/g, (all, name) => known[name] ?? all),
     );
-  let [folder, beforeSubshell] = [cwd, cwd];
+  let [folder, beforeSubshell, lost] = [cwd, cwd, false];
   const needs = commands.map((command, index): Needs => {
     const { text, words, assignments, redirects, within } = command;
     const program = words[0]?.text;
@@ -57,18 +59,22 @@ export function needsOf(line: string, { cwd, home, env, disk }: Place): Needs[] 
     const paths = [...pathsIn(words), ...files.map(({ value }) => value)]
       .filter((word) => word !== '/dev/null')
       .map((word) => pathOf(word, folder));
+    const adrift = lost && program !== 'cd' && pathsIn(words).some((word) => /^(?!\/).*[./]/.test(word));
+    const isReader = onlyReads(words) && !(lost && program === 'git');
     const target = program === 'cd' && words[1] && commands[index + 1]?.after !== '||' ? words[1].value : undefined;
     const next = target && (target.startsWith('~') ? absolute(target, folder, home) : pathOf(target, folder));
+    if (next) lost = !disk.stat(next) && !/^[-$]/.test(target);
     if (next && disk.stat(next)) folder = next;
     if (!within.includes('subshell')) beforeSubshell = folder;
     const values = [...words, ...assignments.map(({ value }) => value)];
-    const isFree = !program || SYNTAX.test(program) || (onlyReads(words) && ![...values, ...files].some(substitutes));
+    const isFree = !program || SYNTAX.test(program) || (isReader && ![...values, ...files].some(substitutes));
     const fetches = program === 'curl' || program === 'wget';
     return {
       text,
       ...(!isFree && { identifier: identifierOf(words) }),
       paths:
         index === 0 ? [...paths, ...loops.flatMap((loop) => loop.words.map(({ value }) => pathOf(value, cwd)))] : paths,
+      adrift,
       urls: fetches ? words.flatMap(({ value }) => value.match(/https?:\/\/\S+/g) ?? []) : [],
       writes: redirects.some((redirect) => isWrite(redirect, command)),
       refused: [...values, ...redirects.filter(({ literal }) => !literal).map(({ target }) => target)].some(isRefused),
