@@ -1,122 +1,75 @@
-import { groupBy } from '../basics/collections.ts';
 import type { Rule } from '../model/rule.ts';
+import { literal, valuesOf } from './programs/argument.ts';
+import { commandsUnder, launched } from './programs/describe.ts';
+import { type PatternStart, patternStart } from './programs/pattern.ts';
+import { REST_ROLES, type Role, type Row } from './programs/row.ts';
+import { knownPrograms } from './programs/table.ts';
+import { isIdle, type Usage, usageOf, withRole } from './programs/usage.ts';
 
 const CODE = 'runs any code';
 const HOST = 'reaches any host';
 
-const words = (text: string): string[] => text.split(' ');
+const RUN_ROLES: Role[] = [...REST_ROLES, 'code', 'line', 'split'];
+const NAMES_A_HOST = /:\/\/[^/]|^(?:\w+@)?(?:localhost|[\w-]+\.[\w.-]+)(?:[:/]|$)|^[\w@-]+:/;
+/** `https://*` and `-*` fix nothing, but `scripts/*` does. */
+const FIXES_NOTHING = /^(?:-*|https?:?\/*|\w+=.*)$/;
+const MOST_WRAPPERS = 16;
 
-/** Each with the options after which the next word is still code, or a script, of the caller's choice. */
-const INTERPRETERS: [programs: string, options: RegExp][] = [
-  ['sh bash zsh dash ksh fish csh tcsh source . eval', /^-[celiuxs]+$/],
-  [
-    'powershell pwsh cmd',
-    /^[-/](?:c|k|command|file|encodedcommand|noprofile|noninteractive|executionpolicy)$|^bypass$/i,
-  ],
-  [
-    'node nodejs tsx ts-node bun',
-    /^-[epr]+$|^--(?:eval|print|require|import|loader|input-type|experimental|no-warnings|env-file)/,
-  ],
-  ['python py pypy ipython', /^-[cmuBIO3]+$/],
-  ['ruby perl php lua luajit rscript r julia osascript groovy elixir tclsh expect', /^-(?:[pinwa]*[eE]|[rpi])$/],
-  ['java', /^-(?:jar|cp)$/],
-];
+const startsCode = ({ marks, operands }: Row): boolean =>
+  marks.includes('open') || operands.some((role) => RUN_ROLES.includes(role));
 
-/** These start a package or an image of the caller's choice. */
-const RUNNERS =
-  'npx,pnpx,bunx,uvx,npm exec,npm x,pnpm exec,pnpm dlx,yarn exec,yarn dlx,yarn node,bun x,bun run,deno run,deno eval,' +
-  'uv tool run,pipx run,go run,nix run,nix-shell,docker run,docker exec,podman run,podman exec,kubectl exec';
-
-/** These start the command that follows them. */
-const WRAPPERS =
-  'env,sudo,doas,su,xargs,exec,command,builtin,timeout,nice,nohup,time,stdbuf,setsid,watch,parallel,strace,wsl,start,' +
-  'uv run,poetry run,pipenv run,pdm run,hatch run,conda run,bundle exec,mise exec,direnv exec,cross-env,dotenv';
-
-const DOWNLOADERS = 'curl wget http https xh aria2c nc ncat netcat socat telnet ssh scp sftp ftp rsync';
-
-type Opener = { command: string[] } & (
-  | { kind: 'interpreter'; options: RegExp }
-  | { kind: 'runner' | 'wrapper' | 'downloader' }
-);
-
-let byProgram: Map<string, Opener[]> | undefined;
-
-function openers(): Map<string, Opener[]> {
-  if (byProgram) return byProgram;
-  const all: Opener[] = [
-    ...INTERPRETERS.flatMap(([programs, options]) =>
-      words(programs).map((program): Opener => ({ command: [program], kind: 'interpreter', options })),
-    ),
-    ...RUNNERS.split(',').map((command): Opener => ({ command: words(command), kind: 'runner' })),
-    ...WRAPPERS.split(',').map((command): Opener => ({ command: words(command), kind: 'wrapper' })),
-    ...words(DOWNLOADERS).map((program): Opener => ({ command: [program], kind: 'downloader' })),
-  ];
-  byProgram = groupBy(all, ({ command }) => command[0] ?? '');
-  return byProgram;
+function hostReason(usage: Usage): string | undefined {
+  const named = valuesOf(usage.operands).concat(valuesOf(withRole(usage, 'url')));
+  const isFixed = usage.marks.has('elsewhere')
+    ? usage.operands.length > 0
+    : named.some((word) => NAMES_A_HOST.test(word));
+  return isFixed ? undefined : HOST;
 }
 
-/** `/usr/bin/python3.12` and `Python.exe` are both `python`. */
-const programOf = (word: string): string =>
-  word
-    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
-    .toLowerCase()
-    .replace(/(?<=[a-z])[\d.]{0,8}(?:\.exe)?["']?$/, '');
-
-/** With these the program only reports something. */
-const REPORTS = /^(?:--version|--help|-[vV])$/;
-const NAMES_A_HOST = /:\/\/[^/]|^["']?(?:\w+@)?(?:localhost|[\w-]+\.[\w.-]+)(?:[:/]|["']?$)/;
-const MAX_WRAPPERS = 8;
-
-function opens(opener: Opener, rest: string[], depth: number): string | undefined {
-  if (opener.kind === 'downloader') {
-    const fixed = rest.some((word, at) => NAMES_A_HOST.test(word) && !/^-[a-zA-Z]*o$/.test(rest[at - 1] ?? ''));
-    // What follows the host of a remote shell is a command.
-    const host = opener.command[0] === 'ssh' && rest.some((word) => !word.startsWith('-'));
-    return fixed || host || /^--(?:version|help)$/.test(rest[0] ?? '') ? undefined : HOST;
-  }
-  if (opener.kind === 'interpreter') {
-    const inline = rest.findIndex((word) => /^["']/.test(word));
-    // A quote that the rule leaves open holds code that the caller finishes.
-    const open =
-      inline >= 0 &&
-      rest
-        .slice(inline)
-        .join(' ')
-        .split(rest[inline]?.[0] ?? '').length %
-        2 ===
-        0;
-    const options = open ? rest.slice(0, inline) : rest;
-    return options.every((word) => word === '-' || word.startsWith('<<') || opener.options.test(word))
-      ? CODE
-      : undefined;
-  }
-  if (REPORTS.test(rest[0] ?? '')) return undefined;
-  const next = rest.findIndex((word) => !/^-|^\d[\d.]*[smhd]?$|^\w+=|^\{\}$/.test(word));
-  return next < 0 ? CODE : openCommand(rest.slice(next), '', depth + 1);
+/** For `py*`, and for a pattern that leaves the program open. */
+function programReason(partial: string, depth: number): string | undefined {
+  if (/^(?:\w+=.*|(?:\/usr(?:\/local)?)?\/(?:bin\/)?)?$/.test(partial)) return CODE;
+  const begun = partial.toLowerCase();
+  const programs = usageOf([literal(partial)]).listed
+    ? [partial]
+    : knownPrograms().filter((name) => name.startsWith(begun));
+  return programs
+    .map((program) => reasonFor({ words: [literal(program)], partial: '', quoted: false }, depth + 1))
+    .find(Boolean);
 }
 
-/** For a command that starts with these whole words, then `partial`, then anything. */
-function openCommand(typed: string[], partial: string, depth = 0): string | undefined {
-  const start = typed.findIndex((word) => !/^\w+=/.test(word));
-  if (start < 0) {
-    if (/^(?:\w+=.*|(?:\/usr(?:\/local)?)?\/(?:bin\/)?)?$/.test(partial)) return CODE;
-    const begun = partial.toLowerCase();
-    const [program = programOf(partial)] = [...openers().keys()].filter((name) => name.startsWith(begun));
-    return partial.endsWith('/') ? undefined : openCommand([program], '', depth);
-  }
-  if (depth > MAX_WRAPPERS) return undefined;
-  const [program = '', ...rest] = typed.slice(start);
-  for (const opener of openers().get(programOf(program)) ?? []) {
-    const subcommand = opener.command.slice(1);
-    if (!rest.slice(0, subcommand.length).every((word, at) => word === subcommand[at])) continue;
-    const missing = subcommand[rest.length];
-    if (missing !== undefined && !missing.startsWith(partial)) continue;
-    // `https://*` and `-*` fix nothing, but `scripts/*` does.
-    const begun = missing !== undefined || /^(?:-*|["']?https?:?\/*)$/.test(partial) ? [] : [partial];
-    const reason = opens(opener, [...rest.slice(subcommand.length), ...begun], depth);
-    if (reason) return reason;
-  }
-  return undefined;
+function reasonFor({ words, partial, quoted }: PatternStart, depth: number): string | undefined {
+  if (depth > MOST_WRAPPERS) return undefined;
+  if (words.length === 0) return programReason(partial, depth);
+  // A here-document is text of the caller's choice.
+  const typed = words.filter(({ value }) => !value.startsWith('<<'));
+  const whole = usageOf(typed);
+  const { marks, operands, row, command } = whole;
+  if (isIdle(whole)) return undefined;
+  const begun = FIXES_NOTHING.test(partial) || (quoted && !marks.has('network')) ? [] : [literal(partial)];
+  const usage = begun.length > 0 ? usageOf([...typed, ...begun]) : whole;
+  if (marks.has('network')) return hostReason(usage);
+  // The container is named, so what runs is confined to it.
+  if (marks.has('elsewhere') && usage.operands.length > 0) return undefined;
+  const inner = launched(whole) ?? (whole.rest?.role === 'lines' ? whole.rest.args : undefined);
+  if (inner && usage.strangers.some(({ value }) => /^(?:--version|-[vV])$/.test(value)) && inner.length === 0)
+    return undefined;
+  if (inner)
+    return reasonFor({ words: inner, partial: quoted || /^-+$/.test(partial) ? '' : partial, quoted }, depth + 1);
+  if (whole.rest?.role === 'again')
+    return reasonFor({ words: [...typed.slice(0, 1), ...whole.rest.args], partial, quoted }, depth + 1);
+
+  // git can run code too, but `git *` is told by the actions that it hands over.
+  const isAtSubcommand = operands.length === 0 && !whole.rest?.args.length && command[0] !== 'git';
+  const children = isAtSubcommand ? [...row.subcommands].filter(([name]) => name.startsWith(partial)) : [];
+  if (children.some(([, child]) => commandsUnder(child).some((under) => startsCode(under.row)))) return CODE;
+  const code = withRole(usage, 'code', 'line', 'split');
+  if (code.length > 0) return code.some(({ value }) => value === '') ? CODE : undefined;
+  if (usage.rest)
+    return usage.rest.args.length === 0 || usage.rest.args[0]?.value === '-' || marks.has('stdin') ? CODE : undefined;
+  return startsCode(usage.row) && !marks.has('given') && usage.operands.every(({ value }) => /^\/\w$|@/.test(value))
+    ? CODE
+    : undefined;
 }
 
 /** Why an allow rule is as good as no prompt at all, in a few words. Undefined for any other rule. */
@@ -126,13 +79,8 @@ export function blanketReason({ effect, tool, pattern }: Rule): string | undefin
   if (tool === 'edit' || tool === 'read') return pattern === '' ? 'covers any file on this machine' : undefined;
   if (tool !== 'shell') return undefined;
   if (pattern === '') return CODE;
-  // In `CI=* make` the star is meant as a value.
-  const command = pattern.trimStart().replace(/^(?:\w+=\S*\s+)+/, '');
-  const star = command.indexOf('*');
-  if (star < 0) return undefined;
-  const typed = command.slice(0, star).split(/\s+/);
-  const partial = typed.pop() ?? '';
-  const reason = openCommand(typed, partial);
+  const start = patternStart(pattern);
+  const reason = start && reasonFor(start, 0);
   // In `curl * https://a.test/*` the host comes later.
-  return reason === HOST && /:\/\/[^*]|localhost/.test(command.slice(star)) ? undefined : reason;
+  return reason === HOST && /:\/\/[^*]|localhost/.test(pattern.slice(pattern.indexOf('*'))) ? undefined : reason;
 }

@@ -1,45 +1,59 @@
-import { posix } from 'node:path';
+import type { FileUse, Run } from '../model/effects.ts';
 import type { Rule } from '../model/rule.ts';
-import { toWord } from './shell/word.ts';
-import { peelWrappers } from './shell/wrappers.ts';
+import { effectsOf } from './effects/index.ts';
+import { rowOf } from './programs/table.ts';
 
-export const INTERPRETER = /^(?:(?:ba|z|da|k|fi)?sh|source|\.|node|tsx|bun|python[\d.]*|ruby|perl|php|pwsh)$/;
-/** Package managers' ways to start a program or a script. */
-const RUNNER = /^(?:npx|bunx|(?:uv|poetry|pipenv|pdm|deno|bun) run|(?:pnpm|yarn|npm|bundle) exec)(?: -[\w=-]*)* /;
-/** As most grants start, with nothing to unwrap or normalise. */
-const PLAIN_SCRIPT = /^(?:\.?\w[\w.-]*\/)+\w[\w-]*\.sh(?= |$)/;
-const WORD = /(?:'[^']*'|"[^"]*"|\\.|\S)+/g;
-const QUOTED = /'([^']*)'|"([^"$`]*)"|\\(.)/g;
-
-/**
- * The repository script that a shell pattern runs, directly or through a wrapper, runner or interpreter, relative to a checkout.
- * It holds a `*` if the pattern's path does.
- */
-export function grantedScript(pattern: string): string | undefined {
-  if (!/[./]/.test(pattern)) return undefined;
-  const plain = PLAIN_SCRIPT.exec(pattern)?.[0];
-  if (plain) return plain;
-  const typedWords: string[] = pattern.match(WORD) ?? [];
-  const command = typedWords.slice(typedWords.findIndex((word) => !/^\w+=/.test(word))).map((text) => toWord({ text }));
-  const unwrapped = (peelWrappers(command).at(-1)?.words ?? command).map(({ text }) => text);
-  const runner = RUNNER.exec(unwrapped.join(' '))?.[0].trim().split(' ').length ?? 0;
-  const [first = '', ...rest] = unwrapped.slice(runner);
-  if (runner > 0 && /^[\w-]+\.(?:py|[cm]?[jt]s|rb|sh)$/.test(first)) return first;
-  const interpreted = INTERPRETER.test(posix.basename(first));
-  // After one of these options comes code or a module's name, not a script.
-  const inline = first.endsWith('sh') ? /^-\w*c$/ : /^-[cemp]$/;
-  const operand = rest.findIndex((word) => !word.startsWith('-') || inline.test(word));
-  const typed = interpreted ? (rest[operand] ?? '') : first;
-  const word = typed.replace(QUOTED, '$1$2$3');
-  const isLiteral = !/[$`;&|<>()]/.test(typed.replace(QUOTED, ''));
-  if (!isLiteral || !(interpreted ? /\/|\.\w+$/ : /\//).test(word) || /^[-/~*@]|^\w:/.test(word)) return undefined;
-  const path = posix.normalize(word);
-  return path.startsWith('../') || path.endsWith('/') ? undefined : path;
+export interface GrantedScripts {
+  /** Relative to a checkout. One holds a `*` if the pattern's path does. */
+  scripts: string[];
+  /** Why there may be another file that it runs. Such a grant cannot be protected. */
+  unclear?: string;
 }
 
-export const scriptOf = ({ effect, tool, pattern, script }: Rule): string | undefined =>
-  effect === 'allow' && tool === 'shell' ? (script ?? grantedScript(pattern)) : undefined;
+/** A grant holds in every checkout, so it is read in one that no absolute path leads to. */
+const CHECKOUT = '/\0/checkout';
 
+/** These take a folder or a name, and find the file themselves: `node .`, `go run ./cmd/x`. */
+const RESOLVES = /^(?:go|java|node|nodejs|tsx|ts-node|nodemon)$/;
+
+function doubtAbout({ word, certain }: FileUse, { program, words }: Run): string | undefined {
+  if (!certain) return `cannot tell whether ${word} is the file that runs`;
+  const isFolder =
+    /(?:^|\/)\.{0,2}$/.test(word) || (RESOLVES.test(program) && word !== words[0] && !/\w\.\w+$|\*$/.test(word));
+  return isFolder ? `cannot tell which files ${word} stands for` : undefined;
+}
+
+const known = new Map<string, GrantedScripts>();
+
+/** The repository's files that a shell pattern runs, directly or through wrappers, runners and interpreters. */
+export function grantedScripts(pattern: string): GrantedScripts {
+  const cached = known.get(pattern);
+  if (cached) return cached;
+  const { files, runs } = effectsOf(pattern.replace(/ \*$/, ''), { cwd: CHECKOUT, home: '/\0/home' });
+  const granted: GrantedScripts = { scripts: [] };
+  for (const file of files) {
+    const run = runs[file.run];
+    if (!run || file.access !== 'run' || !`${file.path}/`.startsWith(`${CHECKOUT}/`) || file.word.startsWith('*'))
+      continue;
+    // `.venv/bin/python` is an installed interpreter, not a script.
+    if (file.word === run.words[0] && rowOf(run.program)?.operands.includes('script')) continue;
+    const [script, doubt] = [file.path.slice(CHECKOUT.length + 1), doubtAbout(file, run)];
+    if (doubt) granted.unclear ??= doubt;
+    else if (!granted.scripts.includes(script)) granted.scripts.push(script);
+  }
+  known.set(pattern, granted);
+  return granted;
+}
+
+export const grantedScript = (pattern: string): string | undefined => grantedScripts(pattern).scripts.at(-1);
+
+export const scriptOf = (rule: Rule): string | undefined => scriptsOf([rule]).at(-1);
+
+/** Every script that these rules grant. */
 export const scriptsOf = (rules: readonly Rule[]): string[] => [
-  ...new Set(rules.flatMap((rule) => scriptOf(rule) ?? [])),
+  ...new Set(
+    rules.flatMap(({ effect, tool, pattern, script }) =>
+      effect === 'allow' && tool === 'shell' ? (script ?? grantedScripts(pattern).scripts) : [],
+    ),
+  ),
 ];

@@ -19,6 +19,19 @@ test.each([
     'docker run --rm *',
   ],
   ...['env *', 'env A=1 *', 'sudo *', 'xargs *', 'timeout 30 *', 'timeout 30 bash *', 'bundle exec *', 'bun run *'],
+  ...[
+    'pkexec *',
+    'doas *',
+    'flock a *',
+    'env -S *',
+    'rtk *',
+    'mise exec -- *',
+    'pnpm --filter api *',
+    'awk *',
+    'bun *',
+  ],
+  ...['bash -euo pipefail *', 'python3 -W ignore *', 'node --import tsx *', 'uv run --with rich *', 'sh -c "ls *'],
+  ...['git submodule foreach *', 'git rebase -x *', 'watch -n 5 *', 'xargs -I {} *', 'python - <<EOF *'],
 ])('%j runs any code', (pattern) => expect(reasonOf(pattern)).toBe('runs any code'));
 
 test.each([
@@ -35,7 +48,7 @@ test.each([
 
 test.each([
   ...['node', 'node -v', 'node --version *', 'node --check *', 'node scripts/a.js *', 'node scripts/*', 'php -l *'],
-  ...['python -m pytest *', 'bash -n *', 'bash ./ci.sh *', 'node -e "1 + 1" *', 'nodemon *', 'pytest*', './scripts/*'],
+  ...['python -m pytest *', 'bash -n *', 'bash ./ci.sh *', 'node -e "1 + 1" *', 'nodeenv *', 'pytest*', './scripts/*'],
   ...[
     'npx tsc *',
     'npm run *',
@@ -55,6 +68,8 @@ test.each([
     'ssh build *',
     'curl --version *',
   ],
+  ...['rtk git status *', 'mise exec -- go test *', 'pnpm --filter api test *', 'pnpm watch *', 'docker exec db ls *'],
+  ...['find *', 'rg *', 'git commit -m "*', 'bun test *', 'go build *', 'make *', 'cargo *', 'gh *', 'fd *'],
 ])('%j is no blanket grant', (pattern) => expect(reasonOf(pattern)).toBeUndefined());
 
 test.each([

@@ -1,7 +1,7 @@
 import { addAction } from '../actions/hit.ts';
 import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
 import { programName, rowOf } from '../programs/table.ts';
-import { optionValue, withRole } from '../programs/usage.ts';
+import { commandStart, mayBeValue, optionValue, withRole } from '../programs/usage.ts';
 import { withAssignments } from './builtins.ts';
 import { readCode } from './code.ts';
 import { quoted, streamOf } from './command.ts';
@@ -74,6 +74,13 @@ function runScript(words: Argument[], call: Invocation): Result | undefined {
       runText(lineOf(first), { ...call, shell: name ? withVariable(call.shell, '0', [name]) : call.shell }, positional)
     );
   }
+  if (first && usage.command[0] === 'go') {
+    // `go run a.go b.go` runs both, and `go run example.com/x@v1` none of ours.
+    const more = args.findIndex(({ value }) => !value.endsWith('.go'));
+    const files = first.value.endsWith('.go') ? words.slice(0, more < 0 ? undefined : more + 1) : [first];
+    for (const file of files) if (!file.value.includes('@')) useFile('run', file, call);
+    return undefined;
+  }
   if (first && !marks.has('stdin')) return runFile(first, args, call);
   const hasCode = marks.has('given') || withRole(usage, 'code', 'line').length > 0;
   if (hasCode || (!scope.stdin && !marks.has('shell'))) return undefined;
@@ -82,8 +89,8 @@ function runScript(words: Argument[], call: Invocation): Result | undefined {
 
 function runWords(words: Argument[], call: Invocation): Result | undefined {
   const { usage, scope } = call;
-  const start = usage.marks.has('assigns') ? words.findIndex(({ value }) => !/^(?:\w+=|-$)/.test(value)) : 0;
-  if (start < 0 || words.length === 0) return undefined;
+  const start = commandStart(words, usage);
+  if (start === words.length) return undefined;
   // In `npm exec vsce -- publish` the dashes are npm's.
   const command = words.slice(start).filter(({ value }, at) => at !== 1 || value !== '--' || usage.marks.has('system'));
   return scope.trace.start(command, withAssignments(call.shell, words.slice(0, start)), scope);
@@ -96,6 +103,8 @@ function runTask(words: Argument[], call: Invocation): Result | undefined {
     return runScript(words, call);
   return rowOf(programName(name))?.marks.includes('system') ? undefined : runWords(words, call);
 }
+
+const isRunnable = (word: string): boolean => rowOf(programName(word)) !== undefined;
 
 function runRest(call: Invocation): Result | undefined {
   const { args, usage, scope, shell } = call;
@@ -120,6 +129,15 @@ function runRest(call: Invocation): Result | undefined {
   }
   if (!rest) return marks.has('stdin') ? runScript([], call) : undefined;
   const { role, args: words } = rest;
+  // In `node --new-option a.json x.js`, either word may be the one that runs.
+  const later = words.findIndex(({ value }, at) => at > 0 && !value.startsWith('-'));
+  if (later > 0 && !scope.guessed && mayBeValue(words[0], args, usage) && !isRunnable(words[0]?.value ?? '')) {
+    runRest({
+      ...call,
+      usage: { ...usage, rest: { role, args: words.slice(later) } },
+      scope: { ...scope, guessed: true },
+    });
+  }
   if (role === 'script') return runScript(words, call);
   if (role === 'task') return runTask(words, call);
   if (role === 'snippet') return words[0] && runText(lineOf(words[0]), call);

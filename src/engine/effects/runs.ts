@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Run } from '../../model/effects.ts';
 import { type Argument, isKnown, valuesOf } from '../programs/argument.ts';
 import { programName } from '../programs/table.ts';
-import { onlyReads, type Usage } from '../programs/usage.ts';
+import { canChange, onlyReads, type Usage } from '../programs/usage.ts';
 import { COMMAND_COST, type Scope, type Shell, spend } from './state.ts';
 
 /** Empty if the word may name any program. `$DIR/git` is still git. */
@@ -81,10 +81,7 @@ function spell(args: Argument[], usage: Usage, scope: Scope): Pick<Run, 'spellin
 /** A word that cannot be known may be the option that makes a reader write, as in `sort $X`. */
 function mayHideOption(args: Argument[], { row }: Usage): boolean {
   const isOpen = args.some(({ unknownFrom, value }) => unknownFrom === 0 || (unknownFrom && value.startsWith('-')));
-  const harmless = ['text', 'read', 'pattern', 'pair', 'include', 'exclude', undefined];
-  return (
-    isOpen && [...row.options.values()].some(({ role, marks }) => !harmless.includes(role) || marks.includes('writer'))
-  );
+  return isOpen && canChange(row);
 }
 
 /** Lists a run, and gives its index. With no words, it is a bare redirect. */

@@ -87,7 +87,8 @@ export function start(typed: Argument[], outer: Shell, scope: Scope): Result {
   const usage = usageOf(args);
   const name = usage.command[0] ?? '';
   const run = addRun(name === 'git' ? args : typed, outer, scope, usage);
-  if (/[/\\]/.test(typed[0]?.value ?? '')) runOwnFile({ args: typed, usage, shell: outer, scope, run });
+  // `@scope/tool` and `github:a/b` are packages.
+  if (/^(?!@|\w\w+:).*[/\\]/s.test(typed[0]?.value ?? '')) runOwnFile({ args: typed, usage, shell: outer, scope, run });
   let shell = outer;
   for (const folder of withRole(usage, 'folder')) shell = { ...shell, folders: foldersAt(folder, shell, scope) };
   const call: Invocation = { args, usage, shell, scope, run };

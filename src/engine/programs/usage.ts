@@ -144,10 +144,10 @@ export function usageOf(args: Argument[]): Usage {
       continue;
     }
     // In `kubectl --new-option x delete` and `cargo +nightly publish`, the subcommand is still to come.
-    const mayBeValue = usage.strangers.at(-1) === args[at - 1] && !args[at - 1]?.value.includes('=');
+    const followsStranger = usage.strangers.at(-1) === args[at - 1] && !args[at - 1]?.value.includes('=');
     const next = args[at + 1];
     const isBeforeCommand = next && (subcommands.has(next.value) || (subcommands.size > 0 && isOption(next, usage)));
-    if (usage.operands.length === 0 && isBeforeCommand && (mayBeValue || arg.value.startsWith('+'))) continue;
+    if (usage.operands.length === 0 && isBeforeCommand && (followsStranger || arg.value.startsWith('+'))) continue;
     const roles = usage.operands.length < 4 ? operandRoles(usage) : [];
     const role = roles[usage.operands.length];
     if (isRest(role)) {
@@ -155,7 +155,7 @@ export function usageOf(args: Argument[]): Usage {
       break;
     }
     usage.operands.push(arg);
-    if (mayBeValue || usage.row.verbs.length === 0 || verbs.length > 16) continue;
+    if (followsStranger || usage.row.verbs.length === 0 || verbs.length > 16) continue;
     verbs.push(arg.value);
     for (const verb of usage.row.verbs) {
       if (!verb.patterns.some((pattern) => matchesWildcard(pattern, arg.value))) continue;
@@ -179,4 +179,23 @@ export function onlyReads(usage: Usage): boolean {
   const changes =
     marks.has('writer') || marks.has('inplace') || withRole(usage, 'write', 'remove', 'setting').length > 0;
   return marks.has('reader') && !changes;
+}
+
+/** Whether some option would make a reader write, or start another program. */
+export const canChange = ({ options }: Row): boolean =>
+  [...options.values()].some(
+    ({ role, marks }) =>
+      /^(?:write|line|command|split)$/.test(role ?? '') || marks.includes('writer') || marks.includes('inplace'),
+  );
+
+/** Whether the word follows a long option that the row does not list, so that it may be that option's value. */
+export function mayBeValue(word: Argument | undefined, args: Argument[], { strangers }: Usage): boolean {
+  const option = strangers.at(-1);
+  return option !== undefined && /^--[^=]+$/.test(option.value) && args[args.indexOf(option) + 1] === word;
+}
+
+/** Where the command starts among a wrapper's words: after the assignments, in `env A=1 make`. */
+export function commandStart(words: Argument[], { marks }: Pick<Usage, 'marks'>): number {
+  const start = marks.has('assigns') ? words.findIndex(({ value }) => !/^(?:\w+=|-$)/.test(value)) : 0;
+  return start < 0 ? words.length : start;
 }

@@ -32,7 +32,8 @@ export const INTERPRETERS: Rows = {
     --no-check|--quiet|--unstable|--reload script`,
   'deno run|serve': '+interpreter script',
   'deno eval': '+interpreter code text',
-  'deno test|bench|fmt|lint|check|task|install|add|compile|doc|info|cache': 'text',
+  'deno test|bench|fmt|lint|check|task|install|add|compile|doc|info|cache|upgrade|coverage|init|remove|outdated':
+    'text',
 
   'python|py|pypy|ipython': `+interpreter -c=snippet -m=module -W|-X|--check-hash-based-pycs= -V|--version|-h+idle script`,
   'coverage run': '+interpreter -m=module --source|--include|--omit|--rcfile|--data-file= --branch|--append script',

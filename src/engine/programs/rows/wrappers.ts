@@ -52,16 +52,18 @@ export const WRAPPERS: Rows = {
 
 const CONTAINER = `+elsewhere -e|--env|-v|--volume|-w|--workdir|-u|--user|-p|--publish|--name|--network|--net|--mount=
   --entrypoint|--platform|-l|--label|-m|--memory|--cpus|-h|--hostname|--add-host|--cap-add|--device|--gpus|--pull=
-  --restart|--tmpfs|--security-opt|--index= --env-file=maybe text command`;
+  --restart|--tmpfs|--security-opt|--index= --rm|--detach|--interactive|--tty|--init|--privileged  --env-file=maybe text command`;
 
 const UV = `--with|-w|--with-editable|--with-requirements|--from|-p|--python|--package|--extra|--group|--only-group=
   --no-group|--no-extra|--index|--default-index|-i|--index-url|--extra-index-url|-f|--find-links|--project|--color=
   --config-file|--cache-dir|--resolution|--prerelease|--exclude-newer|--link-mode|-P|--upgrade-package|-C=
-  --env-file=maybe --directory=folder`;
+  --env-file=maybe --directory=folder --frozen|--locked|--no-sync|--no-project|--isolated|--active|--offline|--quiet
+  --all-extras|--all-groups|--all-packages|--dev|--no-dev|--no-cache|--refresh|--exact`;
 
 /** Package managers' and other tools' ways to start a command. */
 export const RUNNERS: Rows = {
-  'npx|pnpx|bunx': '-p|--package|-w|--workspace|--registry|--cache|--prefix= -c|--call=line -y|--yes|--bun command',
+  'npx|pnpx|bunx':
+    '-p|--package|-w|--workspace|--registry|--cache|--prefix= -c|--call=line -y|--yes|--bun|--no|--no-install|--quiet command',
   'npm exec,x': '-p|--package= -c|--call=line command',
   'pnpm exec|dlx': '--package|--resume-from= -c|--shell-mode+string command',
   'yarn exec|dlx': '-p|--package= command',

@@ -1,0 +1,93 @@
+import type { ActionHit } from '../../model/effects.ts';
+import { matchesWildcard } from '../../text/wildcard.ts';
+import { effectsOf } from '../effects/index.ts';
+import { literal } from '../programs/argument.ts';
+import { commandsUnder, describeCommand } from '../programs/describe.ts';
+import { patternStart } from '../programs/pattern.ts';
+import type { Mark, Row } from '../programs/row.ts';
+import { usageOf } from '../programs/usage.ts';
+import { isAction } from './table.ts';
+
+export interface GrantedAction extends Pick<ActionHit, 'action' | 'command'> {
+  /** A line that the pattern allows, and that is the action. */
+  example: string;
+}
+
+/** Arguments that make a command an action, where its row alone does not say so. */
+const ARGUMENTS: Record<string, string[]> = {
+  rm: ['-rf ~', '-rf .git'],
+  rimraf: ['~'],
+  dd: ['of=/dev/sda'],
+  mkfs: ['/dev/sda'],
+  'remove-item': ['-Recurse ~'],
+  'git checkout': ['-- .'],
+  'git restore': ['--worktree .'],
+  'git rm': ['-f a'],
+  'git branch': ['-f -d a'],
+  'git checkout-index': ['-f -a'],
+  'git read-tree': ['-u --reset HEAD'],
+  'git gc': ['--prune=now'],
+  'gh api': ['-X DELETE repos/a/b', '-X PUT repos/a/b/pulls/1/merge', '-X POST repos/a/b/releases'],
+  'glab api': ['-X DELETE projects/1', '-X PUT projects/1/merge_requests/1/merge'],
+  psql: ["-c 'DROP DATABASE a'"],
+  mysql: ["-e 'DROP DATABASE a'"],
+  'redis-cli': ['FLUSHALL'],
+};
+
+const acts = (marks: Mark[]): boolean => marks.some(isAction);
+
+const argumentsFor = ({ marks, options, verbs }: Row, command: string): string[] => [
+  ...(acts(marks) ? [''] : []),
+  ...[...new Set(options.values())]
+    .filter((option) => acts(option.marks))
+    .map(({ name, role }) => (role ? `${name} a` : name)),
+  ...verbs.filter((verb) => acts(verb.marks)).map(({ patterns: [first = ''] }) => first.replaceAll('*', 'a')),
+  ...(Object.hasOwn(ARGUMENTS, command) ? (ARGUMENTS[command] ?? []) : []),
+];
+
+/** Lines that start with this text and may be an action. */
+function completions(start: string): string[] {
+  const typed = patternStart(`${start} *`)?.words.map(({ value }) => value) ?? [];
+  const usage = usageOf(typed.slice(describeCommand(typed).launcher.length).map(literal));
+  const below =
+    usage.operands.length > 0 || usage.rest?.args.length ? [{ path: [], row: usage.row }] : commandsUnder(usage.row);
+  // `aws s3 ls` and `gcloud logging read` already have their verb.
+  const isSettled = usage.row.verbs.length > 0 && usage.operands.length > 1;
+  return below.flatMap(({ path, row }) =>
+    argumentsFor(isSettled ? { ...row, verbs: [] } : row, [...usage.command, ...path].join(' ')).map((args) =>
+      [start, ...path, args].join(' ').trim(),
+    ),
+  );
+}
+
+const SOMEWHERE = { cwd: '/\0/checkout', home: '/\0/home' };
+
+/**
+ * The actions that an allow of this shell pattern hands over, one for each command. A pattern that runs any code can
+ * do them all, which is for `blanketReason` to say.
+ */
+export function actionsGrantedBy(pattern: string): GrantedAction[] {
+  // The star of `rm -rf build/*` is meant for a name.
+  const isOpen = /[\w ]\*$/.test(pattern);
+  const filled = pattern.replace(/ \*$/, '').replaceAll('*', 'a');
+  const head =
+    pattern.slice(0, Math.max(pattern.lastIndexOf(' ', pattern.indexOf('*')), 0)) || pattern.replace(/\*.*/s, '');
+  const tail = pattern
+    .slice(pattern.indexOf('*') + 1)
+    .replaceAll('*', '')
+    .trimEnd();
+  const lines = new Set([
+    filled,
+    ...(isOpen ? completions(pattern.slice(0, -1).replaceAll('*', 'a').trimEnd()) : []),
+    ...(pattern.includes('*') ? completions(head).map((line) => line + tail) : []),
+  ]);
+  const found = new Map<string, GrantedAction>();
+  for (const example of lines) {
+    if (!matchesWildcard(pattern, example) && !matchesWildcard(pattern, `${example} `)) continue;
+    for (const { action, command, certain } of effectsOf(example, SOMEWHERE).actions) {
+      const key = `${action} ${command}`;
+      if (certain && !found.has(key)) found.set(key, { action, command, example });
+    }
+  }
+  return [...found.values()];
+}

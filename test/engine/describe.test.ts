@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { actionsGrantedBy } from '../../src/engine/actions/granted.ts';
+import { describeCommand } from '../../src/engine/programs/describe.ts';
+
+test.each([
+  ['', 'gh pr view', '12 --json title'],
+  ['', 'git -C a stash list', ''],
+  ['', 'npm run build', '-- --watch'],
+  ['', 'pnpm --filter api test', 'a.ts'],
+  ['', 'cargo test', 'parser'],
+  ['', 'just check', 'a'],
+  ['', 'aws ec2 describe-instances', '--region a'],
+  ['', 'cat', 'notes'],
+  ['', 'acme', '--level high'],
+  ['', 'node tools/a.js', 'b'],
+  ['uv run --with rich', 'pytest', '-q tests/a.py'],
+  ['python -m', 'pytest', '-q'],
+  ['mise exec --', 'go test', './...'],
+  ['rtk', 'git status', '-s'],
+  ['timeout 5 env A=1 bundle exec', 'rspec', 'spec/a.rb'],
+])('[%s] [%s] [%s]', (...parts) => {
+  const { launcher, command, rest } = describeCommand(parts.join(' ').trim().split(' '));
+  expect([launcher, command, rest].map((words) => words.join(' '))).toEqual(parts);
+});
+
+test.each([
+  ['gh pr view 1', true],
+  ['rtk git log', true],
+  ['git log --output=a', false],
+  ['git -c core.pager=x log', false],
+  ['gh pr create', false],
+  ['acme list', false],
+])('whether %s only reads', (line, reads) => expect(describeCommand(line.split(' ')).onlyReads).toBe(reads));
+
+test('the siblings of a reader only read, with any arguments', () => {
+  expect(describeCommand(['gh', 'pr', 'view']).siblings).toEqual(
+    expect.arrayContaining(['gh pr checks', 'gh run list']),
+  );
+  expect(describeCommand(['git', 'status']).siblings.filter((name) => /^git (log|grep|reflog)$/.test(name))).toEqual(
+    [],
+  );
+  expect(describeCommand(['gh', 'pr', 'merge']).siblings).toEqual([]);
+});
+
+const actions = (pattern) => [...new Set(actionsGrantedBy(pattern).map(({ action }) => action))].sort().join(' ');
+
+test.each([
+  ['rm *', 'erase-history remove-wide'],
+  ['rm -rf ~/*', 'remove-wide'],
+  ['git push --force *', 'push'],
+  ['git push origin main', 'push'],
+  ['git pu*', 'push'],
+  ['git -C * push *', 'push'],
+  ['git *', 'discard drop erase-history push'],
+  ['git checkout *', 'discard'],
+  ['git branch *', 'drop'],
+  ['rtk git stash *', 'drop'],
+  ['gh api *', 'destroy merge publish'],
+  ['gh pr *', 'merge'],
+  ['npm*', 'publish'],
+  ['uv run twine *', 'publish'],
+  ['kubectl -n prod *', 'destroy'],
+  ['aws ec2 *', 'destroy merge'],
+  ['sudo apt install *', 'sudo'],
+])('%s hands over %s', (pattern, expected) => expect(actions(pattern)).toBe(expected));
+
+test.each([
+  ...['git status *', 'git commit *', 'git add *', 'git stash list *', 'git log*', 'npm test *', 'npm run *', 'ls *'],
+  ...[
+    'rm -rf dist',
+    'rm -rf build/*',
+    'rm -rf /tmp/*',
+    'find *',
+    'cp *',
+    'gh pr view *',
+    'aws s3 ls *',
+    'cargo test *',
+  ],
+  ...['kubectl get *', 'git push --dry-run', 'make *', 'constructor *'],
+])('%s hands over nothing', (pattern) => expect(actions(pattern)).toBe(''));
