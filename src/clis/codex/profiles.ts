@@ -11,11 +11,10 @@ import type { Layers } from './config.ts';
 import { noProxy } from './rules.ts';
 import type { Access, Sandbox } from './sandbox.ts';
 import { valuesAt } from './schema.ts';
-import { folderSetting, overruled } from './settings.ts';
+import { folderSetting, isSelected, overruled } from './settings.ts';
 
 /** One entry under `[permissions.NAME.filesystem]`. */
 export interface ProfileEntry extends Access {
-  profile: string;
   keys: string[];
   /** As written, where it follows the start folder. */
   relative?: string;
@@ -38,7 +37,7 @@ function entriesIn(layer: Layer, { cwd, home, env }: Place): ProfileEntry[] {
           if (typeof top !== 'string' || (access !== 'read' && access !== 'write' && access !== 'deny')) return [];
           const keys = ['permissions', profile, 'filesystem', key, ...(name ? [name] : [])];
           const path = join(top, name).replace(/[/\\]\*\*$/, '');
-          return [{ profile, keys, path, access, relative: key.endsWith('_roots') ? name : undefined }];
+          return [{ keys, path, access, relative: key.endsWith('_roots') ? name : undefined }];
         },
       );
     }),
@@ -78,12 +77,10 @@ export interface Profiles {
   settings: Setting[];
 }
 
-/** What the permission profiles say of paths and hosts. One that nothing selects is only an offer, and is left out. */
+/** What the permission profiles say of paths and hosts. */
 export function readProfiles(config: Layers, sandbox: Sandbox, place: Place): Profiles {
   const found: Profiles = { entries: [], rules: [], settings: [] };
   for (const layer of config.layers) {
-    const selects = (name = ''): boolean =>
-      sandbox.profiles.includes(name) || valueAt(layer.value, ['default_permissions']) === name;
     const whyNot = (keys: string[]): Skipped | undefined => {
       if (layer.skipped) return layer.skipped;
       if (sandbox.profiles.includes(keys[1] ?? '')) return overruled(config, layer, keys);
@@ -92,11 +89,11 @@ export function readProfiles(config: Layers, sandbox: Sandbox, place: Place): Pr
         why: `${sandbox.chosen?.file ?? 'the mode'} chooses another sandbox than this profile`,
       };
     };
-    for (const entry of entriesIn(layer, place).filter(({ profile }) => selects(profile))) {
+    for (const entry of entriesIn(layer, place).filter(({ keys }) => isSelected(keys, layer, sandbox))) {
       const { keys, path, access } = entry;
       const skipped = whyNot(keys);
       // `":root" = "read"` opens the disk to reading. It holds nothing back.
-      const isGrant = access === 'write' || (access === 'read' && /^:root$/.test(keys[3] ?? ''));
+      const isGrant = access === 'write' || (access === 'read' && keys[3] === ':root');
       const rule = isGrant ? undefined : { ...ruleOf(entry, layer, place), skipped };
       if (rule) found.rules.push(rule);
       else if (access === 'write')
@@ -110,7 +107,7 @@ export function readProfiles(config: Layers, sandbox: Sandbox, place: Place): Pr
     }
     for (const { path, value: effect } of valuesAt(layer.value, 'permissions.*.network.domains.*')) {
       const host = path.at(-1) ?? '';
-      if (!selects(path[1]) || (effect !== 'allow' && effect !== 'deny')) continue;
+      if (!isSelected(path, layer, sandbox) || (effect !== 'allow' && effect !== 'deny')) continue;
       const hosts = host === '*' ? [''] : host.startsWith('**.') ? [host.slice(1), host.slice(3)] : [host];
       found.rules.push({
         ...sourceIn(layer, path, whyNot(path) ?? noProxy(config)),

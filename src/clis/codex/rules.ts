@@ -21,8 +21,9 @@ export interface RulesSource extends ConfigFile {
 }
 
 export const DROPS_ALL = 'One such mistake makes Codex drop every rule in every file';
+/** Past this, alternatives are cut short, and the rule is partial. */
 const MOST_MEANINGS = 500;
-export const SHELLS = ['bash', 'zsh', 'sh'];
+const SHELLS = ['bash', 'zsh', 'sh'];
 
 export const ruleLine = (pattern: Pattern, effect: Effect): string => {
   const list = (items: string[]): string => `[${items.join(', ')}]`;
@@ -163,7 +164,12 @@ export function readRules(place: Place, config: Layers): Rules {
       const risk = 'computes rules in a way that only Codex can follow, so they are neither listed nor checked';
       rules.settings.push({ kind: 'program', key, value, risk, ...at({ line }) });
     }
-    for (const [name, paths] of skipped ? [] : found.paths) rules.paths.set(name, paths);
+    for (const [name, paths] of found.paths) {
+      // It takes every other path of that program out of the rules.
+      const [key, value] = [`host_executable.${name}`, paths.join(' ')];
+      rules.settings.push({ kind: 'mode', key, value, looseness: 1, ...at({ line: 1 }) });
+      if (!skipped) rules.paths.set(name, paths);
+    }
   }
   if (config.requirements) rules.commands.push(...requiredRules(config.requirements));
   return rules;

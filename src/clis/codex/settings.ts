@@ -20,6 +20,7 @@ const APPROVALS = { prompt: -1, approve: 1 };
 /** Each key, how loose its values are beside the default, and what a looser one does. `*` is any name. */
 const KEYS: [key: string, kind: Setting['kind'], looseness?: Record<string, number>, risk?: string][] = [
   ['approval_policy', 'mode', { never: 1 }],
+  ['approval_policy.granular.*', 'mode', { false: -1 }],
   ['approvals_reviewer', 'mode', { auto_review: 1, guardian_subagent: 1 }, `means that ${MODEL_ANSWERS}`],
   ['web_search', 'mode', { disabled: -1, live: 1 }],
   ['apps.*.default_tools_approval_mode', 'mode', APPROVALS],
@@ -59,6 +60,10 @@ export function overruled(config: Layers, layer: Layer, path: string[]): Skipped
   return winner && winner !== layer ? { cause: 'overruled', why: `${winner.file} sets the same key` } : undefined;
 }
 
+/** A permission profile that nothing selects is only an offer, so its keys are left out. */
+export const isSelected = ([table, name = '']: string[], layer: Layer, { profiles }: Sandbox): boolean =>
+  table !== 'permissions' || profiles.includes(name) || valueAt(layer.value, ['default_permissions']) === name;
+
 export function folderSetting(layer: Layer, path: KeyPath, folder: string, { home }: Place): Setting {
   const risk = within(folder, home) === undefined ? undefined : 'lets the agent write anywhere in your home folder';
   return { ...sourceIn(layer, path), kind: 'folder', key: path.slice(0, 2).join('.'), value: folder, risk };
@@ -82,7 +87,7 @@ function* sandboxIn(layer: Layer, config: Layers, sandbox: Sandbox, place: Place
       ...sourceIn(layer, [key], beaten),
       kind: 'sandbox',
       key,
-      value,
+      value: key === 'sandbox_mode' || value.startsWith(':') ? value : `${value} (${kind})`,
       looseness: loosenessIn(SANDBOX_LOOSENESS, kind),
       risk,
     };
@@ -93,12 +98,12 @@ function* sandboxIn(layer: Layer, config: Layers, sandbox: Sandbox, place: Place
   }
   for (const { path, value } of valuesAt(layer.value, 'permissions.*.workspace_roots.*')) {
     const folder = path.at(-1) ?? '';
-    if (value === true)
+    if (value === true && isSelected(path, layer, sandbox))
       yield { ...folderSetting(layer, path, absolute(folder, place.cwd, place.home), place), value: folder };
   }
 }
 
-function* keysIn(layer: Layer, config: Layers): Generator<Setting> {
+function* keysIn(layer: Layer, config: Layers, sandbox: Sandbox): Generator<Setting> {
   for (const [key, kind, levels, risk] of KEYS) {
     for (const { path, value: given } of valuesAt(layer.value, key)) {
       const value = Array.isArray(given)
@@ -108,7 +113,7 @@ function* keysIn(layer: Layer, config: Layers): Generator<Setting> {
           : String(given);
       const looseness = levels && loosenessIn(levels, value);
       const source = sourceIn(layer, path, overruled(config, layer, path));
-      if (kind === 'hooks-off' && !looseness) continue;
+      if ((kind === 'hooks-off' && !looseness) || !isSelected(path, layer, sandbox)) continue;
       yield { ...source, kind, key: path.join('.'), value, looseness, risk: (looseness ?? 0) > 0 ? risk : undefined };
     }
   }
@@ -152,7 +157,7 @@ export function readSettingsOf(config: Layers, hooks: Layer[], sandbox: Sandbox,
   return [
     ...config.layers.flatMap((layer) => [
       ...sandboxIn(layer, config, sandbox, place),
-      ...keysIn(layer, config),
+      ...keysIn(layer, config, sandbox),
       ...serversIn(layer, ['mcp_servers']).filter(isOn),
     ]),
     ...[...config.layers, ...hooks].flatMap((layer) => hooksIn(layer, off)),

@@ -22,7 +22,7 @@ export const readForUser = (place: Place): CodexConfig =>
   read(
     {
       ...place,
-      cwd: place.home,
+      cwd: userFolder(place),
       checkout: undefined,
       root: undefined,
       env: { ...place.env, CODEX_HOME: userFolder(place) },

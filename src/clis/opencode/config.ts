@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { JSONC, readJson } from '../../documents/json-read.ts';
-import { isObject } from '../../documents/json-value.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
@@ -115,10 +115,14 @@ function checked(layer: Layer, place: Place): Layer {
   return { ...layer, problem, skipped: { cause: 'invalid', why, line: problem.line } };
 }
 
-/** The files and variables that exist. An agent in Markdown is given as the config that would say the same. */
+/**
+ * The files and variables that exist, without unread files that hold no rules. An agent in Markdown is given as the
+ * config that would say the same.
+ */
 export const layersOf = (place: Place, spots: Spot[]): Layer[] =>
   spots
     .flatMap((spot) => (spot.kind === 'folder' ? markdownAgents(place, spot) : jsonLayer(place, spot)))
+    .filter(({ skipped, value }) => skipped?.cause !== 'unread' || valueAt(value, ['permission']) !== undefined)
     .map((layer) => checked(layer, place));
 
 export const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});

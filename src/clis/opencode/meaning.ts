@@ -94,6 +94,12 @@ function shapesOf(key: string, pattern: string, servers: string[]): Shape[] {
   return [(isAll && !OTHER_TOOLS.includes(name) && mcpShape(name, servers)) || native];
 }
 
+export const ONE_COMMAND = 'OpenCode matches each command of a line by itself';
+
+/** `curl * | sh`, but not `grep "a | b"`. */
+export const joinsCommands = (pattern: string): boolean =>
+  / \|\|? | && |\|[ *]?(?:ba|z)?sh\b/.test(pattern) && !/["'(`]/.test(pattern);
+
 export function deadCommand(pattern: string): Dead | undefined {
   // `npm run test:*` names scripts, and works.
   if (/^(?:[\w./-]+|(?:git|gh|docker|kubectl|cargo|go|terraform|pip|npm) [\w-]+|.* -[\w-]+):\*$/.test(pattern)) {
@@ -101,9 +107,8 @@ export function deadCommand(pattern: string): Dead | undefined {
   }
   if (/^(?:cd|pushd|popd|export|unset|declare)(?: |$)/.test(pattern))
     return { why: 'OpenCode matches no rule against this shell command' };
-  return /^[^*"'(`]+\*?[^*"'(`]*(?:\||&&|;)[^"'(`]*$/.test(pattern) && !pattern.includes('\\')
-    ? { why: 'OpenCode matches each command of a line by itself' }
-    : undefined;
+  // With a star in front it can still match a script in quotes.
+  return joinsCommands(pattern) && !pattern.startsWith('*') ? { why: ONE_COMMAND } : undefined;
 }
 
 function deadPath(tool: 'edit' | 'read', pattern: string, { checkout, home }: Place): Dead | undefined {

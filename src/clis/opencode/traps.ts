@@ -10,6 +10,7 @@ import { beatenBy, toRestate } from './clash.ts';
 import { linesOf, restatement, whereIs } from './entries.ts';
 import { judgeOf } from './judge.ts';
 import { BUILT_IN, fits, keyOf } from './keys.ts';
+import { joinsCommands, ONE_COMMAND } from './meaning.ts';
 import { patternsOf } from './patterns.ts';
 import type { OpenCodeConfig } from './read.ts';
 import type { Line, PermissionRule } from './rules.ts';
@@ -126,8 +127,14 @@ function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig)
   });
 }
 
+const pipelines = ({ top }: OpenCodeConfig): Finding[] =>
+  top
+    .filter(({ key, effect, pattern, dead }) => key === 'bash' && effect !== 'allow' && !dead && joinsCommands(pattern))
+    .map((rule) => lapse(rule, `${ONE_COMMAND}, so it misses the plain line.`, 'Name one of the commands alone.'));
+
 export const traps = (config: OpenCodeConfig, snapshot: Snapshot): Finding[] => [
   ...clashes(snapshot),
   ...narrowPaths(config),
+  ...pipelines(config),
   ...openAgents(config),
 ];

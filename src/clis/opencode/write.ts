@@ -13,6 +13,8 @@ import { type OpenCodeConfig, read } from './read.ts';
 
 const SCHEMA = 'https://opencode.ai/config.json';
 
+const FROM_CHECKOUT = 'OpenCode matches a path from the top of the checkout, so this holds only in checkouts beside it';
+
 export const targetAt = (file: string): Target => ({
   file,
   format: 'jsonc',
@@ -44,7 +46,13 @@ export function destinationOf(snapshot: Snapshot): Destination & { config: OpenC
 /** A policy's rules and extra folders. */
 export function writeTo(destination: Destination, policy: Policy, view: View): Omit<Writing, 'notes'> {
   const outcomes = policy.rules.map((rule): Outcome => {
-    const { entries, why } = entriesOf(patternsOf(rule, view), rule.effect, { rule }, destination);
+    const needsCheckout = destination.holder === 'global' && (rule.anchor === 'home' || rule.anchor === 'disk');
+    const { entries, why = needsCheckout ? FROM_CHECKOUT : undefined } = entriesOf(
+      patternsOf(rule, view),
+      rule.effect,
+      { rule },
+      destination,
+    );
     return {
       rule,
       entries,

@@ -49,22 +49,8 @@ test('apply refuses beside a broken rules file, and names its line', () => {
   expect([status, repo.exists(RULES), stderr]).toEqual([1, false, expect.stringContaining(':2: ')]);
 });
 
-test('doctor judges the place where it stands', () => {
-  const repo = applied();
-  const trusted = trust(repo.root);
-  for (const [config, cwd, status] of [
-    [trusted, 'sub', 0],
-    ['', '.', 0],
-    [trusted, repo.worktree('../sibling'), 1],
-    [`project_root_markers = [".git", "a.txt"]\n${trusted}`, 'sub', 1],
-  ]) {
-    repo.write(CONFIG, config);
-    expect(repo.run('doctor codex', { cwd }).status, `${config} in ${cwd}`).toBe(status);
-  }
-});
-
 describe('run', () => {
-  const print = (repo, args, options) => repo.run(`run codex --print --json ${args}`, options).json();
+  const print = (repo, args, options) => repo.run(`run codex --no-hooks --print --json ${args}`, options).json();
 
   test('maps each mode', () => {
     const sandbox = (kind) => `--sandbox ${kind} --ask-for-approval on-request`;

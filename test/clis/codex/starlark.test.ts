@@ -53,3 +53,8 @@ test.each([
   ];
   expect(found).toEqual(expected);
 });
+
+test('a file that would fill the memory is given up', () => {
+  const text = `L = [${'1, '.repeat(5000)}]\n[list(L) for x in L for y in L]`;
+  expect(readRulesFile(Buffer.from(text)).unknown).toMatchObject([{ line: 2 }]);
+});

@@ -117,6 +117,7 @@ test.each([
   [inProject({ read: { '.env': 'deny' } }), ['rule-lapses']],
   [inProject({ read: { '.env': 'deny', '*/.env': 'deny' } }), []],
   [inProject({ edit: { '**/*.pem': 'deny' } }), ['rule-lapses']],
+  [inProject({ bash: { '* | sh': 'deny', 'sed *;*': 'deny' } }), ['rule-lapses']],
   [inProject({ edit: { 'package.json': 'ask' } }), []],
   [{ ...inProject({ edit: { keys: 'deny' } }), 'keys/a': '' }, ['rule-lapses']],
   [{ ...inProject(PUSH), ...agent('other', 'permission:\n  bash: allow') }, ['rule-lapses']],

@@ -8,6 +8,7 @@ import {
   itemsOf,
   methodOf,
   OPERATORS,
+  sizeOf,
   unknown,
   unquote,
   type Value,
@@ -129,9 +130,8 @@ function operand(tokens: Token[], scope: Scope): Value {
 const LEVELS = ['or', 'and', 'not', '==', '!=', 'in', '+', '%'];
 const MOST_OPERATORS = 200;
 
-/** Splits the tokens at their loosest operator. Throws Unknown for what it does not know. */
-export function evaluate(tokens: Token[], scope: Scope): Value {
-  scope.spend(tokens.length);
+/** Splits the tokens at their loosest operator. */
+function compute(tokens: Token[], scope: Scope): Value {
   const depth = tokens[0]?.depth ?? unknown();
   const top = tokens.filter((token) => token.depth === depth);
   if (depth > MAX_NESTING) return unknown();
@@ -146,7 +146,12 @@ export function evaluate(tokens: Token[], scope: Scope): Value {
   if (operator === 'not') return !isTrue(evaluate(tokens.toSpliced(at, 1), scope));
   const left = part(0, at);
   if (operator === 'or' || operator === 'and') return isTrue(left) === (operator === 'or') ? left : part(at + 1);
-  const result = (OPERATORS[operator] ?? unknown)(left, part(at + 1));
-  scope.spend(Array.isArray(result) ? result.length : 0);
-  return result;
+  return (OPERATORS[operator] ?? unknown)(left, part(at + 1));
+}
+
+/** Throws Unknown for what it does not know. Each value costs its size, as whatever uses it may copy it. */
+export function evaluate(tokens: Token[], scope: Scope): Value {
+  const value = compute(tokens, scope);
+  scope.spend(tokens.length + sizeOf(value));
+  return value;
 }

@@ -7,7 +7,7 @@ import { inner, type Scope } from './expression.ts';
 import { DECISIONS, type Pattern, prefixRule } from './prefix-rule.ts';
 import { Mistake, scan, type Token } from './scan.ts';
 import { allTokens, run, type Statement, statementsOf } from './statement.ts';
-import { BUILT_IN, type Callable, itemsOf, textOf, unknown } from './values.ts';
+import { BUILT_IN, type Callable, itemsOf, textOf, unknown, type Value } from './values.ts';
 
 interface Written {
   line: number;
@@ -26,8 +26,15 @@ export interface RulesFile {
   problem?: SyntaxProblem;
 }
 
-/** About a second of work. 2,000 plain rules take a twentieth of it. */
-const MOST_STEPS = 3_000_000;
+/** A few seconds of work at the worst. 2,000 plain rules take a tenth of it. */
+const MOST_STEPS = 5_000_000;
+
+/** What it takes to check a rule's examples, and later to spell out its alternatives. */
+function costOf(values: Value[]): number {
+  const lists = values.filter((value) => Array.isArray(value));
+  const words = lists.flat().reduce<number>((sum, item) => sum + (Array.isArray(item) ? item.length : 1), 0);
+  return 50 + words * Math.min(words, 200);
+}
 
 function interpret(source: string, found: RulesFile): void {
   const lineAt = lineFinder(source);
@@ -44,7 +51,8 @@ function interpret(source: string, found: RulesFile): void {
     rest.lastIndex = end;
     const isAlone = offset === start && (offset === 0 || source[offset - 1] === '\n') && rest.test(source);
     return {
-      line: lineAt(offset),
+      // For a rule that a function makes, the line that calls it.
+      line: lineAt(Math.max(offset, start ?? 0)),
       alone: isAlone ? source.slice(offset, rest.lastIndex).replaceAll('\r\n', '\n') : undefined,
     };
   };
@@ -52,9 +60,8 @@ function interpret(source: string, found: RulesFile): void {
     prefix_rule(args, named, offset) {
       const offsetOf = (name: string): number =>
         current.find((token) => token.text === name && token.offset > offset)?.offset ?? offset;
-      const rule = prefixRule(args, named, offsetOf);
-      spend(50 + rule.pattern.flat().length);
-      found.commands.push({ ...rule, ...written(offset) });
+      spend(costOf([...args, ...named.values()]));
+      found.commands.push({ ...prefixRule(args, named, offsetOf), ...written(offset) });
       return null;
     },
     network_rule(args, named, offset) {

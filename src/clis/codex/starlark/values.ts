@@ -4,7 +4,7 @@ export type Value = string | number | boolean | null | Value[] | Map<Value, Valu
 export type Callable = (args: Value[], named: Map<string, Value>, offset: number) => Value;
 
 /** Only Starlark itself can work this out. */
-export class Unknown extends Error {}
+class Unknown extends Error {}
 
 export function unknown(): never {
   throw new Unknown();
@@ -13,7 +13,7 @@ export function unknown(): never {
 const LONGEST = 10_000;
 
 /** A loop that doubles a list or a string must not fill the memory. */
-export const bounded = <T extends string | Value[]>(value: T): T => (value.length > LONGEST ? unknown() : value);
+const bounded = <T extends string | Value[]>(value: T): T => (value.length > LONGEST ? unknown() : value);
 
 export const textOf = (value: Value | undefined): string =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : unknown();
@@ -21,8 +21,10 @@ export const textOf = (value: Value | undefined): string =>
 export const itemsOf = (value: Value | undefined): Value[] =>
   Array.isArray(value) ? [...value] : value instanceof Map ? [...value.keys()] : unknown();
 
-export const isTrue = (value: Value): boolean =>
-  Array.isArray(value) ? value.length > 0 : value instanceof Map ? value.size > 0 : Boolean(value);
+export const sizeOf = (value: Value): number =>
+  Array.isArray(value) || typeof value === 'string' ? value.length : value instanceof Map ? value.size : 0;
+
+export const isTrue = (value: Value): boolean => (typeof value === 'object' ? sizeOf(value) > 0 : Boolean(value));
 
 const scalar = (value: Value): Value => (value !== null && typeof value === 'object' ? unknown() : value);
 
