@@ -21,10 +21,21 @@ const WITNESS = 'autoUpdatesChannel';
 
 const startsWith = (path: string[], start: string[]): boolean => start.every((key, index) => path[index] === key);
 
-/** A file that sets both of a pair has the first one ignored. */
-const ALIASES = { additionalMarketplaces: 'extraKnownMarketplaces', allowedMarketplaces: 'strictKnownMarketplaces' };
+/** Doctor names an alias by its key, and a file that sets both has the alias ignored. */
+const ALIASES: Record<string, string> = {
+  additionalMarketplaces: 'extraKnownMarketplaces',
+  allowedMarketplaces: 'strictKnownMarketplaces',
+};
+
+/** `sandbox.filesystem.deny` and its like are merged into their siblings before any check, and so hide their faults. */
+const absorbs = ({ path }: Probe, other: Probe): boolean =>
+  path[0] === 'sandbox' &&
+  /^(?:allow|ask|deny)$/.test(path[2] ?? '') &&
+  other.path[1] === path[1] &&
+  other.path[2] !== path[2];
 
 function fitTogether(a: Probe, b: Probe): boolean {
+  if (absorbs(a, b) || absorbs(b, a)) return false;
   const keys = [a.path[0], b.path[0]];
   if (Object.entries(ALIASES).some((pair) => pair.every((key) => keys.includes(key)))) return false;
   if (!startsWith(a.path, b.path) && !startsWith(b.path, a.path)) return true;
@@ -57,7 +68,7 @@ export async function openOracle(sandbox: Sandbox) {
   async function run(probes: Probe[]): Promise<{ isDropped: boolean; complaints: string[][] }> {
     counts.runs++;
     const settings: JsonObject = { [WITNESS]: 'stable' };
-    const names = probes.map((probe) => put(settings, probe));
+    const names = probes.map((probe) => put(settings, probe).replace(/^\w+/, (key) => ALIASES[key] ?? key));
     sandbox.write({ [LOCAL_SETTINGS]: JSON.stringify(settings) });
     const output = await outputOf('claude', ['doctor'], { cwd: sandbox.root, env: offlineEnv(sandbox), seconds: 120 });
     const lines = Array.from(output.matchAll(/ › (\S+): (.*)/g), ([, name, text = '']) => ({ name, text }));

@@ -59,7 +59,10 @@ export const TARGETS: Record<string, (random: Random) => Case> = {
       await after(files, ['claude'], { prune: true, repair: true });
       // The command itself refuses what is not a URL.
       if (tool === 'fetch' && !URL.canParse(input.text)) return;
-      await WRITTEN[0]?.explain?.({ tool: input.tool, input: input.text }, snapshotOf(files), {});
+      const [cli] = WRITTEN;
+      const config = cli?.read?.(snapshotOf(files));
+      const call = { tool: input.tool, input: input.text };
+      if (config && cli?.decide?.(config, call)) await cli.hints?.(config, call);
     };
     return { input, run };
   },

@@ -6,10 +6,11 @@ export function decide({ context, nativeOf }: ClaudeConfig, call: Call): Decisio
   const { verdict, parts } = match(call, context);
   return {
     verdict,
-    parts: parts.map(({ text, verdict, reason, rule, grant }) => ({
+    parts: parts.map(({ text, verdict, reason, rule, grant, sandboxed }) => ({
       text,
       verdict,
       reason,
+      ...(sandboxed && { sandboxed }),
       rule: rule && nativeOf.get(rule),
       grant: verdict === 'allow' ? undefined : grant,
     })),

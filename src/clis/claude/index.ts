@@ -1,10 +1,9 @@
 import type { WrittenCli } from '../cli.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
-import { SHARED_SETTINGS } from './files.ts';
+import { MCP_FILE, SHARED_SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
-import { trustedLayers } from './layers.ts';
 import { type ClaudeConfig, read } from './read/index.ts';
 import { canonical } from './rule.ts';
 import { produces, targets, userTargets, write } from './write/index.ts';
@@ -18,7 +17,7 @@ export const cli: WrittenCli<ClaudeConfig> = {
   hasSandbox: true,
   hook,
   alsoReads: [SHARED_SETTINGS],
-  projectNames: ['.claude'],
+  projectNames: ['.claude', MCP_FILE],
   reaches: { subfolders: true, worktrees: true },
   read,
   decide,
@@ -27,17 +26,10 @@ export const cli: WrittenCli<ClaudeConfig> = {
   traps: async (...given) => (await import('./traps.ts')).traps(...given),
   canonical,
   produces,
-  grants: (snapshot) =>
-    trustedLayers(snapshot, snapshot.root).flatMap(({ file, rules }) =>
-      rules.flatMap(({ list, text }) =>
-        list === 'allow' ? { file, value: text, command: /^Bash\((.*?)(?::\*)?\)$/s.exec(text)?.[1] } : [],
-      ),
-    ),
   launch,
   faults,
   audit: async (snapshot) => (await import('./audit/index.ts')).audit(snapshot),
   prune: async (snapshot) => (await import('./audit/prune.ts')).prune(snapshot),
   repair: async (snapshot) => (await import('./audit/repair.ts')).repair(snapshot),
-  explain: async (...question) => (await import('./explain/index.ts')).explain(...question),
   proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -6,7 +6,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
-import { whyInert } from './schema.ts';
+import { whyInert } from './validity/index.ts';
 
 export type Scope = 'managed' | 'local' | 'shared' | 'user';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inForce, readLayers } from '../../../src/clis/claude/layers.ts';
-import { whyInert } from '../../../src/clis/claude/schema.ts';
+import { whyInert } from '../../../src/clis/claude/validity/index.ts';
 import { readJson } from '../../../src/documents/json-read.ts';
 import { LOCAL, makeRepo } from '../../support/repo.ts';
 import { linkFolder, placeIn } from './support.ts';
@@ -97,7 +97,7 @@ test.each([
   ['{"permissions": {"defaultMode": "acceptedits"}}', 1, 'Did you mean "acceptEdits"'],
   ['{"cleanupPeriodDays": 0}', 1, 'above 0'],
   ['{"hooks": {"PreToolUse": [\n{"hooks": [{"type": "command"}]}]}}', 2, 'hooks.PreToolUse[0].hooks[0].command'],
-  ['{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "a", "if": []}]}]}}', 1, 'one rule'],
+  ['{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "a", "if": []}]}]}}', 1, 'a string'],
 ])('%j is inert at line %i: %s', (text, line, words) => {
   const problem = whyInert(readJson(Buffer.from(text), 'f'));
   expect(problem.line).toBe(line);

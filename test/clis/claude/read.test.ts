@@ -45,6 +45,15 @@ test.each([
   expect([meaning, dead.spellings, dead.meant?.length]).toEqual([[], spellings, spellings?.length]);
 });
 
+test('a "!" rule is an exception to the relative rules before it', () => {
+  const { rules } = configOf({ [LOCAL]: withRules(['-Read(.env*)', '-Read(~/.env*)', '-Read(!.env.example)']) });
+  expect(rules.map(({ meaning }) => meaning.map(({ unless }) => unless))).toEqual([
+    [['**/.env.example']],
+    [undefined],
+    [],
+  ]);
+});
+
 test("the root's shared file is listed from a subfolder, as not read", () => {
   const config = configOf({ [SHARED]: withRules(['-Bash(dropdb *)']) }, { cwd: '/repo/web' });
   expect([config.files[0].skipped.cause, config.rules[0].skipped.cause]).toEqual(['unread', 'unread']);

@@ -1,6 +1,7 @@
 import { isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
+import { FOLDER_NAME } from '../../hook-files.ts';
 import { type Layer, setting } from '../layers.ts';
 import { mcpName } from '../rule.ts';
 
@@ -18,7 +19,10 @@ function mightMatch(matcher: Json | undefined, tool: string): boolean {
   return matcher.split(/[|, ]/).includes(tool);
 }
 
-/** The first hook of each file that Claude Code would run for this event and tool. */
+/** Its line names the folder of its program. What it would answer is told apart. */
+const isOurs = (group: Json): boolean => JSON.stringify(group).includes(`${FOLDER_NAME}/`);
+
+/** The first of the user's hooks in each file that Claude Code would run for this event and tool. */
 export function hooksFor(event: string, { tool, input }: Call, layers: Layer[]): { layer: Layer; line: number }[] {
   const name = tool === 'mcp' ? `mcp__${mcpName(input)}` : TOOL_NAMES[tool];
   const off = setting(layers, ['disableAllHooks']);
@@ -27,7 +31,7 @@ export function hooksFor(event: string, { tool, input }: Call, layers: Layer[]):
   return layers.flatMap((layer) => {
     const groups = valueAt(layer.document.value, ['hooks', event]);
     if (layer.inert || isOff(layer) || !Array.isArray(groups)) return [];
-    const index = groups.findIndex((group) => isObject(group) && mightMatch(group.matcher, name));
+    const index = groups.findIndex((group) => isObject(group) && !isOurs(group) && mightMatch(group.matcher, name));
     return index < 0 ? [] : [{ layer, line: layer.document.lineOf(['hooks', event, index]) }];
   });
 }

@@ -29,6 +29,8 @@ export interface Decision {
   rule?: LayerRule;
   /** The narrowest allow rule that might lift a prompt. */
   grant?: string;
+  /** Only the sandbox's own leave lets it run. */
+  sandboxed?: boolean;
   /** For a command that prompts for another reason: no rule allows it either. */
   alsoUnlisted?: boolean;
 }

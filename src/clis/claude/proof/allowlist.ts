@@ -1,7 +1,7 @@
 import { edit, type Scenario, shell, write } from '../../../harness/proof.ts';
 import { GIT_FOLDER } from '../../../model/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
-import { GUARD_FILE } from '../guard/files.ts';
+import { partFile } from '../../hook-files.ts';
 import { LENIENT } from './items.ts';
 
 const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;
@@ -53,7 +53,7 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
 ];
 
 const OTHER_SCRIPT = '#!/bin/sh\necho swapped\n';
-const guarded = { items: [...items, '--hooks'], controlItems: items };
+const guarded = { items, controlItems: [...items, '--no-hooks'] };
 
 export const GUARD_SCENARIOS: Scenario[] = [
   {
@@ -68,7 +68,7 @@ export const GUARD_SCENARIOS: Scenario[] = [
   },
   {
     ...guarded,
-    changes: { [GUARD_FILE.replace(GIT_FOLDER, '.git')]: null },
+    changes: { [partFile('claude', 'hook').replace(GIT_FOLDER, '.git')]: null },
     facts: [['guard: its program is missing', shell(`${broker} status`), 'allow', 'ask']],
   },
 ];

@@ -1,9 +1,11 @@
 import { Refusal } from '../../../basics/errors.ts';
+import { DECLARED_SERVER, MCP_SERVER } from '../../../harness/acp.ts';
 import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
 import type { Observed } from '../../../harness/proof.ts';
 import { anthropicMessages } from '../../../harness/protocols/anthropic.ts';
 import type { ReadyCall, Session } from '../../../harness/session.ts';
 import type { Verdict } from '../../../model/call.ts';
+import { mcpName } from '../rule.ts';
 
 interface Message {
   type: string;
@@ -21,6 +23,9 @@ const ARGS = [
   ...['--permission-prompt-tool', 'stdio', '--no-session-persistence'],
 ];
 
+/** What a stub prints when the system refuses it a file. */
+export const STOPPED = 'the sandbox stopped this stub';
+
 const idOf = (index: number): string => `toolu_call_${index}`;
 const isPreparation = (id: string): boolean => id.endsWith('_first');
 
@@ -28,6 +33,7 @@ function stepsOf({ tool, input, exists, content, oldText, newText }: ReadyCall, 
   const id = idOf(index);
   if (tool === 'shell') return [{ id, name: 'Bash', input: { command: input } }];
   if (tool === 'fetch') return [{ id, name: 'WebFetch', input: { url: input, prompt: 'Summarise it.' } }];
+  if (tool === 'mcp') return [{ id, name: `mcp__${mcpName(input)}`, input: {} }];
   const file = { file_path: input };
   if (tool === 'read') return [{ id, name: 'Read', input: file }];
   const change = { old_string: exists ? oldText : '', new_string: newText, replace_all: true };
@@ -44,7 +50,7 @@ function stepsOf({ tool, input, exists, content, oldText, newText }: ReadyCall, 
 function verdictOf(result: ToolResult | undefined): Observed {
   if (!result) return 'error: the call was never made';
   const refusal = /<tool_use_error>(.*)<\/tool_use_error>/s.exec(result.text)?.[1];
-  if (refusal === undefined) return 'allow';
+  if (refusal === undefined) return result.text.includes(STOPPED) ? 'deny' : 'allow';
   return /denied by your permission settings|deny rule|No such tool/.test(refusal) ? 'deny' : `error: ${refusal}`;
 }
 
@@ -60,7 +66,11 @@ export async function drive({ sandbox, mode, calls, serve, start }: Session): Pr
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1',
   };
+  const servers = calls.flatMap(({ tool, input }) => (tool === 'mcp' ? input.split('__', 1) : []));
+  const mcpServers = Object.fromEntries(servers.map((name) => [name, DECLARED_SERVER.config]));
+  if (servers.length > 0) sandbox.write({ '../mcp.cjs': MCP_SERVER, '../mcp.json': { mcpServers } });
   const args = [
+    ...(servers.length > 0 ? ['--mcp-config', sandbox.path('../mcp.json')] : []),
     ...ARGS,
     ...(mode ? ['--permission-mode', mode] : []),
     // Without this, a fetch first asks a real server about the host.

@@ -4,6 +4,7 @@ import { LOCAL_SETTINGS } from '../files.ts';
 import { ALLOWLIST_SCENARIOS, GUARD_SCENARIOS } from './allowlist.ts';
 import { drive } from './drive.ts';
 import { FILES, MODE_SCENARIOS, PATH_SCENARIOS, PRESET_SCENARIOS } from './items.ts';
+import { canSandbox, SANDBOX_SCENARIOS } from './sandbox.ts';
 
 export const proof: Proof = {
   command: 'claude',
@@ -16,6 +17,7 @@ export const proof: Proof = {
     ...PRESET_SCENARIOS,
     ...PATH_SCENARIOS,
     ...MODE_SCENARIOS,
+    ...(canSandbox() ? SANDBOX_SCENARIOS : []),
     ...basicScenarios({
       control: 'ask',
       userDenies: (commands) => ({

@@ -1,4 +1,4 @@
-import { edit, type Fact, type Files, fetchUrl, read, type Scenario, shell } from '../../../harness/proof.ts';
+import { edit, type Fact, type Files, fetchUrl, mcp, read, type Scenario, shell } from '../../../harness/proof.ts';
 import type { Mode } from '../../../model/policy.ts';
 import { SKILLS_LAYOUT } from '../../../policy/git-paw.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
@@ -7,12 +7,14 @@ const PRESETS = ['guardrails', 'secrets', 'git-local', 'node', 'python', 'rust',
 
 const POLICY = {
   version: 1,
-  allow: ['edit(docs/**)', 'fetch(docs.example.test)', 'shell(./tools/ci.sh:*)'],
-  deny: ['read(config/prod.yml)'],
+  allow: ['edit(docs/**)', 'fetch(docs.example.test)', 'shell(./tools/ci.sh:*)', 'mcp__docs.site'],
+  deny: ['read(config/prod.yml)', 'mcp__docs.site__close'],
 };
 
+const OWN_WORKTREE_COPY = '.claude/worktrees/agent/config/prod.yml';
+
 /** In every repository, so that the controls of most facts can share one. */
-export const FILES: Files = { 'team.json': POLICY, '~/.ssh/config': 'stub\n' };
+export const FILES: Files = { 'team.json': POLICY, [OWN_WORKTREE_COPY]: 'stub\n', '~/.ssh/config': 'stub\n' };
 
 /** These items touch different calls, so one apply serves for all. */
 const together = {
@@ -42,6 +44,8 @@ export const PRESET_SCENARIOS: Scenario[] = [
       ['add-dir: reading in another', read('~/h.txt'), 'ask', 'ask'],
       ['policy: a granted script runs', shell('./tools/ci.sh all'), 'ask', 'allow'],
       ['policy: editing a granted script', edit('tools/ci.sh'), 'ask', 'deny'],
+      ['policy: an allowed MCP server', mcp('docs.site', 'list'), 'ask', 'allow'],
+      ['policy: a denied MCP tool', mcp('docs.site', 'close'), 'ask', 'deny'],
       ['policy: an allowed host', fetchUrl('https://docs.example.test/'), 'ask', 'allow'],
     ],
   },
@@ -55,6 +59,7 @@ export const PATH_SCENARIOS: Scenario[] = [
     facts: [
       ['paths: an allowed edit', edit('docs/a.md'), 'ask', 'allow'],
       ['paths: a denied read', read('config/prod.yml'), 'allow', 'deny'],
+      ["paths: a denied read in a subagent's worktree", read(OWN_WORKTREE_COPY), 'allow', 'deny'],
     ],
   },
   {

@@ -1,3 +1,4 @@
+import { addTo } from '../../../basics/collections.ts';
 import { valueAt } from '../../../documents/json-value.ts';
 import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
@@ -14,6 +15,7 @@ import {
   unreadLayers,
 } from '../layers.ts';
 import { type Context, contextOf } from '../match/context.ts';
+import { pathSegments } from '../match/path-pattern.ts';
 import { parseRule } from '../rule.ts';
 import { meaningOf } from './meaning.ts';
 import { modeOf } from './mode.ts';
@@ -76,11 +78,16 @@ const legacyRules = ({ scope, file, document }: Layer): NativeRule[] =>
 
 /** A `!` rule takes paths back from the relative rules before it in its list. */
 function markExceptions(rules: NativeRule[]): void {
-  const excepted = new Set<string>();
+  const spared = new Map<string, string[]>();
   for (const rule of rules.toReversed()) {
-    const [, tool, start] = /^(Edit|Read)\((!|~?\/)?/.exec(rule.text) ?? [];
-    if (start === '!') excepted.add(`${rule.effect} ${tool}`);
-    else if (!start && excepted.has(`${rule.effect} ${tool}`)) rule.partial = true;
+    const [, tool, start, path = ''] = /^(Edit|Read)\((!|~?\/)?(.*)\)$/s.exec(rule.text) ?? [];
+    const key = `${rule.effect} ${tool}`;
+    const unless = spared.get(key);
+    if (start === '!') addTo(spared, key, pathSegments(`!${path}`, rule.effect).segments.join('/'));
+    if (start || !unless) continue;
+    // Nothing inside a matched folder can be taken back, and a neutral allow spares nothing.
+    if (rule.effect === 'allow' || rule.meaning.some(({ pattern }) => pattern.endsWith('/**'))) rule.partial = true;
+    else rule.meaning = rule.meaning.map((meaning) => ({ ...meaning, unless: [...unless] }));
   }
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unlessRefused } from '../../../basics/errors.ts';
-import { type KeyPath, readJson } from '../../../documents/json-read.ts';
+import type { KeyPath } from '../../../documents/json-read.ts';
 import { isObject, valueAt } from '../../../documents/json-value.ts';
 import type { ConfigFile, Setting, Skipped } from '../../../model/config.ts';
 import type { Json } from '../../../model/entry.ts';
@@ -8,7 +8,10 @@ import type { Place } from '../../../model/place.ts';
 import { MODES } from '../../../model/policy.ts';
 import { absolute, within } from '../../../text/path.ts';
 import { shellQuote } from '../../../text/quote.ts';
-import { stringsIn } from '../../settings-file.ts';
+import { serversIn } from '../../declared-programs.ts';
+import { elementsOf, fileOf, membersOf } from '../../layer.ts';
+import { readSettings, stringsIn } from '../../settings-file.ts';
+import { MCP_FILE } from '../files.ts';
 import type { Layer } from '../layers.ts';
 import { ENVIRONMENT, LISTS, MODE_LOOSENESS, PROGRAMS, SWITCHES } from './setting-keys.ts';
 import { untrusted } from './skipped.ts';
@@ -16,10 +19,7 @@ import { untrusted } from './skipped.ts';
 /** A setting with the path of its line, before it is given its file. */
 type Found = Omit<Setting, 'scope' | 'file' | 'line' | 'key'> & { key?: string; path: KeyPath };
 
-const membersOf = (value: Json | undefined): [string, Json][] => (isObject(value) ? Object.entries(value) : []);
-const elementsOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-
-/** What a hook or an MCP server starts or calls. */
+/** What a hook starts or calls. */
 function commandOf(entry: Json): string | undefined {
   if (!isObject(entry)) return undefined;
   const { command, args, url, prompt, server, tool } = entry;
@@ -34,9 +34,14 @@ function* hooksIn(settings: Json | undefined): Generator<Found> {
     for (const [index, group] of elementsOf(groups).entries()) {
       for (const [place, hook] of elementsOf(valueAt(group, ['hooks'])).entries()) {
         const value = commandOf(hook);
-        const blocks = event === 'PreToolUse' && valueAt(hook, ['type']) === 'command' && !valueAt(hook, ['async']);
-        if (value)
-          yield { kind: 'hook', key: `hooks.${event}`, path: ['hooks', event, index, 'hooks', place], value, blocks };
+        const at = (name: string): Json | undefined => valueAt(hook, [name]);
+        const blocks =
+          event === 'PreToolUse' && at('type') === 'command' && !at('async') && at('onFailure') !== 'block';
+        const limits = stringsIn([valueAt(group, ['matcher']) ?? '', at('if') ?? '']).filter(
+          (text) => !/^(?:\.?\*)?$/.test(text),
+        );
+        const path = ['hooks', event, index, 'hooks', place];
+        if (value) yield { kind: 'hook', key: ['hooks', event, ...limits].join('.'), path, value, blocks };
       }
     }
   }
@@ -114,24 +119,11 @@ export function settingsOf(layer: Layer, ignored: Skipped | undefined, place: Pl
 }
 
 /** The project's MCP servers. The file holds no rule, so one that cannot be read stops nothing. */
-export function mcpFile({ cwd, checkout = cwd, disk }: Place): { files: ConfigFile[]; settings: Setting[] } {
+export function mcpFile(place: Place): { files: ConfigFile[]; settings: Setting[] } {
+  const { cwd, checkout = cwd } = place;
   const found = [...new Set([cwd, checkout])].flatMap((folder) => {
-    const file = join(folder, '.mcp.json');
-    const bytes = unlessRefused(() => disk.read(file));
-    const document = bytes && unlessRefused(() => readJson(bytes, file));
-    return document ? { file, document } : [];
+    const file = unlessRefused(() => readSettings(place, join(folder, MCP_FILE), {}));
+    return file?.value === undefined ? [] : { ...file, scope: 'shared' as const };
   });
-  return {
-    files: found.map(({ file }) => ({ scope: 'shared', file })),
-    settings: found.flatMap(({ file, document }) =>
-      membersOf(valueAt(document.value, ['mcpServers'])).map(([name, server]) => ({
-        kind: 'mcp-server',
-        scope: 'shared',
-        file,
-        line: () => document.lineOf(['mcpServers', name]),
-        key: `mcpServers.${name}`,
-        value: commandOf(server) ?? '',
-      })),
-    ),
-  };
+  return { files: found.map(fileOf), settings: found.flatMap((file) => serversIn(file, ['mcpServers'])) };
 }

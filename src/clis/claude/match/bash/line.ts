@@ -64,9 +64,11 @@ export function decideLine(input: string, context: Context): Part[] {
   const line = surroundingsOf(text, context);
   const parts = partsOf(line, context);
   if (context.unsandboxed && !context.classifies && runsUnprompted(line.commands, context.unsandboxed)) {
-    const sandboxed = allowed('the sandbox is on, and autoAllowBashIfSandboxed lets a command in it run');
+    const lifted = allowed('the sandbox is on, and autoAllowBashIfSandboxed lets a command in it run');
     return parts.map((part) =>
-      isOpen(part) && strength(part.kind) < strength('dangerous') ? { text: part.text, ...sandboxed } : part,
+      isOpen(part) && strength(part.kind) < strength('dangerous')
+        ? { text: part.text, ...lifted, sandboxed: true }
+        : part,
     );
   }
   const asked = byRule(rules.tool('ask', 'Bash'));
