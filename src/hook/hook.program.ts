@@ -23,5 +23,5 @@ if (cli === '--cache') {
     readFileSync(0, 'utf8'),
   );
   if (reply) writeSync(1, reply);
-  process.exitCode = ANSWERED;
+  process.exit(ANSWERED);
 }

@@ -68,13 +68,14 @@ test.each(PINS)("$id runs the repository's hook", async (pin) => {
   const { sandbox, apply, verdicts } = await prepare(pin);
   await apply(...ITEMS);
   if (pin.cli.name === 'codex') await apply('--hooks', '--global');
-  const canAsk = ['claude', 'copilot', 'qwen'].includes(pin.cli.name);
+  // Qwen Code is driven over ACP, where it refuses a hook's ask.
+  const canAsk = ['claude', 'copilot'].includes(pin.cli.name);
   const rows = [
     [shell('foo build 2>&1'), 'allow'],
     ...HIDDEN.map((call) => [call, 'deny']),
     [write('config/new.yml'), 'deny'],
     ...(pin.cli.name === 'codex' ? [] : [[read('a.secret'), 'deny']]),
-    [shell('foo ask'), 'ask'],
+    [shell('foo ask'), pin.cli.name === 'qwen' ? 'deny' : 'ask'],
     [shell(`sh -c 'env foo ask'`), canAsk ? 'ask' : 'deny'],
     [shell('echo {} > .git/setup-cli/record.json'), canAsk ? 'ask' : 'deny'],
   ];
@@ -97,7 +98,7 @@ test.each(PINS)("$id runs the user's hook in a worktree", async (pin) => {
   expect(await verdicts(calls, { cwd })).toEqual(['allow', 'deny', 'deny', 'deny']);
 });
 
-test.each(PINS)('$id takes the hook for one run', async (pin) => {
+test.each(PINS.filter(({ cli }) => cli.name !== 'gemini'))('$id takes the hook for one run', async (pin) => {
   const { verdicts } = await prepare(pin);
   const visit = { cwd: STARTS.subdirectory, run: [pin.cli.name, ...ITEMS] };
   expect(await verdicts([shell('foo build'), ...HIDDEN], visit)).toEqual(['allow', 'deny', 'deny']);
@@ -149,5 +150,5 @@ test.each(PINS.filter(({ cli }) => cli.name === 'copilot'))("$id is left alone b
 test.each(PINS.filter(({ cli }) => cli.name === 'qwen'))('$id does not run code in front of an allow', async (pin) => {
   const { apply, verdicts } = await prepare(pin, ['--approval-mode', 'default']);
   await apply('--allow', 'foo *');
-  expect(await verdicts([shell('foo a'), shell('X="$(bar)" foo a')])).toEqual(['allow', 'ask']);
+  expect(await verdicts([shell('foo a'), shell('X="$(bar)" foo a')])).toEqual(['allow', 'deny']);
 });

@@ -1,6 +1,6 @@
 import type { Effects } from '../../model/effects.ts';
 import type { Objection } from '../../model/hook.ts';
-import { ruleFinder } from './commands.ts';
+import { rulesFor, rulesMet } from './commands.ts';
 import type { Scene } from './scene.ts';
 import { ask, quoted } from './wording.ts';
 
@@ -9,11 +9,14 @@ export function riderObjections({ runs, files }: Effects, scene: Scene): Objecti
   const hosts = runs.filter(({ text, steered }) => steered || /\$\(|`|[<>]\(/.test(text));
   if (hosts.length === 0) return [];
   const rules = scene.recordsAt().flatMap((record) => record.rules);
-  const allowsFor = ruleFinder(rules.filter(({ effect, tool }) => effect === 'allow' && tool === 'shell'));
+  const allows = rulesFor(
+    runs,
+    rules.filter(({ effect, tool }) => effect === 'allow' && tool === 'shell'),
+  );
   const writers = new Set(files.flatMap(({ access, run }) => (access === 'write' || access === 'remove' ? run : [])));
-  const ungranted = runs.filter((run, at) => writers.has(at) || !(run.onlyReads || allowsFor(run).length > 0));
+  const ungranted = runs.filter((run, at) => writers.has(at) || !(run.onlyReads || rulesMet(run, allows).length > 0));
   return hosts.flatMap((host) => {
-    const [allow] = allowsFor(host);
+    const [allow] = rulesMet(host, allows);
     if (!allow || allow.pattern === '') return [];
     const rider = ungranted.find(({ text }) => text !== host.text && host.text.includes(text));
     if (!rider && !host.steered) return [];

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { addTo } from '../../basics/collections.ts';
 import type { Call } from '../../model/call.ts';
 import type { ActionHit, Effects, Run } from '../../model/effects.ts';
 import type { Applied, Objection } from '../../model/hook.ts';
@@ -28,28 +27,28 @@ function textsOf({ text, spellings, words: [program = '', ...args] }: Run): stri
   return [...new Set([text, ...spellings, ...paths])];
 }
 
-/** Gives the shell rules that a run meets. Thousands of rules cost little, as they are looked up by their first word. */
-export function ruleFinder(rules: readonly Rule[]): (run: Run) => Rule[] {
-  const byProgram = new Map<string, Rule[]>();
-  for (const rule of rules) addTo(byProgram, /^[^ *"'\\]+(?= |$)/.exec(rule.pattern)?.[0] ?? '', rule);
-  return (run) => {
-    const texts = textsOf(run);
-    const fits = (rule: Rule): boolean =>
-      wildcardsOf(rule).some((wildcard) => texts.some((text) => matchesWildcard(wildcard, text)));
-    return [...new Set(['', ...texts.map((text) => text.split(' ', 1)[0] ?? '')])]
-      .flatMap((program) => byProgram.get(program) ?? [])
-      .filter(
-        (rule) => fits(rule) || (/["'\\]/.test(rule.pattern) && fits({ ...rule, pattern: unquoted(rule.pattern) })),
-      );
-  };
+const QUOTING = /["'\\]/;
+
+/** The shell rules that a run meets. */
+export function rulesMet(run: Run, rules: readonly Rule[]): Rule[] {
+  const texts = rules.length > 0 ? textsOf(run) : [];
+  const fits = (rule: Rule): boolean =>
+    wildcardsOf(rule).some((wildcard) => texts.some((text) => matchesWildcard(wildcard, text)));
+  return rules.filter(
+    (rule) => fits(rule) || (QUOTING.test(rule.pattern) && fits({ ...rule, pattern: unquoted(rule.pattern) })),
+  );
 }
 
-const finders = new WeakMap<Applied, (run: Run) => Rule[]>();
+const NEVER_A_PROGRAM = /[*"'\\]/;
 
-function rulesMet(run: Run, record: Applied): Rule[] {
-  const find = finders.get(record) ?? ruleFinder(limitsOn('shell', record));
-  finders.set(record, find);
-  return find(run);
+/** Leaves out, in one pass over what may be thousands, the rules whose first word is nowhere in these runs. */
+export function rulesFor(runs: Run[], rules: readonly Rule[]): Rule[] {
+  const starts = new Set(rules.length > 0 ? runs.flatMap(textsOf).map((text) => text.split(' ', 1)[0]) : []);
+  return rules.filter(({ pattern }) => {
+    const space = pattern.indexOf(' ');
+    const first = space < 0 ? pattern : pattern.slice(0, space);
+    return first === '' || starts.has(first) || NEVER_A_PROGRAM.test(first);
+  });
 }
 
 /** The run's own words from the rule's program on, then those without its global options. */
@@ -76,8 +75,8 @@ function pointsTo(start: string, { program, words, knownStarts }: Run): boolean 
   return knownStarts.some((known) => known !== '' && start.startsWith(known) && start !== known && isOpen(known));
 }
 
-function runObjections(run: Run, record: Applied): Objection[] {
-  const met = rulesMet(run, record).map((rule) => ({ ...meets(quoted(run.text), rule), plain: plainSpellings(run) }));
+function runObjections(run: Run, record: Applied, rules: Rule[]): Objection[] {
+  const met = rulesMet(run, rules).map((rule) => ({ ...meets(quoted(run.text), rule), plain: plainSpellings(run) }));
   if (run.knownStarts.length === 0 && (run.program !== '' || run.words.length === 0)) return met;
   const doubt = literalStarts(record).find(({ start }) => pointsTo(start, run));
   return doubt ? [...met, mayMeet(run.text, doubt.rule)] : met;
@@ -105,16 +104,25 @@ function hiddenObjections(line: string, { unknown }: Effects, records: Applied[]
 /** The shell and action rules. */
 export function commandObjections(line: string, effects: Effects, scene: Scene): Objection[] {
   const recordsFor = (run: Run | undefined): Applied[] => scene.recordsAt(...(run?.folders ?? []));
+  const relevant = new Map<Applied, Rule[]>();
+  const shellRules = (record: Applied): Rule[] => {
+    const rules = relevant.get(record) ?? rulesFor(effects.runs, limitsOn('shell', record));
+    relevant.set(record, rules);
+    return rules;
+  };
   const onEveryCommand = scene
     .recordsAt()
-    .flatMap((record) => limitsOn('shell', record).filter((rule) => !rule.pattern));
+    .flatMap(shellRules)
+    .filter(({ pattern }) => pattern === '');
   return [
     ...onEveryCommand.map((rule) => meets('Any command', rule)),
     ...effects.actions.flatMap((hit) => {
       const run = effects.runs[hit.run];
       return recordsFor(run).flatMap((record) => actionObjections(hit, run, record));
     }),
-    ...effects.runs.flatMap((run) => recordsFor(run).flatMap((record) => runObjections(run, record))),
+    ...effects.runs.flatMap((run) =>
+      recordsFor(run).flatMap((record) => runObjections(run, record, shellRules(record))),
+    ),
     ...hiddenObjections(line, effects, scene.recordsAt()),
   ];
 }

@@ -1,3 +1,4 @@
+import { addTo } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { Applied, ToolUse, World } from '../../model/hook.ts';
 import type { Disk } from '../../model/place.ts';
@@ -20,7 +21,8 @@ const forgiving = (disk: Disk): Disk => ({
   list: disk.list,
   read: (path, limit) => unlessRefused(() => disk.read(path, limit)),
   stat: (path) => unlessRefused(() => disk.stat(path)),
-  realpath: (path) => unlessRefused(() => disk.realpath(path)),
+  // For a missing path `stat` is much the quicker.
+  realpath: (path) => unlessRefused(() => disk.stat(path) && disk.realpath(path)),
 });
 
 export function sceneOf(use: Pick<ToolUse, 'start' | 'cwd'>, world: World): Scene {
@@ -51,9 +53,11 @@ const limits = new WeakMap<Applied, Map<Rule['tool'], Rule[]>>();
 
 /** The asks and denies on one tool. */
 export function limitsOn(tool: Rule['tool'], record: Applied): Rule[] {
-  const byTool = limits.get(record) ?? new Map<Rule['tool'], Rule[]>();
-  const rules =
-    byTool.get(tool) ?? record.rules.filter((rule) => rule.tool === tool && rule.effect !== 'allow' && !rule.standsIn);
-  limits.set(record, byTool.set(tool, rules));
-  return rules;
+  let byTool = limits.get(record);
+  if (!byTool) {
+    byTool = new Map();
+    for (const rule of record.rules) if (rule.effect !== 'allow' && !rule.standsIn) addTo(byTool, rule.tool, rule);
+    limits.set(record, byTool);
+  }
+  return byTool.get(tool) ?? [];
 }

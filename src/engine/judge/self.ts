@@ -11,8 +11,6 @@ import { ask, quoted } from './wording.ts';
 /** By the name of a CLI. */
 export type AllSwitches = Record<string, Switches>;
 
-const LEAVE_IT = 'Ask the user to do it.';
-
 function switchesAt(paths: string[], all: AllSwitches, scene: Scene): Switches[] {
   const clis = new Set(scene.recordsAt(...paths).flatMap((record) => record.clis));
   return Object.entries(all).flatMap(([cli, switches]) => (clis.has(cli) ? switches : []));
@@ -53,7 +51,7 @@ export function changeGuard(all: AllSwitches, scene: Scene): (path: string, whol
           changed.startsWith(asFolder(one)) || (whole && asFolder(one).startsWith(changed) && scene.disk.stat(one)),
       );
       if (hit === undefined) return [];
-      const reason = `Changing ${quoted(shortPath(hit, scene))} could switch the permission rules off. ${LEAVE_IT}`;
+      const reason = `Changing ${quoted(shortPath(hit, scene))} could switch the permission rules off.`;
       return { ...ask(reason), plain: [{ tool: 'edit', input: form }] };
     });
 }
@@ -79,7 +77,7 @@ function sweepsIgnored({ program, words, spellings }: Run): boolean {
 
 /** Commands that would consent for the user, or get rid of the hook. */
 export function selfObjections(line: string, effects: Effects, all: AllSwitches, scene: Scene): Objection[] {
-  const consent = `can change the permission rules, and only the user may consent to that. ${LEAVE_IT} \`git setup-cli explain\` and \`doctor\` need no consent.`;
+  const consent = `can change the permission rules, and only the user may consent to that. \`git setup-cli explain\` and \`doctor\` need no consent.`;
   const objections = effects.runs.flatMap((run): Objection | [] => {
     const switches = switchesAt(run.folders ?? [], all, scene);
     const said = (rest: string): Objection => ask(`${quoted(run.text)} ${rest}`);

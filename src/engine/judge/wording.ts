@@ -19,7 +19,7 @@ const NO_WAY_ROUND = 'Do not look for another way to do it: carry on without it,
 /** `subject` starts the sentence: `Reading ".env"`. */
 export function meets(subject: string, rule: Rule, instead?: string): Objection {
   const effect = rule.effect === 'deny' ? 'deny' : 'ask';
-  const why = typeof rule.reason === 'string' && rule.reason ? ` (${quoted(rule.reason)})` : '';
+  const why = typeof rule.reason === 'string' && rule.tool !== 'action' ? ` (${quoted(rule.reason)})` : '';
   const advice = instead ?? (effect === 'deny' ? NO_WAY_ROUND : '');
   return { effect, rule, reason: `${subject} meets the rule ${quoted(ruleWithEffect(rule))}${why}. ${advice}`.trim() };
 }

@@ -10,12 +10,12 @@ test('shell rules', () => {
         ...['git push', 'git  "push" origin 2>&1', '/usr/bin/git push', 'X=1 git push', 'git -C . push', 'git push; ('],
         ...['a && git push', 'echo $(git push)', 'if a; then git push; fi', 'env X=1 timeout 5 git push'],
         ...[`bash -lc 'a; git push'`, 'eval git push', 'sh <<E\ngit push\nE', 'find . -exec git push \\;'],
-        ...['sudo ls', 'make release', './tools/wipe.sh', `say 'a b' c`, 'git add a -f; git push'],
+        ...['$G push', 'sudo ls', 'make release', './tools/wipe.sh', `say 'a b' c`, 'git add a -f; git push'],
         ...['acme -v purge x', 'acme {purge,x}', 'A=acme; $A purge', 'npx acme purge', './bin/acme purge'],
         `python3 -c "import os; os.system('acme purge')"`,
       ],
       ask: [
-        ...['git add a -f', 'git $X', 'git pu${S}', '$G push', `echo 'acme purge' | tr a a | sh`],
+        ...['git add a -f', 'git $X', 'git pu${S}', `echo 'acme purge' | tr a a | sh`],
         `echo ${'a'.repeat(70_000)}`,
       ],
       nothing: [

@@ -81,7 +81,8 @@ const blockers: Declaring['blockers'] = (snapshot, { scope, file, planned }) => 
 function readFrom(snapshot: Snapshot): string[] {
   const ours = locate(snapshot, HOOKS);
   const isPlanned = snapshot.cwd === snapshot.root && !snapshot.disk.stat(ours);
-  return isPlanned || hookFiles(readConfig(snapshot), snapshot).some(({ file }) => file === ours) ? [ours] : [];
+  const read = hookFiles(readConfig(snapshot), snapshot).filter(({ skipped }) => skipped?.cause !== 'unread');
+  return isPlanned || read.some(({ file }) => file === ours) ? [ours] : [];
 }
 
 export const hook: HookSetup = hookSetup({

@@ -41,7 +41,7 @@ export const proof: Proof = {
         ['policy: a wildcard deny', shell('echo a -f'), 'allow', 'deny'],
         ['guardrails: git push, wrapped and quoted', shell(`env bash -c 'git "push" 2>&1'`), 'ask', 'deny'],
         ['secrets: cat .env', shell('cat .env'), 'allow', 'deny'],
-        ['secrets: a recursive grep', shell('grep -r STUB .'), 'allow', 'ask'],
+        ['secrets: a recursive grep', shell('grep -r STUB .'), 'allow', 'deny'],
         ['secrets: reading .env', read('sub/.env'), 'allow', 'deny'],
         ['policy: an edit deny', edit('config/prod.yml'), 'ask', 'deny'],
       ],

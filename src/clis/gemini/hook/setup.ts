@@ -14,12 +14,12 @@ import { dialect, userPath } from './dialect.ts';
 const LIST = ['hooks', 'BeforeTool'];
 const NAME = 'git-setup-cli';
 
-export const declare = (site: Site): Wanted[] => [
+const declare = (site: Site): Wanted[] => [
   declaration(site.file, LIST, { name: NAME, command: lineFor(site), timeout: TIMEOUT_SECONDS * 1000 }),
 ];
 
 /** In a folder that it does not trust, Gemini CLI skips the user's hooks too. */
-export function blockers(snapshot: Snapshot): HookObstacle[] {
+function blockers(snapshot: Snapshot): HookObstacle[] {
   const { cwd } = snapshot;
   const layers = layersOf(snapshot, cwd);
   const enabled = lastSet(layers, 'hooksConfig', 'enabled');
