@@ -59,7 +59,7 @@ function roundOf(random) {
     agent: maybe(0.15, () => ({ [pick(['build', 'plan'])]: { permission: permission() } })),
   });
   const agent = maybe(0.3, () => ({
-    '.opencode/agents/build.md': `---\ndescription: Use when: building\n${dump({ permission: permission() })}---\nBuild it.\n`,
+    '.opencode/agents/build.md': `---\ndescription: Builds\n${dump({ permission: permission() })}---\nBuild it.\n`,
   }));
   return {
     calls,

@@ -32,7 +32,7 @@ function parsed(text: string): Json | undefined {
   }
 }
 
-/** OpenCode puts up with a value that has a colon in it, as in `description: Use when: reviewing`. */
+/** OpenCode tries this on a value that has a colon in it, as in `description: Use when: reviewing`. */
 const withQuotedValues = (matter: string): string =>
   matter.replace(/^(\w+):[ \t]*([^\s"'>|][^\r\n]*)/gm, (line, key, value) =>
     value.includes(':') ? `${key}: ${JSON.stringify(value)}` : line,
@@ -52,17 +52,29 @@ const UNPARSED: Skipped = {
   line: 1,
 };
 
+/** It mends such front matter only when a process first loads it. So the agent's allows may count, and its denies may not. */
+const MENDED: Skipped = {
+  cause: 'invalid',
+  why: 'a value in its front matter has a colon and no quotes, so OpenCode can load this agent without its rules. Put that value in quotes',
+};
+
+export interface AgentLayer extends Layer {
+  /** Why its asks and denies cannot be relied on. */
+  unreliable?: Skipped;
+}
+
 /** The agents in a config folder whose front matter has rules. */
-export function markdownAgents({ disk }: Place, { path, scope, skipped }: Spot): Layer[] {
+export function markdownAgents({ disk }: Place, { path, scope, skipped }: Spot): AgentLayer[] {
   return ['agent', 'agents', 'mode', 'modes'].flatMap((folder) =>
-    markdownIn(disk, join(path, folder), folder.startsWith('agent')).flatMap((name): Layer[] => {
+    markdownIn(disk, join(path, folder), folder.startsWith('agent')).flatMap((name): AgentLayer[] => {
       const file = join(path, folder, name);
       const text = new TextDecoder().decode(disk.read(file));
       const [before, matter = ''] = text.split(/^---(?:yaml)?[ \t]*\r?$/m, 2);
       if (before !== '' || !/permission|tools|disable/.test(matter)) return [];
       const lineOf = (keys: KeyPath): number => lineIn(text.split('\n'), keys.slice(2));
-      const layer = { file, scope, skipped, hasBom: false, lineOf };
-      const front = parsed(matter) ?? parsed(withQuotedValues(matter));
+      const valid = parsed(matter);
+      const layer = { file, scope, skipped, hasBom: false, lineOf, unreliable: valid ? undefined : MENDED };
+      const front = valid ?? parsed(withQuotedValues(matter));
       if (!isObject(front))
         return /^(?:permission|tools):/m.test(matter) ? [{ ...layer, value: {}, skipped: skipped ?? UNPARSED }] : [];
       const known = Object.entries(front).filter(([key]) => /^(?:permissions?|tools|disable)$/.test(key));

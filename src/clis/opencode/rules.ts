@@ -7,6 +7,7 @@ import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { absolute } from '../../text/path.ts';
 import { type Layer, membersOf, sourceIn } from '../layer.ts';
+import type { AgentLayer } from './agents.ts';
 import { withVariables } from './config.ts';
 import { meaningOf, textOf } from './meaning.ts';
 import { actionsIn, isEffect, ownersIn } from './schema.ts';
@@ -47,7 +48,7 @@ function effectOf(action: Json, { file }: Layer, place: Place): unknown {
     : withVariables(String(action), place);
 }
 
-function rulesIn(layer: Layer, owner: string[], servers: string[], place: Place): PermissionRule[] {
+function rulesIn(layer: AgentLayer, owner: string[], servers: string[], place: Place): PermissionRule[] {
   const agent = owner[1];
   const rule = (path: string[], value: Json, key: string, effect: Effect, written?: string): PermissionRule => {
     const pattern = withVariables(written ?? '*', place)
@@ -55,7 +56,7 @@ function rulesIn(layer: Layer, owner: string[], servers: string[], place: Place)
       .replaceAll('\\', '/');
     const isJson = layer.file.includes('.json');
     return {
-      ...sourceIn(layer, path),
+      ...sourceIn(layer, path, effect === 'allow' ? undefined : layer.unreliable),
       ...meaningOf(key, pattern, effect, servers, place),
       ...{ key, pattern, written, effect, agent, precedence: 0 },
       text: `${textOf(key, written ?? '*')}${agent === undefined ? '' : ` (agent ${agent})`}`,

@@ -42,6 +42,8 @@ test.each([
   [inProject({ 'webfetc?': { '*://a.test*': 'ask' } }), 'fetch https://a.test/x', 'ask'],
   [inProject({}, { tools: { write: false } }), 'edit a', 'deny'],
   [inProject({ edit: 'allow' }, { tools: { write: false } }), 'edit a', 'allow'],
+  [agent('build', 'description: a\npermission:\n  bash: deny'), 'shell a', 'deny'],
+  [agent('build', 'description: a: b\npermission:\n  bash: deny'), 'shell a', 'allow'],
   [inProject({}, { default_agent: 'plan' }), 'edit a', 'deny'],
   [
     { ...inProject(PUSH), ...agent('build', 'description: a: b\npermission:\n  bash:\n    "*": allow') },
