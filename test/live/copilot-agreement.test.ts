@@ -24,6 +24,9 @@ function roundOf(random) {
   };
   const urls = (count) => random.some(count, () => random.make('«urlRule»'));
   const files = {
+    // It refuses to create a file in a missing folder before it checks anything.
+    '.vscode/a': '',
+    '.claude/a': '',
     '~/.copilot/permissions-config.json': { locations: { '<ROOT>': approvals } },
     '~/.copilot/settings.json': { allowedUrls: urls(2), deniedUrls: urls(1) },
     '.github/copilot/settings.json': { permissions: { deny: ['shell(foo:*)'] } },

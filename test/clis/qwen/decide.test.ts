@@ -34,6 +34,7 @@ const configs = MODES.map((mode) => configOf({ permissions }, mode));
 test.each([
   ['shell', 'git log -3 | head', 'allow allow allow allow allow'],
   ['shell', 'ls 2>/dev/null', 'ask classifier ask deny allow'],
+  ['shell', 'cat <<E > a\nx\nE', 'allow allow allow allow allow'],
   ['shell', 'foo a', 'allow allow allow ask allow'],
   ['shell', 'npm test', 'allow classifier allow ask allow'],
   ['shell', 'cd sub && foo', 'ask classifier ask ask allow'],

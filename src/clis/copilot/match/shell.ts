@@ -56,7 +56,7 @@ export function needsOf(line: string, { cwd, home, env, disk }: Place): Needs[] 
     const files = redirects
       .filter(({ operator }) => operator !== '<<' && operator !== '<<-')
       .map(({ target }) => target);
-    const paths = [...pathsIn(words), ...files.map(({ value }) => value)]
+    const paths = [...(program?.includes('/') ? [program] : []), ...pathsIn(words), ...files.map(({ value }) => value)]
       .filter((word) => word !== '/dev/null')
       .map((word) => pathOf(word, folder));
     const adrift = lost && program !== 'cd' && pathsIn(words).some((word) => /^(?!\/).*[./]/.test(word));

@@ -117,8 +117,11 @@ function safetyOfCommand({ words, assignments, redirects }: SimpleCommand): Safe
 const hasComment = (line: string): boolean =>
   line.includes('#') && /(?:^|\s)#/.test(withoutDocuments(line).replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\./gs, 'x'));
 
+/** It overlooks the rest of the line after a here-document's marker, so `cat <<E > file` only reads. */
+const AFTER_MARKER = /((?<!<)<<-? ?(?:\w+|'\w+'|"\w+"))[ \t][^\n`$]*(?=\n)/g;
+
 export function safetyOf(line: string): Safety {
-  const { commands, constructs, failed } = parseCommandLine(line);
+  const { commands, constructs, failed } = parseCommandLine(line.replace(AFTER_MARKER, '$1'));
   if (failed || commands.length === 0) return 'unknown';
   const names = commands.map(({ words }) =>
     words
