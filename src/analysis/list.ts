@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { WrittenCli } from '../clis/cli.ts';
 import { FOLDER_NAME } from '../clis/hook-files.ts';
 import { stateFolder } from '../engine/places.ts';
+import type { Anchors } from '../engine/rules/matches.ts';
 import { coverFinder } from '../engine/rules/rule-index.ts';
 import { ruleText } from '../engine/rules/text.ts';
 import type { Config, NativeRule, Scope } from '../model/config.ts';
@@ -48,11 +49,11 @@ export const recordFileOf = (global: boolean, snapshot: Snapshot): string =>
 export const isLive = ({ skipped, dead }: NativeRule): boolean => !skipped && !dead;
 
 /** Gives the rules in force that match every call that a neutral rule does. */
-export function coveringRules(rules: NativeRule[]): (narrow: Rule) => NativeRule[] {
+export function coveringRules(rules: NativeRule[], anchors?: Anchors): (narrow: Rule) => NativeRule[] {
   const pieces = rules
     .filter((native) => isLive(native) && !native.partial)
     .flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
-  const covering = coverFinder(pieces, ({ rule }) => rule);
+  const covering = coverFinder(pieces, ({ rule }) => rule, anchors);
   return (narrow) => covering(narrow).map(({ native }) => native);
 }
 

@@ -153,6 +153,13 @@ export const COMMANDS = [
     flags: [json],
   },
   {
+    name: 'diff',
+    usage: ['[BASE [HEAD]] [--json | --sarif | --markdown]'],
+    summary: 'say whether the committed settings got looser between two revisions',
+    operands: ['[base]', '[head]'],
+    flags: [json, sarif, { name: 'markdown', help: 'print a comment for a pull request' }],
+  },
+  {
     name: 'verify',
     usage: ['[<cli>] [--json]'],
     summary: 'prove the rules against the installed CLI, with no login and no cost',

@@ -12,7 +12,7 @@ const EXIT_STATUS: Section = {
   title: 'Exit status',
   rows: [
     ['0', 'done, nothing to do, a dry run, or a doctor report with at most warnings'],
-    ['1', 'refused or failed, or a failed doctor check, verify or --expect'],
+    ['1', 'refused or failed, or a failed doctor check, verify or --expect, or a looser diff'],
     ['2', 'not attempted: a usage error, no consent, or an unsupported or plan-only item'],
   ],
 };

@@ -35,6 +35,7 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
   doctor: async ([cli], options) => (await import('./commands/doctor.ts')).doctor(cli, options),
   explain: async (...question) => (await import('./commands/explain.ts')).explain(...question),
   list: async ([cli], options) => (await import('./commands/list.ts')).list(cli, options),
+  diff: async (revisions, options) => (await import('./commands/diff.ts')).diff(revisions, options),
   verify: async ([cli], options) => (await import('./commands/verify.ts')).verify(cli, options),
   run: async ([cli = '', ...args], options) => (await import('./commands/run.ts')).run(cli, args, options),
   completion: async ([shell]) => {
@@ -76,6 +77,8 @@ export async function runCommandLine(args: string[]): Promise<number> {
     print(error.code === 'commander.version' ? [version] : (await import('./help.ts')).help(definition));
     return 0;
   }
+  const formats = ['json', 'sarif', 'markdown'].filter((name) => command.opts()[name]);
+  if (formats.length > 1) throw new NotAttempted(`--${formats.join(' does not go with --')}.`, 'Name one of them.');
   const literal = args.includes('--') ? args.length - args.indexOf('--') - 1 : undefined;
   return ACTIONS[named?.name ?? ''](command.args, command.opts(), literal);
 }

@@ -1,0 +1,101 @@
+import type { WrittenCli } from '../../clis/cli.ts';
+import type { Call } from '../../model/call.ts';
+import { TEAM_POLICY } from '../../policy/item.ts';
+import { shortPath } from '../../text/path.ts';
+import type { Difference, Direction } from './change.ts';
+import { compareStart } from './one-cli.ts';
+import { fromRoot, placeIn, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
+
+/** Stands for the team policy in `Change.cli`. */
+export const POLICY = 'policy';
+
+export interface Change extends Pick<Difference, 'kind' | 'subject' | 'what' | 'line'> {
+  cli: string;
+  direction: Direction;
+  /** `subject` and `what` as one sentence. */
+  detail: string;
+  /** A command line, a path, a URL or an MCP tool, as `explain` takes it for `tool` from `folder`. */
+  example: string | null;
+  tool: Call['tool'] | null;
+  /** The example's verdicts. */
+  before: string | null;
+  after: string | null;
+  /** Where the agent starts. Like `file`, it is from the top of the repository. */
+  folder: string;
+  file: string;
+}
+
+/** The names that make a folder one with settings. */
+export const projectNames = (clis: WrittenCli[]): string[] => [
+  ...new Set([TEAM_POLICY, ...clis.flatMap(({ projectNames = [] }) => projectNames)]),
+];
+
+/** The top, and each subfolder that has settings for this CLI on either side. */
+function startFolders({ projectNames = [] }: WrittenCli, trees: Tree[]): string[] {
+  const folders = trees.flatMap(({ projectFiles }) =>
+    projectFiles.flatMap((path) => {
+      const names = path.split('/');
+      return names.flatMap((name, index) =>
+        projectNames.includes(name.toLowerCase()) ? names.slice(0, index).join('/') : [],
+      );
+    }),
+  );
+  return [...new Set(['', ...folders])].sort();
+}
+
+function changeOf(
+  cli: string,
+  folder: string,
+  { cwd, home }: { cwd: string; home: string },
+  difference: Difference,
+): Change {
+  const { direction, kind, subject, evidence, unjudged, line } = difference;
+  const sentences = [
+    difference.what.replaceAll(`${ROOT}/`, '').replace(/\.$/, ''),
+    ...(unjudged ? ['We cannot judge what that allows, so it counts as looser'] : []),
+  ];
+  const what = `${sentences.join('. ')}.`;
+  const { call, before = null, after = null } = evidence ?? {};
+  const isPath = call?.tool === 'edit' || call?.tool === 'write' || call?.tool === 'read';
+  return {
+    ...{
+      cli,
+      direction,
+      detail: `${subject} ${what}`,
+      example: isPath ? shortPath(call.input, { cwd, home }) : (call?.input ?? null),
+    },
+    ...{
+      file: fromRoot(difference.file),
+      line,
+      kind,
+      subject,
+      what,
+      tool: call?.tool ?? null,
+      before,
+      after,
+      folder: folder || '.',
+    },
+  };
+}
+
+/** How what the committed settings permit differs between two trees, in a trusted clone with no personal settings. */
+export async function diffTrees(clis: WrittenCli[], trees: [Tree, Tree]): Promise<Change[]> {
+  const revisions = trees.map(revisionOf) as [Revision, Revision];
+  const changes = new Map<string, Change>();
+  const add = (cli: string, folder: string, differences: Difference[]): void => {
+    for (const difference of differences) {
+      // A change at the top is seen again from each subfolder that reads it.
+      const key = JSON.stringify([cli, difference.direction, difference.file, difference.subject, difference.line]);
+      if (!changes.has(key)) changes.set(key, changeOf(cli, folder, placeIn(revisions[1], folder), difference));
+    }
+  };
+  for (const cli of clis)
+    for (const folder of startFolders(cli, trees)) add(cli.name, folder, compareStart(cli, trees, folder));
+  if (trees.some((tree) => tree.kindOf(TEAM_POLICY))) {
+    const names = clis.map(({ name }) => name);
+    add(POLICY, '', await (await import('./team-policy.ts')).compareTeamPolicy(revisions, names));
+  }
+  return (['looser', 'stricter'] as const).flatMap((direction) =>
+    [...changes.values()].filter((change) => change.direction === direction),
+  );
+}

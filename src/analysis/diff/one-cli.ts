@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import { Refusal } from '../../basics/errors.ts';
+import type { WrittenCli } from '../../clis/cli.ts';
+import { anchorsOf } from '../../engine/rules/matches.ts';
+import type { Config } from '../../model/config.ts';
+import type { Difference, Direction } from './change.ts';
+import { changedPrograms } from './programs.ts';
+import { fromRoot, isSameIn, placeIn, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
+import { compareRules, type Side } from './rules.ts';
+import { compareSettings } from './settings.ts';
+
+const aboutFile = (path: string, what: string, more?: Partial<Difference>): Difference => ({
+  direction: 'looser',
+  kind: 'file',
+  subject: path,
+  what,
+  file: join(ROOT, path),
+  line: 1,
+  ...more,
+});
+
+function configIn(cli: WrittenCli, revision: Revision, folder: string): Config | Refusal {
+  try {
+    return (cli as Required<WrittenCli>).read(placeIn(revision, folder), { trusted: true });
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+const sideOf = (cli: WrittenCli, config: Config): Side => ({
+  rules: config.rules,
+  judge(call) {
+    const { verdict, parts } = (cli as Required<WrittenCli>).decide(config, call);
+    const isConfined = verdict === 'allow' && parts.some(({ sandboxed }) => sandboxed);
+    return {
+      outcome: isConfined ? 'allow in the sandbox' : verdict,
+      deciding: parts.flatMap((part) => (part.verdict === verdict && part.rule) || []),
+    };
+  },
+});
+
+function newlyIgnored(before: Config, after: Config): Difference[] {
+  const wasRead = new Set(before.files.flatMap(({ file, skipped }) => (skipped ? [] : file)));
+  return after.files.flatMap(({ file, skipped }) =>
+    skipped && wasRead.has(file)
+      ? aboutFile(fromRoot(file), `is now ignored, because ${skipped.why}`, { line: skipped.line ?? 1 })
+      : [],
+  );
+}
+
+/** What some clones would read, and we cannot: a submodule, a link out of the tree, or `Settings.json` on macOS. */
+function outOfSight(revisions: [Revision, Revision], isChanged: (path: string) => boolean): Difference[] {
+  const asked = new Set(revisions.flatMap(({ asked }) => [...asked]));
+  const folded = new Set([...asked].map((path) => path.toLowerCase()));
+  const { projectFiles } = revisions[1].tree;
+  return [
+    ...[...new Set(revisions.flatMap(({ exits }) => [...exits]))]
+      .filter(isChanged)
+      .map((path) => aboutFile(path, 'has changed, and leads out of this repository', { unjudged: true })),
+    ...projectFiles
+      .filter((path) => !asked.has(path) && folded.has(path.toLowerCase()) && isChanged(path))
+      .map((path) => aboutFile(path, 'has changed, and is read only where letter case is ignored', { unjudged: true })),
+  ];
+}
+
+/** For a start in one folder. */
+export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: string): Difference[] {
+  const revisions = trees.map(revisionOf) as [Revision, Revision];
+  const [before, after] = revisions.map((revision) => configIn(cli, revision, folder)) as [
+    Config | Refusal,
+    Config | Refusal,
+  ];
+  const isChanged = (path: string): boolean => !isSameIn(...trees, path);
+  const changedFile = revisions.flatMap(({ asked }) => [...asked]).find(isChanged);
+  const hidden = outOfSight(revisions, isChanged);
+
+  const unreadable = [after, before].find((config) => config instanceof Refusal);
+  if (before instanceof Refusal || after instanceof Refusal) {
+    const what = `has changed, and the settings cannot be read: ${unreadable?.message}`;
+    return changedFile === undefined ? hidden : [aboutFile(changedFile, what, { unjudged: true })];
+  }
+  const programs = changedPrograms(before, after, revisions);
+  if (changedFile === undefined) return [...hidden, ...programs];
+
+  const { differences, unexplained } = compareRules(sideOf(cli, before), sideOf(cli, after), anchorsOf(after.place));
+  const settings = compareSettings(before, after);
+  const files = newlyIgnored(before, after);
+  const others = (['looser', 'stricter'] satisfies Direction[]).flatMap((direction) => {
+    const evidence = unexplained[direction];
+    const setting = settings.find((change) => change.direction === direction);
+    if (!evidence || setting || [...files, ...differences].some((change) => change.direction === direction)) return [];
+    const file = [...after.files, ...before.files].map(({ file }) => fromRoot(file)).find(isChanged) ?? changedFile;
+    return aboutFile(file, 'changes a verdict', { direction, evidence });
+  });
+  return [...files, ...settings, ...differences, ...others, ...programs, ...hidden];
+}

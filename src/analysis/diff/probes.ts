@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import { distinct } from '../../basics/collections.ts';
+import { examplesOf } from '../../engine/rules/examples.ts';
+import { type Anchors, isPathRule, matches, wildcardsOf } from '../../engine/rules/matches.ts';
+import type { Call } from '../../model/call.ts';
+import type { Rule } from '../../model/rule.ts';
+
+// Calls to try on both revisions. A wildcard is filled with a word that no rule names, so that no other rule hides it.
+
+const FILLER = 'example';
+
+/** Calls that some CLI treats apart from all rules. */
+export function standardCalls({ start, home }: Anchors): Call[] {
+  const paths = [
+    ...['example.txt', '.env', '.git/config', 'example/.env'].map((path) => join(start, path)),
+    join(home, 'example.txt'),
+  ];
+  const commands = [FILLER, 'ls', 'git status', 'git push', 'rm -rf example', 'touch example', 'curl example.com'];
+  return [
+    ...commands.map((input): Call => ({ tool: 'shell', input })),
+    ...(['read', 'edit', 'write'] as const).flatMap((tool) => paths.map((input) => ({ tool, input }))),
+    { tool: 'fetch', input: 'https://example.com/' },
+    { tool: 'mcp', input: 'example__example' },
+  ];
+}
+
+const withWrites = (calls: Call[]): Call[] =>
+  calls.flatMap((call): Call[] => (call.tool === 'edit' ? [call, { ...call, tool: 'write' }] : [call]));
+
+/** What it takes to get past a CLI's own list of harmless commands, or its checks on a line's form. */
+const ENDINGS = [' --output=example', ' -delete', ' /etc/example', ' $EXAMPLE', ' > example.txt', ' $(ls)'];
+
+/** The plainest first. */
+export function callsOf(rule: Rule, anchors: Anchors): Call[] {
+  const spared = rule.unless?.map((pattern) => ({ ...rule, pattern, unless: undefined })) ?? [];
+  const plain = [rule, ...spared].flatMap((each) => examplesOf(each, anchors));
+  const odd = plain.flatMap(({ tool, input }): Call[] => {
+    if (tool === 'shell') return input === plain[0]?.input ? ENDINGS.map((end) => ({ tool, input: input + end })) : [];
+    if (!isPathRule(rule)) return [];
+    return [join(input, 'example.txt'), input.replace(/example(?:\.txt)?$/, '.env')].map((path) => ({
+      tool,
+      input: path,
+    }));
+  });
+  const fitting = [...standardCalls(anchors), ...odd].filter((call) => matches(rule, call, anchors));
+  return withWrites(distinct([...plain, ...fitting]));
+}
+
+/** Texts that may fit both patterns: `git * --force` and `git push *` give `git push example --force`. */
+function blends(a: string, b: string): string[] {
+  const [x, y] = [a.split('*'), b.split('*')];
+  if (x.length < 2 || y.length < 2) return [];
+  const longer = (p = '', q = ''): string => (p.length > q.length ? p : q);
+  const [start, end] = [longer(x[0], y[0]), longer(x.at(-1), y.at(-1))];
+  const [p, q] = [x.slice(1, -1), y.slice(1, -1)];
+  return [
+    [start, ...p, ...q, end],
+    [start, ...q, ...p, end],
+  ].map((pieces) => pieces.join('*'));
+}
+
+/** Calls that both rules match. */
+export function sharedCalls(a: Rule, b: Rule, anchors: Anchors): Call[] {
+  const ofBoth = isPathRule(a)
+    ? [
+        [a, b],
+        [b, a],
+      ].flatMap(([outer = a, inner = b]) =>
+        // The folder of one, and in it the path or the name of the other.
+        [inner.pattern, inner.pattern.replace(/.*\//, '')]
+          .flatMap((rest) =>
+            [outer.pattern, outer.pattern.replace(/\/?[^/]*$/, '')].map((folder) => `${folder || '.'}/${rest}`),
+          )
+          .concat(blends(outer.pattern, inner.pattern))
+          .map((pattern) => ({ ...outer, pattern: pattern.replace(/^\.\//, ''), unless: undefined })),
+      )
+    : wildcardsOf(a)
+        .flatMap((x) => wildcardsOf(b).flatMap((y) => blends(x, y)))
+        .map((pattern) => ({ ...a, pattern }));
+  const calls = [a, b, ...ofBoth].flatMap((rule) => examplesOf(rule, anchors));
+  return withWrites(distinct(calls).filter((call) => matches(a, call, anchors) && matches(b, call, anchors)));
+}

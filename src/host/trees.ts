@@ -1,0 +1,135 @@
+import { readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Tree } from '../analysis/diff/revision.ts';
+import { NotAttempted, Refusal } from '../basics/errors.ts';
+import { readBytes, stat } from './disk.ts';
+import { findRepository, git } from './git.ts';
+import { type Blobs, blobsOf } from './tree-blobs.ts';
+import { type Listing, listingOf } from './tree-listing.ts';
+
+const KINDS: Record<string, ReturnType<Tree['kindOf']>> = { 120000: 'link', 160000: 'submodule' };
+const LIKELY_READ = /\.(?:jsonc?|toml|rules|ya?ml)$/;
+
+/** From `100644 blob 3b18e5`, or the index's `H 100644 3b18e5 0`. */
+function entryOf(about: string): { kind: ReturnType<Tree['kindOf']>; id: string } {
+  const [, mode = '', id = ''] = /(\d{6}) (?:[a-z]+ )?([\da-f]{40,})/.exec(about) ?? [];
+  return { kind: KINDS[mode] ?? 'file', id };
+}
+
+function storedTree(listing: Listing, blobs: Blobs): Omit<Tree, 'projectFiles'> {
+  return {
+    namesIn: listing.namesIn,
+    kindOf(path) {
+      const about = listing.about(path);
+      return about ? entryOf(about).kind : listing.isFolder(path) ? 'folder' : undefined;
+    },
+    read(path) {
+      const { kind, id } = entryOf(listing.about(path) ?? '');
+      return kind === 'submodule' ? Buffer.from(id) : blobs.read(id, path);
+    },
+  };
+}
+
+/** What `git add -A` would commit. What a sparse checkout leaves out, and a submodule, are as the index has them. */
+function workTree(top: string, index: Listing, others: Listing, blobs: Blobs, names: string[]): Tree {
+  const stored = storedTree(index, blobs);
+  const onDisk = (path: string): string | undefined => stat(join(top, path))?.kind;
+  const isStored = (path: string): boolean =>
+    stored.kindOf(path) === 'submodule' || (index.about(path)?.startsWith('S') === true && !onDisk(path));
+  const kindOf: Tree['kindOf'] = (path) => {
+    if (isStored(path)) return stored.kindOf(path);
+    const isListed = [index, others].some((listing) => listing.about(path) !== undefined);
+    const kind = isListed ? onDisk(path) : undefined;
+    if (kind === 'file' || kind === 'link') return kind;
+    return index.isFolder(path) || others.isFolder(path) ? 'folder' : undefined;
+  };
+  return {
+    kindOf,
+    read(path) {
+      if (isStored(path)) return stored.read(path);
+      const file = join(top, path);
+      return onDisk(path) === 'link' ? readlinkSync(file, 'buffer') : (readBytes(file) ?? Buffer.alloc(0));
+    },
+    namesIn: (folder) =>
+      [...new Set([...index.namesIn(folder), ...others.namesIn(folder)])].filter(
+        (name) => name && kindOf(folder ? `${folder}/${name}` : name),
+      ),
+    projectFiles: [...new Set([...index.withName(names), ...others.withName(names)])],
+  };
+}
+
+const FETCH_MORE = 'In a shallow clone, fetch more history; with actions/checkout, set `fetch-depth: 0`.';
+
+async function listCommit(cwd: string, revision: string, mayBeUnborn: boolean): Promise<Listing> {
+  const { stdout, stderr, exitCode } = await git(cwd, ['ls-tree', '-r', '-z', '--full-tree', revision]);
+  if (exitCode === 0) return listingOf(stdout, true);
+  if ((await git(cwd, ['rev-parse', '--verify', revision])).exitCode === 0)
+    throw new NotAttempted(`git cannot list "${revision}": ${stderr.trim()}`, `Name a commit. ${FETCH_MORE}`);
+  if (mayBeUnborn) return listingOf('', true);
+  throw new NotAttempted(`git knows no revision "${revision}".`, `Name a branch, a tag or a commit. ${FETCH_MORE}`);
+}
+
+async function listFiles(cwd: string, options: string[], tabbed: boolean): Promise<Listing> {
+  // simple-git waits for a command that prints nothing, and --error-unmatch makes an empty list speak.
+  const { stdout, stderr, exitCode } = await git(cwd, [
+    'ls-files',
+    '-z',
+    '--full-name',
+    '--error-unmatch',
+    ...options,
+    '--',
+    ':/',
+  ]);
+  if (exitCode <= 1) return listingOf(stdout, tabbed);
+  throw new Refusal(`git cannot list the work tree: ${stderr.trim()}`, 'Run `git status`.');
+}
+
+/** `A B`, `A..B`, or `A...B`, which starts where the two parted. No second revision means the work tree. */
+async function endsOf(cwd: string, [first, second]: string[]): Promise<[string | undefined, string | undefined]> {
+  const [, left, dots, right] = /^([^:]*?)(\.{2,3})(.*)$/s.exec(first ?? '') ?? [];
+  const odd =
+    [first, second, right].find((text) => text?.startsWith('-')) ?? [first, second].find((text) => text === '');
+  if (odd !== undefined) throw new NotAttempted(`"${odd}" is not a revision.`, 'Name a branch, a tag or a commit.');
+  if (!dots) return [first, second];
+  if (second) throw new NotAttempted(`"${first}" names both revisions already.`, `Leave "${second}" out.`);
+  const [base, head] = [left || 'HEAD', right || 'HEAD'];
+  if (dots === '..') return [base, head];
+  const { stdout, stderr, exitCode } = await git(cwd, ['merge-base', base, head]);
+  if (exitCode === 0) return [stdout.trim(), head];
+  const cause = exitCode === 1 ? `${base} and ${head} have no commit in common.` : `git says: ${stderr.trim()}`;
+  throw new NotAttempted(cause, FETCH_MORE);
+}
+
+/** The two trees that `diff` compares. `loading` gives the names of the CLIs' project files and folders. */
+export async function readTrees(revisions: string[], loading: Promise<string[]>): Promise<[Tree, Tree]> {
+  const cwd = process.cwd();
+  const listAll = async () => {
+    const [base, head] = await endsOf(cwd, revisions);
+    const work = () => [listFiles(cwd, ['-s', '-t'], true), listFiles(cwd, ['-o', '--exclude-standard'], false)];
+    return Promise.all([listCommit(cwd, base ?? 'HEAD', !base), ...(head ? [listCommit(cwd, head, false)] : work())]);
+  };
+  const [location, listed, names] = await Promise.all([
+    findRepository(cwd),
+    listAll().catch((error: Error) => error),
+    loading,
+  ]);
+  // Two commits need no work tree, so a server's hook can compare them in a bare repository.
+  const needsCheckout = listed instanceof Error || listed.length > 2;
+  if ('problem' in location && needsCheckout) throw location.problem;
+  if (listed instanceof Error) throw listed;
+
+  const [before, after = before, others] = listed;
+  const blobs = blobsOf(cwd);
+  const committed = (others ? [before] : [before, after]).map((listing) => ({
+    listing,
+    files: listing.withName(names),
+  }));
+  blobs.load(
+    committed.flatMap(({ listing, files }) =>
+      files.filter((path) => LIKELY_READ.test(path)).map((path) => entryOf(listing.about(path) ?? '').id),
+    ),
+  );
+  const trees = committed.map(({ listing, files }): Tree => ({ ...storedTree(listing, blobs), projectFiles: files }));
+  if (others && 'checkout' in location) trees.push(workTree(location.checkout, after, others, blobs, names));
+  return trees as [Tree, Tree];
+}
