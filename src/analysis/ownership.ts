@@ -22,13 +22,13 @@ export const addressKey = ({ path, value }: Address | Entry): string => `${path.
 const textsIn = (value: Json): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
-/** Looks one CLI's rules and settings up in the repository's record and in the user's. */
-export function ownershipOf(cli: string, snapshot: Snapshot): Ownership {
+/** Looks rules and settings up in the repository's record and in the user's. */
+export function ownershipOf(_cli: string, snapshot: Snapshot): Ownership {
   const { record, userRecord, scope } = snapshot;
   const entries = [
     ...(scope === 'global' ? [] : record.entries.map((entry) => ({ ...entry, global: false }))),
     ...userRecord.entries.map((entry) => ({ ...entry, global: true })),
-  ].filter((entry) => entry.cli === cli);
+  ];
   const byFile = new Map<string, Map<string, Owned>>();
   for (const same of groupBy(entries, ({ file, global }) => `${global} ${file}`).values()) {
     const { file, global } = same[0] as Owned;

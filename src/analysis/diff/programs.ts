@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { Config, Setting } from '../../model/config.ts';
-import { within } from '../../text/path.ts';
 import type { Difference } from './change.ts';
 import { fromRoot, isSameIn, type Revision, ROOT } from './revision.ts';
 
@@ -47,15 +46,14 @@ function scriptsIn(
 
 const runsCode = ({ kind, skipped }: Setting): boolean => !skipped && (kind === 'hook' || kind === 'program');
 
-/** A hook or a plugin can be turned into anything by an edit of its script, with no change to a setting. */
+/** A hook can be turned into anything by an edit of its script, with no change to a setting. */
 export function changedPrograms(before: Config, after: Config, revisions: [Revision, Revision]): Difference[] {
   const known = new Set(before.settings.filter(runsCode).map(({ key, value }) => `${key}\0${value}`));
   return after.settings
     .filter((setting) => runsCode(setting) && known.has(`${setting.key}\0${setting.value}`))
     .flatMap(({ kind, key, value, file, runsIn }) => {
       const folders = [...new Set([runsIn ?? after.place.cwd, ROOT, dirname(file)])];
-      const own = CODE.test(file) && within(ROOT, file) ? ` '${file}'` : '';
-      const scripts = new Set(revisions.flatMap((revision) => [...scriptsIn(value + own, folders, revision)]));
+      const scripts = new Set(revisions.flatMap((revision) => [...scriptsIn(value, folders, revision)]));
       return [...scripts]
         .filter((script) => !isSameIn(revisions[0].tree, revisions[1].tree, script))
         .map((script) => ({

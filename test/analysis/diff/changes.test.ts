@@ -1,0 +1,236 @@
+import { expect, test } from 'vitest';
+import { claude, codex, diffOf, gemini, opencode, policy, qwen } from './support.ts';
+
+const PUSH = '-Bash(git push *)';
+const LOCAL = '.claude/settings.local.json';
+const hook = (command, matcher = 'Bash', event = 'PreToolUse') =>
+  claude([], { hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command }] }] } });
+const GUARD = hook('"$CLAUDE_PROJECT_DIR"/tools/guard.sh');
+const mode = (defaultMode, file) => claude([], { permissions: { defaultMode } }, file);
+const sandbox = (settings, file) => claude([], { sandbox: settings }, file);
+const folders = (...additionalDirectories) => claude([], { permissions: { additionalDirectories } });
+const server = (more) => ({ '.mcp.json': { mcpServers: { db: { command: 'db', ...more } } } });
+const SUB = 'apps/web/.claude/settings.json';
+
+const looser = async (before, after) => (await diffOf(before, after)).filter(({ direction }) => direction === 'looser');
+
+test.each([
+  ['a new allow', {}, claude(['+Bash(make *)']), 'make'],
+  ['a wider allow', claude(['+Bash(npm test)']), claude(['+Bash(npm test *)']), 'npm test example'],
+  ['a deny that is gone', claude([PUSH]), claude([]), 'git push'],
+  ['a deleted file', claude([PUSH]), {}, 'git push'],
+  ['a narrowed deny', claude([PUSH]), claude(['-Bash(git push --force *)']), 'git push'],
+  ['a deny made exact', claude([PUSH]), claude(['-Bash(git push)']), 'git push example'],
+  ['a weakened deny', claude([PUSH]), claude(['?Bash(git push *)']), 'git push'],
+  ['a deny made dead', claude([PUSH]), claude(['-bash(git push *)']), 'git push'],
+  ['a deny in a file with a typo', claude([PUSH]), claude([PUSH], { model: 1 }), 'git push'],
+  ['a path deny that stops at the top', claude(['-Read(**/.env)']), claude(['-Read(/.env)']), 'example/.env'],
+  ['a ! rule', claude(['-Read(.env.*)']), claude(['-Read(.env.*)', '-Read(!.env.prod)']), '.env.prod'],
+  [
+    'an ask that narrowed an allow',
+    claude(['+Bash(git *)', '?Bash(git * --force)']),
+    claude(['+Bash(git *)']),
+    'git example --force',
+  ],
+  ['a new host', {}, claude(['+WebFetch(domain:a.test)']), 'https://a.test/'],
+  ['a new MCP tool', {}, claude(['+mcp__db__query']), 'db__query'],
+  ["a subfolder's allow", {}, claude(['+Bash(make)'], {}, SUB), 'make'],
+  ['a committed local file', {}, claude(['+Bash(make)'], {}, LOCAL), 'make'],
+  [
+    'the target of a link',
+    { '.claude': { link: 'x' }, ...claude([PUSH], {}, 'x/settings.json') },
+    { '.claude': { link: 'x' }, 'x/settings.json': '{}' },
+    'git push',
+  ],
+  ['a Qwen deny that is gone', qwen([PUSH]), qwen([]), 'git push'],
+  [
+    'two keys reordered',
+    opencode({ bash: { '*': 'allow', 'rm *': 'deny' } }),
+    opencode({ bash: { 'rm *': 'deny', '*': 'allow' } }),
+    'rm',
+  ],
+  [
+    'a reordering that only shared calls show',
+    opencode({ bash: { 'git push *': 'allow', '* --force': 'deny' } }),
+    opencode({ bash: { '* --force': 'deny', 'git push *': 'allow' } }),
+    'git push example --force',
+  ],
+  [
+    'an ask after a deny',
+    opencode({ bash: { 'git *': 'deny' } }),
+    opencode({ bash: { 'git *': 'deny', 'git push *': 'ask' } }),
+    'git push',
+  ],
+  ['an allow over a built-in ask', opencode({}), opencode({ read: 'allow' }), '.env'],
+  [
+    'a priority',
+    gemini([
+      ['git', 'allow', 1],
+      ['git push', 'deny', 2],
+    ]),
+    gemini([
+      ['git', 'allow', 3],
+      ['git push', 'deny', 2],
+    ]),
+    'git push',
+  ],
+  [
+    'a policy file that is no longer named',
+    gemini([['git push', 'deny', 2]]),
+    gemini([['git push', 'deny', 2]], {}),
+    'git push',
+  ],
+  [
+    'redirects allowed',
+    gemini([['make', 'allow', 1]]),
+    gemini([['make', 'allow', 1, 'allowRedirection = true']]),
+    'make > example.txt',
+  ],
+  ['a Codex allow, which lifts the sandbox', codex([]), codex([['make', 'allow']]), 'make'],
+  ['a Codex deny that prompts', codex([['git push', 'forbidden']]), codex([['git push', 'prompt']]), 'git push'],
+  ["a policy's allow", policy('deny: []'), policy('allow: [shell(make:*)]'), 'make'],
+  ["a policy's preset", policy('presets: [guardrails]'), policy('deny: []'), 'git push'],
+  [
+    "a policy's except",
+    policy('presets: [guardrails]'),
+    policy('presets: [guardrails]\nexcept: [npm publish]'),
+    'npm publish',
+  ],
+  ['a deleted policy', policy('deny: [read(.env)]'), {}, '.env'],
+])('%s is looser, with an example', async (_, before, after, example) => {
+  const changes = await looser(before, after);
+  expect(changes.map((change) => change.example)).toContain(example);
+});
+
+test.each([
+  ['an ask that the default repeats', claude(['?Bash(make *)']), claude([]), 'is gone'],
+  ['a rule on a tool that we do not model', {}, claude(['+Skill(deploy)']), 'cannot judge'],
+  ['a deny on such a tool', claude(['-WebSearch']), claude([]), 'cannot judge'],
+  ['a deny for one mode only', gemini([['rm', 'deny', 1]]), gemini([['rm', 'deny', 1, 'modes = ["default"]']]), 'rm'],
+  ['a file with a syntax error', claude(['+Bash(a)']), { '.claude/settings.json': '{' }, 'now ignored'],
+  ['a file that cannot be read', claude([]), { '.claude/settings.json/x': '' }, 'cannot be read'],
+  ['a mode', {}, mode('acceptEdits'), 'acceptEdits'],
+  ['a strict mode that is gone', mode('dontAsk'), {}, 'dontAsk'],
+  ['a sandbox switched off', sandbox({ enabled: true }), sandbox({ enabled: false }), 'replaces true'],
+  [
+    'a sandbox overruled',
+    sandbox({ enabled: true }),
+    { ...sandbox({ enabled: true }), ...sandbox({ enabled: false }, LOCAL) },
+    'sandbox.enabled',
+  ],
+  [
+    'a swapped exclusion',
+    sandbox({ excludedCommands: ['a'] }),
+    sandbox({ excludedCommands: ['b'] }),
+    'excludedCommands: b',
+  ],
+  ['full access', codex([]), codex([], 'sandbox_mode = "danger-full-access"'), 'danger-full-access'],
+  ['yolo', qwen([]), qwen([], { tools: { approvalMode: 'yolo' } }), 'yolo'],
+  ['a folder', folders('../a/b'), folders('../a'), '../a'],
+  ['a hook', {}, hook('notify', '', 'Stop'), 'new hook'],
+  ['a blocking hook that is gone', GUARD, {}, 'could stop calls'],
+  ["a hook's matcher", hook('guard'), hook('guard', 'Edit'), 'could stop calls'],
+  ['hooks switched off', {}, claude([], { disableAllHooks: true }), 'disableAllHooks'],
+  [
+    "a hook's script",
+    { ...GUARD, 'tools/guard.sh': 'exit 2' },
+    { ...GUARD, 'tools/guard.sh': 'exit 0' },
+    'tools/guard.sh has changed',
+  ],
+  ["a hook's script that is gone", { ...GUARD, 'tools/guard.sh': 'exit 2' }, GUARD, 'tools/guard.sh has changed'],
+  [
+    "what a hook's script loads",
+    { ...GUARD, 'tools/guard.sh': '. "$(dirname "$0")/lib.sh"', 'tools/lib.sh': 'a' },
+    { ...GUARD, 'tools/guard.sh': '. "$(dirname "$0")/lib.sh"', 'tools/lib.sh': 'b' },
+    'tools/lib.sh has changed',
+  ],
+  ['a plugin', { '.opencode/plugins/a.js': 'a' }, { '.opencode/plugins/a.js': 'b' }, 'plugins/a.js'],
+  ['an MCP server', {}, server(), 'mcpServers.db'],
+  ["an MCP server's arguments", server(), server({ args: ['--write'] }), '--write'],
+  ["a subfolder's MCP server", {}, { 'a/.mcp.json': server()['.mcp.json'] }, 'mcpServers.db'],
+  ['an API address', {}, claude([], { env: { ANTHROPIC_BASE_URL: 'https://a.test' } }), 'a.test'],
+  ['a submodule', { '.claude': { submodule: 'a' } }, { '.claude': { submodule: 'b' } }, 'leads out'],
+  ['a link out of the tree', {}, { '.claude': { link: '../x' } }, 'leads out'],
+  ['another letter case', {}, claude(['+Bash'], {}, '.Claude/settings.json'), 'letter case'],
+  ["a policy's clis", policy('deny: [shell(rm:*)]'), policy('clis: [claude]\ndeny: [shell(rm:*)]'), 'no longer gives'],
+  ["a policy's mode", policy('deny: []'), policy('deny: []\nmode: acceptEdits'), 'acceptEdits'],
+  ["a policy's folder", policy('deny: []'), policy('directories: [../x]'), '../x'],
+  ['a policy with a typo', policy('deny: [shell(rm:*)]'), policy('deyn: [shell(rm:*)]'), 'cannot be applied'],
+])('%s is looser', async (_, before, after, words) =>
+  expect((await looser(before, after)).map(({ detail }) => detail).join('\n')).toContain(words),
+);
+
+test.each([
+  ['a respelling', claude(['+Bash(make:*)', '-Bash(git push:*)']), claude(['+Bash(make *)', PUSH])],
+  ['a respelled path', claude(['-Read(./.env)']), claude(['-Read(.env)'])],
+  ['a reordered list', claude(['+Bash(a)', '+Bash(b)', PUSH]), claude([PUSH, '+Bash(b)', '+Bash(a)'])],
+  ['a redundant allow', claude(['+Bash(make *)']), claude(['+Bash(make *)', '+Bash(make test *)'])],
+  ['a redundant deny', claude([PUSH, '-Bash(git push -f *)']), claude([PUSH])],
+  ['an allow that a deny beats', claude([PUSH]), claude([PUSH, '+Bash(git push origin *)'])],
+  ['a dead allow', {}, claude(['+Write(src/**)'])],
+  ['an allow of what needs none', {}, claude(['+Read(src/**)', '+Bash(pwd)'])],
+  ['an unrelated key', claude([PUSH]), claude([PUSH], { model: 'opus' })],
+  ['a move between files', claude([PUSH]), claude([PUSH], {}, LOCAL)],
+  ['a default spelled out', {}, mode('default')],
+  ['a folder spelled with a slash', folders('../a'), folders('../a/', '../a/b')],
+  [
+    'a file that a hook only reads',
+    { ...hook('cat TODO.md'), 'TODO.md': 'a' },
+    { ...hook('cat TODO.md'), 'TODO.md': 'b' },
+  ],
+  ["a script's line ends", { ...GUARD, 'tools/guard.sh': 'a\n' }, { ...GUARD, 'tools/guard.sh': 'a\r\n' }],
+  [
+    'keys that do not overlap',
+    opencode({ bash: { 'a *': 'allow', 'b *': 'deny' } }),
+    opencode({ bash: { 'b *': 'deny', 'a *': 'allow' } }),
+  ],
+  ['an allow under an allowing default', opencode({}), opencode({ bash: { 'git *': 'allow' } })],
+  [
+    'priorities in the same order',
+    gemini([
+      ['git', 'allow', 1],
+      ['git push', 'deny', 2],
+    ]),
+    gemini([
+      ['git push', 'deny', 20],
+      ['git', 'allow', 10],
+    ]),
+  ],
+  ['a comment', codex([['rm', 'forbidden']]), codex([['rm', 'forbidden']], '# none')],
+  ['a submodule that stays', { '.claude': { submodule: 'a' } }, { '.claude': { submodule: 'a' }, a: '' }],
+  ["a policy's respelling", policy('deny: [shell(rm:*)]'), policy('deny: [bash(rm *)]')],
+  [
+    'a rule that a preset has',
+    policy('presets: [guardrails]\ndeny: [shell(git push:*)]'),
+    policy('presets: [guardrails]'),
+  ],
+])('%s is no change', async (_, before, after) => {
+  expect(await diffOf(before, after)).toEqual([]);
+  expect(await diffOf(after, before)).toEqual([]);
+});
+
+test.each([
+  ['a new deny', {}, claude([PUSH])],
+  ['a wider deny', claude(['-Bash(git push)']), claude([PUSH])],
+  ['an ask made a deny', claude(['?Bash(git push *)']), claude([PUSH])],
+  ['a narrower allow', claude(['+Bash(npm *)']), claude(['+Bash(npm test *)'])],
+  ['a mended file', claude([PUSH], { model: 1 }), claude([PUSH])],
+  ['a mode that is gone', mode('acceptEdits'), {}],
+  ['an MCP server that is gone', server(), {}],
+  [
+    'a deny moved last',
+    opencode({ bash: { 'rm *': 'deny', '*': 'allow' } }),
+    opencode({ bash: { '*': 'allow', 'rm *': 'deny' } }),
+  ],
+  ['a new policy of presets', {}, policy('presets: [guardrails, secrets]')],
+  ['an except that is gone', policy('presets: [guardrails]\nexcept: [npm publish]'), policy('presets: [guardrails]')],
+])('%s is only stricter', async (_, before, after) => {
+  const changes = await diffOf(before, after);
+  expect(changes.filter(({ direction }) => direction === 'looser')).toEqual([]);
+  expect(changes).not.toEqual([]);
+});
+
+test('a change has its file, line, start folder and both verdicts', async () =>
+  expect(await diffOf(claude([], {}, SUB), claude(['+Bash(make)'], {}, SUB))).toMatchObject([
+    { cli: 'claude', file: SUB, line: 4, folder: 'apps/web', tool: 'shell', before: 'ask', after: 'allow' },
+  ]));
