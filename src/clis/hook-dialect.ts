@@ -22,6 +22,8 @@ export interface Dialect {
   modes?: Record<string, Mode>;
   /** Why an ask must become a deny for this call, as a sentence. */
   objectsToAsk?(use: ToolUse, place: Place): string | undefined;
+  /** It prompts once for each hook that asks, and gives them all the same payload. */
+  promptsPerHook?: boolean;
   switches: Switches;
   grantsScripts?: boolean;
   looseAllows?: boolean;

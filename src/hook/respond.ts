@@ -9,6 +9,7 @@ import { quoted } from '../engine/judge/wording.ts';
 import { openDisk, readBytes, realpath } from '../host/disk.ts';
 import type { HookAnswer } from '../model/call.ts';
 import type { Applied, World } from '../model/hook.ts';
+import { wasAsked } from './asked.ts';
 
 /** Which hook this is. */
 export interface Installed {
@@ -77,10 +78,11 @@ function isIdle(hook: Installed): boolean {
 
 /** The reply to one call, in the CLI's own shape. Empty leaves the call to the CLI. It fails closed. */
 export function respond(hook: Installed, payload: string): string {
-  const { reply, asking } = dialectOf(hook.cli);
+  const { reply, asking, promptsPerHook } = dialectOf(hook.cli);
   try {
     const found = inTime(() => answer(hook, payload));
-    return found ? reply(found) : '';
+    const isRepeat = promptsPerHook && found?.effect === 'ask' && wasAsked(payload, hook.folder);
+    return found && !isRepeat ? reply(found) : '';
   } catch (error) {
     if (isIdle(hook)) return '';
     const reason = `The hook cannot check this call (${quoted((error as Error).message)}). Try a simpler one. If every call fails, the user can restore or delete ${FOLDER_NAME}/${RECORD_NAME} in the git folder.`;

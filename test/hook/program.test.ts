@@ -128,6 +128,16 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     expect(answers(repo, PURGE, { user: true })).toEqual(all('nothing'));
   });
 
+  test('in Copilot only the first of two hooks asks, and either denies', () => {
+    const repo = apply(apply(makeRepo(), 'copilot', ...RULES), 'copilot', '--hooks', '--global');
+    const both = (command, timestamp) => {
+      const input = JSON.stringify({ timestamp, cwd: repo.root, toolName: 'bash', toolArgs: { command } });
+      return [true, false].map((user) => answer(repo, 'copilot', '', { user, input, env: { TMPDIR: repo.base } }));
+    };
+    expect([both('acme ship', 1), both('acme ship', 2)].flat()).toEqual(['ask', 'nothing', 'ask', 'nothing']);
+    expect(both(PURGE, 3)).toEqual(['deny', 'deny']);
+  });
+
   test('global rules hold outside a repository, and with Node gone they ask', () => {
     const repo = apply(makeRepo(), 'claude', ...RULES, '--global');
     expect(answer(repo, 'claude', PURGE, { user: true, cwd: '..' })).toBe('deny');

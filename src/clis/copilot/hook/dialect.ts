@@ -70,6 +70,7 @@ export const dialect: Dialect = {
   reply: ({ effect, reason }) =>
     JSON.stringify({ permissionDecision: effect, permissionDecisionReason: REASON_PREFIX + reason }),
   asking: 'prompts',
+  promptsPerHook: true,
   objectsToAsk: overriddenDeny,
   switches: {
     projectFiles: [HOOK_FILE, ...SETTINGS_FILES],

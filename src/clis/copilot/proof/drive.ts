@@ -25,7 +25,7 @@ function toolCall(call: ReadyCall, patches: boolean): Omit<Step, 'id'> {
 function verdictOf({ text }: ToolResult): Observed {
   if (/no interactive user response|unable to ask user/.test(text)) return 'ask';
   if (/Denied by preToolUse hook:|due to the following rules|Plan mode|Command blocked/.test(text)) return 'deny';
-  return /^(?:Error|Failed|Tool '.*' does not exist|Path .*does not exist)/.test(text) ? `error: ${text}` : 'allow';
+  return /^(?:Error|Failed|(?:Tool|Path|Parent directory) .*does not exist)/.test(text) ? `error: ${text}` : 'allow';
 }
 
 export async function drive({ sandbox, calls, serve, start }: Session): Promise<Observed[]> {
