@@ -135,11 +135,11 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   /** Its shell rules match the first words of a command, with no wildcard. */
   prefixesOnly?: boolean;
   /** A file that the CLI would drop gives a `skipped`, not an error. Throws only for one that we cannot read. */
-  read?(place: Place, options?: ReadOptions): C;
+  read(place: Place, options?: ReadOptions): C;
   /** Imitates an interactive run with no flags, quirks and all. A path is absolute, under `~/`, or from the start folder. */
-  decide?(config: C, call: Call): Decision;
+  decide(config: C, call: Call): Decision;
   /** One item, for `snapshot.scope`. Throws NotAttempted for what cannot be written, such as a mode that the file ignores. */
-  write?(policy: Policy, snapshot: Snapshot): Writing;
+  write(policy: Policy, snapshot: Snapshot): Writing;
   /** Doctor's findings that only this CLI's quirks give. */
   traps?(config: C, snapshot: Snapshot): Finding[] | Promise<Finding[]>;
   /** Sentences that help with a verdict, such as why a rule nearly matched. */
@@ -153,7 +153,6 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   proof(): Promise<Proof>;
 
   // On their way out: `write`, `read`, `decide` and `traps` replace these.
-  translate?(policy: Policy, snapshot: Snapshot): Translation;
   grants?(snapshot: Snapshot): { file: string; value: string; command?: string }[];
   audit?(snapshot: Snapshot): Promise<Finding[]>;
   prune?(snapshot: Snapshot): Promise<Removal[]>;

@@ -16,10 +16,7 @@ const NO_FILES: Disk = { read: () => undefined, stat: () => undefined, list: () 
 function readAlone(cli: WrittenCli, path: string, bytes: Buffer, place: Place): Config {
   const disk = overlayDisk(NO_FILES, [{ path, after: bytes }]);
   const cwd = place.root ?? place.cwd;
-  return (cli.read as NonNullable<typeof cli.read>)(
-    { ...place, cwd, checkout: cwd, env: {}, disk, tracked: new Set() },
-    { trusted: true },
-  );
+  return cli.read({ ...place, cwd, checkout: cwd, env: {}, disk, tracked: new Set() }, { trusted: true });
 }
 
 /** In a policy the strictest rule wins, so a catch-all that looser rules outrank would cancel them all. */

@@ -43,9 +43,7 @@ function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: 
 
 /** In any layer, and as if trusted: a grant that waits for trust is one question away from being in force. */
 export const allowsAtRoot = (cli: WrittenCli, snapshot: Snapshot): NativeRule[] =>
-  (cli.read?.({ ...snapshot, cwd: snapshot.root }, { trusted: true }).rules ?? []).filter(
-    ({ effect }) => effect === 'allow',
-  );
+  cli.read({ ...snapshot, cwd: snapshot.root }, { trusted: true }).rules.filter(({ effect }) => effect === 'allow');
 
 /** A protection outlives its item while any allow entry that stays still names what it protects. */
 function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot: Snapshot): void {

@@ -3,7 +3,7 @@ import type { Cli, WrittenCli } from '../clis/cli.ts';
 import { isWritten } from '../clis/cli.ts';
 import { CLI_NAMES } from '../clis/index.ts';
 import { identity } from '../documents/json.ts';
-import { notEnforced, ruleKey, ruleWithEffect } from '../engine/rules/text.ts';
+import { notEnforced, ruleKey } from '../engine/rules/text.ts';
 import { scriptsOf } from '../engine/scripts.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Item } from '../model/item.ts';
@@ -100,7 +100,7 @@ export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): 
   const policy = { ...item.policy, rules: judged.flatMap(({ forms }) => forms) };
   const writing = footing.noRules
     ? droppedAll(policy, footing.noRules.message.replace(/\.$/, ''))
-    : writingOf(cli, policy, snapshot);
+    : cli.write(policy, snapshot);
 
   let done = 0;
   const outcomes = judged.map(({ rule, why, forms }): Outcome => {
@@ -127,28 +127,6 @@ export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): 
     notEnforced: [...writing.skipped, ...missed.map(({ rule, why = '' }) => notEnforced(rule, why))],
     notes: writing.notes,
     cautions: writing.cautions ?? [],
-  };
-}
-
-// TEMPORARY: goes once every CLI has `write`.
-function writingOf(cli: WrittenCli, policy: Policy, snapshot: Snapshot): Writing {
-  if (cli.write) return cli.write(policy, snapshot);
-  const { entries, notEnforced, notes, cautions } = (cli.translate as NonNullable<typeof cli.translate>)(
-    policy,
-    snapshot,
-  );
-  const outcomes = policy.rules.map((rule): Outcome => {
-    const own = entries.filter((entry) => entry.rule === rule);
-    const why = notEnforced.find((row) => row.rule === ruleWithEffect(rule))?.reason;
-    return { rule, entries: own, why, status: !why ? 'native' : own.length > 0 ? 'partial' : 'dropped' };
-  });
-  const settings = entries.filter(({ rule }) => !rule || !policy.rules.includes(rule));
-  return {
-    outcomes,
-    settings,
-    skipped: notEnforced.filter(({ rule }) => /^(mode|directory) /.test(rule)),
-    notes,
-    cautions,
   };
 }
 
