@@ -26,7 +26,7 @@ export const CODES = {
   'entry-missing': ['warn', 'A recorded entry is gone'],
   'out-of-date': ['warn', 'Applying again would change something'],
   'helper-changed': ['warn', 'A granted script has a version that you did not consent to'],
-  'not-trusted': ['warn', 'The CLI does not trust this folder, so it skips our rules'],
+  'not-trusted': ['warn', 'The CLI does not trust this folder, so it skips its rules'],
   'risky-mode': ['warn', 'The mode turns prompts off or has no effect'],
   'blanket-grant': ['warn', 'An allow runs any code or reaches any host'],
   'withheld-grant': ['warn', 'An allow covers a withheld helper subcommand'],
@@ -34,7 +34,7 @@ export const CODES = {
   'helper-lookalike': ['warn', 'Another file would run under a script grant'],
   'rule-dead': ['warn', 'A rule can never match'],
   'rule-too-narrow': ['warn', 'An exact deny or ask reads as a prefix'],
-  'rule-shadowed': ['warn', 'An ask or deny always beats an allow'],
+  'rule-shadowed': ['warn', 'A rule of another effect always beats a rule'],
   'rule-redundant': ['warn', 'Another rule already covers a rule'],
   'legacy-key': ['warn', 'A key has no effect'],
 } as const satisfies Record<string, readonly [Status, string]>;

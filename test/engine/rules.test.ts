@@ -34,7 +34,7 @@ test.each([
 test.each([
   [rule('shell', 'git *'), rule('shell', 'git'), true],
   [rule('shell', 'git *', { effect: 'allow' }), rule('shell', 'git log && rm x'), false],
-  [rule('read', '**/*.pem'), rule('read', 'keys/*.pem', { anchor: 'start' }), true],
+  [rule('read', '**/*.pem', { anchor: 'disk' }), rule('read', 'keys/*.pem', { anchor: 'start' }), true],
   [rule('read', 'a'), rule('read', 'a', { anchor: 'start' }), false],
   [rule('read', '**', { anchor: 'home' }), rule('read', 'a'), false],
   [env, rule('read', '.env.example'), false],

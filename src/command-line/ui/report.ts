@@ -14,6 +14,7 @@ export interface Report {
 }
 
 const SCREENFUL = 48;
+const MOST_STARTED = 5;
 const ORDER = Object.keys(CODES);
 
 export function worst(reports: Report[]): Status {
@@ -26,6 +27,7 @@ const worstFirst = (a: Finding, b: Finding): number =>
 
 export const reportDocument = (reports: Report[]): object => ({
   status: worst(reports),
+  checked: reports.map(({ cli }) => cli.name),
   checks: reports.flatMap(({ cli, findings }) =>
     findings.toSorted(worstFirst).map((finding) => {
       const { code, name, detail, remedy, file = null, line = null } = finding;
@@ -34,18 +36,26 @@ export const reportDocument = (reports: Report[]): object => ({
   ),
 });
 
-function stateLines({ cli, findings }: Report, paint: Paint): string[] {
+const cut = (text: string, width: number): string => (text.length > width ? `${text.slice(0, width - 3)}...` : text);
+
+function stateLines({ cli, findings }: Report, paint: Paint, all: boolean): string[] {
   if (!isWritten(cli))
     return [paint('bold', cli.title), '  plan-only: we write nothing for it, so there is nothing to check'];
   const names = (code: Finding['code']): string[] =>
     findings.flatMap((finding) => (finding.code === code ? finding.name : []));
   const unapplied = names('not-applied').map((name) => name.replace(/^--(preset )?/, ''));
+  const started = names('runs-code').map(safe);
+  const listed = all ? started : started.slice(0, MOST_STARTED).map((name) => cut(name, WIDTH - 15));
+  const unlisted = started.length - listed.length;
   return [
     `${paint('bold', cli.title)} ${paint('dim', `(proved against ${cli.provedAgainst.join(' and ')})`)}`,
     ...wrap(names('applied').join(', ') || 'nothing', '  applied      '),
     ...(unapplied.length > 0 ? wrap(unapplied.join(', '), '  not applied  ') : []),
     ...findings.flatMap(({ code, remedy }) =>
       code === 'not-applied' && remedy ? wrap(remedy, '  hint         ') : [],
+    ),
+    ...[...listed, ...(unlisted > 0 ? [`and ${unlisted} more`] : [])].map(
+      (name, index) => (index === 0 ? '  starts' : '').padEnd(15) + name,
     ),
   ];
 }
@@ -58,13 +68,12 @@ function groupLines(group: Finding[], most: number, place: Place, paint: Paint):
   const shown = group.slice(0, most);
   const body = shown.flatMap(({ name, detail, remedy, file, line }, index) => {
     const where = file === undefined ? '' : safe(`${shortPath(file, place)}${line ? `:${line}` : ''}`);
-    const subject = safe(name);
-    const cut = subject.length > WIDTH - 4 ? `${subject.slice(0, WIDTH - 7)}...` : subject;
+    const subject = cut(safe(name), WIDTH - 4);
     const next = shown[index + 1];
     return [
-      ...(where && where.length + cut.length + 4 > WIDTH
-        ? [`  ${paint('dim', where)}`, `    ${cut}`]
-        : [`  ${where && `${paint('dim', where)}  `}${cut}`]),
+      ...(where && where.length + subject.length + 4 > WIDTH
+        ? [`  ${paint('dim', where)}`, `    ${subject}`]
+        : [`  ${where && `${paint('dim', where)}  `}${subject}`]),
       ...(next?.detail === detail && next.remedy === remedy ? [] : wrap(detail, '    ')),
       ...(next?.remedy === remedy || !remedy ? [] : wrap(remedy, '    fix: ')),
     ];
@@ -74,21 +83,22 @@ function groupLines(group: Finding[], most: number, place: Place, paint: Paint):
   return ['', ...heading.map((line) => paint(status === 'fail' ? 'red' : 'yellow', line)), ...body];
 }
 
-export function reportLines(reports: Report[], place: Place, paint: Paint): string[] {
+export function reportLines(reports: Report[], place: Place, paint: Paint, all = false): string[] {
   const faults = reports
     .flatMap(({ findings }) => findings.filter((finding) => statusOf(finding) !== 'ok'))
     .sort(worstFirst);
   const groups = [...groupBy(faults, ({ code }) => code).values()];
   const listing = (most: number): string[] => groups.flatMap((group) => groupLines(group, most, place, paint));
-  const most = [12, 5, 3, 2].find((count) => listing(count).length <= SCREENFUL) ?? 1;
+  const most = all ? Infinity : ([12, 5, 3, 2].find((count) => listing(count).length <= SCREENFUL) ?? 1);
   const failures = faults.filter((finding) => statusOf(finding) === 'fail').length;
-  const cut = groups.some(({ length }) => length > most) ? ' Add --json to see them all.' : '';
+  const more = groups.some(({ length }) => length > most) ? ' Add --all to see them all.' : '';
   return [
-    ...reports.flatMap((report) => stateLines(report, paint)),
+    ...reports.flatMap((report) => stateLines(report, paint, all)),
     ...listing(most),
     '',
     faults.length === 0
       ? paint('green', 'No problems found.')
-      : `${plural(failures, 'failure')}, ${plural(faults.length - failures, 'warning')}.${cut}`,
+      : `${plural(failures, 'failure')}, ${plural(faults.length - failures, 'warning')}.${more}`,
+    ...wrap(`Checked ${reports.map(({ cli }) => cli.title).join(', ')}.`, ''),
   ];
 }

@@ -5,8 +5,11 @@ import { matchesWildcard } from '../../text/wildcard.ts';
 import { meetInOrder } from '../../text/wildcard-sets.ts';
 import { type Anchors, foldersOf, isPathRule, wildcardsOf } from './matches.ts';
 
+/** Long, so that `?` does not match it. */
+const unnamed = (character: string): string => `/${character.repeat(24)}`;
+
 /** Folders that no rule names, for an answer that holds wherever the repository is and the agent starts. */
-export const ANYWHERE: Anchors = { roots: ['/\ufff0'], start: '/\ufff0/\ufff1', home: '/\ufff2' };
+export const ANYWHERE: Anchors = { roots: [unnamed('\ufff0')], start: unnamed('\ufff1'), home: unnamed('\ufff2') };
 
 /** A path rule's glob, or one of its `unless`, as names from the top of the disk. */
 export function absoluteGlob(rule: Rule, anchors: Anchors, pattern = rule.pattern): string[] {
@@ -52,7 +55,7 @@ const spared = (rule: Rule, anchors: Anchors): string[][] =>
 export const isOpaque = ({ tool }: Rule): boolean => tool === 'native' || tool === 'action';
 
 /** `a && b`: a wildcard allow sees one command of a line at a time. */
-export const isCompound = ({ tool, pattern }: Rule): boolean => tool === 'shell' && /[;&|\n]/.test(pattern);
+const isCompound = ({ tool, pattern }: Rule): boolean => tool === 'shell' && /[;&|\n]/.test(pattern);
 
 /** True only if `wide` matches every call that `narrow` does. */
 export function covers(wide: Rule, narrow: Rule, anchors = ANYWHERE): boolean {

@@ -7,7 +7,7 @@ import { commandAtRoot, locate } from '../../engine/places.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Item } from '../../model/item.ts';
-import type { Target, Wanted } from '../../model/outcome.ts';
+import type { Outcome, Target, Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RecordedEntry, RecordedItem } from '../../model/record.ts';
 import { flagOf } from '../../policy/item.ts';
@@ -24,10 +24,14 @@ export interface Context {
   holds(entry: Entry): boolean | undefined;
   /** What this version would write for an item. Undefined if it would refuse. */
   wanted(item: Item): Wanted[] | undefined;
+  /** What the CLI's own rules would make of each of its rules. */
+  outcomes(item: Item): Outcome[];
   /** The file of an entry, and the line where it stands or would go. */
   placeOf(entry: Entry): Pick<Finding, 'file' | 'line'>;
   /** The command that applies an item. */
   command(item: Pick<Item, 'id'> & Partial<Item>): string;
+  /** The command that mends drift, in backquotes. */
+  sync: string;
 }
 
 export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
@@ -55,6 +59,8 @@ export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
         );
       return translated.get(item);
     },
+    outcomes: (item) => unlessRefused(() => translateItem(cli, { ...item, noHooks: true }, snapshot).outcomes) ?? [],
+    sync: `\`${commandAtRoot(snapshot)} sync\``,
     placeOf: ({ file, path }) => ({ file: locate(snapshot, file), line: files.get(file)?.document?.lineOf(path) ?? 1 }),
     command: (item) => `${commandAtRoot(snapshot)} ${cli.name} ${flagOf(item)}`,
   };

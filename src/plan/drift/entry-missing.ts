@@ -2,7 +2,7 @@ import type { Finding } from '../../model/finding.ts';
 import { coverOf } from '../file.ts';
 import type { Context } from './context.ts';
 
-export function entryMissing({ cli, items, entries, holds, placeOf, command }: Context): Finding[] {
+export function entryMissing({ cli, items, entries, holds, placeOf, command, sync }: Context): Finding[] {
   const members = entries.filter(({ kind }) => kind === 'member');
   return entries.flatMap((entry): Finding | [] => {
     const { kind, path, value, hides } = entry;
@@ -15,7 +15,7 @@ export function entryMissing({ cli, items, entries, holds, placeOf, command }: C
       name: kind === 'member' ? `${path.at(-1)}: ${text}` : text,
       detail: `We wrote it${path.length > 0 ? ` in ${path.join('.')}` : ''}, and it is no longer there.`,
       remedy: item
-        ? `Restore it with \`${command(item)}\`, or add --undo to take the whole item back.`
+        ? `Restore it with ${sync}, or take the whole item back with \`${command(item)} --undo\`.`
         : `Clear it from the record with \`git setup-cli ${cli.name} --undo\`.`,
       ...placeOf(entry),
     };

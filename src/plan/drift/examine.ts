@@ -1,21 +1,38 @@
+import { type Audited, auditedOf } from '../../analysis/audit/audited.ts';
+import { audit } from '../../analysis/audit/index.ts';
 import { Refusal } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { type Finding, unreadable } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
+import { syncFindings } from '../items/sync-findings.ts';
 import { contextOf } from './context.ts';
 import { entryMissing } from './entry-missing.ts';
 import { fileTracked } from './file-tracked.ts';
 import { helperChanged } from './helper-changed.ts';
+import { hookHindered, rulesAwaitTrust } from './hindered.ts';
+import { notInForce, uncoveredWorktrees } from './in-force.ts';
 import { itemState } from './item-state.ts';
 import { outOfDate } from './out-of-date.ts';
 
 /** All findings for one CLI. A check that cannot read a file says so, and the others still run. */
 export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
   const context = contextOf(cli, snapshot);
+  let audited: Audited | undefined;
+  const here = (): Audited => (audited ??= auditedOf(cli, snapshot));
+  const from = (top: string): Audited =>
+    top === snapshot.cwd
+      ? here()
+      : auditedOf(cli, { ...snapshot, cwd: top, checkout: top, linked: top !== snapshot.root });
+  // From such a worktree, the checkout that holds what we wrote cannot be found.
+  const isAdrift = snapshot.linked && snapshot.root === snapshot.checkout;
+  const drift = [itemState, entryMissing, outOfDate, helperChanged, fileTracked].map((check) => () => check(context));
   const checks = [
-    ...[itemState, entryMissing, outOfDate, helperChanged, fileTracked].map((check) => () => check(context)),
-    () => cli.faults(snapshot),
-    () => cli.audit?.(snapshot) ?? [],
+    ...(isAdrift ? [] : [...drift, () => syncFindings(cli, snapshot)]),
+    () => audit(here(), from),
+    () => hookHindered(context),
+    () => rulesAwaitTrust(here()),
+    () => notInForce(context, here()),
+    () => uncoveredWorktrees(context, from),
   ];
   const results: Finding[][] = [];
   const problems = new Map<string, Finding>();
@@ -27,5 +44,8 @@ export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Find
       problems.set(error.message, unreadable(error, cli.title));
     }
   }
-  return [...results.flat(), ...problems.values()];
+  const findings = results.flat();
+  // One step trusts them all.
+  const firstUntrusted = findings.find(({ code }) => code === 'not-trusted');
+  return [...findings.filter((one) => one.code !== 'not-trusted' || one === firstUntrusted), ...problems.values()];
 }

@@ -24,7 +24,9 @@ function recordedState(item: Item, context: Context): Finding {
   const { entries, holds, wanted } = context;
   // The asks on our own command are shared by all items, so they tell nothing about this one.
   const telling = wanted(item)?.filter(({ rule }) => !rule || !isConsent(rule));
-  const applied = (telling ?? entries.filter(({ items }) => items.includes(item.id))).some(holds);
+  const own = telling ?? entries.filter(({ items }) => items.includes(item.id));
+  // With no entries, the hook holds it from the record.
+  const applied = own.length === 0 || own.some(holds);
   return state(context, item, applied, applied ? 'It is in the settings.' : 'It is recorded, but not in the settings.');
 }
 
@@ -62,6 +64,14 @@ function unrecordedState(id: string, table: Table, context: Context): Finding[] 
 /** `applied` or `not-applied` for each item, by what the files hold. */
 export const itemState = (context: Context): Finding[] => [
   ...context.items.map((item) => recordedState(item, context)),
+  ...context.snapshot.userRecord.items
+    .filter(({ cli }) => cli === context.cli.name)
+    .map((item) => ({
+      ...state(context, item, true, 'It is recorded for every repository.'),
+      name: `${flagOf(item)} --global`,
+      file: undefined,
+      line: undefined,
+    })),
   ...[...TABLES].flatMap(([id, table]) =>
     context.items.some((item) => item.id === id) ? [] : unrecordedState(id, table, context),
   ),

@@ -1,14 +1,15 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../../model/finding.ts';
 import type { RecordedItem } from '../../model/record.ts';
-import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
+import { flagOf, HOOKS, TABLES, tableItem } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
 import { plural } from '../../text/quote.ts';
+import { wantsHook } from '../footing.ts';
 import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
 
 /** A policy file is a request, so it is not read here: only its digest is compared. */
-function changedSource(item: RecordedItem, { snapshot, command }: Context): Finding | undefined {
+function changedSource(item: RecordedItem, { snapshot, command, sync }: Context): Finding | undefined {
   if (item.source === undefined) return undefined;
   const file = resolve(snapshot.root, item.id.slice('policy:'.length));
   const bytes = snapshot.disk.read(file);
@@ -20,7 +21,7 @@ function changedSource(item: RecordedItem, { snapshot, command }: Context): Find
       ? 'The policy file has changed since it was applied.'
       : 'The policy file is gone. Its rules are still applied.',
     remedy: bytes
-      ? `Run \`${command(item)}\` to add and remove the difference.`
+      ? `Run ${sync} to add and remove the difference.`
       : `Restore the file, or run \`${command(item)} --undo\`.`,
     file,
     line: 1,
@@ -29,9 +30,9 @@ function changedSource(item: RecordedItem, { snapshot, command }: Context): Find
 
 /** `root-moved` too: both mean that the item no longer translates to what was written. */
 function changedEntries(item: RecordedItem, context: Context): Finding | undefined {
-  const { cli, snapshot, entries, holds, placeOf, command } = context;
+  const { cli, snapshot, entries, holds, placeOf, sync } = context;
   const table = TABLES.get(item.id);
-  const wanted = context.wanted(table ? tableItem(item.id, table, item.except) : item);
+  const wanted = context.wanted(table ? { ...item, ...tableItem(item.id, table, item.except) } : item);
   if (!wanted) return undefined;
   const own = new Map(
     entries.filter(({ items }) => items.includes(item.id)).map((entry) => [entryKey(cli, entry), entry]),
@@ -52,15 +53,24 @@ function changedEntries(item: RecordedItem, context: Context): Finding | undefin
     detail: moved
       ? `Its entries name ${item.root}, so they do not hold in ${snapshot.root}.`
       : `Applying it again would ${changes.join(' and ')}.`,
-    remedy: `Run \`${command(item)}\`.`,
+    remedy: `Run ${sync}.`,
     ...placeOf(first),
   };
 }
 
-export const outOfDate = (context: Context): Finding[] =>
-  context.items.flatMap((item) => {
+/** Rules that were applied before the hook came by default. */
+function lacksHook({ cli, items, sync }: Context): Finding[] {
+  if (items.some(({ id }) => id === HOOKS) || !items.some((item) => wantsHook(cli, item))) return [];
+  const detail = 'Applying again would add our hook, which stops the spellings that get past the rules.';
+  return [{ code: 'out-of-date', name: flagOf({ id: HOOKS }), detail, remedy: `Run ${sync}.` }];
+}
+
+export const outOfDate = (context: Context): Finding[] => [
+  ...lacksHook(context),
+  ...context.items.flatMap((item) => {
     const [source, entries] = [changedSource(item, context), changedEntries(item, context)];
     return [source, source && entries?.code === 'out-of-date' ? undefined : entries].filter(
       (finding) => finding !== undefined,
     );
-  });
+  }),
+];

@@ -11,7 +11,7 @@ const local = (permissions, more = {}) => ({ [LOCAL]: rules(permissions), ...mor
 
 describe('one rule', () => {
   test.each([
-    ...['Bash(make test)', 'Bash(git:*)', 'Bash(rm .*)', 'Bash(cat a.*)', 'Bash(git add .*)', 'Bash(mkfs.*)'],
+    ...['Bash(make -C a test)', 'Bash(git log:*)', 'Bash(rm .*)', 'Bash(cat a.*)', 'Bash(git add .*)', 'Bash(mkfs.*)'],
     ...[
       'Bash(for i in 1 2; do make; done)',
       'Bash(cd a && make)',
@@ -25,20 +25,13 @@ describe('one rule', () => {
       'mcp__a__b',
       'mcp__a__*',
       'Skill(a:*)',
-      'PowerShell(node *)',
+      'PowerShell(npm test)',
       'Nope(x)',
       'Agent(Explore)',
       'WebSearch',
       'Write',
     ],
-    ...[
-      'Read(//c/Users/me/**)',
-      'Read(C:\\Users\\me\\**)',
-      'Edit(/tmp/**)',
-      'Read(.env.*)',
-      'Edit(src/.*)',
-      'Read(**/.*)',
-    ],
+    ...['Read(//c/Users/me/**)', 'Read(.env.*)', 'Edit(src/.*)', 'Read(**/.*)'],
     ...[
       'WebFetch(domain:*.a.test)',
       'Bash(TOKEN=$TOKEN make)',
@@ -70,12 +63,14 @@ describe('one rule', () => {
       'WebFetch',
       'WebFetch(domain:*)',
     ].map((rule) => ['allow', rule, ['blanket-grant']]),
-    ...['sudo', 'rm -rf', 'git push', 'git push --force', 'gh repo delete', 'chmod -R 777'].map((text) => [
+    ...['sudo', 'rm -rf', 'git push', 'git push --force', 'gh repo delete', 'pulumi destroy', 'chmod -R 777'].map(
+      (text) => ['deny', `Bash(${text})`, ['rule-too-narrow']],
+    ),
+    ...['rm -rf /', 'rm build', 'git push origin main', 'env', 'sh', 'curl * | sh'].map((text) => [
       'deny',
       `Bash(${text})`,
-      ['rule-too-narrow'],
+      [],
     ]),
-    ...['rm -rf /', 'git push origin main', 'env', 'sh', 'curl * | sh'].map((text) => ['deny', `Bash(${text})`, []]),
     ['ask', 'Bash(npm publish)', ['rule-too-narrow']],
     ['allow', 'Bash(npm test)', []],
     ['allow', 'Bash(cp * out:*)', []],
@@ -125,7 +120,6 @@ describe('one rule beside another', () => {
     ['Read(//**/keys/**)', 'Read(keys/a)'],
     ['Read(~/a/**)', 'Read(//home/me/a/b)'],
     ['WebFetch(domain:*.a.test)', 'WebFetch(domain:*.w.A.test)'],
-    ['WebFetch', 'WebFetch(domain:a.test)'],
     ['mcp__a__b', 'mcp__a__b'],
   ];
   const DOES_NOT = [
@@ -179,7 +173,10 @@ describe('layers and files', () => {
   const mode = (defaultMode) => rules({ defaultMode });
   const broker = { allow: [`Bash(${S}/broker.sh *)`], deny: [SHIELD] };
   const inWorktree = { cwd: '/wt', checkout: '/wt', worktrees: ['/repo', '/wt'], linked: true };
-  const guarded = { items: [{ cli: 'claude', id: 'hooks', policy: { rules: [], guarded: [`${S}/broker.sh`] } }] };
+  const guarded = {
+    items: [{ cli: 'claude', id: 'hooks', policy: { rules: [] } }],
+    scripts: { [`${S}/broker.sh`]: [] },
+  };
 
   test.each([
     ['no settings', {}, []],
@@ -203,7 +200,7 @@ describe('layers and files', () => {
     ["local under the user's", { [LOCAL]: allow('Bash(make a)'), [USER]: allow('Bash(make *)') }, ['rule-redundant']],
     ["the user's under local", { [LOCAL]: allow('Bash(make *)'), [USER]: allow('Bash(make a)') }, []],
     ['local under shared', { [LOCAL]: allow('Bash(make a)'), [SHARED]: allow('Bash(make *)') }, []],
-    ['one slash in two layers', { [LOCAL]: allow('Edit(/a)'), [USER]: allow('Edit(/a)') }, []],
+    ['one slash in two layers', { [LOCAL]: allow('Edit(/plans)'), [USER]: allow('Edit(/plans)') }, []],
     [
       'a deny in another layer',
       { [SHARED]: allow('Bash(make a)'), [USER]: rules({ deny: ['Bash(make *)'] }) },

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { prune } from '../../../src/clis/claude/audit/prune.ts';
+import { prunable } from '../../../src/analysis/audit/prune.ts';
+import { cli } from '../../../src/clis/claude/index.ts';
 import { readLayers } from '../../../src/clis/claude/layers.ts';
 import { contextOf } from '../../../src/clis/claude/match/context.ts';
 import { decide } from '../../../src/clis/claude/match/decide.ts';
@@ -8,6 +9,7 @@ import { snapshotOf } from '../../support/memory.ts';
 import { LOCAL } from '../../support/repo.ts';
 import { findingsOf, rules, SECRET, SHARED, USER } from './support.ts';
 
+const prune = (snapshot) => prunable(cli, snapshot);
 const SWEEP = '.git-paw/scripts/sweep.sh';
 
 test.each([
@@ -20,7 +22,7 @@ test.each([
     [0, 1, 3, 4],
   ],
   [['Bash(npm run lint:*)', 'Bash(npm run:*)'], [0]],
-  [['Bash(npm run lint *)', 'Bash(npm *)'], [0]],
+  [['Bash(npm run lint *)', 'Bash(npm *)'], []],
   [['Bash(node *)', 'Bash(node *)', 'Bash(node -e *)', 'Bash(node -v)', 'Bash'], []],
   [[`Bash(curl -H "Authorization: Bearer ${SECRET}" *)`], [0]],
   [[`Bash(${SWEEP} *)`, `Bash(${SWEEP} status)`], [0]],
@@ -28,13 +30,13 @@ test.each([
   [['Bash(make *)', 'Bash(make a)'], [], { allow: ['Bash(make a)'] }],
   [['Edit(**)', 'Edit(!a)', 'Edit(a)', 'Edit(!../b)'], []],
 ])('from %j it takes %j', async (allow, indexes, recorded = {}) => {
-  const removals = await prune(snapshotOf({ [LOCAL]: rules({ allow, deny: ['Write(a)', 'Write(a)'] }) }, { recorded }));
+  const removals = prune(snapshotOf({ [LOCAL]: rules({ allow, deny: ['Write(a)', 'Write(a)'] }) }, { recorded }));
   expect(removals).toMatchObject(indexes.map((index) => ({ file: LOCAL, path: ['permissions', 'allow'], index })));
 });
 
 test('it names a cover that stays', async () => {
   const allow = ['Bash(make a *)', 'Bash(make a b)', 'Bash(make *)'];
-  const removals = await prune(snapshotOf({ [LOCAL]: rules({ allow }) }));
+  const removals = prune(snapshotOf({ [LOCAL]: rules({ allow }) }));
   expect(removals.map(({ reason }) => reason)).toEqual(['covered by Bash(make *)', 'covered by Bash(make *)']);
 });
 
@@ -43,7 +45,7 @@ test('it keeps a rule that the user held before an item that wants it', async ()
     { cli: 'claude', id: 'policy:p.yml', policy: { rules: [{ effect: 'allow', tool: 'shell', pattern: 'make a' }] } },
   ];
   expect(
-    await prune(snapshotOf({ [LOCAL]: rules({ allow: ['Bash(make *)', 'Bash(make a)'] }) }, { record: { items } })),
+    prune(snapshotOf({ [LOCAL]: rules({ allow: ['Bash(make *)', 'Bash(make a)'] }) }, { record: { items } })),
   ).toEqual([]);
 });
 
@@ -122,7 +124,7 @@ function verdicts(files, { calls, cwd, mode }) {
 test('no verdict gets looser, and none changes unless a secret or withheld rule went', async () => {
   let redundant = 0;
   const holds = async (given) => {
-    const removals = await prune(snapshotOf(filesOf(given)));
+    const removals = prune(snapshotOf(filesOf(given)));
     const without = (gone) => {
       const allow = given.local.allow.filter((_, at) => !gone.some(({ index }) => index === at));
       return filesOf({ ...given, local: { ...given.local, allow } });
@@ -131,7 +133,7 @@ test('no verdict gets looser, and none changes unless a secret or withheld rule 
     const [before, safe, after] = [[], unsafe, removals].map((gone) => verdicts(without(gone), given));
     expect(after.filter((verdict, at) => LOOSENESS.indexOf(verdict) > LOOSENESS.indexOf(before[at]))).toEqual([]);
     expect(given.calls.filter((_, at) => after[at] !== safe[at])).toEqual([]);
-    expect(await prune(snapshotOf(without(removals)))).toEqual([]);
+    expect(prune(snapshotOf(without(removals)))).toEqual([]);
     redundant += removals.filter(({ reason }) => reason.startsWith('covered')).length;
   };
   await fc.assert(fc.asyncProperty(CASES, holds), RUNS);

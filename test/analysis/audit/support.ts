@@ -1,5 +1,7 @@
-import { audit } from '../../../src/clis/claude/audit/index.ts';
-import { faults } from '../../../src/clis/claude/faults.ts';
+import { auditedOf } from '../../../src/analysis/audit/audited.ts';
+import { audit } from '../../../src/analysis/audit/index.ts';
+import { loadCli } from '../../../src/clis/index.ts';
+import { statusOf } from '../../../src/model/finding.ts';
 import { snapshotOf } from '../../support/memory.ts';
 
 export const SHARED = '.claude/settings.json';
@@ -11,9 +13,13 @@ export const SECRET = ['hun', 'ter2'].join('');
 
 export const rules = (permissions) => ({ permissions });
 
-export async function findingsOf(files, options) {
-  const snapshot = snapshotOf(files, options);
-  return [...faults(snapshot), ...(await audit(snapshot))];
+export async function findingsOf(files, { cli: name = 'claude', ...options } = {}) {
+  const [cli, snapshot] = [await loadCli(name), snapshotOf(files, options)];
+  return audit(auditedOf(cli, snapshot), (top) => auditedOf(cli, { ...snapshot, cwd: top, checkout: top }));
 }
 
-export const codesOf = async (files, options) => (await findingsOf(files, options)).map(({ code }) => code).sort();
+export const codesOf = async (files, options) =>
+  (await findingsOf(files, options))
+    .filter((finding) => statusOf(finding) !== 'ok')
+    .map(({ code }) => code)
+    .sort();

@@ -1,0 +1,74 @@
+import { unlessRefused } from '../../basics/errors.ts';
+import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
+import { locate } from '../../engine/places.ts';
+import type { Anchors } from '../../engine/rules/matches.ts';
+import { coverFinder } from '../../engine/rules/rule-index.ts';
+import type { Call, Decision } from '../../model/call.ts';
+import type { Config, NativeRule, Source } from '../../model/config.ts';
+import type { Outcome, Target } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Rule } from '../../model/rule.ts';
+import { type Ownership, ownershipOf } from '../ownership.ts';
+
+/** One CLI's settings as seen from one folder, with what every check needs. */
+export interface Audited {
+  cli: WrittenCli;
+  snapshot: Snapshot;
+  config: Config;
+  ours: Ownership;
+  /** The rules that can match, and that are in force or will be once the folder is trusted. */
+  live: NativeRule[];
+  /** The user's own that would be live, if only they could match. */
+  dead: NativeRule[];
+  /** The files that we may write, by absolute path. */
+  targets: Map<string, Target>;
+  /** In a trusted folder. */
+  decide(call: Call): Decision;
+}
+
+export const counts = ({ skipped }: Source): boolean => !skipped || skipped.cause === 'untrusted';
+
+export const isInProject = ({ scope }: Pick<Source, 'scope'>): boolean => scope === 'local' || scope === 'shared';
+
+/** The mode is fixed, as one that runs or refuses everything would hide what the rules do. */
+export function deciderFor(cli: WrittenCli, snapshot: Snapshot): (call: Call) => Decision {
+  let config: Config | undefined;
+  return (call) => {
+    config ??= cli.read!(snapshot, { trusted: true, mode: 'default' });
+    return cli.decide!(config, call);
+  };
+}
+
+export function auditedOf(cli: WrittenCli, snapshot: Snapshot): Audited {
+  const config = cli.read!(snapshot);
+  const ours = ownershipOf(cli.name, snapshot);
+  const read = config.rules.filter(counts);
+  return {
+    cli,
+    snapshot,
+    config,
+    ours,
+    live: read.filter(({ dead, meaning }) => !dead && meaning.length > 0),
+    dead: read.filter((rule) => rule.dead && !ours.ofRule(rule)),
+    targets: new Map(targetsOf(cli, snapshot).map((target) => [locate(snapshot, target.file), target])),
+    decide: deciderFor(cli, snapshot),
+  };
+}
+
+/** Where `--prune` and `--repair` run. */
+export const auditedAtRoot = (cli: WrittenCli, snapshot: Snapshot): Audited =>
+  auditedOf(cli, { ...snapshot, cwd: snapshot.root, checkout: snapshot.root });
+
+/** What we would write for some rules. Empty if we would refuse. */
+export const outcomesOf = ({ cli, snapshot }: Audited, rules: Rule[]): Outcome[] =>
+  unlessRefused(() => cli.write?.({ rules, directories: [] }, snapshot).outcomes) ?? [];
+
+/** Gives those of `rules` that each match every call that all of a meaning does. */
+export function coversAmong(rules: NativeRule[], anchors?: Anchors): (meaning: Rule[]) => NativeRule[] {
+  const pieces = rules.flatMap((native) => (native.partial ? [] : native.meaning.map((rule) => ({ native, rule }))));
+  const covering = coverFinder(pieces, ({ rule }) => rule, anchors);
+  return (meaning) => {
+    const [first = [], ...others] = meaning.map((rule) => covering(rule).map(({ native }) => native));
+    return first.filter((native) => others.every((found) => found.includes(native)));
+  };
+}

@@ -1,0 +1,69 @@
+import { examplesOf } from '../../engine/rules/examples.ts';
+import { anchorsOf } from '../../engine/rules/matches.ts';
+import type { Verdict } from '../../model/call.ts';
+import type { NativeRule } from '../../model/config.ts';
+import type { Finding } from '../../model/finding.ts';
+import { EFFECTS } from '../../model/rule.ts';
+import { sentence } from '../../text/quote.ts';
+import { type Audited, coversAmong } from './audited.ts';
+import { isTableRow } from './table-rows.ts';
+import { cite, findingAt, removing } from './wording.ts';
+
+const strictness = ({ effect }: NativeRule): number => EFFECTS.indexOf(effect);
+
+/** A plan names each allow that another rule of the same item beats, and our tables narrow their own allows. */
+function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): boolean {
+  const [own, other] = [audited.ours.ofRule(allow), audited.ours.ofRule(winner)];
+  if (own?.items.some((item) => other?.items.includes(item))) return true;
+  return isTableRow(allow, audited) && isTableRow(winner, audited);
+}
+
+function shadowedAllows(audited: Audited): Finding[] {
+  const { live, snapshot, decide } = audited;
+  const coversOf = coversAmong(
+    live.filter(({ effect }) => effect !== 'allow').sort((a, b) => strictness(b) - strictness(a)),
+  );
+  const verdictsOn = ({ meaning }: NativeRule): Verdict[] =>
+    meaning.flatMap((rule) => examplesOf(rule, anchorsOf(snapshot))).map((call) => decide(call).verdict);
+
+  /** The CLI has the last word: in some, an allow for a whole line beats an ask, and a read deny stops edits too. */
+  function winnerOver(allow: NativeRule): NativeRule | undefined {
+    const { meaning, precedence } = allow;
+    const winner = coversOf(meaning).find((other) => other.precedence > precedence);
+    if (winner) return verdictsOn(allow).includes('allow') ? undefined : winner;
+    if (!meaning.every(({ tool, pattern }) => tool === 'edit' && pattern !== '')) return undefined;
+    const unreadable = coversOf(meaning.map((rule) => ({ ...rule, tool: 'read' }))).find(
+      ({ effect }) => effect === 'deny',
+    );
+    return unreadable && verdictsOn(allow).every((verdict) => verdict === 'deny') ? unreadable : undefined;
+  }
+
+  return live.flatMap((rule) => {
+    const winner = rule.effect === 'allow' && winnerOver(rule);
+    if (!winner || isIntended(rule, winner, audited)) return [];
+    const detail = `The ${winner.effect} ${cite(winner, rule, audited)} always beats this allow.`;
+    const remedy = `${removing(rule, audited, false)}, or narrow the ${winner.effect}`;
+    return findingAt(rule, 'rule-shadowed', detail, sentence(remedy));
+  });
+}
+
+/** Where order or priority decides, a looser rule can win. Whether ours hold is judged from the record. */
+function cancelledRules(audited: Audited): Finding[] {
+  const { live, ours } = audited;
+  return (['ask', 'deny'] as const).flatMap((effect) => {
+    const rules = live.filter((rule) => rule.effect === effect && !ours.ofRule(rule));
+    const lowest = rules.reduce((least, { precedence }) => Math.min(least, precedence), Infinity);
+    const rivals = live.filter(({ precedence }) => precedence > lowest);
+    if (!rivals.some((rule) => strictness(rule) < EFFECTS.indexOf(effect))) return [];
+    const coversOf = coversAmong(rivals.sort((a, b) => b.precedence - a.precedence));
+    return rules.flatMap((rule) => {
+      const [winner] = coversOf(rule.meaning);
+      if (!winner || winner.precedence <= rule.precedence || strictness(winner) >= strictness(rule)) return [];
+      const detail = `The ${winner.effect} ${cite(winner, rule, audited)} takes precedence, and cancels this ${effect}.`;
+      const remedy = `Move this ${effect} after that rule or give it a higher priority, or narrow that rule.`;
+      return findingAt(rule, 'rule-shadowed', detail, remedy);
+    });
+  });
+}
+
+export const shadowedRules = (audited: Audited): Finding[] => [...cancelledRules(audited), ...shadowedAllows(audited)];

@@ -1,0 +1,54 @@
+import { groupBy } from '../../basics/collections.ts';
+import type { Skipped, Source } from '../../model/config.ts';
+import type { Code, Finding } from '../../model/finding.ts';
+import { shortPath } from '../../text/path.ts';
+import { plural } from '../../text/quote.ts';
+import { type Audited, counts } from './audited.ts';
+
+function verdictOn({ cause }: Skipped, isReadAtTop: boolean, { cli }: Audited): [Code, remedy: string] {
+  if (cause === 'invalid') return ['file-invalid', 'Correct the file.'];
+  if (cause === 'untrusted')
+    return ['not-trusted', `Read the file. Then start ${cli.title} here, and trust the folder.`];
+  if (cause === 'overruled') return ['not-read', 'Change the other setting, or remove these rules.'];
+  return isReadAtTop
+    ? [
+        'rule-lapses',
+        `Start ${cli.title} at the top of the checkout, or put the rules in a file that it reads from here.`,
+      ]
+    : ['not-read', `Move what it holds to where ${cli.title} reads it, or remove it.`];
+}
+
+/**
+ * One finding for each file with something of the user's that is not in force. An allow that waits for trust, or that is
+ * read from the top only, costs no more than a prompt.
+ */
+export function skippedFiles(here: Audited, top: Audited): Finding[] {
+  const { config, ours, snapshot } = here;
+  const readAtTop = new Set([...top.config.rules, ...top.config.settings].filter(counts).map(({ file }) => file));
+  const isReadAtTop = (file: string): boolean => here !== top && readAtTop.has(file);
+  const lost = config.rules.filter((rule) => {
+    const { effect, file, skipped } = rule;
+    const isMistake = skipped?.cause === 'invalid' || (skipped?.cause === 'unread' && !isReadAtTop(file));
+    return skipped && (effect !== 'allow' || isMistake) && !ours.ofRule(rule);
+  });
+  const byFile = groupBy(lost, ({ file }) => file);
+  const invalid = config.files.filter(({ skipped }) => skipped?.cause === 'invalid');
+  for (const { file } of invalid) byFile.set(file, byFile.get(file) ?? []);
+  return Array.from(byFile, ([file, rules]): Finding => {
+    const source: Partial<Source> | undefined = invalid.find((one) => one.file === file) ?? rules[0];
+    const skipped = source?.skipped as Skipped;
+    const [code, remedy] = verdictOn(skipped, isReadAtTop(file), here);
+    const subject = source?.line
+      ? `${plural(rules.length, 'rule')} here ${rules.length > 1 ? 'are' : 'is'}`
+      : 'The file is';
+    const line = source?.line?.() ?? skipped.line ?? 1;
+    return {
+      code,
+      name: shortPath(file, snapshot),
+      detail: `${subject} not in force: ${skipped.why}.`,
+      remedy,
+      file,
+      line,
+    };
+  });
+}

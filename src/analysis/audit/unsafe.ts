@@ -1,0 +1,49 @@
+import type { NativeRule } from '../../model/config.ts';
+import type { Finding } from '../../model/finding.ts';
+import { sentence } from '../../text/quote.ts';
+import { holdsSecret } from '../../text/secrets.ts';
+import type { Audited } from './audited.ts';
+import { blanketOf } from './blanket.ts';
+import { withheldFinder } from './withheld.ts';
+import { findingAt, removing, someOf } from './wording.ts';
+
+/** The rules that doctor tells the user to remove. None may be the reason why another rule is redundant. */
+export interface Unsafe {
+  secret: Set<NativeRule>;
+  /** With what each opens up. */
+  blanket: Map<NativeRule, string>;
+  destructive: Map<NativeRule, string>;
+  withheld: Map<NativeRule, string[]>;
+}
+
+export function unsafeIn(audited: Audited): Unsafe {
+  const { config, live, snapshot } = audited;
+  const secret = new Set(config.rules.filter(({ text }) => holdsSecret(text)));
+  const unsafe: Unsafe = { secret, blanket: new Map(), destructive: new Map(), withheld: new Map() };
+  const withheldBy = withheldFinder(snapshot);
+  for (const rule of live) {
+    if (rule.effect !== 'allow' || rule.partial) continue;
+    const blanket = blanketOf(rule);
+    const withheld = rule.meaning.flatMap(withheldBy);
+    if (blanket) unsafe.blanket.set(rule, blanket);
+    if (withheld.length > 0) unsafe.withheld.set(rule, [...new Set(withheld)]);
+  }
+  return unsafe;
+}
+
+export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited: Audited): Finding[] {
+  const byName = (rule: NativeRule): string =>
+    sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
+  return [
+    ...Array.from(blanket, ([rule, reason]) =>
+      findingAt(rule, 'blanket-grant', `It ${reason} with no prompt.`, byName(rule)),
+    ),
+    ...Array.from(destructive, ([rule, what]) =>
+      findingAt(rule, 'destructive-grant', `With no prompt, it ${what}.`, byName(rule)),
+    ),
+    ...Array.from(withheld, ([rule, subcommands]) => {
+      const detail = `It covers what --allowlist withholds: ${someOf(subcommands)}.`;
+      return findingAt(rule, 'withheld-grant', detail, sentence(removing(rule, audited, !blanket.has(rule))));
+    }),
+  ];
+}

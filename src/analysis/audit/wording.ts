@@ -1,0 +1,54 @@
+import type { NativeRule } from '../../model/config.ts';
+import type { Code, Finding } from '../../model/finding.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import { flagOf } from '../../policy/item.ts';
+import { shortPath } from '../../text/path.ts';
+import { type Audited, isInProject } from './audited.ts';
+
+export const findingAt = (rule: NativeRule, code: Code, detail: string, remedy: string): Finding => ({
+  code,
+  name: rule.text,
+  detail,
+  remedy,
+  file: rule.file,
+  line: rule.line(),
+});
+
+export const commandFor = ({ cli }: Audited, flags: string): string => `\`git setup-cli ${cli.name} ${flags}\``;
+
+/** Whether `--prune` may touch it at all. */
+export const isPrunable = (rule: NativeRule, { targets, ours, snapshot }: Audited): boolean =>
+  rule.effect === 'allow' &&
+  rule.address !== undefined &&
+  targets.has(rule.file) &&
+  !snapshot.tracked.has(rule.file) &&
+  !ours.ofRule(rule);
+
+/** How to be rid of a rule, as the rest of a sentence. Deleting a recorded one by hand would only be drift. */
+export function removing(rule: NativeRule, audited: Audited, pruned = true): string {
+  const owned = audited.ours.ofRule(rule);
+  const id = owned?.items[0];
+  if (id === undefined)
+    return pruned && isPrunable(rule, audited) ? `run ${commandFor(audited, '--prune')}` : 'remove it';
+  const flags = flagOf({ id }) + (owned?.global ? ' --global' : '');
+  return id.startsWith('policy:')
+    ? `take it out of the policy file and run ${commandFor(audited, flags)}`
+    : `run ${commandFor(audited, `${flags} --undo`)}`;
+}
+
+/** A rule and its place, for a sentence about another rule. */
+export function cite(rule: NativeRule, from: NativeRule, { snapshot }: Audited): string {
+  const file = isInProject(rule) ? shortPath(rule.file, snapshot) : `the ${rule.scope} settings`;
+  return `${rule.text} (line ${rule.line()}${rule.file === from.file ? '' : ` of ${file}`})`;
+}
+
+/** An entry as the user would type it. */
+export function entryText({ kind, path, value }: Wanted): string {
+  if (kind === 'member') return `${JSON.stringify(path.at(-1))}: ${JSON.stringify(value)}`;
+  return String(value).replace(/\s*\n\s*/g, ' ');
+}
+
+export function someOf(names: string[]): string {
+  const more = names.length - 3;
+  return names.slice(0, 3).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
