@@ -34,13 +34,13 @@ export const isInProject = ({ scope }: Pick<Source, 'scope'>): boolean => scope 
 export function deciderFor(cli: WrittenCli, snapshot: Snapshot): (call: Call) => Decision {
   let config: Config | undefined;
   return (call) => {
-    config ??= cli.read!(snapshot, { trusted: true, mode: 'default' });
-    return cli.decide!(config, call);
+    config ??= cli.read(snapshot, { trusted: true, mode: 'default' });
+    return cli.decide(config, call);
   };
 }
 
 export function auditedOf(cli: WrittenCli, snapshot: Snapshot): Audited {
-  const config = cli.read!(snapshot);
+  const config = cli.read(snapshot);
   const ours = ownershipOf(cli.name, snapshot);
   const read = config.rules.filter(counts);
   return {
@@ -61,7 +61,7 @@ export const auditedAtRoot = (cli: WrittenCli, snapshot: Snapshot): Audited =>
 
 /** What we would write for some rules. Empty if we would refuse. */
 export const outcomesOf = ({ cli, snapshot }: Audited, rules: Rule[]): Outcome[] =>
-  unlessRefused(() => cli.write?.({ rules, directories: [] }, snapshot).outcomes) ?? [];
+  unlessRefused(() => cli.write({ rules, directories: [] }, snapshot).outcomes) ?? [];
 
 /** Gives those of `rules` that each match every call that all of a meaning does. */
 export function coversAmong(rules: NativeRule[], anchors?: Anchors): (meaning: Rule[]) => NativeRule[] {

@@ -31,7 +31,7 @@ export function repairsFor(gaps: Gap[], audited: Audited): Map<Gap, Repair> {
   const repairs = new Map(gaps.map((gap) => [gap, proposal(gap, audited)]));
   const rules = [...repairs.values()].flatMap((repair) => ('rules' in repair ? repair.rules : []));
   if (rules.length === 0) return repairs;
-  const writing = cli.write!({ rules: distinct(rules, ruleKey), directories: [] }, snapshot);
+  const writing = cli.write({ rules: distinct(rules, ruleKey), directories: [] }, snapshot);
   const entries = [...writing.settings, ...writing.outcomes.flatMap((outcome) => outcome.entries)];
   const decide = deciderFor(cli, withEntries(snapshot, distinct(entries)));
   for (const [gap, repair] of repairs) {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { grantedScript } from '../../engine/scripts.ts';
+import { grantedScripts } from '../../engine/scripts.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../../policy/git-paw.ts';
 import { globQuote } from '../../text/quote.ts';
@@ -33,14 +33,18 @@ export function scriptGrants(audited: Audited): ScriptGrant[] {
   const ours = shields(audited);
   const grants = new Map<string, ScriptGrant>();
   const allows = audited.live.filter(({ effect, partial }) => effect === 'allow' && !partial);
-  const commands = allows.flatMap((rule) =>
-    rule.meaning.flatMap(({ tool, pattern }) => (tool === 'shell' ? { rule, text: pattern } : [])),
+  const inRepository = (pattern: string): string => pattern.replace(`${checkout}/`, './').replace(`${root}/`, './');
+  const runs = allows.flatMap((rule) =>
+    rule.meaning.flatMap(({ tool, pattern }) =>
+      (tool === 'shell' ? grantedScripts(inRepository(pattern)).scripts : []).map((script) => ({
+        rule,
+        // In `./ci.sh*` the star is meant for arguments.
+        named: script.replace(/(\.\w+)\*$/, '$1'),
+        isRelative: inRepository(pattern) === pattern,
+      })),
+    ),
   );
-  for (const { rule, text } of commands) {
-    const inRepository = text.replace(`${checkout}/`, './').replace(`${root}/`, './');
-    // In `./ci.sh*` the star is meant for arguments.
-    const named = grantedScript(inRepository)?.replace(/(\.\w+)\*$/, '$1');
-    if (named === undefined) continue;
+  for (const { rule, named, isRelative } of runs) {
     const exists = (script: string): boolean => disk.stat(join(checkout, script)) !== undefined;
     const matched = named.includes('*')
       ? [...ours.keys()].filter((script) => matchesPieces(named.split('*'), script))
@@ -53,7 +57,7 @@ export function scriptGrants(audited: Audited): ScriptGrant[] {
       // A rule in the user's own file is there for all their repositories, and most lack the script.
       if (!isInProject(rule) && !exists(script)) continue;
       const grant = grants.get(script) ?? { script, rule, relative: false, shield: ours.get(script) };
-      grant.relative ||= inRepository === text;
+      grant.relative ||= isRelative;
       grants.set(script, grant);
     }
   }

@@ -4,6 +4,7 @@ import { sentence } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';
 import type { Audited } from './audited.ts';
 import { blanketOf } from './blanket.ts';
+import { destructiveFinder } from './destructive.ts';
 import { withheldFinder } from './withheld.ts';
 import { findingAt, removing, someOf } from './wording.ts';
 
@@ -20,12 +21,14 @@ export function unsafeIn(audited: Audited): Unsafe {
   const { config, live, snapshot } = audited;
   const secret = new Set(config.rules.filter(({ text }) => holdsSecret(text)));
   const unsafe: Unsafe = { secret, blanket: new Map(), destructive: new Map(), withheld: new Map() };
-  const withheldBy = withheldFinder(snapshot);
+  const [withheldBy, destructionBy] = [withheldFinder(snapshot), destructiveFinder(audited)];
   for (const rule of live) {
     if (rule.effect !== 'allow' || rule.partial) continue;
     const blanket = blanketOf(rule);
+    const destruction = blanket ? undefined : destructionBy(rule);
     const withheld = rule.meaning.flatMap(withheldBy);
     if (blanket) unsafe.blanket.set(rule, blanket);
+    if (destruction) unsafe.destructive.set(rule, destruction);
     if (withheld.length > 0) unsafe.withheld.set(rule, [...new Set(withheld)]);
   }
   return unsafe;

@@ -3,7 +3,7 @@ import { someOf } from '../../analysis/audit/wording.ts';
 import { distinct } from '../../basics/collections.ts';
 import type { HookObstacle } from '../../clis/cli.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
-import { anchorsOf } from '../../engine/rules/matches.ts';
+import { type Anchors, anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Call, Verdict } from '../../model/call.ts';
 import type { Finding } from '../../model/finding.ts';
@@ -43,21 +43,29 @@ interface Lapse {
 
 const stops = (verdict: Verdict | undefined, { effect }: Rule): boolean => verdict === 'deny' || verdict === effect;
 
+/** Sets of calls, of each of which one must be stopped. `git checkout --` is an action only with an argument. */
+const callsFor = (rule: Rule, anchors: Anchors): Call[][] =>
+  rule.tool === 'action'
+    ? nativeForms(rule, true).map((form) => examplesOf(form, anchors))
+    : [examplesOf(rule, anchors).slice(0, 1)];
+
 export const waitsForTrust = ({ cause }: HookObstacle): boolean => cause === 'untrusted' || cause === 'unapproved';
 
 /** For each rule, a call that it names and that neither the CLI nor our hook would stop, once the folder is trusted. */
 async function lapsesIn(rules: Rule[], { cli, snapshot, config, ours }: Audited): Promise<Lapse[]> {
   const isWaiting = config.rules.some((rule) => rule.skipped?.cause === 'untrusted' && ours.ofRule(rule));
-  const judged = isWaiting ? cli.read!(snapshot, { trusted: true }) : config;
+  const judged = isWaiting ? cli.read(snapshot, { trusted: true }) : config;
   const anchors = anchorsOf(snapshot);
-  const unstopped = rules.flatMap((rule) =>
-    (rule.tool === 'action' ? nativeForms(rule, true) : [rule])
-      .flatMap((form) => examplesOf(form, anchors).slice(0, 1))
-      .flatMap((call) => (stops(cli.decide!(judged, call).verdict, rule) ? [] : { rule, call })),
+  const unstopped = rules
+    .flatMap((rule) => callsFor(rule, anchors).map((calls) => ({ rule, calls })))
+    .filter(({ rule, calls }) => !calls.some((call) => stops(cli.decide(judged, call).verdict, rule)));
+  const answerTo =
+    unstopped.length > 0 && cli.hook.obstacles(snapshot).every(waitsForTrust)
+      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot)
+      : () => undefined;
+  return unstopped.flatMap(({ rule, calls }) =>
+    calls.some((call) => stops(answerTo(call)?.effect, rule)) ? [] : calls.slice(0, 1).map((call) => ({ rule, call })),
   );
-  if (unstopped.length === 0 || !cli.hook.obstacles(snapshot).every(waitsForTrust)) return unstopped;
-  const answerTo = (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot);
-  return unstopped.filter(({ rule, call }) => !stops(answerTo(call)?.effect, rule));
 }
 
 const inputOf = ({ tool, input }: Call, snapshot: Snapshot): string =>
@@ -92,7 +100,7 @@ export async function notInForce(context: Context, here: Audited): Promise<Findi
   const skipped = here.config.rules.find(
     (rule) => rule.skipped && rule.skipped.cause !== 'untrusted' && here.ours.ofRule(rule),
   );
-  const winner = cli.decide!(here.config, (lapses[0] as Lapse).call).parts.find(({ rule }) => rule)?.rule;
+  const winner = cli.decide(here.config, (lapses[0] as Lapse).call).parts.find(({ rule }) => rule)?.rule;
   const cause = skipped?.skipped?.why ?? (winner && `${winner.text} decides`);
   const isElsewhere = snapshot.cwd !== snapshot.root || snapshot.lacksMainCheckout;
   const remedy = entries.some((entry) => holds(entry) === false)

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { locate } from '../../engine/places.ts';
-import { scriptOf } from '../../engine/scripts.ts';
+import { scriptsOf } from '../../engine/scripts.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Item } from '../../model/item.ts';
 import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
@@ -38,7 +38,7 @@ function unrecordedState(id: string, table: Table, context: Context): Finding[] 
   const first = wanted(sample) ?? [];
   const rows = (first.some(holds) && wanted(tableItem(id, table))) || [];
   const missing = rows.filter((row) => !holds(row));
-  const grants = rows.filter(({ rule }) => rule && scriptOf(rule));
+  const grants = rows.filter(({ rule }) => rule && scriptsOf([rule]).length > 0);
   // git-paw writes the grants of its table, but only some of the protections.
   if (missing[0] && grants.filter(holds).length > grants.length / 2) {
     const detail = `Its grants are in the settings. This version would write ${plural(missing.length, 'more entry', 'more entries')}.`;

@@ -1,0 +1,46 @@
+import { actionsGrantedBy, type GrantedAction } from '../../engine/actions/granted.ts';
+import { covers } from '../../engine/rules/compare.ts';
+import { anchorsOf, matcherFor } from '../../engine/rules/matches.ts';
+import type { NativeRule } from '../../model/config.ts';
+import type { Rule } from '../../model/rule.ts';
+import type { Audited } from './audited.ts';
+
+const HOME: Rule = { effect: 'allow', tool: 'edit', anchor: 'home', pattern: '**' };
+
+/** Everyday git: a grant of it is a normal choice, although some of its options lose work. */
+const EVERYDAY = /^git (?:checkout|restore|switch|rm|stash|branch|worktree|submodule)\b/;
+
+/** The line to warn about, if any. A merge can be reverted, and so can a push that is not forced. */
+function harmfulLine({ action, command, example }: GrantedAction, pattern: string): string | undefined {
+  if (action === 'merge' || (EVERYDAY.test(command) && action !== 'erase-history')) return undefined;
+  if (action !== 'push' || / (?:-f|--force|--mirror|--delete)\b/.test(example)) return example;
+  return /(?: |push)\*$/.test(pattern) ? `${example} --force` : undefined;
+}
+
+/** Gives what an allow hands over that cannot be undone, as the rest of "It ...". What an ask or deny stops is left out. */
+export function destructiveFinder({ live, ours, snapshot }: Audited): (allow: NativeRule) => string | undefined {
+  const stoppers = live.filter(({ effect, partial }) => effect !== 'allow' && !partial);
+  const anchors = anchorsOf(snapshot);
+  const known = new Map<string, number>();
+  function strongestStop(command: string): number {
+    const matches = matcherFor({ tool: 'shell', input: command }, anchors);
+    const precedence =
+      known.get(command) ??
+      stoppers.reduce((most, rule) => (rule.meaning.some(matches) ? Math.max(most, rule.precedence) : most), -Infinity);
+    known.set(command, precedence);
+    return precedence;
+  }
+
+  function handedOver(rule: Rule, { precedence }: NativeRule): string | undefined {
+    if (rule.tool === 'edit')
+      return rule.pattern && covers(rule, HOME, anchors) ? 'can rewrite any file in your home folder' : undefined;
+    if (rule.tool !== 'shell') return undefined;
+    const lines = actionsGrantedBy(rule.pattern).flatMap((granted) => harmfulLine(granted, rule.pattern) ?? []);
+    const line = lines.find((one) => strongestStop(one) < precedence);
+    return line && `runs \`${line}\``;
+  }
+
+  // The user named each of ours, and saw it in a plan.
+  return (allow) =>
+    ours.ofRule(allow) ? undefined : allow.meaning.map((rule) => handedOver(rule, allow)).find(Boolean);
+}
