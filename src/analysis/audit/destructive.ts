@@ -1,8 +1,10 @@
 import { actionsGrantedBy, type GrantedAction } from '../../engine/actions/granted.ts';
+import { ACTIONS } from '../../engine/actions/table.ts';
 import { covers } from '../../engine/rules/compare.ts';
 import { anchorsOf, matcherFor } from '../../engine/rules/matches.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Rule } from '../../model/rule.ts';
+import { matchesWildcard } from '../../text/wildcard.ts';
 import type { Audited } from './audited.ts';
 
 const HOME: Rule = { effect: 'allow', tool: 'edit', anchor: 'home', pattern: '**' };
@@ -13,6 +15,11 @@ const EVERYDAY = /^git (?:checkout|restore|switch|rm|stash|branch|worktree|submo
 /** The line to warn about, if any. A merge can be reverted, and so can a push that is not forced. */
 function harmfulLine({ action, command, example }: GrantedAction, pattern: string): string | undefined {
   if (action === 'merge' || (EVERYDAY.test(command) && action !== 'erase-history')) return undefined;
+  // Most programs have some obscure way to do harm, so a grant of a whole one is judged by the well-known ways.
+  const { always, unclear } = ACTIONS[action];
+  const isWellKnown =
+    action !== 'erase-history' && [...always, ...unclear].some((known) => matchesWildcard(known, `${example} `));
+  if (/^\S+ ?\*$/.test(pattern) && !isWellKnown) return undefined;
   if (action !== 'push' || / (?:-f|--force|--mirror|--delete)\b/.test(example)) return example;
   return /(?: |push)\*$/.test(pattern) ? `${example} --force` : undefined;
 }

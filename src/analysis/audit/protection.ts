@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { flagOf } from '../../policy/item.ts';
 import { editDenies } from '../../policy/protect.ts';
@@ -26,13 +27,15 @@ export function unprotectedScripts(grants: ScriptGrant[], audited: Audited): Fin
   const { snapshot, live, decide } = audited;
   const hasDeny = live.some(({ effect }) => effect === 'deny');
   const findings = new Map<string, Finding>();
+  const named = new Set<NativeRule>();
   for (const grant of grants) {
     const { script, rule, shield } = grant;
     const glob = shield?.glob ?? script.split('*').map(globQuote).join('*');
-    if (findings.has(glob)) continue;
+    if (findings.has(glob) || (!shield && named.has(rule))) continue;
     if (hasDeny && decide({ tool: 'edit', input: join(snapshot.checkout, script) }).verdict === 'deny') continue;
     const detail = `No deny stops an agent from rewriting ${script} and then running it with no prompt.`;
     const code = shield && !audited.cli.noScriptGrants ? 'protection-missing' : 'script-editable';
+    named.add(rule);
     findings.set(glob, findingAt(rule, code, detail, remedyFor(grant, glob, audited)));
   }
   return [...findings.values()];

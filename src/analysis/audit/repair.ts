@@ -1,7 +1,7 @@
 import { distinct } from '../../basics/collections.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
-import { anchorsOf } from '../../engine/rules/matches.ts';
+import { anchorsOf, isPathRule } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { NotEnforced } from '../../model/policy.ts';
@@ -21,7 +21,9 @@ function proposal({ rule, missing, spellings }: Gap, audited: Audited): Repair {
   if (snapshot.scope === 'global' && isInProject(rule)) return { why: 'it is for this repository only' };
   const reason = `what ${rule.text} means${targets.has(rule.file) ? '' : ` in the ${rule.scope} settings`}`;
   const native = spellings?.map((pattern): Rule => ({ effect: rule.effect, tool: 'native', cli: cli.name, pattern }));
-  const isWritable = native && outcomesOf(audited, native).some(({ status }) => status === 'native');
+  // A path may start at the folder of its file, so its spelling cannot move between a project and the user.
+  const canMove = isInProject(rule) === (snapshot.scope === 'repository') || !missing.some(isPathRule);
+  const isWritable = native && canMove && outcomesOf(audited, native).some(({ status }) => status === 'native');
   return { rules: (isWritable ? native : missing).map((one) => ({ ...one, reason })) };
 }
 

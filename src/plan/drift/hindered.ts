@@ -2,16 +2,14 @@ import type { Audited } from '../../analysis/audit/audited.ts';
 import type { Finding } from '../../model/finding.ts';
 import { sentence } from '../../text/quote.ts';
 import type { Context } from './context.ts';
-import { waitsForTrust } from './in-force.ts';
 
 /** What keeps our hook from running here. That a subfolder or a worktree does not read it shows in the rules it misses. */
 export function hookHindered({ cli, snapshot }: Context): Finding[] {
   return cli.hook
     .obstacles(snapshot)
     .filter(({ cause }) => cause !== 'unread')
-    .map((obstacle) => {
-      const { cause: _, detail, ...rest } = obstacle;
-      const code = waitsForTrust(obstacle) ? 'not-trusted' : 'guard-broken';
+    .map(({ cause, detail, ...rest }) => {
+      const code = cause === 'untrusted' || cause === 'unapproved' ? 'not-trusted' : 'guard-broken';
       return { code, name: `our hook for ${cli.title}`, detail: sentence(detail), ...rest };
     });
 }

@@ -1,7 +1,6 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import { someOf } from '../../analysis/audit/wording.ts';
 import { distinct } from '../../basics/collections.ts';
-import type { HookObstacle } from '../../clis/cli.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { type Anchors, anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
@@ -49,8 +48,6 @@ const callsFor = (rule: Rule, anchors: Anchors): Call[][] =>
     ? nativeForms(rule, true).map((form) => examplesOf(form, anchors))
     : [examplesOf(rule, anchors).slice(0, 1)];
 
-export const waitsForTrust = ({ cause }: HookObstacle): boolean => cause === 'untrusted' || cause === 'unapproved';
-
 /** For each rule, a call that it names and that neither the CLI nor our hook would stop, once the folder is trusted. */
 async function lapsesIn(rules: Rule[], { cli, snapshot, config, ours }: Audited): Promise<Lapse[]> {
   const isWaiting = config.rules.some((rule) => rule.skipped?.cause === 'untrusted' && ours.ofRule(rule));
@@ -60,7 +57,7 @@ async function lapsesIn(rules: Rule[], { cli, snapshot, config, ours }: Audited)
     .flatMap((rule) => callsFor(rule, anchors).map((calls) => ({ rule, calls })))
     .filter(({ rule, calls }) => !calls.some((call) => stops(cli.decide(judged, call).verdict, rule)));
   const answerTo =
-    unstopped.length > 0 && cli.hook.obstacles(snapshot).every(waitsForTrust)
+    unstopped.length > 0 && cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted')
       ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot)
       : () => undefined;
   return unstopped.flatMap(({ rule, calls }) =>
@@ -87,8 +84,9 @@ function reachRemedy({ cli, snapshot }: Context): string {
   const everywhere = `run \`git setup-cli ${cli.name} --hooks --global\``;
   if (snapshot.lacksMainCheckout)
     return `Apply the rules with --global, or start ${cli.title} with \`git setup-cli run\`.`;
-  const step = hasUserHook(cli, snapshot) ? 'run `git setup-cli sync --global`' : everywhere;
-  return sentence(`${step}, or start ${cli.title} at the top of the main checkout`);
+  const [obstacle] = hasUserHook(cli, snapshot) ? cli.hook.obstacles(snapshot) : [];
+  if (obstacle) return obstacle.remedy;
+  return sentence(`${everywhere}, or start ${cli.title} at the top of the main checkout`);
 }
 
 /** One finding for all the recorded rules that do not hold where doctor stands. */

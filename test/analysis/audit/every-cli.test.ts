@@ -60,8 +60,9 @@ test.each([
   [{ allow: ['Edit(~/**)'] }, true],
   [{ allow: ['Edit(~/notes/**)', 'Read(//**)', 'Edit(**)'] }, false],
   [{ allow: ['Bash(rm -rf dist)', 'Bash(git commit *)', 'Bash(gh pr view *)'] }, false],
-  [{ allow: ['Bash(kubectl *)'] }, true],
-  [{ allow: ['Bash(kubectl *)'], ask: ['Bash(kubectl delete *)'] }, false],
+  [{ allow: ['Bash(git *)'] }, true],
+  [{ allow: ['Bash(git checkout *)', 'Bash(git push origin main)', 'Bash(./gradlew *)'] }, false],
+  [{ allow: ['Bash(git *)'], ask: ['Bash(git push *)', 'Bash(git reset *)', 'Bash(git clean *)'] }, false],
 ])('%j hands over something destructive: %s', async (permissions, expected) => {
   expect((await codesOf({ [SHARED]: rules(permissions) })).includes('destructive-grant')).toBe(expected);
 });

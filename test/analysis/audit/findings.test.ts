@@ -11,7 +11,7 @@ const local = (permissions, more = {}) => ({ [LOCAL]: rules(permissions), ...mor
 
 describe('one rule', () => {
   test.each([
-    ...['Bash(make -C a test)', 'Bash(git log:*)', 'Bash(rm .*)', 'Bash(cat a.*)', 'Bash(git add .*)', 'Bash(mkfs.*)'],
+    ...['Bash(make -C a test)', 'Bash(git log:*)', 'Bash(rm .*)', 'Bash(cat a.*)', 'Bash(git add .*)'],
     ...[
       'Bash(for i in 1 2; do make; done)',
       'Bash(cd a && make)',
@@ -151,7 +151,7 @@ describe('one rule beside another', () => {
   });
 
   test.each([
-    [{ allow: ['Bash(find *)', 'Bash(find . -delete)'] }, []],
+    [{ allow: ['Bash(find *)', 'Bash(find build -delete)'] }, []],
     [{ allow: ['Bash(make *)', 'Bash(make $(cat a))', 'Bash(make a && rm b)'] }, []],
     [{ allow: ['Bash', 'Bash(make *)'] }, ['blanket-grant']],
     [{ allow: ['Bash(make a)'], deny: ['Bash'] }, ['rule-shadowed']],

@@ -25,15 +25,15 @@ test.each(DEAD_RULES)('%j is dead, and is repaired as %j', async (text, spelling
 test.each([
   [{ [SHARED]: rules({ ask: ['Bash(git push)'] }) }, ['ask shell(git push *)']],
   [{ [LOCAL]: rules({ deny: ['Write(a)', 'MultiEdit(a)'] }) }, ['deny Edit(a)']],
-  [{ [USER]: rules({ deny: ['Write(/plans/**)'] }) }, ['deny Edit(~/.claude/plans/**)']],
+  [{ [USER]: rules({ deny: ['Write(/plans/**)'] }) }, ['deny edit(~/.claude/plans/**)']],
   [{ [USER]: rules({ deny: ['Write(/plans)'] }), [LOCAL]: rules({ deny: ['Edit(~/.claude/plans)'] }) }, []],
   [
     { [USER]: rules({ deny: ['Write(/plans)'] }), [LOCAL]: rules({ deny: ['Edit(/plans)'] }) },
-    ['deny Edit(~/.claude/plans)'],
+    ['deny edit(~/.claude/plans)'],
   ],
   [
     { '/c[1]/settings.json': rules({ deny: ['Write(/plans)'] }) },
-    ['deny Edit(//c\\[1\\]/plans)'],
+    ['deny edit(//c\\[1\\]/plans)'],
     { env: { CLAUDE_CONFIG_DIR: '/c[1]' } },
   ],
   [{ [LOCAL]: rules({ allow: ['Write(a)'], deny: ['Write(!a)'] }) }, []],
