@@ -1,3 +1,4 @@
+import { groupBy } from '../../basics/collections.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { Verdict } from '../../model/call.ts';
@@ -47,6 +48,12 @@ function shadowedAllows(audited: Audited): Finding[] {
   });
 }
 
+function cancelled(rule: NativeRule, winner: NativeRule, audited: Audited): Finding {
+  const detail = `The ${winner.effect} ${cite(winner, rule, audited)} takes precedence, and cancels this ${rule.effect}.`;
+  const remedy = `Move this ${rule.effect} after that rule or give it a higher priority, or narrow that rule.`;
+  return findingAt(rule, 'rule-shadowed', detail, remedy);
+}
+
 /** Where order or priority decides, a looser rule can win. Whether ours hold is judged from the record. */
 function cancelledRules(audited: Audited): Finding[] {
   const { live, ours } = audited;
@@ -59,11 +66,25 @@ function cancelledRules(audited: Audited): Finding[] {
     return rules.flatMap((rule) => {
       const [winner] = coversOf(rule.meaning);
       if (!winner || winner.precedence <= rule.precedence || strictness(winner) >= strictness(rule)) return [];
-      const detail = `The ${winner.effect} ${cite(winner, rule, audited)} takes precedence, and cancels this ${effect}.`;
-      const remedy = `Move this ${effect} after that rule or give it a higher priority, or narrow that rule.`;
-      return findingAt(rule, 'rule-shadowed', detail, remedy);
+      return cancelled(rule, winner, audited);
     });
   });
 }
 
-export const shadowedRules = (audited: Audited): Finding[] => [...cancelledRules(audited), ...shadowedAllows(audited)];
+/** Rules for one agent are partial, but a last `"*"` among them still cancels those before it. */
+function cancelledForAgents(audited: Audited): Finding[] {
+  const members = audited.live.filter(({ partial, address }) => partial && address?.kind === 'member');
+  const lists = groupBy(members, ({ file, address }) => `${file} ${address?.path.slice(0, -1)}`);
+  return [...lists.values()].flatMap((rules) => {
+    const winner = rules.find(({ address, meaning }) => address?.path.at(-1) === '*' && meaning[0]?.pattern === '');
+    if (!winner) return [];
+    const losers = rules.filter((rule) => rule.precedence < winner.precedence && strictness(rule) > strictness(winner));
+    return losers.map((rule) => cancelled(rule, winner, audited));
+  });
+}
+
+export const shadowedRules = (audited: Audited): Finding[] => [
+  ...cancelledRules(audited),
+  ...cancelledForAgents(audited),
+  ...shadowedAllows(audited),
+];

@@ -28,6 +28,11 @@ test.each([
   ['opencode', opencode({ 'make *': 'allow', 'make a *': 'allow' }), ['rule-redundant']],
   ['opencode', opencode({ 'make *': 'allow', 'make a *': 'deny', 'make a b *': 'allow' }), []],
   ['opencode', opencode({ 'pulumi destroy': 'deny' }), ['rule-too-narrow']],
+  [
+    'opencode',
+    { 'opencode.json': { agent: { a: { permission: { bash: { 'pip *': 'deny', '*': 'ask' } } } } } },
+    ['rule-shadowed'],
+  ],
   ['opencode', opencode('nope'), ['file-invalid']],
   ['codex', codex(['make', 'allow'], ['make a', 'allow']), ['rule-redundant']],
   ['codex', codex(['make a', 'allow'], ['make', 'forbidden']), ['rule-shadowed']],
