@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { WrittenCli } from '../clis/cli.ts';
-import { answerFor, type NativeJudge, nativeJudge } from '../clis/hook-answer.ts';
+import { answererFor, type NativeJudge, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
 import { FOLDER_NAME } from '../clis/hook-files.ts';
 import { appliedFrom } from '../engine/judge/applied.ts';
@@ -37,12 +37,11 @@ export function hookAnswerer(
   if (applied.length === 0) return () => undefined;
   const world: World = { ...snapshot, applied, matchesRegex };
   const [ownMode] = Object.entries(dialectOf(cli.name).modes ?? {}).find(([, neutral]) => neutral === mode) ?? [];
-  let decide: ReturnType<NativeJudge> | undefined;
-  const readOnce: NativeJudge = (_, assumed) => {
-    decide ??= (native ?? nativeJudge(() => cli))(snapshot, assumed);
-    return decide;
-  };
-  return (call) => answerFor(cli.name, { start: cwd, cwd, accesses: [call], mode: ownMode }, world, readOnce);
+  const own = native ?? nativeJudge(() => cli);
+  const answer = answererFor(cli.name, { start: cwd, cwd, mode: ownMode }, world, (_, assumed) =>
+    own(snapshot, assumed),
+  );
+  return (call) => answer([call]);
 }
 
 /** The same, but silent where the hook would not run. */

@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
 import { checkoutFinder } from '../engine/judge/checkouts.ts';
-import { type Judging, judge } from '../engine/judge/index.ts';
+import { type Judging, judgeFor } from '../engine/judge/index.ts';
 import { quoted, strictest } from '../engine/judge/wording.ts';
 import type { Call, Decision, HookAnswer } from '../model/call.ts';
 import type { Config } from '../model/config.ts';
-import type { Objection, ToolUse, World } from '../model/hook.ts';
+import type { Access, Objection, ToolUse, World } from '../model/hook.ts';
 import type { Place } from '../model/place.ts';
 import type { Mode } from '../model/policy.ts';
 import { absolute } from '../text/path.ts';
@@ -29,7 +29,7 @@ export const nativeJudge =
 
 const SWITCHES = Object.fromEntries(Object.entries(DIALECTS).map(([cli, { switches }]) => [cli, switches]));
 
-function startPlace({ start }: ToolUse, { home, env, platform, uid, disk }: World): Place {
+function startPlace(start: string, { home, env, platform, uid, disk }: World): Place {
   const cwd = disk.realpath(start) ?? start;
   const [{ top: checkout = undefined, commonDir = '' } = {}] = checkoutFinder({ disk, uid })(cwd);
   const root = basename(commonDir) === '.git' ? dirname(commonDir) : checkout;
@@ -66,29 +66,41 @@ function refusal(
   };
 }
 
-/** The hook's last word on a call. Undefined leaves it to the CLI. */
-export function answerFor(cli: string, use: ToolUse, world: World, native: NativeJudge): HookAnswer | undefined {
+/** Gives the hook's last word on each call from these folders. Undefined leaves it to the CLI. */
+export function answererFor(
+  cli: string,
+  session: Omit<ToolUse, 'accesses'>,
+  world: World,
+  native: NativeJudge,
+): (accesses: Access[]) => HookAnswer | undefined {
   const dialect = dialectOf(cli);
-  const mode = dialect.modes?.[use.mode ?? ''];
+  const mode = dialect.modes?.[session.mode ?? ''];
   const looseAllows = dialect.looseAllows && mode !== 'bypassPermissions';
   const how: Judging = { switches: SWITCHES, grantsScripts: dialect.grantsScripts, looseAllows };
-  const objection = strictest(judge(use, world, how));
-  if (!objection) return undefined;
-  const { effect, reason, rule } = objection;
-  if (effect === 'deny') return { effect, reason, rule };
+  const judge = judgeFor(session, world, how);
+  let decide: ReturnType<NativeJudge> | undefined;
+  const decision = (call: Call): Decision | undefined => {
+    decide ??= native(startPlace(session.start, world), mode);
+    return decide(call);
+  };
+  const prompts = (call: Call): boolean => asksByRule(decision(call));
 
-  const place = startPlace(use, world);
-  const noAsk = world.env[NO_ASKS] ? 'In this run it cannot be approved.' : dialect.objectsToAsk?.(use, place);
-  if (noAsk) return { effect: 'deny', reason: `${reason} ${noAsk}`, rule };
-  if (dialect.asking === 'prompts') return { effect, reason, rule };
+  return (accesses) => {
+    const objection = strictest(accesses.flatMap(judge));
+    if (!objection) return undefined;
+    const answer = { effect: objection.effect, reason: objection.reason, rule: objection.rule };
+    if (answer.effect === 'deny') return answer;
 
-  const calls = callsOf(use, world.home);
-  if (dialect.asking === 'prompts-again') {
+    const use = { ...session, accesses };
+    const noAsk = world.env[NO_ASKS]
+      ? 'In this run it cannot be approved.'
+      : dialect.objectsToAsk?.(use, startPlace(use.start, world));
+    if (noAsk) return { ...answer, effect: 'deny', reason: `${answer.reason} ${noAsk}` };
+    if (dialect.asking === 'prompts') return answer;
+
+    const calls = callsOf(use, world.home);
+    if (dialect.asking === 'cannot') return calls.some(prompts) ? undefined : refusal(objection, dialect, prompts);
     const mayHaveAsked = mode !== undefined && mode !== 'bypassPermissions';
-    const decisions = mayHaveAsked ? calls.map(native(place, mode)) : [];
-    return decisions.some((decision) => decision?.verdict === 'ask') ? undefined : { effect, reason, rule };
-  }
-  const decide = native(place, mode);
-  const prompts = (call: Call): boolean => asksByRule(decide(call));
-  return calls.some(prompts) ? undefined : refusal(objection, dialect, prompts);
+    return mayHaveAsked && calls.some((call) => decision(call)?.verdict === 'ask') ? undefined : answer;
+  };
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { answerFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
+import { answererFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
 import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/hook-files.ts';
 import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
@@ -55,7 +55,7 @@ function answer(hook: Installed, payload: string): HookAnswer | undefined {
   const use = dialectOf(cli).useOf(JSON.parse(payload), { cwd: process.cwd(), env: process.env });
   if (!use || use.accesses.length === 0) return undefined;
   const native = nativeJudge(() => load(join(dirname(program), copyName(cli, 'rules'))) as NativeRules);
-  return answerFor(cli, use, worldOf(hook), native);
+  return answererFor(cli, use, worldOf(hook), native)(use.accesses);
 }
 
 /** Only a script can be stopped in the middle of its work. */

@@ -52,7 +52,9 @@ export function rulesFor(runs: Run[], rules: readonly Rule[]): Rule[] {
 }
 
 /** The run's own words from the rule's program on, then those without its global options. */
-function plainSpellings({ program, words, spellings }: Run): Call[] {
+function plainSpellings({ text, program, words, spellings }: Run): Call[] {
+  // The words would show the agent what is in a variable.
+  if (text.includes('$')) return [];
   const exact = [program, ...words.slice(1)].map(shellQuote).join(' ');
   const needsNoQuotes = words.every((word) => shellQuote(word) === word);
   return [exact, ...(needsNoQuotes ? spellings : [])].map(shell);

@@ -51,12 +51,16 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
   ];
 }
 
-/** Every reason to stop a call. None leaves it to the CLI. */
-export function judge(use: ToolUse, world: World, how: Judging): Objection[] {
-  const scene = sceneOf(use, world);
+/** Gives every reason to stop a call from these folders. None leaves it to the CLI. */
+export function judgeFor(
+  folders: Pick<ToolUse, 'start' | 'cwd'>,
+  world: World,
+  how: Judging,
+): (access: Access) => Objection[] {
+  const scene = sceneOf(folders, world);
   const guard = changeGuard(how.switches, scene);
   const pathOf = (path: string): string => absolute(path, scene.cwd, scene.home);
-  return use.accesses.flatMap((access: Access): Objection[] => {
+  return (access) => {
     switch (access.tool) {
       case 'shell':
         return lineObjections(access.input, access.powershell === true, guard, scene, how);
@@ -77,5 +81,5 @@ export function judge(use: ToolUse, world: World, how: Judging): Objection[] {
         return [...fileObjections('edit', path, scene), ...shown, ...guard(path)];
       }
     }
-  });
+  };
 }

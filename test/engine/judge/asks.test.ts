@@ -16,6 +16,7 @@ test.each(['codex', 'gemini', 'opencode'])('%s: an ask is left to a rule that pr
   repo.check({ nothing: ['acme ship now', ...each('edit', 'a.lock')], deny }, { cli });
   const reasonFor = (call) => repo.answer(call, { cli }).reason;
   expect(reasonFor('env /bin/acme -v ship now 2>&1')).toContain('Run "acme ship now" on its own');
+  expect(repo.answer('acme ship $KEY 2>&1', { cli, env: { KEY: 'hidden' } }).reason).not.toContain('hidden');
   expect(reasonFor('touch a.lock')).toContain('Use the edit tool on');
   expect(reasonFor('cat b.txt')).toMatch(/would not prompt for it\. Ask the user to do it\.$/);
 });

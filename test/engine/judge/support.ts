@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect } from 'vitest';
-import { answerFor } from '../../../src/clis/hook-answer.ts';
+import { answererFor } from '../../../src/clis/hook-answer.ts';
 import { matchesRegex } from '../../../src/engine/judge/regex.ts';
 import { openDisk } from '../../../src/host/disk.ts';
 import { makeRepo } from '../../support/repo.ts';
@@ -22,8 +22,8 @@ export function judged(rules, { files = {}, links = {}, scripts = {}, env = {}, 
     const applied = [{ rules: parsed, scripts, clis: [cli], folder, commonDir }];
     const world = { home: repo.home, env, platform: 'linux', uid: process.getuid?.(), disk: openDisk() };
     const accesses = typeof access === 'string' ? [{ tool: 'shell', input: access }] : [access].flat();
-    const use = { start: repo.path(start), cwd: repo.path(cwd), accesses, mode };
-    return answerFor(cli, use, { ...world, applied, matchesRegex, ...more }, () => native);
+    const use = { start: repo.path(start), cwd: repo.path(cwd), mode };
+    return answererFor(cli, use, { ...world, applied, matchesRegex, ...more }, () => native)(accesses);
   };
   /** Each key is an effect or `nothing`, with the calls that get it. */
   repo.check = (expected, options) => {
