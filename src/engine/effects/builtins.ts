@@ -1,6 +1,15 @@
 import { type Argument, isKnown, literal, sliced, unknown, valuesOf } from '../programs/argument.ts';
 import { foldersAt, kindOf } from './paths.ts';
-import { deeper, type Invocation, leaving, type Possible, type Result, type Shell, withVariable } from './state.ts';
+import {
+  deeper,
+  type Invocation,
+  leaving,
+  type Possible,
+  type Result,
+  type Shell,
+  spend,
+  withVariable,
+} from './state.ts';
 
 function moved(shell: Shell, folders: Shell['folders']): Shell {
   const variables = new Map(shell.variables);
@@ -15,7 +24,13 @@ function cd({ usage, shell, scope }: Invocation): Result {
   const previous = shell.previous?.length ? shell.previous : undefined;
   const folders = target.value === '-' ? previous : searchesPath ? undefined : foldersAt(target, shell, scope);
   const ok = moved(shell, folders);
-  const isSure = usage.operands.length < 2 && folders?.every((folder) => kindOf(folder, scope) === 'folder');
+  const { files } = scope.trace.effects;
+  spend(scope, files.length);
+  const isRemoved = (folder: string): boolean =>
+    files.some(({ access, path }) => access === 'remove' && folder.startsWith(path));
+  const isThere = (folder: string): boolean =>
+    scope.trace.madeFolders.has(folder) || (kindOf(folder, scope) === 'folder' && !isRemoved(folder));
+  const isSure = usage.operands.length < 2 && folders?.every(isThere);
   return { ...leaving(ok), failed: isSure ? { ...shell, ended: true } : shell };
 }
 

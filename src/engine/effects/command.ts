@@ -9,6 +9,7 @@ import {
   concatenated,
   deeper,
   leaving,
+  merged,
   NOTHING,
   type Result,
   type Scope,
@@ -71,7 +72,9 @@ export function withRedirects(
     const line = scope.source.slice(pos, end).replace(/^[^(]*/, '');
     scope.trace.interpret(line, shell, { ...deeper(scope), stdin: result.output, detached: true });
   }
-  return { ...result, output };
+  // A file that cannot be opened stops the command before it starts.
+  const mayFail = files.some(({ arg }) => arg.value !== '/dev/null');
+  return { ok: result.ok, failed: mayFail ? merged(result.failed, shell, scope) : result.failed, output };
 }
 
 function assigned(node: Assignment, expander: Expander): Shell {

@@ -82,7 +82,7 @@ function maybeRead(arg: Argument, user: User): void {
   if (/^-|\n|:\/\//.test(word.value) || word.value.length > 1024) return;
   const { shell, scope } = user;
   const exists = (): boolean => locate(word, shell, scope).some(({ path }) => kindOf(path, scope) === 'file');
-  const canLook = scope.trace.surroundings.disk && isKnown(word) && scope.trace.looks > 0;
+  const canLook = scope.trace.surroundings.disk && isKnown(word);
   if (canLook ? exists() : /^\S*[./]\S*$/.test(word.value)) useFile('read', word, user, { maybe: true });
 }
 

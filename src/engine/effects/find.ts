@@ -42,7 +42,9 @@ export function find(call: Invocation): Stream {
       at = stop;
     } else if (/^-f(?:print[f0]?|ls)$/.test(value)) useFile('write', next, call);
     else if (/^-i?(?:name|path|wholename|regex)$/.test(value)) {
-      const isNegated = /^(?:!|-not)$/.test(args[at - 1]?.value ?? '') || args[at + 2]?.value === '-prune';
+      const isNegated =
+        /^(?:!|-not)$/.test(args[at - 1]?.value ?? '') ||
+        (args[at + 2]?.value === '-prune' && args[at + 3]?.value === '-o');
       if (!isNegated && /^-i?name$/.test(value) && next.value !== '*') names.push(next.value);
       some ||= !isNegated && next.value !== '*';
       at++;

@@ -7,7 +7,7 @@ import { interpret } from './walk.ts';
 
 /** Enough for some thousands of commands. */
 const MOST_WORK = 1_500_000;
-const MOST_LOOKS = 5000;
+const MOST_LOOKS = 10_000;
 
 /** What a command line would really do, taking every branch. It runs nothing. */
 export function effectsOf(line: string, surroundings: Surroundings): Effects {

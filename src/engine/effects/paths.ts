@@ -2,17 +2,18 @@ import { posix, win32 } from 'node:path';
 import type { Surroundings } from '../../model/effects.ts';
 import type { Disk, Stat } from '../../model/place.ts';
 import { type Argument, isKnown } from '../programs/argument.ts';
-import { type Scope, type Shell, spend } from './state.ts';
+import { OverLimit, type Scope, type Shell, spend } from './state.ts';
 
 export const pathsFor = ({ platform }: Surroundings): typeof posix => (platform === 'win32' ? win32 : posix);
 
 /** The disk refuses these outright, so they name no file. */
 const isImpossible = (path: string): boolean => path.length > 4096 || path.includes('\0') || /[^/\\]{256}/.test(path);
 
-/** One look at the disk. Undefined if there is none, if it fails, or once the line has had its share. */
+/** One look at the disk. Undefined if there is none, or if it fails. */
 export function look<T>(path: string, { trace, elsewhere }: Scope, at: (disk: Disk) => T): T | undefined {
   const { disk } = trace.surroundings;
-  if (!disk || elsewhere || trace.looks-- <= 0 || isImpossible(path)) return undefined;
+  if (!disk || elsewhere || isImpossible(path)) return undefined;
+  if (trace.looks-- <= 0) throw new OverLimit();
   try {
     return at(disk);
   } catch {
@@ -38,7 +39,9 @@ export const textOf = (path: string, scope: Scope): string | undefined =>
 
 /** Git Bash's `/c/x` is `C:\x`. Elsewhere a drive is no relative path either. */
 function native(path: string, { platform }: Surroundings): string {
-  return platform === 'win32' ? path.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : path.replace(/^([a-z]):[/\\]/i, '/$1/');
+  return platform === 'win32'
+    ? path.replace(/^\/([a-z])(?:\/|$)/i, (_, drive) => `${drive.toUpperCase()}:/`)
+    : path.replace(/^([a-z]):[/\\]/i, '/$1/');
 }
 
 /** The path that a word names from a folder. */

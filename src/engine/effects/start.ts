@@ -31,12 +31,27 @@ function dd(call: Invocation): Stream {
   return { ...UNSEEN, downloaded: call.scope.stdin?.downloaded };
 }
 
+/** sed's commands `w file`, `r file` and `e command`, after any address or as a flag of `s`. */
+const SED_COMMAND =
+  /(?:^|[;{\n])[\d$, ]{0,20}(?:s?\/[^/\n]{0,200}\/(?:[^/\n]{0,200}\/[gpI\d]{0,3})? ?)?([wWrRe]) (.+)/g;
+
+function sed(call: Invocation): Stream {
+  for (const script of withRole(call.usage, 'pattern')) {
+    for (const [, command = '', text = ''] of script.value.matchAll(SED_COMMAND)) {
+      if (command === 'e') call.scope.trace.interpret(text, call.shell, deeper(call.scope));
+      else useFile(command.toLowerCase() === 'w' ? 'write' : 'read', literal(text.trim()), call);
+    }
+  }
+  return outputOf(call);
+}
+
 /** Programs with a syntax of their own. */
 const SPECIAL = new Map([
   ['find', find],
   ['xargs', xargs],
   ['parallel', parallel],
   ['dd', dd],
+  ['sed', sed],
 ]);
 
 /** Old and other spellings, as the row expects them. */

@@ -12,7 +12,7 @@ export const NETWORK: Rows = {
     -V|--version|-h+idle url`,
   wget: `+network +saves -O|--output-document|-o|--output-file|-a=write -i|--input-file|--post-file|--body-file=read
     -P|--directory-prefix=folder --method=method --header|--post-data|--body-data|-U|--user-agent|-T|--timeout=
-    -t|--tries|--user|--password|-e|-w|-l|-A|-R= -V|--version|-h+idle url`,
+    -t|--tries|--referer|--user|--password|-e|-w|-l|-A|-R= -V|--version|-h+idle url`,
   'http|https|xh|xhs': '+network -o|--output=write -a|--auth|--session|--timeout= --version+idle url',
   'aria2c|axel|fetch|lynx|w3m|links': '+network -o|--out=write -d|--dir=folder --version+idle url',
   'nc|ncat|netcat|telnet|ftp': '+network -p|-w|-s= -e|-c|--exec|--sh-exec=line url text',

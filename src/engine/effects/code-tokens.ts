@@ -1,0 +1,71 @@
+import { type Argument, joined, literal, unknown } from '../programs/argument.ts';
+
+/** A string literal, or a name or a sign of the code around it. */
+export interface Token {
+  text: string;
+  quote?: string;
+}
+
+const STRING = String.raw`"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?|\x60(?:\\[\s\S]|[^\x60\\])*\x60?`;
+export const JAVASCRIPT = /^(?:node|nodejs|tsx|ts-node|bun|deno|zx|yarn)$/;
+
+export function tokensOf(code: string, language: string): Token[] {
+  const comment = JAVASCRIPT.test(language) ? String.raw`//.*|/\*[\s\S]*?(?:\*/|$)` : '(?<![$])#.*';
+  const pattern = new RegExp(String.raw`(${comment})|[rbf]{0,2}(${STRING})|(?:qx|%x)[({]([^)}\n]*)|[\w$]+|\S|\n`, 'g');
+  return [...code.matchAll(pattern)].flatMap(([text, skipped, string, command]): Token | [] => {
+    if (skipped) return [];
+    if (command !== undefined) return { text: command, quote: '`' };
+    if (!string) return { text };
+    const quote = /^(?:"""|'''|.)/.exec(string)?.[0] ?? '';
+    const inner = string.slice(quote.length, -quote.length);
+    return { text: inner.replace(/\\([\\'"`n])/g, (_, letter) => (letter === 'n' ? '\n' : letter)), quote };
+  });
+}
+
+const HOME = /^(?:homedir|home|HOME)$/;
+const JOINS =
+  /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|ENV|shlex|pathlib|Dir|File)$/;
+const MOST_TOKENS = 200;
+
+/** The arguments of the call, or the value, that starts at a token: `'a' + x, ['b']` gives `a$x` and `b`. */
+export function argumentsAt(tokens: Token[], start: number, names: Map<string, Argument[]>, home: string): Argument[] {
+  const args: Argument[][] = [[]];
+  /** For each open bracket, whether its commas join a path. */
+  const open: boolean[] = [];
+  for (let at = start; at < Math.min(tokens.length, start + MOST_TOKENS); at++) {
+    const { text, quote } = tokens[at] as Token;
+    const [current = [], before, next] = [args.at(-1), tokens[at - 1]?.text ?? '', tokens[at + 1]?.text];
+    if (HOME.test(text) && (!quote || text === 'HOME')) current.push(literal(home));
+    else if (quote)
+      current.push(
+        /^(?:os|(?:node:)?path)$/.test(text) && before === '('
+          ? literal('')
+          : literal(text.replace(/^~(?=\/|$)/, () => home)),
+      );
+    else if ('(['.includes(text)) open.push(text === '(' && /^(?:join|resolve|Path)$/.test(before) && at > start);
+    else if (')]'.includes(text)) {
+      if (open.pop() === undefined || (open.length === 0 && tokens[start]?.text === '(')) break;
+    } else if (text === '/' || (text === ',' && open.at(-1))) current.push(literal('/'));
+    else if (text === ',') args.push([]);
+    else if (text === '{' || next === '=' || (open.length === 0 && /^[;\n}]$/.test(text))) {
+      if (before !== 'args' && text !== 'args' && text !== 'mode' && next !== 'args') break;
+    } else if (names.has(text)) {
+      const [first = literal(''), ...more] = names.get(text) ?? [];
+      current.push(first);
+      args.push(...more.slice(0, MOST_TOKENS).map((arg) => [arg]));
+    } else if (/^[\w$]/.test(text) && !JOINS.test(text) && text !== 'args')
+      current.push(unknown(`$${text.replace('$', '')}`));
+  }
+  return args.filter((pieces) => pieces.length > 0).map((pieces) => joined(pieces, ''));
+}
+
+/** Where the receiver of the method at a token starts: at `p` in `p.read_text`, and at the `(` in `Path('a').read_text`. */
+export function receiverAt(tokens: Token[], method: number): number {
+  let depth = 0;
+  for (let at = method - 2; at >= Math.max(0, method - MOST_TOKENS); at--) {
+    const { text, quote } = tokens[at] as Token;
+    if (!quote) depth += text === ')' ? 1 : text === '(' ? -1 : 0;
+    if (depth === 0) return at;
+  }
+  return method;
+}
