@@ -3,7 +3,7 @@ import { literal, valuesOf } from './programs/argument.ts';
 import { commandsUnder, launched } from './programs/describe.ts';
 import { type PatternStart, patternStart } from './programs/pattern.ts';
 import { REST_ROLES, type Role, type Row } from './programs/row.ts';
-import { knownPrograms } from './programs/table.ts';
+import { knownPrograms, subcommandsOf } from './programs/table.ts';
 import { isIdle, type Usage, usageOf, withRole } from './programs/usage.ts';
 
 const CODE = 'runs any code';
@@ -61,8 +61,8 @@ function reasonFor({ words, partial, quoted }: PatternStart, depth: number): str
 
   // git can run code too, but `git *` is told by the actions that it hands over.
   const isAtSubcommand = operands.length === 0 && !whole.rest?.args.length && command[0] !== 'git';
-  const children = isAtSubcommand ? [...row.subcommands].filter(([name]) => name.startsWith(partial)) : [];
-  if (children.some(([, child]) => commandsUnder(child).some((under) => startsCode(under.row)))) return CODE;
+  const children = isAtSubcommand ? subcommandsOf(row).filter(({ name }) => name.startsWith(partial)) : [];
+  if (children.some((child) => commandsUnder(child).some((under) => startsCode(under.row)))) return CODE;
   const code = withRole(usage, 'code', 'line', 'split');
   if (code.length > 0) return code.some(({ value }) => value === '') ? CODE : undefined;
   if (usage.rest)

@@ -28,6 +28,7 @@ const HARMFUL = {
     git reset HEAD~1 --hard
     git reset --har
     git reset --merge
+    git reset --$MODE
     git checkout -- src
     git checkout .
     git checkout README.md
@@ -53,6 +54,8 @@ const HARMFUL = {
     git branch -D a
     git branch --delete --force a
     git branch -df a
+    git branch -M a docs
+    git update-ref --stdin <<< 'delete refs/heads/a'
     git branch --merged | xargs git branch -D
     git update-ref -d refs/heads/a
     git worktree remove ../a --force`,
@@ -100,6 +103,8 @@ const HARMFUL = {
     cat a.img > /dev/nvme0n1
     mkfs.ext4 -L a /dev/sdb1
     wipefs -a /dev/sda
+    shred /dev/sda
+    fd . ~ -x rm -rf
     ssh build 'rm -rf /'`,
   publish: rows`
     npm --registry https://a.test publish
@@ -115,6 +120,7 @@ const HARMFUL = {
     python setup.py sdist upload
     uvx twine upload a
     gem push a.gem
+    skopeo copy oci:a docker://a.test/b
     bundle exec rake release
     ./mvnw -B clean deploy
     ./gradlew :a:publish
@@ -210,6 +216,9 @@ const HARMLESS = rows`
   git clean -nd
   git rm -rf --cached a
   git branch -d a
+  git branch -M a new
+  git checkout feature/login.v2
+  fd -e pyc -x rm -rf
   git worktree remove a
   git reflog
   git gc --prune=2.weeks.ago

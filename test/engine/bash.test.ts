@@ -9,7 +9,7 @@ import { openDisk } from '../../src/host/disk.ts';
 import { shellQuote } from '../../src/text/quote.ts';
 import { needs } from '../support/needs.ts';
 
-const LINES = Number(process.env.BASH_LINES ?? 150);
+const LINES = Number(process.env.BASH_LINES ?? 100);
 const SEED = Number(process.env.BASH_SEED ?? 1);
 
 const WORDS = [

@@ -66,6 +66,16 @@ export function commandActions(call: Invocation): void {
   const { usage } = call;
   const { marks, command, row } = usage;
   for (const [mark, cause] of marks) if (isAction(mark)) addAction(mark, [...command, cause].join(' ').trim(), call);
+  // `git reset --$MODE` may be `--hard`.
+  for (const { value, unknownFrom } of usage.strangers.filter((arg) => arg.unknownFrom)) {
+    const options = [...row.options].filter(([name]) => name.startsWith(value.slice(0, unknownFrom)));
+    for (const [, option] of options.filter(([, { marks }]) => marks.some(isAction)).slice(0, 1)) {
+      for (const action of option.marks.filter(isAction))
+        addAction(action, [...command, option.name].join(' '), call, false);
+    }
+  }
+  if (command[0] === 'skopeo' && /^docker:\/\//.test(usage.operands[1]?.value ?? ''))
+    addAction('publish', command.join(' '), call);
   if (command[0] === 'git') gitActions(call);
   if (command[1] === 'api' || marks.has('network')) apiActions(call);
   if (row.operands.includes('sql') || [...row.options.values()].some(({ role }) => role === 'sql'))

@@ -77,11 +77,7 @@ function wideRemoval(use: FileUse, arg: Argument, { shell, scope }: User): 'cert
 export function fileActions(use: FileUse, arg: Argument, user: User, how: How): void {
   const { surroundings } = user.scope.trace;
   const command = user.usage?.command.join(' ') ?? '>';
-  if (
-    use.access === 'write' &&
-    DEVICE.test(arg.value.startsWith('\\') ? arg.value : use.path) &&
-    !/^(?:ch|ln|touch)/.test(command)
-  ) {
+  if (DEVICE.test(arg.value.startsWith('\\') ? arg.value : use.path) && !/^(?:ch|ln|touch)/.test(command)) {
     addAction('remove-wide', command, user);
   }
   const isHistory = (checkout: string): boolean => {

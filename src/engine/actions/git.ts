@@ -8,7 +8,7 @@ import { addAction } from './hit.ts';
 
 /** No branch can have such a name. */
 const ONLY_A_PATH = /^[.:/]|[*?[ ]|\/$|\/\./;
-const LOOKS_LIKE_A_FILE = /\.[a-z][a-z\d]{0,5}$(?<!\d\.x)/i;
+const LOOKS_LIKE_A_FILE = /\.[a-z]{1,6}$(?<!\d\.x)/i;
 
 /** `git checkout x` switches to a branch, or overwrites a file. */
 function checkout(call: Invocation): void {
@@ -47,6 +47,9 @@ export function gitActions(call: Invocation): void {
   const { marks, operands } = usage;
   const command = usage.command.join(' ');
   const value = (option: string): string | undefined => optionValue(usage, option)?.value;
+  // `git branch -M a b` removes the branch b, if there is one.
+  const replaced = marks.has('replaces') && operands.length > 1 ? operands[1] : undefined;
+  if (replaced && isRef(replaced.value, call.shell, call.scope)) addAction('drop', `${command} -M`, call);
   switch (usage.command[1]) {
     case 'checkout':
       checkout(call);
@@ -64,6 +67,9 @@ export function gitActions(call: Invocation): void {
       return;
     case 'branch':
       if (marks.has('delete') && marks.has('force')) addAction('drop', `${command} -D`, call);
+      return;
+    case 'update-ref':
+      if (/^delete /m.test(call.scope.stdin?.text ?? '')) addAction('drop', `${command} -d`, call);
       return;
     case 'gc':
     case 'maintenance': {

@@ -71,6 +71,19 @@ export function find(call: Invocation): Stream {
   return commands.length > 0 ? UNSEEN : { ...UNSEEN, names: selected };
 }
 
+export function fd(call: Invocation): Stream {
+  const { usage, shell, scope } = call;
+  const [pattern, folder = literal('.')] = usage.operands;
+  const some = /\w/.test(pattern?.value ?? '') || usage.values.some(({ option }) => option === '-e');
+  const selected = { ...(some ? joined([folder, literal('*')], '/') : folder), found: { folder, some } };
+  const words = usage.rest?.args;
+  if (!words) return { ...UNSEEN, names: [selected] };
+  const command = words.some(({ value }) => value.includes('{}'))
+    ? filledIn(words, '{}', selected, call)
+    : [...words, selected];
+  return scope.trace.start(command, shell, deeper(scope)).output;
+}
+
 function itemsOf(input: Stream | undefined, byLine: boolean): Argument[] {
   if (input?.names) return input.names;
   if (!input?.complete) return [{ ...unknown('$(input)'), holds: input }];

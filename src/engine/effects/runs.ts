@@ -32,7 +32,7 @@ function rearranged(args: Argument[], usage: Usage): Argument[][] {
   const { command, commandEnd, operands, row, rest, listed } = usage;
   const path = command.slice(1).map((value) => ({ value }));
   const tail = args.slice(commandEnd);
-  if (rest || (listed && path.length === 0 && row.subcommands.size === 0))
+  if (rest || (listed && path.length === 0 && row.below.length === 0))
     return path.length > 0 ? [[...path, ...tail]] : [];
   const isOperand = new Set(operands);
   const options = tail.filter((arg) => !isOperand.has(arg));

@@ -5,7 +5,7 @@ import { rowOf } from '../programs/table.ts';
 import { isIdle, usageOf, withRole } from '../programs/usage.ts';
 import { BUILTINS } from './builtins.ts';
 import { contentOf, useFile, useWords } from './files.ts';
-import { find, parallel, xargs } from './find.ts';
+import { fd, find, parallel, xargs } from './find.ts';
 import { git } from './git.ts';
 import { launch, runText } from './launch.ts';
 import { outputOf } from './output.ts';
@@ -51,13 +51,15 @@ const SPECIAL = new Map([
   ['xargs', xargs],
   ['parallel', parallel],
   ['dd', dd],
+  ['fd', fd],
+  ['fdfind', fd],
   ['sed', sed],
 ]);
 
 /** Old and other spellings, as the row expects them. */
 function respelled(args: Argument[], program: string): Argument[] {
   const [first, second, ...rest] = args as [Argument, ...Argument[]];
-  if (/^git-./.test(program) && rowOf('git')?.subcommands.has(program.slice(4)))
+  if (/^git-./.test(program) && usageOf(['git', program.slice(4)].map(literal)).command.length > 1)
     return [literal('git'), literal(program.slice(4)), ...args.slice(1)];
   if (program.endsWith('tar') && second && /^[a-z]+$/i.test(second.value)) {
     // In `tar cfz a.tgz` each letter is an option, and the values follow in order.

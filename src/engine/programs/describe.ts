@@ -1,6 +1,6 @@
 import { type Argument, literal, valuesOf } from './argument.ts';
 import type { Row } from './row.ts';
-import { programName, rowOf } from './table.ts';
+import { programName, rowOf, subcommandsOf } from './table.ts';
 import { canChange, commandStart, onlyReads, type Usage, usageOf } from './usage.ts';
 
 const MOST_LAUNCHERS = 16;
@@ -29,14 +29,14 @@ export interface Description {
 /** Every subcommand under a row, each in its first spelling, after the row itself. */
 export const commandsUnder = (row: Row, path: string[] = []): { path: string[]; row: Row }[] => [
   { path, row },
-  ...[...new Set(row.subcommands.values())].flatMap((child) => commandsUnder(child, [...path, child.name])),
+  ...subcommandsOf(row).flatMap((child) => commandsUnder(child, [...path, child.name])),
 ];
 
 function siblingsOf({ command }: Usage): string[] {
   const top = rowOf(command[0] ?? '');
   const parent = `${command.slice(0, -1).join(' ')} `;
   const readers = (top ? commandsUnder(top, [top.name]) : [])
-    .filter(({ row }) => row.marks.includes('reader') && row.subcommands.size === 0 && !canChange(row))
+    .filter(({ row }) => row.marks.includes('reader') && row.below.length === 0 && !canChange(row))
     .map(({ path }) => path.join(' '))
     .filter((name) => name !== command.join(' '));
   return [...readers.filter((name) => name.startsWith(parent)), ...readers.filter((name) => !name.startsWith(parent))];
@@ -46,7 +46,7 @@ function siblingsOf({ command }: Usage): string[] {
 function namingWords({ row, command, listed, marks }: Usage): number {
   if (/^(?:aws|gcloud|az)$/.test(command.join(' '))) return command[0] === 'aws' ? 2 : 3;
   const takesTask = row.name === 'run' || row.name === 'task' || row.verbs.length > 0 || row.operands.includes('task');
-  return !marks.has('system') && (!listed || takesTask || row.subcommands.size > 0) ? 1 : 0;
+  return !marks.has('system') && (!listed || takesTask || row.below.length > 0) ? 1 : 0;
 }
 
 /** Takes a simple command apart as a person would, to find the prefix that a rule should name. */

@@ -101,6 +101,7 @@ export type Mark =
   | 'unrestricted'
   | 'force'
   | 'delete'
+  | 'replaces'
   | 'branch'
   | 'staged'
   | 'worktree'
@@ -125,7 +126,9 @@ export interface Row {
   options: Map<string, Option>;
   verbs: { patterns: string[]; marks: Mark[] }[];
   operands: Role[];
-  subcommands: Map<string, Row>;
+  /** The rows of its subcommands as the table has them, and those that were looked up. */
+  below: { words: string[]; tokens: string }[];
+  parsed: Map<string, Row | undefined>;
 }
 
 export const emptyRow = (name: string): Row => ({
@@ -134,7 +137,8 @@ export const emptyRow = (name: string): Row => ({
   options: new Map(),
   verbs: [],
   operands: [],
-  subcommands: new Map(),
+  below: [],
+  parsed: new Map(),
 });
 
 export function addTokens(row: Row, tokens: string): void {

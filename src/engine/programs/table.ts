@@ -9,7 +9,7 @@ import { POWERSHELL } from './rows/powershell.ts';
 import { RUNNERS, WRAPPERS } from './rows/wrappers.ts';
 
 /** Each group of rows, with the tokens that all of them share. */
-export const GROUPS: [rows: Rows, shared: string][] = [
+const GROUPS: [rows: Rows, shared: string][] = [
   [FILES, '+system +abbreviates'],
   [WRAPPERS, '+system +abbreviates'],
   [RUNNERS, ''],
@@ -21,39 +21,60 @@ export const GROUPS: [rows: Rows, shared: string][] = [
   [POWERSHELL, '+system +words +abbreviates'],
 ];
 
-let unparsed: Map<string, [subcommands: string[], tokens: string][]> | undefined;
-const parsed = new Map<string, Row>();
+// The hook starts anew for each call, so only the rows that a line names are ever parsed.
+const programs = new Map<string, Row | undefined>();
 
-function index(): NonNullable<typeof unparsed> {
-  if (unparsed) return unparsed;
-  unparsed = new Map();
+function rowFrom(name: string, entries: Row['below']): Row {
+  const row = emptyRow(name);
+  for (const entry of entries) entry.words.length > 0 ? row.below.push(entry) : addTokens(row, entry.tokens);
+  return row;
+}
+
+function findProgram(name: string): Row | undefined {
+  if (programs.has(name)) return programs.get(name);
+  const entries: Row['below'] = [];
   for (const [rows, shared] of GROUPS) {
     for (const key in rows) {
+      if (!key.includes(name)) continue;
       const words = key.split(' ');
-      const entry: [string[], string] = [words.slice(1), `${shared} ${rows[key]}`];
-      for (const program of words[0]?.split('|') ?? []) {
-        if (!unparsed.get(program)?.push(entry)) unparsed.set(program, [entry]);
-      }
+      if (words.shift()?.split('|').includes(name)) entries.push({ words, tokens: `${shared} ${rows[key]}` });
     }
   }
-  return unparsed;
+  const row = entries.length > 0 ? rowFrom(name, entries) : undefined;
+  programs.set(name, row);
+  return row;
 }
 
-function add(row: Row, [word, ...deeper]: string[], tokens: string): void {
-  if (word === undefined) {
-    addTokens(row, tokens);
-    return;
-  }
-  // `rm,remove` is one subcommand with two spellings, and `rm|remove` is two subcommands.
-  for (const spellings of word.split('|').map((names) => names.split(','))) {
-    const name = spellings[0] ?? '';
-    const child = row.subcommands.get(name) ?? emptyRow(name);
-    for (const spelling of spellings) row.subcommands.set(spelling, child);
-    add(child, deeper, tokens);
-  }
+/** `python3.12` has the row of `python`, and `mkfs.ext4` that of `mkfs`. */
+export const rowOf = (program: string): Row | undefined =>
+  findProgram(program) ?? findProgram(program.replace(/(?<=^mkfs)\..*|(?<=[a-z])[\d.]{1,8}$/, ''));
+
+/** In a key, `rm,remove` is one subcommand with two spellings, and `rm|remove` is two subcommands. */
+const spellingsIn = ({ words: [word = ''] }: Row['below'][number]): string[][] =>
+  word.split('|').map((names) => names.split(','));
+
+export function subcommandOf(row: Row, word: string): Row | undefined {
+  const entriesFor = (typed: string): Row['below'] =>
+    row.below.filter(
+      (entry) => entry.words[0]?.includes(typed) && spellingsIn(entry).some((names) => names.includes(typed)),
+    );
+  if (row.below.length === 0 || row.parsed.has(word)) return row.parsed.get(word);
+  const name = entriesFor(word)
+    .flatMap(spellingsIn)
+    .find((names) => names.includes(word))?.[0];
+  const entries = name ? entriesFor(name).map(({ words, tokens }) => ({ words: words.slice(1), tokens })) : [];
+  row.parsed.set(word, name ? rowFrom(name, entries) : undefined);
+  return row.parsed.get(word);
 }
 
-export const knownPrograms = (): string[] => [...index().keys()];
+export const subcommandsOf = (row: Row): Row[] =>
+  [...new Set(row.below.flatMap(spellingsIn).map(([name = '']) => name))].flatMap(
+    (name) => subcommandOf(row, name) ?? [],
+  );
+
+export const knownPrograms = (): string[] => [
+  ...new Set(GROUPS.flatMap(([rows]) => Object.keys(rows).flatMap((key) => key.replace(/ .*/, '').split('|')))),
+];
 
 /** `git` for `/usr/bin/git` and `Git.exe`, and `npm` for `npm@10`. On macOS and Windows, letter case is ignored. */
 export const programName = (word: string): string =>
@@ -61,14 +82,3 @@ export const programName = (word: string): string =>
     .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
     .toLowerCase()
     .replace(/\.(?:exe|cmd|bat)$|(?<=.)@[^@]*$/, '');
-
-/** `python3.12` has the row of `python`, and `mkfs.ext4` that of `mkfs`. */
-export function rowOf(program: string): Row | undefined {
-  const name = index().has(program) ? program : program.replace(/(?<=^mkfs)\..*|(?<=[a-z])[\d.]{1,8}$/, '');
-  const entries = index().get(name);
-  if (!entries || parsed.has(name)) return parsed.get(name);
-  const row = emptyRow(name);
-  for (const [subcommands, tokens] of entries) add(row, subcommands, tokens);
-  parsed.set(name, row);
-  return row;
-}

@@ -1,7 +1,7 @@
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { type Argument, sliced } from './argument.ts';
 import { emptyRow, type Mark, type Option, REST_ROLES, type RestRole, type Role, type Row } from './row.ts';
-import { programName, rowOf } from './table.ts';
+import { programName, rowOf, subcommandOf } from './table.ts';
 
 /** A command's words, read as its program reads them. */
 export interface Usage {
@@ -133,8 +133,8 @@ export function usageOf(args: Argument[]): Usage {
       at = readOption(args, at, rows, usage);
       continue;
     }
-    const { subcommands, marks } = usage.row;
-    const child = usage.operands.length === 0 && subcommands.get(arg.value);
+    const { below, marks } = usage.row;
+    const child = usage.operands.length === 0 && subcommandOf(usage.row, arg.value);
     if (child) {
       rows = marks.includes('ordered') ? [child] : [child, ...rows];
       enter(child, usage);
@@ -146,8 +146,11 @@ export function usageOf(args: Argument[]): Usage {
     // In `kubectl --new-option x delete` and `cargo +nightly publish`, the subcommand is still to come.
     const followsStranger = usage.strangers.at(-1) === args[at - 1] && !args[at - 1]?.value.includes('=');
     const next = args[at + 1];
-    const isBeforeCommand = next && (subcommands.has(next.value) || (subcommands.size > 0 && isOption(next, usage)));
-    if (usage.operands.length === 0 && isBeforeCommand && (followsStranger || arg.value.startsWith('+'))) continue;
+    const isBeforeCommand = (): boolean =>
+      next !== undefined &&
+      below.length > 0 &&
+      (isOption(next, usage) || subcommandOf(usage.row, next.value) !== undefined);
+    if (usage.operands.length === 0 && (followsStranger || arg.value.startsWith('+')) && isBeforeCommand()) continue;
     const roles = usage.operands.length < 4 ? operandRoles(usage) : [];
     const role = roles[usage.operands.length];
     if (isRest(role)) {

@@ -47,7 +47,7 @@ export const CLOUD: Rows = {
   'aws s3 rm': '--recursive+destroy text',
   'aws s3 sync': '--delete+destroy',
   gcloud: `--project|--account|--configuration|--format|--zone|--region= -q|--quiet -h+help @delete|destroy+destroy
-    @help|config|components+idle`,
+    @help|config|components|read|list|describe+idle`,
   'gcloud storage rm': '-r|-R|--recursive+destroy text',
   gsutil: '-m|-q -o|-h|-u=',
   'gsutil rb': DESTROY,

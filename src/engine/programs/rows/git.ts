@@ -62,8 +62,7 @@ export const GIT: Rows = {
   'git stash show': DIFF,
   'git stash push|save|pop|apply|branch': 'text',
   'git stash drop|clear': '+drop text',
-  'git branch':
-    '-D+drop -d|--delete+delete -f|--force+force -r|--remotes+staged -u|--set-upstream-to|--format|--sort= text',
+  'git branch': '-D+drop -d|--delete+delete -f|--force+force -M|-C+replaces -u|--set-upstream-to|--format|--sort= text',
   'git worktree list': '+reader text',
   'git worktree add|prune|move|lock|unlock|repair': 'text',
   'git worktree remove': '-f|--force+drop text',

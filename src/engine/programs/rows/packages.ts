@@ -70,6 +70,7 @@ export const PACKAGES: Rows = {
   'docker build': '--push+publish -o|--output|-t|--tag|-f|--file|--build-arg= text',
   'docker buildx build,b|bake': '--push+publish -o|--output|-t|--tag|-f|--file|--build-arg= --print+idle text',
   'docker buildx imagetools create': PUBLISH,
+  'skopeo copy|sync': '--src|--dest|--src-creds|--dest-creds= text',
   'docker|podman ps|images|logs|inspect|version|info': '+reader text',
   'docker|podman compose ps|logs|ls': '+reader text',
   'docker|podman|kubectl cp': '+recursive copy',
