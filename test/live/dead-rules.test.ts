@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { shell } from '../../src/harness/proof.ts';
+import { mcp, shell, write } from '../../src/harness/proof.ts';
 import { openSandbox } from '../../src/harness/sandbox.ts';
 import { observe } from '../../src/harness/session.ts';
 import { DEAD_RULES } from '../clis/claude/dead-rules.ts';
@@ -19,13 +19,17 @@ describe.each(PINS.filter(({ cli }) => cli.name === 'claude'))('$id', ({ proof, 
     return (await observe(proof, sandbox, { calls: [call] }))[0];
   }
 
-  test.each([...DEAD_RULES, ['Bash(foo)', ['Bash(foo *)'], shell('foo a')]])(
-    'the deny %j misses its call, and %j stops it',
-    async (rule, spellings, call) => {
-      expect(await verdict({ deny: [rule] }, call)).toMatch(/^(allow|ask)$/);
-      if (spellings) expect(await verdict({ deny: spellings }, call)).toBe('deny');
-    },
-  );
+  test.each([
+    ...DEAD_RULES,
+    ['Bash(foo)', ['Bash(foo *)'], shell('foo a')],
+    ['Bash(foo a)*', ['Bash(foo a*)'], shell('foo a')],
+    ['Shell(foo)', ['Bash(foo *)'], shell('foo a')],
+    ['Edit(file_path:**/docs/**)', ['Edit(**/docs/**)'], write('docs/n.md')],
+    ['mcp__a.b__list', ['mcp__a_b__list'], mcp('a.b', 'list')],
+  ])('the deny %j misses its call, and %j stops it', async (rule, spellings, call) => {
+    expect(await verdict({ deny: [rule] }, call)).toMatch(/^(allow|ask)$/);
+    if (spellings) expect(await verdict({ deny: spellings }, call)).toBe('deny');
+  });
 
   test.each([
     ['*', 'foo'],

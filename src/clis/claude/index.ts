@@ -28,8 +28,5 @@ export const cli: WrittenCli<ClaudeConfig> = {
   produces,
   launch,
   faults,
-  audit: async (snapshot) => (await import('./audit/index.ts')).audit(snapshot),
-  prune: async (snapshot) => (await import('./audit/prune.ts')).prune(snapshot),
-  repair: async (snapshot) => (await import('./audit/repair.ts')).repair(snapshot),
   proof: async () => (await import('./proof/index.ts')).proof,
 };

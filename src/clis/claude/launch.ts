@@ -7,7 +7,7 @@ import { MODES, RUN_MODES, type RunMode } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
 import { spell } from './write/index.ts';
-import { SANDBOX_KEYS, sandboxAdvice } from './write/sandbox.ts';
+import { sandboxAdvice, sandboxKeys } from './write/sandbox.ts';
 
 /** Where the names differ. Ask and deny rules hold in every mode of Claude Code. */
 const PERMISSION_MODES: Partial<Record<RunMode, string | undefined>> = {
@@ -40,7 +40,9 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
       [...new Set(rules.flatMap(({ forms }) => forms.flatMap(({ values }) => values)))],
     ]),
   );
-  const sandbox = policy.sandbox && { sandbox: Object.fromEntries(SANDBOX_KEYS.map(([key, value]) => [key, value])) };
+  const sandbox = policy.sandbox && {
+    sandbox: Object.fromEntries(sandboxKeys(snapshot).map(([key, value]) => [key, value])),
+  };
   const advice = sandbox ? sandboxAdvice(snapshot) : undefined;
   const hasSettings = sandbox || spelled.some(({ forms }) => forms[0]?.values.length);
   const settings = join(folder, 'settings.json');

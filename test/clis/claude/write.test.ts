@@ -59,7 +59,12 @@ test.each([
 test('the sandbox fails closed, and a missing program is a caution', () => {
   const policy = policyOf('deny read(//**/.env)', { sandbox: true });
   const { settings, cautions } = cli.write(policy, snapshotOf({}));
-  const sandbox = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+  const sandbox = {
+    enabled: true,
+    failIfUnavailable: true,
+    allowUnsandboxedCommands: false,
+    autoAllowBashIfSandboxed: false,
+  };
   expect(Object.fromEntries(settings.map(({ path, value }) => [path[1], value]))).toEqual(sandbox);
   expect(cautions).toEqual([expect.stringContaining('no bwrap or socat')]);
   expect(cli.write(policy, snapshotOf({}, { platform: 'darwin' })).cautions).toEqual([]);
@@ -75,3 +80,9 @@ test('an MCP name that was recorded with its dot is still ours to remove', () =>
   expect(
     cli.produces(policyOf('deny mcp__a.b'), snapshotOf({}))({ path: ['permissions', 'deny'], value: 'mcp__a.b' }),
   ).toBe(true));
+
+test("the user's own choice to waive prompts in the sandbox is left alone", () => {
+  const snapshot = snapshotOf({ '.claude/settings.json': { sandbox: { autoAllowBashIfSandboxed: true } } });
+  const { settings } = cli.write({ rules: [], directories: [], sandbox: true }, snapshot);
+  expect(settings.map(({ path }) => path[1])).toEqual(['enabled', 'failIfUnavailable', 'allowUnsandboxedCommands']);
+});

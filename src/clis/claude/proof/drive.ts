@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { Refusal } from '../../../basics/errors.ts';
 import { DECLARED_SERVER, MCP_SERVER } from '../../../harness/acp.ts';
 import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
@@ -5,6 +6,7 @@ import type { Observed } from '../../../harness/proof.ts';
 import { anthropicMessages } from '../../../harness/protocols/anthropic.ts';
 import type { ReadyCall, Session } from '../../../harness/session.ts';
 import type { Verdict } from '../../../model/call.ts';
+import { LOCAL_SETTINGS } from '../files.ts';
 import { mcpName } from '../rule.ts';
 
 interface Message {
@@ -76,7 +78,10 @@ export async function drive({ sandbox, mode, calls, serve, start }: Session): Pr
     // Without this, a fetch first asks a real server about the host.
     ...(calls.some(({ tool }) => tool === 'fetch') ? ['--settings', '{"skipWebFetchPreflight":true}'] : []),
   ];
-  const claude = start(args, env, { unprivileged: mode === 'bypassPermissions' });
+  // Root may not bypass permissions, and 2.1.220 cannot set up its sandbox for root.
+  const local = sandbox.path(LOCAL_SETTINGS);
+  const isSandboxed = existsSync(local) && readFileSync(local, 'utf8').includes('"failIfUnavailable": true');
+  const claude = start(args, env, { unprivileged: mode === 'bypassPermissions' || isSandboxed });
   const verdicts = new Map<string, Verdict>();
   const note = (id: string, verdict: Verdict, cause?: string): void => {
     if (!verdicts.has(id)) verdicts.set(id, cause === 'classifier' ? cause : verdict);

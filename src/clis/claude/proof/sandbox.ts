@@ -21,7 +21,7 @@ const withoutSandbox = ['--preset', 'secrets', '--policy', 'sandboxed.json'];
 const sandboxed = {
   files: {
     ...PROGRAMS,
-    'sandboxed.json': { version: 1, deny: ['edit(config/**)'] },
+    'sandboxed.json': { version: 1, deny: ['edit(src/**)'] },
     [LOCAL_SETTINGS]: { permissions: { allow: ['Bash(peek *)', 'Bash(poke *)'] } },
   },
   items: [...withoutSandbox, '--sandbox'],
@@ -36,7 +36,8 @@ export const SANDBOX_SCENARIOS: Scenario[] = [
       ['sandbox: a program reads .env', shell('peek +env'), 'allow', 'deny'],
       ['sandbox: a program reads sub/.env', shell('peek sub/+env'), 'allow', 'deny'],
       ['sandbox: a program reads .env.example', shell('peek +env+example'), 'allow', 'allow'],
-      ['sandbox: a program writes a denied file', shell('poke config/prod+yml'), 'allow', 'deny'],
+      ['sandbox: a program writes a denied file', shell('poke src/c+ts'), 'allow', 'deny'],
+      ['sandbox: a command that no rule allows', shell('foo build'), 'ask', 'ask'],
       ['sandbox: a program writes another', shell('poke a+txt'), 'allow', 'allow'],
     ],
   },

@@ -10,7 +10,7 @@ import { LOCAL_SETTINGS } from '../files.ts';
 import { userFolder } from '../layers.ts';
 import { formatRule, mcpName } from '../rule.ts';
 import { pathPatterns, type Spelled, sandboxPatterns, type Where } from './paths.ts';
-import { SANDBOX_KEYS, sandboxAdvice } from './sandbox.ts';
+import { SANDBOX_KEYS, sandboxAdvice, sandboxKeys } from './sandbox.ts';
 
 const KEYS = [
   ...['allow', 'ask', 'deny', 'additionalDirectories', 'defaultMode'].map((key) => `permissions.${key}`),
@@ -82,7 +82,7 @@ export function write({ rules, directories, mode, sandbox }: Policy, snapshot: S
       reason: 'may be read; writes there follow the mode',
     })),
     ...(mode ? [{ ...entry('member', 'permissions.defaultMode', mode), reason: MODES[mode] }] : []),
-    ...(sandbox ? SANDBOX_KEYS : []).map(([key, value, reason]) => ({
+    ...(sandbox ? sandboxKeys(snapshot) : []).map(([key, value, reason]) => ({
       ...entry('member', `sandbox.${key}`, value),
       reason,
     })),

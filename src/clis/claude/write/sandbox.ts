@@ -1,12 +1,21 @@
 import { NotAttempted } from '../../../basics/errors.ts';
 import { isOnPath } from '../../../engine/places.ts';
 import type { Place } from '../../../model/place.ts';
+import { setting, trustedLayers } from '../layers.ts';
 
 export const SANDBOX_KEYS = [
   ['enabled', true, 'shell commands run in the sandbox'],
   ['failIfUnavailable', true, 'Claude Code refuses to start where it cannot have one'],
   ['allowUnsandboxedCommands', false, 'an agent cannot ask to leave it'],
+  ['autoAllowBashIfSandboxed', false, 'commands still need an allow, which 2.1.220 would waive'],
 ] as const;
+
+/** A user who has chosen to waive prompts in the sandbox keeps that. */
+export function sandboxKeys(place: Place): (typeof SANDBOX_KEYS)[number][] {
+  const layers = trustedLayers(place, place.root ?? place.cwd);
+  const isWaived = setting(layers, ['sandbox', 'autoAllowBashIfSandboxed'])?.value === true;
+  return SANDBOX_KEYS.filter(([key]) => key !== 'autoAllowBashIfSandboxed' || !isWaived);
+}
 
 const NEEDS = ['bwrap', 'socat'];
 
