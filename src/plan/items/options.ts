@@ -1,4 +1,6 @@
 import { basename, dirname, join } from 'node:path';
+import type { History } from '../../model/history.ts';
+import type { NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { EFFECTS } from '../../model/rule.ts';
@@ -17,6 +19,10 @@ export interface ItemOptions {
   ask?: string[];
   deny?: string[];
   learn?: boolean;
+  /** What `--learn` learns from. Absent means no history. */
+  history?: History;
+  /** What it found, by the CLI's name. One pass serves all the CLIs, so it is done before their items are read. */
+  learned?: Record<string, NamedItem>;
   sandbox?: boolean;
   /** False with `--no-hooks`. */
   hooks?: boolean;
