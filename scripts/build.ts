@@ -24,7 +24,7 @@ const inputs = await Promise.all([
 // The digest in the judge's first line ties a code cache to it.
 const judge = readFileSync('dist/judge.cjs', 'utf8');
 writeFileSync('dist/judge.cjs', `// ${digest(judge)}\n${judge}`);
-writeFileSync('dist/judge.cache', newCache('dist/hook.cjs'));
+writeFileSync('dist/judge.cache', newCache('dist/hook-cache.cjs'));
 chmodSync('dist/git-setup-cli.cjs', 0o755);
 writeFileSync('dist/git-setup-cli.1', manPage(version));
 writeFileSync('dist/THIRD-PARTY-LICENSES', licences(inputs.flat()));

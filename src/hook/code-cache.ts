@@ -4,7 +4,20 @@ import { Script } from 'node:vm';
 // V8 checks no more of a cache than its own version and the source's length. So a cache file starts with a stamp, and
 // then holds V8's data twice: comparing the two finds damage, where loading a hash would cost more than the cache saves.
 
-export const wrapped = (source: string): string => `(function(exports,require,module){${source}\n})`;
+type Judge = typeof import('./judge.program.ts');
+
+/** As `require` would, but from a cache. */
+export function compile(
+  filename: string,
+  source: string,
+  load: NodeJS.Require,
+  cachedData?: Buffer,
+): { script: Script; judge: Judge } {
+  const script = new Script(`(function(exports,require){${source}\n})`, { filename, cachedData });
+  const judge = {} as Judge;
+  script.runInThisContext()(judge, load);
+  return { script, judge };
+}
 
 /** The build puts the judge's digest in its first line. */
 const stampOf = (source: string): string =>
@@ -27,12 +40,3 @@ export function cachedCode(program: string, source: string): Buffer | undefined 
 
 export const packCache = (source: string, data: Buffer): Buffer =>
   Buffer.concat([Buffer.from(stampOf(source)), data, data]);
-
-/** Compiles every function, not only those that some sample call would run. It needs a process with default flags. */
-export function cacheOf(source: string): Buffer {
-  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  setFlagsFromString('--no-lazy');
-  const script = new Script(wrapped(source));
-  setFlagsFromString('--lazy');
-  return packCache(source, script.createCachedData());
-}

@@ -5,9 +5,9 @@ import { locate } from '../engine/places.ts';
 import type { Snapshot } from '../model/place.ts';
 import { cachedCode, cachePath, packCache } from './code-cache.ts';
 
-export function newCache(loader: string): Buffer {
+export function newCache(maker: string): Buffer {
   const options = { env: { ...process.env, NODE_OPTIONS: '' }, maxBuffer: Infinity };
-  return process.getBuiltinModule('node:child_process').execFileSync(process.execPath, [loader, '--cache'], options);
+  return process.getBuiltinModule('node:child_process').execFileSync(process.execPath, [maker], options);
 }
 
 /** After an apply, gives each of these CLIs' hooks a code cache. A hook works without one, so this never fails. */
@@ -23,7 +23,7 @@ export function writeHookCaches(
       if (cachedCode(copy, source) || source !== readFileSync(snapshot.program('judge'), 'utf8')) return;
       // The package's own fits only the release of Node that built it.
       const shipped = cachedCode(snapshot.program('judge'), source);
-      cache ??= shipped ? packCache(source, shipped) : newCache(snapshot.program('hook'));
+      cache ??= shipped ? packCache(source, shipped) : newCache(snapshot.program('hook-cache'));
       // Removed first, so that no link is written through. A cache that is cut short is passed over.
       rmSync(cachePath(copy), { force: true });
       writeFileSync(cachePath(copy), cache, { flag: 'wx' });

@@ -1,4 +1,3 @@
-import { addTo } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { Applied, ToolUse, World } from '../../model/hook.ts';
 import type { Disk } from '../../model/place.ts';
@@ -53,11 +52,9 @@ const limits = new WeakMap<Applied, Map<Rule['tool'], Rule[]>>();
 
 /** The asks and denies on one tool. */
 export function limitsOn(tool: Rule['tool'], record: Applied): Rule[] {
-  let byTool = limits.get(record);
-  if (!byTool) {
-    byTool = new Map();
-    for (const rule of record.rules) if (rule.effect !== 'allow' && !rule.standsIn) addTo(byTool, rule.tool, rule);
-    limits.set(record, byTool);
-  }
-  return byTool.get(tool) ?? [];
+  const byTool = limits.get(record) ?? new Map<Rule['tool'], Rule[]>();
+  const rules =
+    byTool.get(tool) ?? record.rules.filter((rule) => rule.tool === tool && rule.effect !== 'allow' && !rule.standsIn);
+  limits.set(record, byTool.set(tool, rules));
+  return rules;
 }
