@@ -1,4 +1,4 @@
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** From `folder` with forward slashes, or undefined for a path outside it. */
 export function within(folder: string, path: string): string | undefined {
@@ -15,3 +15,7 @@ export function shortPath(path: string, { cwd, home }: { cwd: string; home: stri
 /** A shell expands a leading `~`, but a file, a variable and `--add-dir=~/x` do not. */
 export const absolute = (path: string, from: string, home: string): string =>
   /^~($|[/\\])/.test(path) ? join(home, path.slice(1)) : resolve(from, path);
+
+/** A folder and those above it, nearest first, as far as `top` or the top of the disk. */
+export const upFrom = (folder: string, top?: string): string[] =>
+  folder === top || folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder), top)];

@@ -1,11 +1,11 @@
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import { valueAt } from '../../documents/json-value.ts';
 import type { ConfigFile, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { within } from '../../text/path.ts';
+import { upFrom, within } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
 import { type Layer, membersOf } from '../layer.ts';
 import { configMistake } from './schema.ts';
@@ -78,9 +78,6 @@ function readLayer(place: Place, folder: Folder, name = 'config.toml'): Layer[] 
   }
   return [layer.problem ? { ...layer, skipped: invalid(layer.problem, NO_START) } : layer];
 }
-
-const upFrom = (folder: string): string[] =>
-  folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder))];
 
 /** The nearest folder that holds a marker. Without one, the start folder stands alone. */
 function projectRoot({ cwd, checkout, disk }: Place, markers: Json | undefined): string {

@@ -8,7 +8,7 @@ import type { Policy } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { shortPath } from '../../text/path.ts';
 import { leftToRun } from '../left-to-run.ts';
-import { MODEL_ANSWERS, readConfig, userFolder } from './config.ts';
+import { MODEL_ANSWERS, userFolder } from './config.ts';
 import { type CodexConfig, read } from './read.ts';
 import { ruleLine } from './rules.ts';
 import { accessTo } from './sandbox.ts';
@@ -103,9 +103,6 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
     outcomes,
     settings: writes ? [{ ...entryOf(header), reason: 'says whose file this is' }] : [],
     skipped: leftToRun(policy, 'codex'),
-    notes:
-      writes && !isGlobal && !readConfig(snapshot).trusted
-        ? ['Codex reads these rules once you trust the folder.']
-        : [],
+    notes: [],
   };
 }

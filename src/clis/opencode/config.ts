@@ -4,6 +4,7 @@ import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
+import { upFrom } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
 import type { Layer } from '../layer.ts';
 import { markdownAgents } from './agents.ts';
@@ -22,9 +23,6 @@ export const projectConfigOff = ({ env }: Place): boolean => /^(1|true)$/i.test(
 
 export const userFolder = ({ env, home }: Place): string =>
   join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
-
-const upFrom = (folder: string, top?: string): string[] =>
-  folder === top || folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder), top)];
 
 /** A place where OpenCode looks for a config file, or for agents and plugins. */
 export interface Spot {

@@ -60,6 +60,15 @@ export function entriesOf(
   if (typeof found === 'string') return { entries: [], why: found };
   const { tool, patterns } = found;
   const { own, later } = destination.theirs(tool);
+  // A project's rules under the same key take that key's place, ahead of ours, and we cannot see them to say them again.
+  const shared =
+    destination.holder === 'global' && effect === 'allow' && own.find(({ key }) => key === tool || key === '*');
+  if (shared) {
+    return {
+      entries: [],
+      why: `"${shared.key}" in ${shared.file} puts a project's rules ahead of ours, so this could weaken them`,
+    };
+  }
   const entries: Wanted[] = [];
   let rival: PermissionRule | undefined;
   for (const [index, line] of linesOf(found, effect, destination.holder).entries()) {

@@ -95,7 +95,9 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
     'Keys such as "bas?" are wildcards for a tool\'s name. They keep our rules from replacing your own "bash".',
   ];
   if (snapshot.scope === 'global')
-    notes.push("A project's own opencode.json comes later, and its rules win over these.");
+    notes.push(
+      "A project's own rules win over these, apart from its tools switches and keys that your config has too.",
+    );
   const readsAll = written.some(
     ({ effect, tool, pattern }) => effect === 'allow' && tool === 'read' && /^\**$/.test(pattern),
   );

@@ -160,3 +160,11 @@ test("--global keeps the user's rules, holds in any checkout, and is not weakene
   expect(cli.decide(config, { tool: 'read', input: '~/.ssh/id' }).verdict).toBe('deny');
   expect(repo.faults()).toEqual([]);
 });
+
+test.each([
+  [{ edit: 'ask' }, 'native'],
+  [{ bash: { b: 'deny' } }, 'dropped'],
+])("a global allow beside the user's %j is %s, as a project's rules may come first", (permission, status) => {
+  const snapshot = project(cli, own(permission), { scope: 'global' }).snapshot();
+  expect(cli.write(policyOf(['allow shell(a:*)']), snapshot).outcomes).toMatchObject([{ status }]);
+});
