@@ -7,7 +7,7 @@ import { HELPERS, LOCAL, makeRepo } from '../support/repo.ts';
 const PRUNABLE = ['Bash(done)', 'Write(src/**)'];
 const THEIRS = [
   ...['Bash(make *)', 'Bash(cargo test:*)', 'Bash(git add *)', ...PRUNABLE].map((rule) => ['allow', rule]),
-  ['ask', 'Bash(git setup-cli *)'],
+  ['ask', 'Bash(git setup-cli *--yes*)'],
   ['deny', 'Bash(sudo:*)'],
   ['deny', 'Read(//**/.env)'],
 ];

@@ -17,10 +17,10 @@ const TABLE = {
     'Bash(*sweep.sh tell*)',
     'Bash(mv *.git-paw*)',
     'Bash(git mv *.git-paw*)',
-    'Bash(git setup-cli *)',
-    'Bash(git * setup-cli *)',
-    'Bash(git-setup-cli *)',
-  ],
+    'Bash(git setup-cli *--yes*)',
+    'Bash(git * setup-cli *--yes*)',
+    'Bash(git-setup-cli *--yes*)',
+  ].flatMap((rule) => (rule.startsWith('Bash') ? [rule, rule.replace('Bash', 'PowerShell')] : rule)),
   deny: ['Edit(**/.git-paw/scripts/**)', 'Edit(//**/.git-paw/scripts/**)', 'Edit(//**/.git-paw/config.toml)'],
 };
 const APPLY = 'claude --allowlist --yes';
@@ -29,10 +29,9 @@ const posix = process.platform !== 'win32';
 test('it writes the fixed table, out of sight of git, from any subfolder', () => {
   const repo = makeRepo({ ...HELPERS, 'sub/a.txt': '' });
   expect(repo.run(APPLY, { cwd: 'sub' }).status).toBe(0);
-  expect(repo.json(LOCAL)).toEqual({ permissions: TABLE });
+  expect(repo.json(LOCAL)).toEqual({ permissions: TABLE, hooks: { PreToolUse: [expect.anything()] } });
   expect(repo.read('.git/info/exclude').endsWith('\n/.claude/settings.local.json\n')).toBe(true);
   expect(repo.git('status', '--porcelain')).toBe('');
-  expect(repo.read(RECORD)).not.toContain(repo.base);
   if (posix) expect([LOCAL, RECORD].map((file) => statSync(repo.path(file)).mode & 0o777)).toEqual([0o600, 0o600]);
 });
 
@@ -54,7 +53,7 @@ describe('the plan', () => {
     expect(status).toBe(0);
     expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
     expect(text).toContain('docs-fetch.sh get reads any URL or file');
-    expect(text).toContain('Add --hooks');
+    expect(text).toContain(`+ ${TABLE.allow[0]}`);
     expect(repo.tree()).toEqual(before);
   });
 
@@ -90,7 +89,10 @@ describe('what the user holds', () => {
     const repo = makeRepo(HELPERS);
     repo.write(LOCAL, { permissions: TABLE });
     const before = repo.tree();
-    expect(repo.run('claude --allowlist')).toMatchObject({ status: 0, text: expect.stringContaining('nothing to do') });
+    expect(repo.run('claude --allowlist --no-hooks')).toMatchObject({
+      status: 0,
+      text: expect.stringContaining('nothing to do'),
+    });
     expect(repo.tree()).toEqual(before);
   });
 
@@ -115,7 +117,7 @@ describe('running it again', () => {
   test('restores a missing entry', () => {
     const repo = makeRepo(HELPERS);
     repo.run(APPLY);
-    repo.write(LOCAL, { permissions: { ...TABLE, allow: TABLE.allow.slice(0, -1) } });
+    repo.write(LOCAL, { ...repo.json(LOCAL), permissions: { ...TABLE, allow: TABLE.allow.slice(0, -1) } });
     expect(repo.findings()).toEqual(['entry-missing']);
     repo.run(APPLY);
     expect([repo.json(LOCAL).permissions, repo.findings()]).toEqual([TABLE, []]);
@@ -186,7 +188,7 @@ describe('doctor', () => {
   test('fails on a lost protection, until it is applied again', () => {
     const repo = makeRepo(HELPERS);
     repo.run(APPLY);
-    repo.write(LOCAL, { permissions: { ...TABLE, deny: [] } });
+    repo.write(LOCAL, { ...repo.json(LOCAL), permissions: { ...TABLE, deny: [] } });
     expect(repo.findings()).toContain('protection-missing');
     expect(repo.run('doctor').status).toBe(1);
     repo.run(APPLY);

@@ -1,6 +1,5 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { grantedScript } from '../../src/engine/scripts.ts';
 import { PRESETS } from '../../src/policy/presets.ts';
 import { HELPERS, LOCAL, makeRepo, RECORD } from '../support/repo.ts';
 
@@ -38,8 +37,11 @@ describe('presets', () => {
       [['git commit -m x'], 'allow'],
       [['git add -f .env'], 'ask'],
       [['cargo test --all'], 'allow'],
-      [['python -m pytest'], 'ask'],
-      [['--mode', 'bypassPermissions', 'git -C sub push'], 'ask'],
+      [['python -m pytest'], 'allow'],
+      [['python -c 1'], 'ask'],
+      [['git switch -c topic'], 'allow'],
+      [['git commit --no-verify -m x'], 'ask'],
+      [['--mode', 'bypassPermissions', 'git -C sub push'], 'deny'],
       [['--mode', 'bypassPermissions', 'git stash push --all'], 'ask'],
       [['--mode', 'bypassPermissions', 'git stash push -m wip'], 'allow'],
       [['--read', 'sub/.env.production'], 'deny'],
@@ -56,11 +58,41 @@ describe('--except', () => {
     (row) => {
       const repo = makeRepo();
       repo.run(['claude', '--preset', 'guardrails', '--except', row, '--yes']);
-      expect(repo.read(LOCAL)).not.toContain('push');
+      expect(repo.read(LOCAL)).not.toContain('git push');
+      expect([verdict(repo, ['git push']), verdict(repo, ['npm publish'])]).toEqual(['ask', 'deny']);
       expect(repo.findings()).toEqual([]);
       expect(repo.run('claude --preset guardrails').text).toContain('nothing to do');
     },
   );
+
+  test('a released spelling lifts only its own command', () => {
+    const repo = makeRepo();
+    repo.run(['claude', '--preset', 'guardrails', '--except', 'npm publish', '--except', 'git checkout', '--yes']);
+    const calls = ['npm publish', 'cargo publish', 'git checkout -- a', 'git reset HEAD~1 --hard'];
+    expect(calls.map((call) => verdict(repo, [call]))).toEqual(['ask', 'deny', 'ask', 'deny']);
+  });
+
+  test.each([
+    [{ presets: ['guardrails'], ask: ['shell(git push:*)'] }, []],
+    [{ ask: ['shell(git push:*)'] }, ['--preset', 'guardrails']],
+  ])("it lifts the preset's row, and not the user's own rule in %j", (body, more) => {
+    const repo = withPolicy(body);
+    for (const except of [['--except', 'git push'], []]) repo.run([...POLICY.split(' '), ...more, ...except]);
+    expect([rules(repo).ask.includes('Bash(git push *)'), rules(repo).deny.includes('Bash(git push *)')]).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  test('it asks which is meant of two rules of the user', () => {
+    const repo = withPolicy({ ask: ['shell(acme:*)'], deny: ['shell(acme)'] });
+    expect(repo.run(`${POLICY} --except acme`)).toMatchObject({
+      status: 2,
+      text: expect.stringContaining('names both'),
+    });
+    repo.run([...POLICY.split(' '), '--except', 'deny shell(acme)']);
+    expect([rules(repo).ask[0], rules(repo).deny]).toEqual(['Bash(acme *)', undefined]);
+  });
 
   test('it takes out a row that was applied', () => {
     const repo = makeRepo();
@@ -72,7 +104,7 @@ describe('--except', () => {
   test.each([
     ['--allowlist', 'Edit(**/.git-paw/scripts/**)', /protection/],
     ['--allowlist', '*sweep.sh tell*', /protection/],
-    ['--preset=guardrails', 'git setup-cli', /protection/],
+    ['--preset=guardrails', 'git setup-cli *--yes*', /protection/],
     ['--preset=git-local', 'git add -f*', /protection/],
     ['--preset=guardrails', 'git puhs', /Did you mean "git push"/],
   ])('%s refuses %s', (item, row, message) => {
@@ -146,30 +178,12 @@ describe('--policy', () => {
     const repo = withPolicy({ allow, deny: ['shell(git push:*)'], directories: ['../specs'] });
     mkdirSync(repo.path('../specs'));
     const { text } = repo.run('claude --policy policy.json --dry-run');
-    expect(text).toMatch(/Bash\(git push origin\) deploys.*deny shell\(git push \*\) always beats it/);
+    expect(text).toMatch(/run git push origin deploys.*deny shell\(git push \*\) always beats it/);
     expect(text).toMatch(
       /Look closely ! Blanket grant: shell\(node \*\).* ! The extra folder .*specs is outside this repository/,
     );
   });
 });
-
-test.each([
-  ['./tools/ci.sh *', 'tools/ci.sh'],
-  ['bash -e tools/ci.sh', 'tools/ci.sh'],
-  ['CI=1 python3 manage.py test *', 'manage.py'],
-  ['"./my tools/ci.sh" *', 'my tools/ci.sh'],
-  ["./'c(i)$'.sh *", 'c(i)$.sh'],
-  ['$DIR/ci.sh', undefined],
-  ['timeout 60 env CI=1 ./tools/ci.sh *', 'tools/ci.sh'],
-  ['npx -y tsx tools/ci.ts', 'tools/ci.ts'],
-  ['uv run main.py *', 'main.py'],
-  ['npx @scope/tool *', undefined],
-  ['npx prettier src/a.ts', undefined],
-  ['python -m a.b', undefined],
-  ['cat tools/ci.sh', undefined],
-  ['/usr/bin/make *', undefined],
-  ['../other/ci.sh', undefined],
-])('the script that %s grants', (pattern, script) => expect(grantedScript(pattern)).toBe(script));
 
 describe('--add-dir', () => {
   test('it stores the real path, shows the link, and undoes after the folder has gone', () => {
@@ -257,10 +271,75 @@ test.each([
   expect(repo.run(`${POLICY} ${flags} --dry-run`).text).toContain(`Look closely ! ${words}`);
 });
 
-test('the plan says when the guard goes with its last script', () => {
-  const repo = makeRepo(HELPERS);
-  repo.run('claude --allowlist --hooks --yes');
-  expect(repo.run('claude --allowlist --undo --yes').text).toContain('The guard goes with its last script');
+describe('the hook', () => {
+  const hasHook = (repo) => repo.exists(LOCAL) && repo.json(LOCAL).hooks !== undefined;
+
+  test.each([
+    ['--allowlist', true],
+    ['--deny acme', true],
+    ['--ask acme', true],
+    ['--preset node', false],
+    ['--allowlist --no-hooks', false],
+  ])('%s brings it: %s', (item, expected) => {
+    const repo = makeRepo(HELPERS);
+    repo.run(`claude ${item} --yes`);
+    expect(hasHook(repo)).toBe(expected);
+  });
+
+  test('it goes with the last item that needs it, and the plan says so', () => {
+    const repo = makeRepo(HELPERS);
+    repo.run('claude --allowlist --deny acme --preset node --yes');
+    repo.run('claude --allowlist --undo --yes');
+    expect(hasHook(repo)).toBe(true);
+    expect(repo.run('claude --deny acme --undo --yes').text).toContain('Also taken back - hook');
+    expect(hasHook(repo)).toBe(false);
+  });
+
+  test('without it the unclear spellings ask, and --hooks and its undo switch between the two', () => {
+    const repo = makeRepo();
+    const state = () => [hasHook(repo), rules(repo).ask.includes('Bash(git checkout *)')];
+    repo.run('claude --preset guardrails --no-hooks --yes');
+    expect([state(), repo.run('sync --yes').stdout]).toEqual([[false, true], 'There is nothing to do.\n']);
+    repo.run('claude --hooks --yes');
+    expect(state()).toEqual([true, false]);
+    repo.run('claude --hooks --undo --yes');
+    expect(state()).toEqual([false, true]);
+  });
+
+  test.each([
+    ['claude', { '.claude/settings.json': { disableAllHooks: true } }, 'disableAllHooks'],
+    ['codex', { '.codex/hooks.json': {} }, 'is tracked'],
+  ])("where it would not run in %s, apply goes on and the plan's first lines say why", (cli, files, why) => {
+    const { status, text } = makeRepo(files).run(`${cli} --deny acme --yes`);
+    expect([status, text.split(' Deny ')[0]]).toEqual([0, expect.stringContaining(why)]);
+  });
+
+  test('a Qwen shell allow is written only with it', () => {
+    const written = (flags) =>
+      JSON.stringify(makeRepo().run(`qwen --preset rust --dry-run --json ${flags}`).json().files);
+    expect([written(''), written('--no-hooks')].map((text) => text.includes('cargo test'))).toEqual([true, false]);
+  });
+});
+
+test('the plan for two presets on six CLIs opens with where they hold, and fits 120 lines', () => {
+  const args = 'claude codex copilot gemini opencode qwen --preset guardrails --preset secrets --dry-run';
+  const lines = makeRepo().run(args).stdout.split('\n');
+  expect([lines[0], lines.length <= 120]).toEqual(['Where the rules hold', true]);
+  expect(makeRepo().run(`${args} --verbose`).stdout).toContain('Bash(git push *)');
+});
+
+test("one script grant does not stop a policy's other rules", () => {
+  const repo = withPolicy({ allow: ['shell(./ci.sh)'], deny: ['shell(acme:*)'] }, { 'ci.sh': '' });
+  const { applied, notEnforced } = repo.run('gemini --policy policy.json --yes --json').json();
+  expect([applied, notEnforced.map(({ rule }) => rule)]).toEqual([true, ['allow shell(./ci.sh)']]);
+});
+
+test('a folder that does not exist is listed, and the rest is applied', () => {
+  const repo = withPolicy({ deny: ['shell(acme:*)'], directories: ['../gone'] });
+  expect(repo.run(`${POLICY} --json`).json()).toMatchObject({
+    applied: true,
+    notEnforced: [{ rule: 'directory ../gone' }],
+  });
 });
 
 test('the file that we write is a policy only for other CLIs', () => {

@@ -36,7 +36,7 @@ test('it needs consent, and a dry run writes nothing', () => {
   expect(repo.run('claude --undo').status).toBe(2);
   expect(repo.run('claude --undo --dry-run --json').json().files[0]).toMatchObject({
     action: 'delete',
-    remove: { length: 24 },
+    remove: { length: 33 },
   });
   expect(repo.tree()).toEqual(applied);
 });
@@ -44,7 +44,7 @@ test('it needs consent, and a dry run writes nothing', () => {
 test('undoing one item gives back the state before it, record included', () => {
   const repo = makeRepo(HELPERS);
   const states = [];
-  const items = ['--preset guardrails', '--allowlist', '--hooks', '--preset git-paw-skills', '--mode plan'];
+  const items = ['--preset guardrails', '--allowlist', '--deny acme', '--preset git-paw-skills', '--mode plan'];
   for (const item of items) {
     states.push(repo.tree());
     expect(repo.run(`claude ${item} --yes`).status).toBe(0);
@@ -74,7 +74,7 @@ describe('after other edits', () => {
     const repo = makeRepo();
     repo.write(LOCAL, {});
     repo.run('claude --preset guardrails --yes');
-    edit(repo, ({ deny }) => deny.splice(0, 1, 'Bash(sudo:*)'));
+    edit(repo, ({ deny }) => deny.splice(deny.indexOf('Bash(sudo *)'), 1, 'Bash(sudo:*)'));
     expect(repo.run(UNDO).text).toContain('Left alone, and dropped from the record: permissions.deny ? Bash(sudo *)');
     expect([repo.json(LOCAL), repo.exists(RECORD)]).toEqual([{ permissions: { deny: ['Bash(sudo:*)'] } }, false]);
   });
@@ -195,6 +195,19 @@ describe('--prune --undo', () => {
     for (const args of ['claude --prune --yes', 'claude --prune --undo --yes'])
       expect(repo.run(args).text).toContain('Bash(done)');
     expect(repo.tree()).toEqual(before);
+  });
+
+  test('brings back a rule that only looks as if it held a secret, and the plan says that the record has it', () => {
+    const repo = makeRepo();
+    const token = ['ghp', 'A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8'].join('_');
+    const guess = `Bash(mysql -p${['hun', 'ter2'].join('')} db)`;
+    repo.write(LOCAL, {
+      permissions: { allow: [guess, `Bash(GH_TOKEN=${token} gh *)`, 'Bash(echo "PASS: build ok")'] },
+    });
+    expect(repo.run('claude --prune --yes').text).toMatch(/Gone for good.*GH_TOKEN.*stay in the private record.*mysql/);
+    expect(repo.read(RECORD)).not.toContain(token);
+    repo.run('claude --prune --undo --yes');
+    expect(repo.json(LOCAL).permissions.allow).toEqual([guess, 'Bash(echo "PASS: build ok")']);
   });
 
   test('has no secret to bring back, even from a key that stood twice', () => {

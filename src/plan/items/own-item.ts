@@ -1,7 +1,7 @@
 import { NotAttempted, Refusal } from '../../basics/errors.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { notEnforced, ruleText } from '../../engine/rules/text.ts';
-import { grantedScript, scriptsOf } from '../../engine/scripts.ts';
+import { grantedScripts, scriptsOf } from '../../engine/scripts.ts';
 import type { NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { NotEnforced } from '../../model/policy.ts';
@@ -16,15 +16,17 @@ import type { ItemOptions } from './options.ts';
 /** A script of this repository needs its protection however the grant spells its path. */
 function markAbsoluteScript(rule: Rule, root: string): Rule {
   const isGrant = rule.effect === 'allow' && rule.tool === 'shell' && rule.pattern.includes(`${root}/`);
-  const script = isGrant ? grantedScript(rule.pattern.replace(`${root}/`, './')) : undefined;
+  const [script] = isGrant ? grantedScripts(rule.pattern.replaceAll(`${root}/`, './')).scripts : [];
   return script === undefined ? rule : { ...rule, script };
 }
 
 /** Why the script behind a grant cannot be protected, and so is not granted. */
-function vagueness(rule: Rule): string | undefined {
+function vagueness(rule: Rule, root: string): string | undefined {
   if (rule.effect !== 'allow' || rule.tool !== 'shell') return undefined;
-  const isVague = scriptsOf([rule]).some((script) => script.includes('*'));
-  return isVague ? 'a script is granted only with its protection and digest, so name each script in full' : undefined;
+  const { scripts, unclear } = grantedScripts(rule.pattern.replaceAll(`${root}/`, './'));
+  const isVague = scripts.some((script) => script.includes('*')) || scripts.length > scriptsOf([rule]).length;
+  const why = unclear ?? (isVague ? 'name each script in full, from the root' : undefined);
+  return why && `a script is granted only with its protection and digest: ${why}`;
 }
 
 function cautionOn(rule: Rule, { root }: Snapshot): string | undefined {
@@ -42,7 +44,7 @@ export function vetted(
 ): { rules: Rule[]; notEnforced: NotEnforced[]; cautions: string[] } {
   const judged = rules
     .map((rule) => markAbsoluteScript(rule, snapshot.root))
-    .map((rule) => ({ rule, why: vagueness(rule) }));
+    .map((rule) => ({ rule, why: vagueness(rule, snapshot.root) }));
   const kept = judged.flatMap(({ rule, why }) => (why ? [] : rule));
   return {
     rules: kept,
