@@ -50,7 +50,7 @@ const SIGNS: (SettingsKind & { path?: RegExp; text?: RegExp })[] = [
 /** Undefined for a policy, and for Claude Code's settings, which have a reader of their own. */
 export function settingsKindOf(file: string, bytes: Buffer): SettingsKind | undefined {
   const [path, text] = [file.replaceAll('\\', '/'), new TextDecoder().decode(bytes)];
-  const isKnown = /^\W*version"?\s*[:=]/m.test(text) || /\.claude\/[^/]*$/.test(path);
+  const isKnown = /^[\s{"]*version"?\s*[:=]/m.test(text) || /\.claude\/[^/]*$/.test(path);
   return (
     SIGNS.find((sign) => sign.path?.test(path)) ?? (isKnown ? undefined : SIGNS.find((sign) => sign.text?.test(text)))
   );

@@ -30,7 +30,7 @@ test('it passes the rules and the arguments on, returns the exit code and leaves
   const { args, file, mode, permissions } = result.json();
   expect([result.status, args.slice(2)]).toEqual([7, ['-p', '$(x) "y"', '--json']]);
   expect(permissions.deny).toContain('Bash(git push *)');
-  expect(result.stderr).toContain('shell(git push *)');
+  expect(result.stderr).toContain('action(push)');
   if (process.platform !== 'win32') expect(mode).toBe(0o600);
   expect([existsSync(dirname(file)), repo.tree()]).toEqual([false, before]);
 });
@@ -55,7 +55,7 @@ describe('consent', () => {
   test('is needed for a changed script, and for rules that were applied for another CLI', () => {
     const repo = repoWithFake();
     repo.run('codex --preset guardrails --yes');
-    expect(repo.run('run claude')).toMatchObject({ status: 2, stderr: expect.stringContaining('git push') });
+    expect(repo.run('run claude')).toMatchObject({ status: 2, stderr: expect.stringContaining('action(push)') });
     repo.run('claude --allowlist --yes');
     expect(repo.run('run claude').status).toBe(7);
     repo.write('.git-paw/scripts/sweep.sh', 'changed');
@@ -83,7 +83,11 @@ test.each(['codex', 'copilot', 'gemini', 'opencode', 'qwen', 'agy'])(
   (cli) => {
     const { files, env, notEnforced } = makeRepo().run(`run ${cli} --preset guardrails --mode none --json`).json();
     expect([files, env]).toEqual([{}, {}]);
-    expect(notEnforced).toContainEqual({ rule: 'deny shell(sudo *)', reason: 'the mode none passes no rules on' });
+    expect(notEnforced).toContainEqual({
+      rule: 'deny action(sudo)',
+      effect: 'deny',
+      reason: 'the mode none passes no rules on',
+    });
   },
 );
 

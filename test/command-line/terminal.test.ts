@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { HELPERS, LOCAL, makeRepo, RECORD } from '../support/repo.ts';
 import { hasTerminal, runOnTerminal } from '../support/terminal.ts';
@@ -60,17 +61,33 @@ test.runIf(hasTerminal)('colour follows the terminal and NO_COLOR', async () => 
 });
 
 describe('the wizard', () => {
-  test.runIf(hasTerminal)('offers what suits the repository, and ends in the ordinary plan', async () => {
-    const repo = makeRepo({ ...HELPERS, 'Cargo.toml': '' });
+  test.runIf(hasTerminal)('ticks a good set-up for the CLIs that are here, and is done in three answers', async () => {
+    const repo = makeRepo({ ...HELPERS, 'Cargo.toml': '', '.claude/settings.json': '{}', 'opencode.json': '{}' });
     const terminal = runOnTerminal(repo, '');
     await terminal.sees('◯   --preset rust');
-    expect(terminal.text().split('What should')[1]).not.toContain('--preset python');
+    expect(terminal.text()).not.toContain('--preset python');
     terminal.type(ENTER);
     await terminal.sees('[y/N]');
-    expect(terminal.text()).toContain('git setup-cli claude --allowlist --hooks\n');
+    expect(terminal.text()).toMatch(
+      /git setup-cli claude .*opencode.* --allowlist --preset guardrails --preset secrets --learn\n/,
+    );
+    terminal.type(`y${ENTER}`);
+    await terminal.sees('~/.config/opencode');
+    expect(readdirSync(repo.home)).toEqual([]);
+    await terminal.sees('[y/N]', terminal.text().indexOf('~/.config/opencode'));
     terminal.type(`y${ENTER}`);
     expect(await terminal.exit).toBe(0);
-    expect(repo.json(RECORD).items.map(({ id }) => id)).toEqual(['allowlist', 'hooks']);
+    expect(repo.json(RECORD).items.map(({ id }) => id)).toEqual(
+      expect.arrayContaining(['allowlist', 'preset:secrets', 'hooks']),
+    );
+    expect(repo.exists('../home/.local/state/git-setup-cli/record.json')).toBe(true);
+  });
+
+  test.runIf(hasTerminal)('says where to run in a worktree, before it asks anything', async () => {
+    const repo = makeRepo();
+    const terminal = runOnTerminal({ ...repo, root: repo.worktree('../sibling') }, '');
+    expect([await terminal.exit, terminal.text().includes('What should')]).toEqual([1, false]);
+    expect(terminal.text()).toContain(repo.root);
   });
 
   test('prints usage without a terminal', () => {

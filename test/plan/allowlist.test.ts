@@ -67,7 +67,7 @@ describe('the plan', () => {
     expect([refused.status, refused.json().applied]).toEqual([2, false]);
     const { applied, files, notEnforced } = repo.run(`${APPLY} --json`).json();
     expect([applied, notEnforced]).toEqual([true, []]);
-    expect(files.map(({ path, action }) => [path, action])).toEqual([
+    expect(files.filter(({ path }) => !path.endsWith('.cjs')).map(({ path, action }) => [path, action])).toEqual([
       [LOCAL, 'create'],
       ['.git/info/exclude', 'modify'],
     ]);
@@ -178,7 +178,7 @@ describe('doctor', () => {
     });
     const before = repo.tree();
     expect(repo.findings()).toEqual(['out-of-date']);
-    expect(repo.run('doctor')).toMatchObject({ status: 0, text: expect.stringContaining('9 more entries') });
+    expect(repo.run('doctor')).toMatchObject({ status: 0, text: expect.stringContaining('18 more entries') });
     expect(repo.run('doctor --strict').status).toBe(1);
     expect(repo.tree()).toEqual(before);
     repo.run(APPLY);

@@ -26,8 +26,8 @@ export function onTerminal(command, { cwd, env }) {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: it strips escape sequences
     text: () => output.replace(/\x1b(\[[\d;?]*[a-zA-Z]|[78])|\r/g, ''),
     type: (keys) => child.stdin.write(keys),
-    async sees(text) {
-      for (const deadline = Date.now() + 30_000; !terminal.text().includes(text); ) {
+    async sees(text, from = 0) {
+      for (const deadline = Date.now() + 30_000; !terminal.text().includes(text, from); ) {
         if (Date.now() > deadline) throw new Error(`never saw "${text}" in:\n${terminal.text()}`);
         await new Promise((resolve) => setTimeout(resolve, 10));
       }
