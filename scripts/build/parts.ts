@@ -23,7 +23,7 @@ const PARTS: Record<string, string[]> = {
   files: ['plan/file', 'plan/wanted', 'plan/scripts', 'plan/exclude'],
   plan: ['plan/items/proposal', 'command-line/ui/plan-text', 'host/write'],
   match: [`${MAIN}/match/rule-set`, `${MAIN}/match/set-aside`, 'engine/blanket'],
-  doctor: ['plan/drift/examine', `${MAIN}/audit/index`, `${MAIN}/audit/prune`, `${MAIN}/audit/repair`],
+  doctor: ['plan/drift/examine', 'analysis/audit/prune'],
   shell: ['engine/shell/parse'],
   explain: [`${MAIN}/explain/index`],
   policy: ['plan/items/policy-file'],

@@ -19,8 +19,7 @@ export interface Translation {
 }
 
 /** Something of the user's that `--prune` takes out. `file` is a `Target.file`. */
-export interface Removal extends Partial<Address> {
-  path: string[];
+export interface Removal extends Address {
   file: string;
   reason: string;
 }
@@ -155,7 +154,7 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   // On their way out: `write`, `read`, `decide` and `traps` replace these.
   grants?(snapshot: Snapshot): { file: string; value: string; command?: string }[];
   audit?(snapshot: Snapshot): Promise<Finding[]>;
-  prune?(snapshot: Snapshot): Promise<Removal[]>;
+  prune?(snapshot: Snapshot): Promise<unknown>;
   repair?(snapshot: Snapshot): Promise<Rule[]>;
   explain?(call: Call, place: Place, options: { mode?: Mode; trusted?: boolean }): Promise<Explanation>;
 }

@@ -1,8 +1,7 @@
 import type { Removal } from '../clis/cli.ts';
-import { containerOf, identity, jsonOf } from '../documents/json.ts';
+import { containerOf, identity } from '../documents/json.ts';
 import { keyOf, nodeAt, removal } from '../documents/json-splice.ts';
 import { treeOf } from '../documents/json-tree.ts';
-import { valueAt } from '../documents/json-value.ts';
 import { lineCuts } from '../documents/lines.ts';
 import { type Splice, splice } from '../documents/raw.ts';
 import type { Entry, Json } from '../model/entry.ts';
@@ -71,15 +70,7 @@ function secretNotes(tokens: Row[], rest: Row[]): string[] {
 }
 
 /** Tokens go first and leave no trace, so that the patch for the rest holds none. A guess is no reason to lose a rule. */
-export function prune(raw: string, removals: Removal[], cli: string): Pruning {
-  const rows = removals.map(({ kind, value, ...rest }): Cut => {
-    const found = valueAt(kind ? undefined : jsonOf(raw), rest.path);
-    return {
-      ...rest,
-      kind: kind ?? (rest.index === undefined ? 'member' : 'element'),
-      value: value ?? (rest.index === undefined ? found : (found as Json[])[rest.index]) ?? null,
-    };
-  });
+export function prune(raw: string, rows: Removal[], cli: string): Pruning {
   const secrets = new Set(rows.filter((row) => holdsIn(holdsCertainSecret, row)));
   const clean = splice(raw, cutsFor(raw, [...secrets]));
   const rest = renumbered(

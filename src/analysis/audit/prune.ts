@@ -7,7 +7,7 @@ import { type Unsafe, unsafeIn } from './unsafe.ts';
 import { isPrunable, someOf } from './wording.ts';
 
 /** For a rule that `isPrunable`. */
-export const removalOf = (rule: NativeRule, reason: string, { targets }: Audited): Removal & Address => ({
+export const removalOf = (rule: NativeRule, reason: string, { targets }: Audited): Removal => ({
   ...(rule.address as Address),
   file: targets.get(rule.file)?.file ?? rule.file,
   reason,
@@ -36,7 +36,7 @@ export function needlessIn(audited: Audited, unsafe: Unsafe): Map<NativeRule, st
 }
 
 /** What `--prune` takes out of the files that we may write. */
-export function prunable(cli: WrittenCli, snapshot: Snapshot): (Removal & Address)[] {
+export function prunable(cli: WrittenCli, snapshot: Snapshot): Removal[] {
   const audited = auditedAtRoot(cli, snapshot);
   return Array.from(needlessIn(audited, unsafeIn(audited)), ([rule, reason]) => removalOf(rule, reason, audited));
 }

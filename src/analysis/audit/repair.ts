@@ -54,7 +54,9 @@ export function repairs(cli: WrittenCli, snapshot: Snapshot): { rules: Rule[]; s
   return {
     rules: distinct(rules, ruleKey),
     skipped: found.flatMap(([{ rule }, repair]) =>
-      'why' in repair ? { rule: `${rule.effect} ${rule.text}`, reason: `not repaired: ${repair.why}` } : [],
+      'why' in repair
+        ? { rule: `${rule.effect} ${rule.text}`, effect: rule.effect, reason: `not repaired: ${repair.why}` }
+        : [],
     ),
   };
 }

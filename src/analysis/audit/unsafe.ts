@@ -1,8 +1,10 @@
+import type { WrittenCli } from '../../clis/cli.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import type { Snapshot } from '../../model/place.ts';
 import { sentence } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';
-import type { Audited } from './audited.ts';
+import { type Audited, auditedAtRoot } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { destructiveFinder } from './destructive.ts';
 import { withheldFinder } from './withheld.ts';
@@ -49,4 +51,9 @@ export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited
       return findingAt(rule, 'withheld-grant', detail, sentence(removing(rule, audited, !blanket.has(rule))));
     }),
   ];
+}
+
+export function unsafeGrantsAtRoot(cli: WrittenCli, snapshot: Snapshot): Finding[] {
+  const audited = auditedAtRoot(cli, snapshot);
+  return unsafeGrants(unsafeIn(audited), audited);
 }

@@ -43,10 +43,14 @@ function sandboxItem(cli: Cli): NamedItem {
 
 /** Earlier repairs stay: once in force, they are no longer found. */
 async function repairItem(cli: Cli, recorded: Item[], snapshot: Snapshot): Promise<NamedItem> {
-  const found = (isWritten(cli) && (await cli.repair?.(snapshot))) || [];
-  const earlier =
-    recorded.find(({ id }) => id === 'repair')?.policy.rules.filter(({ tool }) => tool === 'native') ?? [];
-  return { id: 'repair', policy: { rules: withProtections([...earlier, ...found]), directories: [] } };
+  const { repairs } = await import('../../analysis/audit/repair.ts');
+  const { rules = [], skipped = [] } = isWritten(cli) ? repairs(cli, snapshot) : {};
+  const earlier = recorded.find(({ id }) => id === 'repair')?.policy.rules.filter(({ standsIn }) => !standsIn) ?? [];
+  return {
+    id: 'repair',
+    policy: { rules: withProtections([...earlier, ...rules]), directories: [] },
+    notEnforced: skipped,
+  };
 }
 
 /** The named items, all but the hook, which depends on the others. */

@@ -32,7 +32,7 @@ async function grantedAnyway(cli: WrittenCli, snapshot: Snapshot): Promise<strin
   const ours = new Set(snapshot.record.entries.map(({ value }) => value));
   if (!allowsAtRoot(cli, snapshot).some(({ text }) => /git-paw|sweep|docs-fetch/.test(text) && !ours.has(text)))
     return [];
-  const findings = (await cli.audit?.(snapshot)) ?? [];
+  const findings = (await import('../../analysis/audit/unsafe.ts')).unsafeGrantsAtRoot(cli, snapshot);
   return findings.flatMap(({ code, name, remedy }) =>
     code === 'withheld-grant' ? `Your own ${name} allows some of what is withheld here. ${remedy}` : [],
   );
@@ -86,7 +86,8 @@ export const emptyRequest = (cli: WrittenCli): Request => ({
 
 export async function applyRequest(cli: WrittenCli, options: ItemOptions, snapshot: Snapshot): Promise<Request> {
   const recorded = recordedFor(cli, snapshot);
-  const named = await readItems(cli, options, snapshot);
+  const pruned = options.prune ? await (await import('./pruning.ts')).pruning(cli, options, snapshot) : undefined;
+  const named = [...(await readItems(cli, options, snapshot)), ...(pruned?.items ?? [])];
   const items = named.filter(({ clis }) => !options.all || (clis?.includes(cli.name) ?? true));
   const written = cli.targets.map(({ file }) => `policy:${file}`);
   const circular = items.find(({ id }) => written.includes(id));
@@ -100,7 +101,7 @@ export async function applyRequest(cli: WrittenCli, options: ItemOptions, snapsh
   const request: Request = {
     ...emptyRequest(cli),
     apply: items,
-    prune: (options.prune && (await cli.prune?.(snapshot))) || [],
+    prune: pruned?.removals ?? [],
     forgetLost: options.prune,
     notes: beatenAllows(items, others, snapshot),
     cautions: [

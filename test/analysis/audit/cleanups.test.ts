@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { cleanups } from '../../../src/analysis/audit/cleanups.ts';
 import { cli } from '../../../src/clis/claude/index.ts';
 import { snapshotOf } from '../../support/memory.ts';
-import { LOCAL } from '../../support/repo.ts';
+import { LOCAL, makeRepo } from '../../support/repo.ts';
+import { hasTerminal, runOnTerminal } from '../../support/terminal.ts';
 import { rules } from './support.ts';
 
 const three = (command) => ['a', 'b', 'c'].map((name) => `${command} src/${name}`);
@@ -26,3 +27,24 @@ test.each([
   const offered = found.map(({ kind, removals, add }) => `${kind} ${removals.length} ${add?.pattern ?? ''}`.trim());
   expect(offered).toEqual(expected);
 });
+
+test.runIf(hasTerminal)(
+  'on a terminal a ticked family gives way to its prefix, and --yes alone leaves it',
+  async () => {
+    const repo = makeRepo();
+    const allow = [...three('cargo test'), 'kill 48213'].map((command) => `Bash(${command})`);
+    repo.write(LOCAL, rules({ allow }));
+    const before = repo.read(LOCAL);
+    repo.run('claude --prune --yes');
+    expect(repo.read(LOCAL)).toBe(before);
+    const terminal = runOnTerminal(repo, 'claude --prune');
+    await terminal.sees('kill 48213');
+    terminal.type(' \r');
+    await terminal.sees('[y/N]');
+    terminal.type('y\r');
+    expect(await terminal.exit).toBe(0);
+    expect(repo.json(LOCAL).permissions.allow).toEqual(['Bash(kill 48213)', 'Bash(cargo test *)']);
+    repo.run(['claude', '--prune', '--allow', 'shell(cargo test *)', '--undo', '--yes']);
+    expect(repo.read(LOCAL)).toBe(before);
+  },
+);

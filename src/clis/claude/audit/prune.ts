@@ -1,5 +1,4 @@
 import type { Snapshot } from '../../../model/place.ts';
-import type { Removal } from '../../cli.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { isSetAside } from '../match/set-aside.ts';
 import { blanketOf } from './blanket.ts';
@@ -9,7 +8,7 @@ import { isPrunable, type Surveyed, surveyOf } from './survey.ts';
 import { someOf, unsafeIn } from './unsafe.ts';
 
 /** What can go from the main checkout's local file. Taking out an allow never loosens a verdict. */
-export async function prune(snapshot: Snapshot): Promise<Removal[]> {
+export async function prune(snapshot: Snapshot): Promise<unknown> {
   const survey = surveyOf({ ...snapshot, cwd: snapshot.root });
   const unsafe = unsafeIn(survey);
   const covers = await redundantIn(survey, unsafe);
