@@ -2,9 +2,9 @@ import { anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
-import { EFFECTS, type Rule } from '../../model/rule.ts';
+import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
-import { type Audited, coversAmong, outcomesOf } from './audited.ts';
+import { type Audited, coversAmong, isInProject, outcomesOf } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { isTooNarrow, widened } from './too-narrow.ts';
 import { entryText, findingAt, removing } from './wording.ts';
@@ -18,6 +18,10 @@ export interface Gap {
   spellings?: string[];
 }
 
+/** The same path can mean another folder in the user's file than in a project's. */
+const spellingKey = (source: NativeRule, effect: Effect, text: string): string =>
+  `${text.includes('/') && isInProject(source)} ${effect} ${text}`;
+
 /** Every dead or too narrow ask and deny whose working spelling is not in force. */
 export function gapsOf({ dead, live, ours, snapshot }: Audited): Gap[] {
   const stoppers = live.filter(({ effect }) => effect !== 'allow');
@@ -25,7 +29,7 @@ export function gapsOf({ dead, live, ours, snapshot }: Audited): Gap[] {
   const faulty = [...dead.filter(({ effect }) => effect !== 'allow'), ...narrow];
   if (faulty.length === 0) return [];
   const coversOf = coversAmong(stoppers, anchorsOf(snapshot));
-  const written = new Set(stoppers.map(({ effect, text }) => `${effect} ${text}`));
+  const written = new Set(stoppers.map((rule) => spellingKey(rule, rule.effect, rule.text)));
   return faulty.flatMap((rule): Gap | [] => {
     const asStrict = EFFECTS.slice(EFFECTS.indexOf(rule.effect));
     const meant = rule.dead ? (rule.dead.meant ?? []) : rule.meaning;
@@ -34,7 +38,9 @@ export function gapsOf({ dead, live, ours, snapshot }: Audited): Gap[] {
       .filter((wanted) => !coversOf([wanted]).some(({ effect }) => asStrict.includes(effect)));
     const spellings = meant.some(isTooNarrow)
       ? undefined
-      : rule.dead?.spellings?.filter((text) => !asStrict.some((effect) => written.has(`${effect} ${text}`)));
+      : rule.dead?.spellings?.filter(
+          (text) => !asStrict.some((effect) => written.has(spellingKey(rule, effect, text))),
+        );
     const isClosed = spellings?.length === 0 || (meant.length > 0 && missing.length === 0);
     return isClosed ? [] : { rule, missing, spellings };
   });
