@@ -25,10 +25,11 @@ const PARTS: Record<string, string[]> = {
   match: [`${MAIN}/match/rule-set`, `${MAIN}/match/set-aside`, 'engine/blanket'],
   doctor: ['plan/drift/examine', 'analysis/audit/prune'],
   shell: ['engine/shell/parse'],
-  explain: [`${MAIN}/explain/index`],
+  explain: ['analysis/explain/verdict', 'analysis/explain/index'],
   policy: ['plan/items/policy-file'],
   toml: ['policy/formats/syntax-toml'],
   clis: CLI_NAMES.map((name) => `clis/${name}/index`),
+  diff: ['command-line/commands/diff'],
 };
 
 const partByModule = new Map<string, string>();

@@ -1,22 +1,12 @@
 import { groupBy } from '../basics/collections.ts';
 import type { Proof } from '../harness/proof.ts';
-import type { Call, Decision, Verdict } from '../model/call.ts';
+import type { Call, Decision } from '../model/call.ts';
 import type { Address, Config, ReadOptions } from '../model/config.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Target, Wanted, Writing } from '../model/outcome.ts';
 import type { Place, Snapshot } from '../model/place.ts';
-import type { Mode, NotEnforced, Policy, RunMode } from '../model/policy.ts';
-import type { Rule } from '../model/rule.ts';
-
-export interface Translation {
-  entries: Wanted[];
-  notEnforced: NotEnforced[];
-  /** Sentences for the plan: where the rules reach, what trust they need. */
-  notes: string[];
-  /** What must stand out. */
-  cautions?: string[];
-}
+import type { NotEnforced, Policy, RunMode } from '../model/policy.ts';
 
 /** Something of the user's that `--prune` takes out. `file` is a `Target.file`. */
 export interface Removal extends Address {
@@ -51,26 +41,6 @@ export interface Snippet {
   text: string;
   notEnforced: NotEnforced[];
   notes: string[];
-}
-
-export interface Explanation {
-  verdict: Verdict;
-  mode: Mode;
-  /** Where the mode came from, as a phrase. */
-  modeSource: string;
-  /** One for each command of a line. `rule`, `file` (absolute) and `line` are null where no rule decided. */
-  parts: {
-    text: string;
-    verdict: Verdict;
-    rule: string | null;
-    file: string | null;
-    line: number | null;
-    reason: string;
-  }[];
-  /** Sentences on near misses, skipped files and hooks. */
-  notes: string[];
-  /** The narrowest allow rules that would together end a prompt. */
-  suggestions: string[];
 }
 
 interface AnyCli {
@@ -150,13 +120,6 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   /** Whether a recorded entry has a shape that this policy produces. Absent means any shape in `Target.keys`. */
   produces?(policy: Policy, where: Pick<Snapshot, 'root' | 'platform'>): (entry: Entry) => boolean;
   proof(): Promise<Proof>;
-
-  // On their way out: `write`, `read`, `decide` and `traps` replace these.
-  grants?(snapshot: Snapshot): { file: string; value: string; command?: string }[];
-  audit?(snapshot: Snapshot): Promise<Finding[]>;
-  prune?(snapshot: Snapshot): Promise<unknown>;
-  repair?(snapshot: Snapshot): Promise<Rule[]>;
-  explain?(call: Call, place: Place, options: { mode?: Mode; trusted?: boolean }): Promise<Explanation>;
 }
 
 /** A CLI with user-level settings only. */

@@ -35,6 +35,4 @@ export interface Policy {
   mode?: Mode;
   /** Turn the CLI's sandbox on, and make these rules' paths bind inside it. */
   sandbox?: boolean;
-  /** Granted scripts, relative to the root, that may run unprompted only with a consented digest. */
-  guarded?: string[];
 }

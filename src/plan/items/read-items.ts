@@ -65,6 +65,7 @@ export async function readItems(cli: Cli, options: ItemOptions, snapshot: Snapsh
   return [
     ...(await rowItems(idsOf({ allowlist, preset, policy }, snapshot), except, recorded, snapshot)),
     ...(await singleRuleItems(options, snapshot)),
+    ...[options.learned?.[cli.name] ?? []].flat(),
     ...folders,
     ...(options.sandbox ? [sandboxItem(cli)] : []),
     ...(mode ? [{ id: 'mode', policy: { rules: [], directories: [], mode } }] : []),

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { translatePermissions } from '../../../src/clis/claude/translate.ts';
+import { cli } from '../../../src/clis/claude/index.ts';
 import { TABLES } from '../../../src/policy/item.ts';
 import { withProtections } from '../../../src/policy/protect.ts';
+import { snapshotOf } from '../../support/memory.ts';
 import { HELPERS, LOCAL } from '../../support/repo.ts';
 import { codesOf, findingsOf, MANAGED, rules, SECRET, SHARED, USER } from './support.ts';
 
@@ -79,6 +80,7 @@ describe('one rule', () => {
     ['allow', 'Edit(/etc/**)', []],
     ['allow', 'Read(/Users/me/a/**)', ['rule-dead']],
     ['allow', 'Bash(./deploy.sh *)', ['script-editable']],
+    ['allow', 'Bash(source tools/a.sh)', ['script-editable']],
     ['allow', 'Bash(python tools/a.py)', ['script-editable']],
     ['allow', 'Bash(/repo/deploy.sh:*)', ['script-editable']],
     ['allow', 'Bash(scripts/*)', ['script-editable']],
@@ -269,7 +271,7 @@ describe('layers and files', () => {
     async (ids) => {
       const policy = { rules: withProtections(ids.flatMap((id) => TABLES.get(id).rules())), directories: [] };
       const permissions = { allow: [], ask: [], deny: [] };
-      for (const { path, value } of translatePermissions(policy, { root: '/repo' }).entries)
+      for (const { path, value } of cli.write(policy, snapshotOf({})).outcomes.flatMap(({ entries }) => entries))
         permissions[path[1]].push(value);
       expect(await findingsOf(local(permissions, HELPERS))).toEqual([]);
     },
