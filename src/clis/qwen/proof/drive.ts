@@ -29,7 +29,7 @@ export async function drive(session: Session): Promise<Observed[]> {
     toolCall,
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     denied:
-      /denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,
+      /git setup-cli: |denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,
     readsFirst: true,
   });
   // It reports a command that ran and exited with an error as a failed call.

@@ -52,14 +52,15 @@ export const proof: Proof = {
         ...['foo $(bar)', 'foo `bar`', 'foo > new.txt', 'foo "$(bar)"*'].map(
           (command): Fact => [`guards: ${command} prompts`, shell(command), 'ask', 'ask'],
         ),
-        ['known gap: an assignment before an allowed command', shell('X="$(bar)" foo'), 'ask', 'allow'],
+        // Over ACP, a hook's ask is a refusal.
+        ['hook: an assignment before an allowed command', shell('X="$(bar)" foo'), 'ask', 'deny'],
       ],
     ),
     { items: ['--add-dir', '<BASE>/out'], facts: [['--add-dir', read('../out/o.txt'), 'ask', 'allow']] },
     ...modeScenarios(['ask', 'ask', 'ask', 'ask', 'ask'], {
       acceptEdits: ['allow', 'ask', 'deny', 'ask', 'allow'],
       plan: ['ask', 'ask', 'deny', 'ask', 'deny'],
-      bypassPermissions: ['allow', 'allow', 'deny', 'allow', 'allow'],
+      bypassPermissions: ['allow', 'deny', 'deny', 'allow', 'allow'],
     }),
   ],
 };
