@@ -9,7 +9,7 @@ import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts
 import { aboutRule, INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.ts';
 import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
-import { deathOf } from './dead/index.ts';
+import { whyDead } from './dead/index.ts';
 import type { Whereabouts, WrittenRule } from './dead/target.ts';
 import { canonical, type Malformation, parseRule, testsParameter } from './rule.ts';
 
@@ -101,7 +101,7 @@ function read(top: Field, context: Context & { file: string }): PolicyFile {
 /** A dead ask or deny is taken as what it meant, where that is clear. A dead allow granted nothing, and stays so. */
 function workingSpellings(draft: Draft, rule: WrittenRule, place: Whereabouts): string[] {
   const { text, list } = rule;
-  const dead = deathOf(rule, parseRule(text, list), place);
+  const dead = whyDead(rule, parseRule(text, list), place);
   if (!dead) return [text];
   const { why, spellings = [] } = dead;
   const mended = spellings.join(' and ');
@@ -124,7 +124,7 @@ function checkForm(text: string, effect: Effect): void {
 /** One rule in Claude Code's spelling, typed for the repository's root. The Refusal is a bare cause. */
 export function importRule(text: string, effect: Effect, place: Whereabouts): Rule[] {
   const layer = { scope: 'local', anchor: place.root ?? place.cwd } as const;
-  const dead = deathOf({ text, list: effect, layer }, parseRule(text, effect), place);
+  const dead = whyDead({ text, list: effect, layer }, parseRule(text, effect), place);
   if (dead) {
     const fix = dead.spellings
       ? `Write ${dead.spellings.join(' and ')}.`

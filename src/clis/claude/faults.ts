@@ -7,9 +7,9 @@ import { type Layer, needsTrust, setting, trustedLayers } from './layers.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
 
-export const mainLocalFile = ({ root }: Snapshot): string => join(root, LOCAL_SETTINGS);
+const mainLocalFile = ({ root }: Snapshot): string => join(root, LOCAL_SETTINGS);
 
-export function fileFaults(layer: Layer, snapshot: Snapshot): Finding[] {
+function fileFaults(layer: Layer, snapshot: Snapshot): Finding[] {
   const { file, inert, unreadable } = layer;
   const findings: Finding[] = [];
   const report = (code: Finding['code'], detail: string, remedy: string, line = 1): void => {

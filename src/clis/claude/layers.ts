@@ -107,7 +107,7 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
   return foreign ? [cwd] : [root, cwd];
 }
 
-export function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
+function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
   const layer: Layer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
   try {
     const bytes = place.disk.read(file);
@@ -123,7 +123,7 @@ export function readLayer(place: Place, scope: Scope, file: string, anchor: stri
   return layer;
 }
 
-export const rulesOf = (layer: Layer, settings: Json | undefined): LayerRule[] =>
+const rulesOf = (layer: Layer, settings: Json | undefined): LayerRule[] =>
   EFFECTS.flatMap((list) => {
     const values = valueAt(settings, ['permissions', list]);
     const rules = Array.isArray(values) ? values.map((text, index) => ({ text, list, index, layer })) : [];

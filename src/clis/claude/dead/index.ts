@@ -5,7 +5,7 @@ import { commandFlaw, type Flaw } from './command.ts';
 import { domainFlaw, domainOf, pathFlaw, pathOfRegex, type Whereabouts, type WrittenRule } from './target.ts';
 
 /** Why a rule can never match, and the rules that say what it meant, if that is clear. */
-export type Death = Pick<NonNullable<NativeRule['dead']>, 'why' | 'spellings'>;
+export type DeadRule = Pick<NonNullable<NativeRule['dead']>, 'why' | 'spellings'>;
 
 /** The tool whose path rules Claude Code consults for each tool that takes a path. */
 const PATH_RULE_OF = new Map([
@@ -44,13 +44,13 @@ const SKIPPED: Record<Malformation, string> = {
   'mcp-parentheses': 'this MCP rule takes no parentheses',
 };
 
-const spelled = (tool: string, { why, specifiers }: Flaw): Death => ({
+const spelled = (tool: string, { why, specifiers }: Flaw): DeadRule => ({
   why,
   spellings: specifiers?.map((specifier) => formatRule(tool, specifier === '*' ? undefined : specifier)),
 });
 
 /** `Bash:git diff.*`, where the text is often a regular expression. */
-function colonForm(tool: string, text: string): Death {
+function colonForm(tool: string, text: string): DeadRule {
   const why = 'a rule has the form Tool(text), with no colon after the tool';
   if (/^\.?\*$/.test(text)) return { why, spellings: [tool] };
   if (tool === 'Bash') return spelled(tool, { why, specifiers: [text.includes('.*') ? `^${text}` : text] });
@@ -58,7 +58,7 @@ function colonForm(tool: string, text: string): Death {
   return spelled(tool, { why, specifiers: isRegex ? pathOfRegex(text) : [text] });
 }
 
-function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: Malformation): Death {
+function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: Malformation): DeadRule {
   const why = SKIPPED[malformed];
   if (malformed === 'no-domain') return spelled(tool, { why, specifiers: domainOf(specifier) });
   if (malformed === 'prefix-on-path') return spelled(tool, { why, specifiers: [specifier.replace(/:\*+/g, '*')] });
@@ -70,7 +70,7 @@ function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: 
 }
 
 /** The first thing that is wrong. A spelling may still have another. */
-function firstDeath(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): Death | undefined {
+function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): DeadRule | undefined {
   const { text, list } = rule;
   const { tool, specifier, malformed } = parsed;
   if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
@@ -118,18 +118,18 @@ const MAX_STEPS = 6;
 const MAX_SPELLINGS = 16;
 
 /** Mends one flaw after another, so that `write(*.{a,b}` ends as `Edit(*.a)` and `Edit(*.b)`. */
-export function deathOf(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): Death | undefined {
-  const death = firstDeath(rule, parsed, place);
-  if (!death) return undefined;
-  let { spellings } = death;
+export function whyDead(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): DeadRule | undefined {
+  const first = firstFlaw(rule, parsed, place);
+  if (!first) return undefined;
+  let { spellings } = first;
   for (let step = 0; spellings && step < MAX_STEPS && spellings.length <= MAX_SPELLINGS; step++) {
-    const next = spellings.map((text) => firstDeath({ ...rule, text }, parseRule(text, rule.list), place));
+    const next = spellings.map((text) => firstFlaw({ ...rule, text }, parseRule(text, rule.list), place));
     if (next.every((each) => each === undefined)) {
-      if (spellings.every((text) => matchesOwnExample({ ...rule, text }, place))) return { why: death.why, spellings };
+      if (spellings.every((text) => matchesOwnExample({ ...rule, text }, place))) return { why: first.why, spellings };
       break;
     }
     if (next.some((each) => each && !each.spellings)) break;
     spellings = spellings.flatMap((text, index) => next[index]?.spellings ?? text);
   }
-  return { why: death.why };
+  return { why: first.why };
 }

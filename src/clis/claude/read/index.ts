@@ -4,7 +4,7 @@ import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/co
 import type { Place } from '../../../model/place.ts';
 import { EFFECTS, type Rule } from '../../../model/rule.ts';
 import { shortPath } from '../../../text/path.ts';
-import { deathOf } from '../dead/index.ts';
+import { whyDead } from '../dead/index.ts';
 import {
   isTrusted,
   type Layer,
@@ -36,7 +36,7 @@ const OVERRULED: Skipped = { cause: 'overruled', why: 'managed settings let only
 function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place): NativeRule {
   const { text, list, index, layer } = rule;
   const parsed = parseRule(text, list);
-  const dead = deathOf(rule, parsed, place);
+  const dead = whyDead(rule, parsed, place);
   const isException = /^(?:Edit|Read)\(!/.test(text);
   const meaningOfSpelling = (spelling: string): Rule[] => {
     const { meaning, partial } = meaningOf({ ...rule, text: spelling }, parseRule(spelling, list), place);
