@@ -108,6 +108,7 @@ export async function adviceOn(
   session: Session,
   call: Call,
   verdict: Verdict,
+  hints: string[],
   plan: Planner,
 ): Promise<Partial<Advice>> {
   const isAsked = verdict === 'ask' && session.rule(call).parts.some((part) => part.verdict === 'ask' && part.rule);
@@ -116,7 +117,10 @@ export async function adviceOn(
   const [first] = missed;
   if (!first) return verdict === 'allow' ? {} : allowsThatLift(session, call, plan);
   return {
-    notes: distinct(missed, ({ rule }) => ruleKey(rule))
+    // The CLI's own hints say more of a rule than we can.
+    notes: distinct(missed.toReversed(), ({ rule }) => ruleKey(rule))
+      .reverse()
+      .filter(({ text }) => !text || !hints.some((hint) => hint.includes(text)))
       .slice(0, MAX_NOTES)
       .map(({ why }) => sentence(why)),
     wouldDeny: first.rule.effect === 'deny' ? await denyThatHolds(session, call, first.rule, plan) : null,

@@ -52,7 +52,8 @@ export async function explainCall(session: Session, call: Call, plan: Planner): 
   const { cli, config } = session;
   const ruling = session.rule(call);
   const isFinal = ruling.verdict === 'deny' && ruling.parts.some(({ verdict, rule }) => verdict === 'deny' && rule);
-  const { notes = [], ...advice } = isFinal ? {} : await adviceOn(session, call, ruling.verdict, plan);
+  const hints = (await cli.hints?.(config, call)) ?? [];
+  const { notes = [], ...advice } = isFinal ? {} : await adviceOn(session, call, ruling.verdict, hints, plan);
   return {
     cli: cli.name,
     mode: config.mode.name,
@@ -64,7 +65,7 @@ export async function explainCall(session: Session, call: Call, plan: Planner): 
         ...(await ifTrusted(session, call, ruling)),
         ...invalidFiles(session),
         ...stalledHook(session, call, ruling),
-        ...((await cli.hints?.(config, call)) ?? []),
+        ...hints,
         ...otherHooks(session, ruling),
       ]),
     ],

@@ -15,6 +15,8 @@ export interface MissedRule {
   rule: Rule;
   /** A sentence on the rule as it is written, and why it does not stop the call. */
   why: string;
+  /** As the CLI's settings spell it. */
+  text?: string;
 }
 
 /** What a call comes down to: for a line, each command that really runs, and each file and host that it uses. */
@@ -75,7 +77,7 @@ export function missedRules({ cli, config, snapshot }: Session, call: Call): Mis
     const why = skipped
       ? `${cited} is not in force here, because ${skipped.why}.`
       : `${cited} does not stop this: ${dead?.why ?? shortfall}.`;
-    return [{ rule, why }];
+    return [{ rule, why, text: native.text }];
   }
 
   const applied = appliedLimits(cli.name, snapshot)
@@ -88,6 +90,7 @@ export function missedRules({ cli, config, snapshot }: Session, call: Call): Mis
       rule,
       why: `The ${rule.effect} ${ruleText(rule)} of ${item.id} does not stop this here.`,
     }));
-  const all = [...config.rules.flatMap(missOf), ...applied];
+  const written = config.rules.flatMap(missOf);
+  const all = written.some(({ rule }) => rule.effect === 'deny') ? written : [...written, ...applied];
   return ['deny', 'ask'].flatMap((effect) => all.filter(({ rule }) => rule.effect === effect));
 }
