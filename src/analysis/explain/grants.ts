@@ -25,8 +25,9 @@ const reachesAnAction = (rule: Rule): boolean =>
   );
 
 const SUBCOMMAND = /^[a-z][a-z\d:_-]*$/i;
-/** After these, the next word is a subcommand too: `gh issue list`, `docker compose up`. */
-const HAS_GROUPS = /^(?:gh|glab|aws|az|gcloud|docker|podman|kubectl|helm) |^git (?:stash|remote|worktree|submodule) /;
+/** After these, the next word says what is done too: `gh issue list`, `npm run build`, `pip install ruff`. */
+const TAKES_THREE =
+  /^(?:gh|glab|aws|az|gcloud|docker|podman|kubectl|helm|git (?:stash|remote|worktree|submodule)|\S+ (?:run|task|exec|install|add|i)) /;
 
 /** `cargo test *` for `cargo test -p api`. What writes files or is a guardrail action stays as it was typed. */
 function commandGrants(command: string, snapshot: Snapshot): Rule[] {
@@ -41,12 +42,15 @@ function commandGrants(command: string, snapshot: Snapshot): Rule[] {
   if (actions.length > 0 || files.some(({ access }) => access === 'write' || access === 'remove')) return exact;
   // In `uv run pytest -x`, the prefix takes the runner and the program that it starts.
   const program = Math.max(0, words.lastIndexOf(runs.at(-1)?.words[0] ?? ''));
-  const subcommands = words.slice(program + 1).findIndex((word) => !SUBCOMMAND.test(word));
-  const longest = subcommands < 0 ? words.length : program + 1 + subcommands;
-  const shortest = Math.min(longest, program + (HAS_GROUPS.test(words.slice(program).join(' ')) ? 3 : 2));
-  const prefixes = words
-    .map((_, index) => words.slice(0, index + 1).join(' '))
-    .slice(shortest - 1, Math.max(longest, shortest + 2))
+  const rest = words.slice(program + 1);
+  const end = rest.findIndex((word) => !SUBCOMMAND.test(word));
+  const subcommands = end < 0 ? rest : rest.slice(0, end);
+  // `make *` would allow far more than `make` or `make -j4 test` does.
+  if (subcommands.length === 0 && (rest.length === 0 || rest.some((word) => SUBCOMMAND.test(word)))) return exact;
+  const fewest = Math.min(subcommands.length, TAKES_THREE.test(words.slice(program).join(' ')) ? 2 : 1);
+  const prefixes = Array.from({ length: subcommands.length - fewest + 1 }, (_, more) =>
+    words.slice(0, program + 1 + fewest + more).join(' '),
+  )
     .filter((prefix) => !prefix.includes('*'))
     .map((prefix) => allow('shell', `${prefix} *`));
   return [...prefixes.filter((rule) => !reachesAnAction(rule)), ...exact];
