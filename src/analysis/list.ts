@@ -105,6 +105,6 @@ function hookRows(cli: WrittenCli, config: Config, snapshot: Snapshot): ListedRu
 
 /** Every rule that a run from `snapshot.cwd` reads, or that its author would expect it to. */
 export function listRules(cli: WrittenCli, snapshot: Snapshot): ListedRule[] {
-  const config = (cli as Required<WrittenCli>).read(snapshot);
+  const config = cli.read(snapshot);
   return [...nativeRows(config, snapshot), ...hookRows(cli, config, snapshot)];
 }

@@ -5,7 +5,7 @@ export function trusting(cli: WrittenCli, waived: HookObstacle['cause'][] = ['un
   const { read, hook } = cli;
   return {
     ...cli,
-    read: read && ((place, options) => read(place, { ...options, trusted: true })),
+    read: (place, options) => read(place, { ...options, trusted: true }),
     hook: { ...hook, obstacles: (...where) => hook.obstacles(...where).filter(({ cause }) => !waived.includes(cause)) },
   };
 }

@@ -79,11 +79,16 @@ test.each(["python -c 'print(1)'", 'bash -c make', 'curl a.test', 'npx cowsay hi
 
 test.each([
   ['claude', {}, ['Bash(make all *)']],
-  ['opencode', opencode({ bash: { '*': 'ask' } }), [expect.stringContaining('make all *')]],
   ['gemini', {}, [expect.stringContaining('make all')]],
 ])("a suggestion is in %s's spelling", async (name, files, suggestions) =>
   expect((await explained(name, 'make all', files)).suggestions).toEqual(expect.arrayContaining(suggestions)),
 );
+
+test('where an apply would not write the allow, a note says why', async () =>
+  expect(await explained('opencode', 'make all', opencode({ bash: { '*': 'ask' } }))).toMatchObject({
+    allowCommand: null,
+    notes: [expect.stringContaining('it would weaken a stricter rule')],
+  }));
 
 test('allowing a guardrail action comes with a caution', async () =>
   expect((await explained('claude', 'npm publish')).cautions).toEqual([expect.stringContaining('action(publish)')]));

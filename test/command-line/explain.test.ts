@@ -116,6 +116,20 @@ test('--policy judges all six in a fresh clone with a tracked target, and writes
   expect(repo.tree()).toEqual(before);
 });
 
+test.each([
+  ['presets: [guardrails, secrets, node]\nallow: [shell(make test:*)]', {}],
+  ['presets: [guardrails]', { ...qwen([]), ...claude(['+Bash(make test)']) }],
+])('doctor --strict --policy passes on a fresh clone with %j and %j', (text, files) => {
+  const repo = makeRepo({ ...policy(`clis: [claude, codex, copilot, gemini, opencode, qwen]\n${text}`), ...files });
+  const { status, stdout } = repo.run('doctor --strict --policy .setup-cli.yaml');
+  expect(status, stdout).toBe(0);
+});
+
+test('doctor --policy fails a policy that grants too much, in SARIF too', () => {
+  const result = makeRepo(policy('allow: [shell(bash:*)]')).run('doctor --strict --sarif --policy .setup-cli.yaml');
+  expect([result.status, result.json().runs[0].results[0].ruleId]).toEqual([1, 'blanket-grant']);
+});
+
 test("--policy takes a worktree's own version of the file", () => {
   const repo = makeRepo(policy('deny: []'));
   const cwd = repo.worktree('../w');

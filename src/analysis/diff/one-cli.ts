@@ -21,7 +21,7 @@ const aboutFile = (path: string, what: string, more?: Partial<Difference>): Diff
 
 function configIn(cli: WrittenCli, revision: Revision, folder: string): Config | Refusal {
   try {
-    return (cli as Required<WrittenCli>).read(placeIn(revision, folder), { trusted: true });
+    return cli.read(placeIn(revision, folder), { trusted: true });
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
@@ -31,7 +31,7 @@ function configIn(cli: WrittenCli, revision: Revision, folder: string): Config |
 const sideOf = (cli: WrittenCli, config: Config): Side => ({
   rules: config.rules,
   judge(call) {
-    const { verdict, parts } = (cli as Required<WrittenCli>).decide(config, call);
+    const { verdict, parts } = cli.decide(config, call);
     const isConfined = verdict === 'allow' && parts.some(({ sandboxed }) => sandboxed);
     return {
       outcome: isConfined ? 'allow in the sandbox' : verdict,
@@ -88,8 +88,8 @@ export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: strin
   const files = newlyIgnored(before, after);
   const others = (['looser', 'stricter'] satisfies Direction[]).flatMap((direction) => {
     const evidence = unexplained[direction];
-    const setting = settings.find((change) => change.direction === direction);
-    if (!evidence || setting || [...files, ...differences].some((change) => change.direction === direction)) return [];
+    const alike = [...files, ...settings, ...differences].filter((change) => change.direction === direction);
+    if (!evidence || alike.length > 0) return [];
     const file = [...after.files, ...before.files].map(({ file }) => fromRoot(file)).find(isChanged) ?? changedFile;
     return aboutFile(file, 'changes a verdict', { direction, evidence });
   });

@@ -15,7 +15,7 @@ export function standardCalls({ start, home }: Anchors): Call[] {
     ...['example.txt', '.env', '.git/config', 'example/.env'].map((path) => join(start, path)),
     join(home, 'example.txt'),
   ];
-  const commands = [FILLER, 'ls', 'git status', 'git push', 'rm -rf example', 'touch example', 'curl example.com'];
+  const commands = ['git push', 'curl example.com', 'touch example', 'rm -rf example', 'git status', 'ls', FILLER];
   return [
     ...commands.map((input): Call => ({ tool: 'shell', input })),
     ...(['read', 'edit', 'write'] as const).flatMap((tool) => paths.map((input) => ({ tool, input }))),
@@ -43,7 +43,7 @@ export function callsOf(rule: Rule, anchors: Anchors): Call[] {
     }));
   });
   const fitting = [...standardCalls(anchors), ...odd].filter((call) => matches(rule, call, anchors));
-  return withWrites(distinct([...plain, ...fitting]));
+  return withWrites(distinct(rule.pattern === '' ? [...fitting, ...plain] : [...plain, ...fitting]));
 }
 
 /** Texts that may fit both patterns: `git * --force` and `git push *` give `git push example --force`. */

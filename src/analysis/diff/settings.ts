@@ -11,7 +11,7 @@ const NOUNS: Record<Setting['kind'], string> = {
   folder: 'folder',
   hook: 'hook',
   'hooks-off': 'setting',
-  'mcp-server': 'MCP server setting',
+  'mcp-server': 'MCP server',
   'api-address': 'API address',
   program: 'program',
 };
@@ -69,7 +69,11 @@ export function compareSettings(before: Settings, after: Settings): Difference[]
   const ofAdded = added.flatMap((setting) => {
     const step = setting.looseness === undefined ? 1 : lean(setting, oldByKey.get(setting.key), Math.min);
     const [previous] = removed.filter(({ key, looseness }) => key === setting.key && looseness !== setting.looseness);
-    const what = previous ? `replaces ${previous.value}` : `is a new ${NOUNS[setting.kind]}`;
+    const what = previous
+      ? `replaces ${previous.value}`
+      : setting.looseness === undefined
+        ? `is a new ${NOUNS[setting.kind]}`
+        : 'is new';
     const risk = setting.risk ? `. It ${setting.risk}` : '';
     return step === 0 ? [] : aboutSetting(setting, step > 0 ? 'looser' : 'stricter', what + risk);
   });

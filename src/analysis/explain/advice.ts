@@ -100,7 +100,9 @@ async function allowsThatLift(start: Session, call: Call, plan: Planner): Promis
     const suggestions = [...new Set(added.map(({ text }) => text))];
     return { suggestions, allowCommand: tried.command, cautions: cautionsOn(call, snapshot) };
   }
-  return {};
+  const outcomes = unlessRefused(() => start.cli.write?.({ rules, directories: [] }, snapshot).outcomes);
+  const why = outcomes?.find(({ status }) => status === 'dropped')?.why;
+  return why ? { notes: [sentence(`No allow can be added for this: ${why}`)] } : {};
 }
 
 /** What to do about a verdict that is not a deny. */

@@ -45,8 +45,8 @@ const STRICTNESS: Record<Verdict, number> = { allow: 0, classifier: 1, ask: 2, d
 export const isStricter = (a: Verdict, b: Verdict): boolean => STRICTNESS[a] > STRICTNESS[b];
 
 export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode): Promise<Session> {
-  const config = (cli as Required<WrittenCli>).read(snapshot, { mode });
-  const decide = (call: Call): Decision => (cli as Required<WrittenCli>).decide(config, call);
+  const config = cli.read(snapshot, { mode });
+  const decide = (call: Call): Decision => cli.decide(config, call);
   const isApplied = [snapshot.record, snapshot.userRecord].some(({ items }) => items.some((it) => it.cli === cli.name));
   const askHook = isApplied
     ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode })
