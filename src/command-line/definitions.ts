@@ -100,7 +100,7 @@ export const COMMANDS = [
   },
   {
     name: 'doctor',
-    usage: ['[<cli>] [--all] [--strict] [--policy FILE] [--json | --sarif]'],
+    usage: ['[<cli>] [--all] [--strict] [OPTION...]'],
     summary: 'report what is applied, what has drifted, and which rules are dead or risky',
     operands: ['[cli]'],
     choices: CLI_NAMES,
@@ -116,9 +116,9 @@ export const COMMANDS = [
     name: 'explain',
     usage: [
       '[<cli> | all] [OPTION...] COMMAND',
-      '[<cli> | all] [OPTION...] (--edit | --write | --read) PATH',
-      '[<cli> | all] [OPTION...] (--fetch URL | --mcp TOOL)',
-      '[<cli> | all] [OPTION...] --stdin [-z]',
+      '[<cli> | all] (--edit | --write | --read) PATH',
+      '[<cli> | all] (--fetch URL | --mcp TOOL)',
+      '[<cli> | all] --stdin [-z]',
     ],
     summary: 'say what a CLI would do with a call from here, and which rule decides',
     operands: ['[command...]'],
