@@ -45,9 +45,8 @@ export function grantedScripts(pattern: string): GrantedScripts {
   return granted;
 }
 
+/** The last of them, which is the script itself where the others are preloaded. */
 export const grantedScript = (pattern: string): string | undefined => grantedScripts(pattern).scripts.at(-1);
-
-export const scriptOf = (rule: Rule): string | undefined => scriptsOf([rule]).at(-1);
 
 /** Every script that these rules grant. */
 export const scriptsOf = (rules: readonly Rule[]): string[] => [

@@ -70,6 +70,7 @@ const HARMFUL = {
     rm -r .git/{objects,refs}
     cd .git && rm -rf logs
     mv .git /tmp/a
+    find .git -name '*.pack' -delete
     : > .git/HEAD
     truncate -s 0 .git/packed-refs
     find .git/objects -type f -delete`,
@@ -123,6 +124,7 @@ const HARMFUL = {
     skopeo copy oci:a docker://a.test/b
     bundle exec rake release
     ./mvnw -B clean deploy
+    mvn -Prelease deploy -DskipTests
     ./gradlew :a:publish
     dotnet nuget push a.nupkg
     docker --context a image push b
@@ -140,6 +142,7 @@ const HARMFUL = {
     kubectl -n prod delete pod a
     kubectl --request-timeout 5s delete ns a --dry-run=none
     helm del a
+    microk8s kubectl delete ns a
     terraform -chdir=infra apply -destroy
     tofu destroy
     terragrunt run-all destroy
@@ -225,10 +228,12 @@ const HARMLESS = rows`
   git prune -n
   git remote prune origin
   rm .git/index.lock
+  find .git -name '*.lock' -delete
   echo a >> .git/info/exclude
   rm -rf node_modules build/* /repo/dist
   rm -rf /tmp/a /var/tmp/b "$TMPDIR/c" /tmp/*
   d=$(mktemp -d) && cd "$d" && rm -rf ./* && rm -rf "$d"
+  trap 'rm -rf "$d"' EXIT; d=$(mktemp -d)
   cd build && rm -rf *
   cd /tmp/a || exit; rm -rf *
   set -e; cd /tmp/a; rm -rf *

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseCommandLine } from '../../src/engine/shell/parse.ts';
-import { peelWrappers } from '../../src/engine/shell/wrappers.ts';
 
 const show = ({ words, within }) => [...within.map((c) => `${c}:`), words.map(({ value }) => value).join(',')].join('');
 const first = (source) => parseCommandLine(source).commands.at(-1);
@@ -47,22 +46,6 @@ test('assignments, redirects and the operator before a command are kept apart fr
       { operator: '>>', target: { value: 'f g' } },
     ],
   }));
-
-test.each([
-  ['timeout -s KILL 5 nice -n 5 a b', 'a b'],
-  ['/usr/bin/env -u X Y=1 a', 'a'],
-  ['xargs -n 1 -- a', 'a'],
-  ['command -v a', undefined],
-  ['timeout 5', undefined],
-  ['constructor a', undefined],
-])('%j runs %j', (source, inner) =>
-  expect(
-    peelWrappers(first(source).words)
-      .at(-1)
-      ?.words.map(({ value }) => value)
-      .join(' '),
-  ).toBe(inner),
-);
 
 test('no text makes the parser throw', () => {
   const piece = fc.constantFrom(...`a $( ) ( { } " ' \` \\ | & ; < > << \n [[ ]] $(( if fi for do = #`.split(' '), ' ');

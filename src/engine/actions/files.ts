@@ -81,7 +81,10 @@ export function fileActions(use: FileUse, arg: Argument, user: User, how: How): 
     addAction('remove-wide', command, user);
   }
   const isHistory = (checkout: string): boolean => {
-    const rest = below(pathsFor(surroundings).join(checkout, '.git'), use.path, surroundings);
+    // `find .git -name '*.pack'` may select files anywhere in it.
+    const path =
+      arg.found?.some && !arg.found.name?.endsWith('.lock') ? pathsFor(surroundings).dirname(use.path) : use.path;
+    const rest = below(pathsFor(surroundings).join(checkout, '.git'), path, surroundings);
     return rest !== undefined && HISTORY.test(rest) && (use.access === 'remove' || rest !== '');
   };
   if (

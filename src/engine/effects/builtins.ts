@@ -110,7 +110,7 @@ function alias({ usage, shell }: Invocation): Result {
 function trap({ usage, shell, scope }: Invocation): Result {
   const [line, signal] = usage.operands;
   if (line && signal && line.value !== '-')
-    scope.trace.interpret(line.value, shell, { ...deeper(scope), detached: true });
+    scope.trace.traps.push({ line: line.value, shell, scope: { ...deeper(scope), detached: true } });
   return leaving(shell);
 }
 

@@ -21,6 +21,7 @@ export function effectsOf(line: string, surroundings: Surroundings): Effects {
     work: MOST_WORK,
     looks: MOST_LOOKS,
     groups: 0,
+    traps: [],
     interpret,
     start,
   };

@@ -37,6 +37,8 @@ export interface Trace {
   work: number;
   looks: number;
   groups: number;
+  /** Lines that `trap` has set, to be run once the text that set them has ended. */
+  traps: { line: string; shell: Shell; scope: Scope }[];
   /** These two close the circle from a program back to the shell. */
   interpret(source: string, shell: Shell, scope: Scope): Result;
   start(args: Argument[], shell: Shell, scope: Scope): Result;

@@ -208,5 +208,10 @@ function walk(node: SyntaxNode, shell: Shell, scope: Scope): Result {
 export function interpret(source: string, shell: Shell, scope: Scope): Result {
   spend(scope, 2 * source.length);
   if (isTangled(source)) throw new OverLimit();
-  return walk(parse(source), shell, { ...scope, source });
+  const { traps } = scope.trace;
+  const earlier = traps.length;
+  const result = walk(parse(source), shell, { ...scope, source });
+  const end = { ...after(result, scope), ended: false };
+  for (const trap of traps.splice(earlier)) interpret(trap.line, merged(trap.shell, end, scope), trap.scope);
+  return result;
 }

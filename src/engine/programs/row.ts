@@ -41,7 +41,6 @@ export type Role =
   | 'code' // in the interpreter's own language
   | 'line' // for a shell
   | 'split' // the first words of the command, as one
-  | 'environment' // NAME=value for the command
   | RestRole;
 
 /** Options end at such a word, and all that follows belongs to it. */
@@ -108,8 +107,7 @@ export type Mark =
   | 'paths'
   | 'patch'
   | 'reset'
-  | 'update'
-  | 'apply';
+  | 'update';
 
 export interface Option {
   /** Its first spelling. */

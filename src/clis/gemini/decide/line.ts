@@ -1,7 +1,9 @@
 // A command line as Gemini CLI takes it apart.
+
+import { describeCommand } from '../../../engine/programs/describe.ts';
+import { programName, rowOf } from '../../../engine/programs/table.ts';
 import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
 import type { Word } from '../../../engine/shell/word.ts';
-import { peelWrappers, programName } from '../../../engine/shell/wrappers.ts';
 
 export interface Command {
   /** With its assignments, and without its redirects. */
@@ -22,7 +24,10 @@ export interface Line {
 const SHELLS = /^(?:(?:ba|z|da|k|a|mk|c|tc|fi)?sh)$/;
 
 function scriptOf(words: Word[]): string | undefined {
-  const [program, ...args] = (peelWrappers(words).at(-1)?.words ?? words).map(({ value }) => value);
+  const values = words.map(({ value }) => value);
+  // Past the system's wrappers, such as `env`, but not past a runner.
+  const isWrapped = rowOf(programName(values[0] ?? ''))?.marks.includes('system');
+  const [program, ...args] = values.slice(isWrapped ? describeCommand(values).launcher.length : 0);
   if (program === 'eval') return args.join(' ');
   const flag = args.findIndex((arg) => /^-[a-z]*c[a-z]*$/i.test(arg));
   return SHELLS.test(programName(program ?? '')) && flag >= 0

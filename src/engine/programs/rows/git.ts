@@ -78,7 +78,7 @@ export const GIT: Rows = {
   'git filter-branch': `+erase-history --tree-filter|--index-filter|--env-filter|--msg-filter|--commit-filter=line text`,
   'git filter-repo': '+erase-history --dry-run|--analyze|--version+idle text',
   'git lfs migrate import|export': '+erase-history --no-rewrite+idle text',
-  bfg: '+erase-history --version+idle text',
+  'bfg|bfg.jar|git_filter_repo': '+erase-history --version|--dry-run|--analyze+idle text',
 
   'git submodule foreach': '+moves lines',
   'git rebase': '-x|--exec=line --onto|-s|--strategy|-X= text',

@@ -42,9 +42,9 @@ export const PACKAGES: Rows = {
   'go list|version|doc': '+reader text',
   'gem push|yank': '+publish -h+help text',
   rake: '@release|release:*+publish -n|--dry-run|-T|--tasks+idle text',
-  'mvn|mvnw': `+words -pl|-f|-s|-p|-t= -b|-q|-u|-e|-x|-am|-ntp -dskiptests
+  'mvn|mvnw': `-pl|-rf|-f|-s|-P|-D|-T= -B|-q|-U|-e|-X|-o|-am|-ntp|--batch-mode|--quiet|--no-transfer-progress
     @deploy|deploy:*|release:perform|*:deploy|*:publish|jib:build+publish text`,
-  'gradle|gradlew': `-x|--exclude-task|-p|--project-dir= -P|-D?text -m|--dry-run+idle -q|--no-daemon|--info|--stacktrace
+  'gradle|gradlew': `-x|--exclude-task|-p|--project-dir|-P|-D= -m|--dry-run+idle -q|--no-daemon|--parallel|--continue|--scan|--offline|--info|--stacktrace
     @publish|*:publish|publishPlugins|*publish*Repository|*publishTo*Central|*publishToSonatype|uploadArchives|jib+publish
     @help+idle text`,
   'sbt|lein|mill': '@publish|publishSigned|deploy|ci-release+publish text',
@@ -59,7 +59,8 @@ export const PACKAGES: Rows = {
   'cabal|stack|luarocks|conan|snapcraft upload': PUBLISH,
   'ansible-galaxy collection publish': PUBLISH,
   'cpan-upload|dput': PUBLISH,
-  goreleaser: '--snapshot+idle',
+  goreleaser: '+publish --snapshot|-h|-v|--version+idle',
+  'goreleaser build|check|init|healthcheck|help|completion|jsonschema': 'text',
   'goreleaser release|publish': `${PUBLISH} --skip-publish+idle --skip=`,
 
   'docker|podman|nerdctl|buildah': `--context|-c|-H|--host|--config|-l|--log-level= -D|--debug`,

@@ -73,7 +73,7 @@ export const RUNNERS: Rows = {
   'yarn workspaces foreach': '+moves --from|--include|--exclude|-j|--jobs= again',
   'pnpm recursive,multi,m': '+moves again',
   'lerna exec': '+moves --scope|--ignore|--concurrency= lines',
-  'corepack|shx|rtk|nyc|c8|cross-env|env-cmd': '+assigns command',
+  'microk8s|k3s|k0s|corepack|shx|rtk|nyc|c8|cross-env|env-cmd': '+assigns command',
   'cross-env-shell': '+assigns lines',
   'rtk proxy|err|test|summary': 'command',
   'rtk read': '+reader -l|--level|-m|--max-lines= read',
