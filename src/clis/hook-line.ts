@@ -31,8 +31,8 @@ export const underHome = ({ level, folder, snapshot }: Site): string | undefined
   level === 'global' ? within(snapshot.home, folder) : undefined;
 
 // Gemini CLI and Qwen Code fill in a `$name` that their environment has, hence the odd names.
-// After a move, only an entry named `.git` is followed. `git rev-parse` alone would also take a committed bare repository.
-const findAfterMove = (startFolder: string): string =>
+// Only an entry named `.git` is followed. `git rev-parse` alone would also take a committed bare repository.
+const findGitFolder = (startFolder: string): string =>
   `gs_at=$(cd ${startFolder} && pwd -P); until [ -z "$gs_at" ] || [ -e "$gs_at/.git" ]; do gs_at=\${gs_at%/*}; done; ` +
   'gs_at=$gs_at/.git; [ -d "$gs_at" ] || gs_at=$(git --git-dir="$gs_at" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)';
 
@@ -56,16 +56,18 @@ export function shellLine(site: Site, { startFolder = '.', isGuest }: LineOption
   const program = level === 'run' ? word(snapshot.program('hook')) : `"$gs_dir/${copyName(cli, 'hook')}"`;
   const locating = {
     repository: [
-      `[ -f ${record} ] || { ${findAfterMove(startFolder)}; gs_dir=$gs_at/${FOLDER_NAME}; [ -f ${record} ] || exit 0; }`,
+      `[ -f ${record} ] || { ${findGitFolder(startFolder)}; gs_dir=$gs_at/${FOLDER_NAME}; [ -f ${record} ] || exit 0; }`,
     ],
     global: [`[ -f ${record} ] || exit 0`],
     run: [],
   }[level];
+  // Status 1 is "no such rules". A record that cannot be read gives 2.
+  const grep = 'command -p grep';
   const unlessIdle = {
-    repository: [`grep -qs '"${cli}"' ${record} || exit 0`],
+    repository: [`${grep} -qs '"${cli}"' ${record}`, '[ $? != 1 ] || exit 0'],
     global: [
-      findAfterMove(startFolder),
-      `grep -hs '"cli":"${cli}"' ${record} "$gs_at/${FOLDER_NAME}/${RECORD_NAME}" | grep -Eq '"effect":"(ask|deny)"' || exit 0`,
+      findGitFolder(startFolder),
+      `${grep} -hs '"cli":"${cli}"' ${record} "$gs_at/${FOLDER_NAME}/${RECORD_NAME}" | ${grep} -Eq '"effect":"(ask|deny)"' || exit 0`,
     ],
     run: [],
   }[level];

@@ -68,14 +68,6 @@ function move(repo) {
   repo.root += '2';
 }
 
-/** A PATH with grep and no Node. */
-function pathWithoutNode(repo) {
-  fs.mkdirSync(repo.path('../bin'));
-  const grep = spawnSync('sh', ['-c', 'command -v grep'], { encoding: 'utf8' }).stdout.trim();
-  fs.symlinkSync(grep, repo.path('../bin/grep'));
-  return { PATH: repo.path('../bin') };
-}
-
 describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
   test("a repository's hook answers in each shape, also after a move, and fails closed", () => {
     const repo = apply(makeRepo({ 'sub/a': '' }, { name: "it's a repo é" }), ...NAMES, ...RULES);
@@ -97,7 +89,7 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     repo.write('.git/setup-cli/claude-judge.cache', cache.fill(7, 2000, 90_000));
     loseNode(repo, LOCAL);
     expect(both({ env: { NODE_OPTIONS: '--require /missing' } })).toEqual(['nothing', 'deny']);
-    expect(both({ env: pathWithoutNode(repo) })).toEqual(['ask', 'ask']);
+    expect(both({ env: { PATH: '/none' } })).toEqual(['ask', 'ask']);
     expect(answer(repo, 'claude', '', { input: '{"tool_name":"Bash"' })).toBe('ask');
     repo.write(RECORD, repo.read(RECORD).slice(0, 99));
     expect(answer(repo, 'claude', 'ls')).toBe('ask');
@@ -142,7 +134,13 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     const repo = apply(makeRepo(), 'claude', ...RULES, '--global');
     expect(answer(repo, 'claude', PURGE, { user: true, cwd: '..' })).toBe('deny');
     loseNode(repo, '../home/.claude/settings.json');
-    expect(answer(repo, 'claude', 'ls', { user: true, cwd: '..', env: pathWithoutNode(repo) })).toBe('ask');
+    expect(answer(repo, 'claude', 'ls', { user: true, cwd: '..', env: { PATH: '/none' } })).toBe('ask');
+  });
+
+  test("with no rules anywhere, the user's hook does nothing even with Node gone", () => {
+    const repo = apply(makeRepo(), 'codex', '--hooks', '--global');
+    loseNode(repo, '../home/.codex/hooks.json');
+    expect(answer(repo, 'codex', PURGE, { user: true, env: { PATH: '/none' } })).toBe('nothing');
   });
 
   test('after a move, no program is run out of a committed bare repository', () => {
