@@ -32,6 +32,8 @@ test.each([
   ['timeout 60 env CI=1 ./tools/ci.sh *', 'tools/ci.sh'],
   ['npx -y tsx tools/ci.ts', 'tools/ci.ts'],
   ['./tools/*', 'tools/*'],
+  ['find src -exec ./a.sh *', 'a.sh'],
+  ['git rebase -x ./a.sh *', 'a.sh'],
   ["./'c(i)$'.sh *", 'c(i)$.sh'],
 ])('%s runs %s', (pattern, scripts) => expect(grantedScripts(pattern)).toEqual({ scripts: scripts.split(' ') }));
 

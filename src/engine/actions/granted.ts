@@ -22,6 +22,7 @@ const ARGUMENTS: Record<string, string[]> = {
   'remove-item': ['-Recurse ~'],
   'git checkout': ['-- .'],
   'git restore': ['--worktree .'],
+  'git clean': ['-fd'],
   'git rm': ['-f a'],
   'git branch': ['-f -d a'],
   'git checkout-index': ['-f -a'],
@@ -37,12 +38,12 @@ const ARGUMENTS: Record<string, string[]> = {
 const acts = (marks: Mark[]): boolean => marks.some(isAction);
 
 const argumentsFor = ({ marks, options, verbs }: Row, command: string): string[] => [
+  ...(Object.hasOwn(ARGUMENTS, command) ? (ARGUMENTS[command] ?? []) : []),
   ...(acts(marks) ? [''] : []),
   ...[...new Set(options.values())]
     .filter((option) => acts(option.marks))
     .map(({ name, role }) => (role ? `${name} a` : name)),
   ...verbs.filter((verb) => acts(verb.marks)).map(({ patterns: [first = ''] }) => first.replaceAll('*', 'a')),
-  ...(Object.hasOwn(ARGUMENTS, command) ? (ARGUMENTS[command] ?? []) : []),
 ];
 
 /** Lines that start with this text and may be an action. */

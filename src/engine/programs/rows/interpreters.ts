@@ -11,7 +11,7 @@ const NODE = `+interpreter -e|--eval=code -p|--print+string -r|--require|--impor
 
 /** Programs that run a script, or code that is given to them. */
 export const INTERPRETERS: Rows = {
-  'sh|bash|zsh|dash|ksh|mksh|ash|fish|csh|tcsh': `+shell +system -c|--command+string -s+stdin -n|--version+idle -o|-O=
+  'sh|bash|zsh|dash|ksh|mksh|ash|fish|csh|tcsh|nu|xonsh': `+shell +system -c|--command+string -s+stdin -n|--version+idle -o|-O=
     --rcfile|--init-file=load --login|--noprofile|--norc|--posix|--verbose|--restricted script`,
   'source|.': '+shell +system +inline script',
   'pwsh|powershell': `+powershell +words +abbreviates -command|-c=lines -file|-f=script
