@@ -18,7 +18,7 @@ test('it gives the verdicts that Qwen Code was seen to give', () => {
     const config = configOf(settings, mode);
     const { disk } = config.place;
     const realpath = disk.realpath;
-    disk.realpath = (path) => (path === '/repo/link.sh' ? '/repo/.git-paw/scripts/broker.sh' : realpath(path));
+    disk.realpath = (path) => (path === '/repo/lnk' ? '/repo/.git-paw/scripts' : realpath(path));
     expect(calls.map(([tool, input]) => [tool, input, cli.decide(config, { tool, input }).verdict])).toEqual(calls);
   }
 });
