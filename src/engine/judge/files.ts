@@ -13,9 +13,6 @@ type FileTool = 'read' | 'edit';
 /** A path as it was named, and where its links lead. */
 export const formsOf = (path: string, { disk }: Scene): string[] => [...new Set([path, followLinks(path, disk)])];
 
-export const hasLimits = (tool: FileTool, path: string, scene: Scene): boolean =>
-  scene.recordsAt(path).some((record) => limitsOn(tool, record).length > 0);
-
 /** The strictest rule on exactly this path. `folder` holds it, or is it. */
 export const ruleOn = (tool: FileTool, path: string, scene: Scene, folder = dirname(path)): Rule | undefined =>
   strictest(
@@ -26,9 +23,17 @@ export const ruleOn = (tool: FileTool, path: string, scene: Scene, folder = dirn
       ),
   );
 
+/** Packages ship test keys and sample `.env` files, which must not stop `rm -rf node_modules`. */
+const INSTALLED = /[/\\](node_modules|site-packages)(?:[/\\]|$)/;
+
 function ruleInside(tool: FileTool, folder: string, scene: Scene): [string, Rule] | undefined {
-  if (!hasLimits(tool, folder, scene)) return undefined;
-  for (const file of filesUnder(folder, { ignored: true, hidden: true }, scene)) {
+  const rules = scene.recordsAt(folder).flatMap((record) => limitsOn(tool, record));
+  const skips = (path: string): boolean => {
+    const name = INSTALLED.exec(path)?.[1];
+    return name !== undefined && !rules.some(({ pattern }) => pattern.includes(name));
+  };
+  if (rules.length === 0 || skips(folder)) return undefined;
+  for (const file of filesUnder(folder, { ignored: true, hidden: true, skips }, scene)) {
     const rule = ruleOn(tool, file, scene);
     if (rule) return [file, rule];
   }

@@ -29,8 +29,8 @@ type Guard = ReturnType<typeof changeGuard>;
 
 function useObjections({ access, path, recursive }: FileUse, guard: Guard, scene: Scene): Objection[] {
   if (access === 'read' || access === 'run') return fileObjections('read', path, scene, recursive);
-  const whole = access === 'remove';
-  return [...fileObjections('edit', path, scene, whole && recursive), ...guard(path, whole && recursive)];
+  const whole = recursive ? access : undefined;
+  return [...fileObjections('edit', path, scene, whole === 'remove'), ...guard(path, whole)];
 }
 
 function lineObjections(line: string, powershell: boolean, guard: Guard, scene: Scene, how: Judging): Objection[] {

@@ -4,8 +4,8 @@ import { globMatches, namesOf } from '../../text/glob.ts';
 import { shortPath } from '../../text/path.ts';
 import { regexQuote } from '../../text/quote.ts';
 import { followLinks } from '../places.ts';
-import { hasLimits, ruleOn } from './files.ts';
-import type { Scene } from './scene.ts';
+import { ruleOn } from './files.ts';
+import { limitsOn, type Scene } from './scene.ts';
 import { filesUnder, floating } from './walk.ts';
 import { meets, quoted } from './wording.ts';
 
@@ -46,7 +46,7 @@ function wouldPrint(file: string, { patterns, syntax, ignoreCase }: Query, scene
 /** A search prints lines of files that it never names. It is stopped only if a bounded look finds such a line. */
 export function searchObjections(search: Query, scene: Scene): Objection[] {
   const folder = followLinks(search.folder, scene.disk);
-  if (!hasLimits('read', folder, scene)) return [];
+  if (!scene.recordsAt(folder).some((record) => limitsOn('read', record).length > 0)) return [];
   const depth = namesOf(folder).length;
   const [include = [], exclude = []] = [search.include, search.exclude].map((all) => withoutBraces(all).map(floating));
   const isIn = (globs: string[], path: string): boolean =>

@@ -36,8 +36,11 @@ function guardedPaths(path: string, all: AllSwitches, scene: Scene): string[] {
 
 const asFolder = (path: string): string => `${path.toLowerCase().replaceAll('\\', '/').replace(/\/$/, '')}/`;
 
-/** Gives what there is to say against a change to a path. `whole` is for a folder with all that is in it. */
-export function changeGuard(all: AllSwitches, scene: Scene): (path: string, whole?: boolean) => Objection[] {
+/** What is done to a folder with all that is in it. */
+type Whole = 'remove' | 'write';
+
+/** Gives what there is to say against a change to a path. */
+export function changeGuard(all: AllSwitches, scene: Scene): (path: string, whole?: Whole) => Objection[] {
   const byCheckout = new Map<string | undefined, string[]>();
   return (path, whole) =>
     formsOf(path, scene).flatMap((form) => {
@@ -46,9 +49,13 @@ export function changeGuard(all: AllSwitches, scene: Scene): (path: string, whol
       const guarded = byCheckout.get(key) ?? guardedPaths(form, all, scene);
       byCheckout.set(key, guarded);
       const changed = asFolder(form);
+      // `cp -r x/.claude .` may bring a settings file. Unpacking into the checkout or the home folder is too common to stop.
+      const isReached = (inner: string): boolean =>
+        whole === 'remove'
+          ? scene.disk.stat(inner) !== undefined
+          : ![scene.start, scene.home, key].some((top) => top && asFolder(top).startsWith(changed));
       const hit = guarded.find(
-        (one) =>
-          changed.startsWith(asFolder(one)) || (whole && asFolder(one).startsWith(changed) && scene.disk.stat(one)),
+        (one) => changed.startsWith(asFolder(one)) || (whole && asFolder(one).startsWith(changed) && isReached(one)),
       );
       if (hit === undefined) return [];
       const reason = `Changing ${quoted(shortPath(hit, scene))} could switch the permission rules off.`;

@@ -73,6 +73,12 @@ test('files that a command names', () =>
     ],
   }));
 
+test("a package's own keys do not stop the removal of its folder, unless a rule names it", () => {
+  const files = { 'node_modules/a/key.pem': '', 'certs/key.pem': '' };
+  judged(['deny edit(//**/*.pem)'], { files }).check({ deny: ['rm -rf certs'], nothing: ['rm -rf node_modules'] });
+  judged(['deny edit(node_modules/a)'], { files }).check({ deny: ['rm -rf node_modules'] });
+});
+
 test('PowerShell', () => {
   const lines = (...inputs) => inputs.map((input) => ({ tool: 'shell', input, powershell: true }));
   judged([...PATH_RULES, 'deny shell(git push *)'], { files: FILES }).check({

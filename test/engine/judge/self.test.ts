@@ -32,7 +32,14 @@ test('a change to what holds the rules asks', () => {
     ask: [
       ...each('write', '.git/setup-cli/a', '.claude/settings.local.json', '.CLAUDE/settings.json'),
       ...each('write', '~/.claude/settings.json', '~/.local/state/git-setup-cli/a', '../sibling/.claude/settings.json'),
-      ...['rm -r .claude', 'mv .claude x', 'rm -rf .git/setup-cli', 'cd .git && echo > setup-cli/record.json'],
+      ...[
+        'rm -r .claude',
+        'cp -r ../sibling/.claude .',
+        'mv ../sibling/.claude .',
+        'mv .claude x',
+        'rm -rf .git/setup-cli',
+        'cd .git && echo > setup-cli/record.json',
+      ],
       ...['sed -i s/a/b/ .claude/settings.json', 'git clean -fdx', 'git stash --all', 'chmod 0 .git/setup-cli'],
       ...['claude --bare -p x', 'npx @anthropic-ai/claude-code --safe-mode', 'CLAUDE_CODE_SIMPLE=1 claude'],
       `claude --settings '{"disableAllHooks":true}'`,
@@ -40,7 +47,15 @@ test('a change to what holds the rules asks', () => {
     nothing: [
       ...each('write', '.claude/agents/a.md', 'test/fixtures/.claude/settings.json', '.gemini/settings.json'),
       ...['cat .git/setup-cli/record.json', 'rm -r .claude/agents', 'git clean -fd', 'git clean -ndx', 'git stash -u'],
-      ...['git clean -fdx dist', 'claude -p "what is --bare"', 'git init --bare x', 'mkdir -p .claude'],
+      ...[
+        'git clean -fdx dist',
+        'claude -p "what is --bare"',
+        'git init --bare x',
+        'tar xf a.tar',
+        'cp -r ../sibling/. .',
+        'cp -r a .claude/agents',
+        'mkdir -p .claude',
+      ],
     ],
   });
   expect(repo.answer('touch .claude/settings.json', { start: 'sub', cwd: 'sub' })?.effect).toBe('ask');
