@@ -45,7 +45,8 @@ export interface Applied {
 export interface Switches {
   /** Files and folders, relative to a checkout or a start folder. */
   projectFiles: string[];
-  userFiles(place: Pick<Place, 'cwd' | 'home' | 'env'>): string[];
+  /** The user's and the system's. */
+  userFiles(place: Place): string[];
   /** The names that start the CLI: its command, and the last part of its npm package. */
   programs: string[];
   /** Tried on each argument, and on each with the next one, such as `--bare` and `--disable hooks`. */

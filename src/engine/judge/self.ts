@@ -26,7 +26,10 @@ function guardedPaths(path: string, all: AllSwitches, scene: Scene): string[] {
   const switches = switchesAt([path], all, scene);
   const names = ['.git/setup-cli', ...switches.flatMap(({ projectFiles }) => projectFiles)];
   // A user's files are often links into a dotfiles repository.
-  const personal = [stateFolder(scene), ...switches.flatMap((one) => one.userFiles({ ...scene, cwd: scene.start }))];
+  const personal = [
+    stateFolder(scene),
+    ...switches.flatMap((one) => one.userFiles({ ...scene, cwd: scene.start, tracked: new Set() })),
+  ];
   return [
     ...records.map(({ folder }) => folder),
     ...[...folders].flatMap((folder) => names.map((name) => join(folder, name))),

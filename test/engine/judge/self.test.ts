@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { targetsOf } from '../../../src/clis/cli.ts';
+import { DIALECTS } from '../../../src/clis/hook-dialects.ts';
+import { loadCli } from '../../../src/clis/index.ts';
+import { snapshotOf } from '../../support/memory.ts';
 import { each, judged } from './support.ts';
 
 const RULES = ['deny shell(acme *)'];
@@ -71,4 +75,11 @@ test.each([
 ])('%s: %s', (cli, files, line) => {
   const effect = cli === 'copilot' || cli === 'qwen' ? 'ask' : 'deny';
   judged(RULES).check({ [effect]: [...each('write', ...files), line], nothing: [`${cli} --version`] }, { cli });
+});
+
+test.each(Object.keys(DIALECTS))('every file that we write for %s is guarded', async (name) => {
+  const [cli, repo] = [await loadCli(name), judged(RULES)];
+  const place = snapshotOf({}, { scope: 'global', home: repo.home, cwd: repo.root });
+  const files = [...targetsOf(cli), ...targetsOf(cli, place)].map(({ file }) => file.replace('<git>', '.git'));
+  expect(each('write', ...files).filter((call) => !repo.answer(call, { cli: name }))).toEqual([]);
 });

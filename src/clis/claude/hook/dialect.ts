@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
 import type { Place } from '../../../model/place.ts';
@@ -14,9 +14,9 @@ import {
   textsIn,
 } from '../../hook-dialect.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from '../files.ts';
+import { userFolder } from '../layers.ts';
 
-export const userSettings = ({ cwd, env, home }: Pick<Place, 'cwd' | 'env' | 'home'>): string =>
-  resolve(cwd, env.CLAUDE_CONFIG_DIR || join(home, '.claude'), 'settings.json');
+export const userSettings = (place: Place): string => join(userFolder(place), 'settings.json');
 
 function accessesOf(tool: string, args: JsonObject): Access[] {
   switch (tool) {
@@ -64,7 +64,7 @@ export const dialect: Dialect = {
   grantsScripts: true,
   switches: {
     projectFiles: [LOCAL_SETTINGS, SHARED_SETTINGS],
-    userFiles: (place) => [userSettings(place)],
+    userFiles: (place) => [userSettings(place), '/etc/claude-code', '/Library/Application Support/ClaudeCode'],
     programs: ['claude', 'claude-code'],
     options: /^--(?:bare$|safe-mode$|setting-sources\b|settings[ =].*disableAllHooks)/s,
     variables: /\bCLAUDE_(?:CODE_SIMPLE|CODE_SAFE_MODE|CONFIG_DIR)=/,

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
 import type { Place } from '../../../model/place.ts';
@@ -12,13 +12,13 @@ import {
   resourceOf,
   text,
 } from '../../hook-dialect.ts';
+import { userFolder } from '../config.ts';
 
 /** A longer name is cut, and ends in a hash. */
 const MAX_TOOL_NAME = 64;
 const KEPT = 46;
 
-export const userPath = ({ cwd, env, home }: Pick<Place, 'cwd' | 'env' | 'home'>, name: string): string =>
-  resolve(cwd, env.CODEX_HOME || join(home, '.codex'), name);
+export const userPath = (place: Place, name: string): string => join(userFolder(place), name);
 
 function accessesOf(tool: string, args: JsonObject): Access[] {
   if (tool === 'Bash') return [{ tool: 'shell', input: text(args.command), powershell: process.platform === 'win32' }];
@@ -43,7 +43,7 @@ export const dialect: Dialect = {
   asking: 'cannot',
   switches: {
     projectFiles: FILES.map((name) => `.codex/${name}`),
-    userFiles: (place) => FILES.map((name) => userPath(place, name)),
+    userFiles: (place) => [...FILES.map((name) => userPath(place, name)), '/etc/codex'],
     programs: ['codex'],
     options:
       /^--ignore-(?:rules|user-config)$|^(?:--)?disable[ =](?:codex_)?hooks$|^(?:-c|--config)[ =]?(?:features|hooks)\b.*hooks|^(?:-c|--config)[ =]?hooks\b/s,

@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
-import type { Place } from '../../../model/place.ts';
 import {
   accessTo,
   type Dialect,
@@ -13,9 +12,7 @@ import {
   text,
   textsIn,
 } from '../../hook-dialect.ts';
-
-export const userPath = ({ env, home }: Pick<Place, 'env' | 'home'>, name: string): string =>
-  join(env.GEMINI_CLI_HOME || home, '.gemini', name);
+import { homeOf, POLICY, SETTINGS, systemFolder, trustFile } from '../files.ts';
 
 /** `src/**\/*.ts` is every line of `**\/*.ts` under `src`. */
 function readsOfGlob(glob: string, exclude: string[], ignored: boolean): Access {
@@ -78,8 +75,12 @@ export const dialect: Dialect = {
   // With `-p`, a hook's ask waits for ever, and the hook is not told whether there is a terminal.
   asking: 'cannot',
   switches: {
-    projectFiles: ['.gemini/settings.json', '.gemini/setup-cli.toml', '.gemini/.env'],
-    userFiles: (place) => ['settings.json', 'trustedFolders.json', 'policies'].map((name) => userPath(place, name)),
+    projectFiles: [SETTINGS, POLICY, '.gemini/.env'],
+    userFiles: (place) => [
+      ...[SETTINGS, POLICY, '.gemini/policies'].map((name) => join(homeOf(place), name)),
+      trustFile(place),
+      systemFolder(place),
+    ],
     programs: ['gemini', 'gemini-cli'],
     options: /^--(?:experimental-)?acp$|^hooks disable/,
     variables: /\bGEMINI_(?:CLI_HOME|CLI_SYSTEM_\w+|RESTRICTED_MODE)=/,

@@ -8,8 +8,8 @@ import { lineFor, type Site } from '../../hook-line.ts';
 import { declaration, hookSetup, switchedOff, untrusted } from '../../hook-setup.ts';
 import { lastSet, stringsIn } from '../../settings-file.ts';
 import { notTrusted } from '../../trusted-folders.ts';
-import { isTrusted, layersOf, SETTINGS, trustFile } from '../files.ts';
-import { dialect, userPath } from './dialect.ts';
+import { homeOf, isTrusted, layersOf, SETTINGS, trustFile } from '../files.ts';
+import { dialect } from './dialect.ts';
 
 const LIST = ['hooks', 'BeforeTool'];
 const NAME = 'git-setup-cli';
@@ -38,7 +38,7 @@ export const hook: HookSetup = hookSetup({
   cli: 'gemini',
   dialect,
   projectFile: SETTINGS,
-  userFile: (place) => userPath(place, 'settings.json'),
+  userFile: (place) => join(homeOf(place), SETTINGS),
   format: 'jsonc',
   keys: [LIST.join('.')],
   caveat: 'No hook runs over ACP, as in an editor, so there only the plain spellings are stopped.',

@@ -16,8 +16,11 @@ import {
 
 export const PLUGIN = 'plugins/git-setup-cli.js';
 const CONFIGS = ['opencode.json', 'opencode.jsonc'];
+/** Any other plugin runs in the same process as ours. */
+const IN_A_FOLDER = [...CONFIGS, 'plugin', 'plugins'];
 
-export const userPath = ({ env, home }: Pick<Place, 'env' | 'home'>, name: string): string =>
+/** Not from config.ts, which would bring its YAML parser into the hook. */
+export const userPath = ({ env, home }: Place, name: string): string =>
   join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode', name);
 
 function accessesOf(tool: string, args: JsonObject): Access[] {
@@ -62,9 +65,9 @@ export const dialect: Dialect = {
   objectsToAsk: ({ mode }) =>
     mode === 'auto' ? 'With --auto nobody would be asked, so ask the user to do it.' : undefined,
   switches: {
-    // Any other plugin runs in the same process as ours.
-    projectFiles: [...CONFIGS, ...[...CONFIGS, 'plugin', 'plugins'].map((name) => `.opencode/${name}`)],
-    userFiles: (place) => ['config.json', ...CONFIGS, 'plugin', 'plugins'].map((name) => userPath(place, name)),
+    projectFiles: [...CONFIGS, ...IN_A_FOLDER.map((name) => `.opencode/${name}`)],
+    userFiles: (place) =>
+      ['config.json', ...IN_A_FOLDER].flatMap((name) => [userPath(place, name), join(place.home, '.opencode', name)]),
     programs: ['opencode', 'opencode-ai'],
     options: /^--pure$/,
     variables: /\b(?:OPENCODE_(?:PURE|DISABLE_PROJECT_CONFIG)|XDG_CONFIG_HOME)=/,

@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
-import { absolute } from '../../../text/path.ts';
 import {
   accessTo,
   type Dialect,
@@ -13,6 +12,7 @@ import {
   text,
   textsIn,
 } from '../../hook-dialect.ts';
+import { defaultsFile, SETTINGS, trustFile, userSettingsFile } from '../files.ts';
 
 /** A name that is too long, or holds an odd character, is cut to fit and ends in a hash. */
 const MAX_TOOL_NAME = 63;
@@ -69,11 +69,14 @@ export const dialect: Dialect = {
   },
   looseAllows: true,
   switches: {
-    projectFiles: ['.qwen/settings.json', '.qwen/.env'],
-    userFiles: ({ cwd, env, home }) =>
-      ['settings.json', 'trustedFolders.json', '.env'].map((name) =>
-        join(absolute(env.QWEN_HOME || '~/.qwen', cwd, home), name),
-      ),
+    projectFiles: [SETTINGS, '.qwen/.env'],
+    userFiles: (place) => [
+      userSettingsFile(place),
+      join(userSettingsFile(place), '../.env'),
+      trustFile(place),
+      defaultsFile(place),
+      '/etc/qwen-code',
+    ],
     programs: ['qwen', 'qwen-code'],
     options: /^--(?:bare|safe-mode)$/,
     variables: /\bQWEN_(?:HOME|CODE_SIMPLE|CODE_SAFE_MODE|CODE_SYSTEM_\w+)=/,
