@@ -64,11 +64,12 @@ function coveredRules(audited: Audited, unsafe: Unsafe): Map<NativeRule, NativeR
   const isException = exceptionFinder(live);
   const covered = new Map<NativeRule, NativeRule>();
   for (const rules of EFFECTS.map((effect) => byEffect.get(effect) ?? [])) {
-    const copies = groupBy(rules, (rule) => `${rule.file}\n${rule.partial}\n${rule.text}\n${meaningKey(rule)}`);
+    const copies = groupBy(rules, (rule) => `${rule.file}\n${rule.partial}\n${rule.text}`);
     const coversOf = coversAmong([...copies.values()].flatMap((same) => same.slice(0, 1)));
     for (const [first, ...others] of copies.values()) {
       if (!first || first.partial) continue;
-      for (const copy of others) if (!isException(copy, first)) covered.set(copy, first);
+      for (const copy of others)
+        if (meaningKey(copy) === meaningKey(first) && !isException(copy, first)) covered.set(copy, first);
     }
     // From the end, so that of two equal rules the first stays.
     for (const rule of rules.toReversed()) {

@@ -15,7 +15,7 @@ function textOf(rule: Rule, anchors: Anchors): string {
 /** Text that each rule that this one covers must hold. */
 function literalsOf(rule: Rule, anchors: Anchors): string[] {
   if (!isPathRule(rule)) return textOf(rule, anchors).split('*');
-  return absoluteGlob(rule, anchors).flatMap((name) => name.split(/[[\\]/, 1)[0]?.split(/[*?]/) ?? []);
+  return rule.pattern.split('/').flatMap((name) => name.split(/[[\\]/, 1)[0]?.split(/[*?]/) ?? []);
 }
 
 /** Gives the items, in order, whose rule covers another. Among thousands made to look alike, it may miss some. */
@@ -35,7 +35,7 @@ export function coverFinder<T>(
     indexes.set(narrow.tool, index);
     const candidates = index(textOf(narrow, anchors));
     effort -= candidates.length;
-    return candidates.filter((item) => covers(ruleOf(item), narrow, anchors));
+    return candidates.filter((item) => ruleOf(item) === narrow || covers(ruleOf(item), narrow, anchors));
   };
 }
 

@@ -42,10 +42,13 @@ interface Lapse {
 
 const stops = (verdict: Verdict | undefined, { effect }: Rule): boolean => verdict === 'deny' || verdict === effect;
 
+/** `rm -rf .git` is harmless in a subfolder. */
+const dependsOnFolder = ({ pattern }: Rule): boolean => pattern.startsWith('rm -rf .');
+
 /** Sets of calls, of each of which one must be stopped. `git checkout --` is an action only with an argument. */
 const callsFor = (rule: Rule, anchors: Anchors): Call[][] =>
   rule.tool === 'action'
-    ? nativeForms(rule, true).map((form) => examplesOf(form, anchors))
+    ? nativeForms(rule, true).flatMap((form) => (dependsOnFolder(form) ? [] : [examplesOf(form, anchors)]))
     : [examplesOf(rule, anchors).slice(0, 1)];
 
 /** For each rule, a call that it names and that neither the CLI nor our hook would stop, once the folder is trusted. */
@@ -56,9 +59,10 @@ async function lapsesIn(rules: Rule[], { cli, snapshot, config, ours }: Audited)
   const unstopped = rules
     .flatMap((rule) => callsFor(rule, anchors).map((calls) => ({ rule, calls })))
     .filter(({ rule, calls }) => !calls.some((call) => stops(cli.decide(judged, call).verdict, rule)));
+  // The hook may keep quiet where it expects the CLI to prompt, and for these calls the CLI does not.
   const answerTo =
     unstopped.length > 0 && cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted')
-      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot)
+      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: 'bypassPermissions' })
       : () => undefined;
   return unstopped.flatMap(({ rule, calls }) =>
     calls.some((call) => stops(answerTo(call)?.effect, rule)) ? [] : calls.slice(0, 1).map((call) => ({ rule, call })),

@@ -31,10 +31,7 @@ test('rules that do not reach a worktree or a subfolder fail there, until the us
   expect(withCode(repo, 'not-in-force', 'sub')).toEqual(expect.arrayContaining(['gemini', 'qwen']));
   expect(repo.run('doctor qwen', { cwd: worktree }).text).toContain('git setup-cli qwen --hooks --global');
   expect(repo.run(`${CLIS.join(' ')} --hooks --global --yes`).status).toBe(0);
-  for (const cwd of ['.', 'sub']) expect(repo.run('doctor', { cwd }).status).toBe(0);
-  // Codex runs a hook only once the user has approved it there.
-  expect(withCode(repo, 'not-in-force', worktree)).toEqual(['codex']);
-  expect(withCode(repo, 'worktree-uncovered')).toEqual(['codex']);
+  for (const cwd of ['.', 'sub', worktree]) expect(repo.findings('', { cwd })).toEqual([]);
 });
 
 test('a folder that was never trusted only warns', () => {
