@@ -6,7 +6,8 @@ import type { Config } from '../../model/config.ts';
 import type { Difference, Direction } from './change.ts';
 import { changedPrograms } from './programs.ts';
 import { fromRoot, isSameIn, placeIn, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
-import { compareRules, type Side } from './rules.ts';
+import type { Side } from './rule-edits.ts';
+import { compareRules } from './rules.ts';
 import { compareSettings } from './settings.ts';
 
 const aboutFile = (path: string, what: string, more?: Partial<Difference>): Difference => ({

@@ -1,31 +1,21 @@
 import type { Anchors } from '../../engine/rules/matches.ts';
 import { overlapFinder } from '../../engine/rules/rule-index.ts';
+import type { Call } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isLive } from '../list.ts';
+import type { Difference, Direction } from './change.ts';
 
-/** Equal for two rules that do the same wherever they stand. A rule that we understand only in part must be spelled the same. */
-export const signatureOf = ({ effect, text, meaning, partial, address }: NativeRule): string =>
-  JSON.stringify([effect, text, meaning.map(({ reason, ...rule }) => rule), partial && (address?.path ?? [])]);
+/** What becomes of a call, from the loosest to the strictest. */
+export const OUTCOMES = ['allow', 'allow in the sandbox', 'unlisted', 'classifier', 'ask', 'deny'] as const;
 
-/** How the rules in force differ between two revisions. */
-export interface RuleEdits {
-  added: NativeRule[];
-  removed: NativeRule[];
-  /** Pairs that overlap, of which the first now wins and did not before. Both are the head's. */
-  overtaking: [NativeRule, NativeRule][];
-  kept: NativeRule[];
+/** One revision's rules, and what they make of a call. */
+export interface Side {
+  rules: NativeRule[];
+  judge(call: Call): { outcome: (typeof OUTCOMES)[number]; deciding: NativeRule[] };
 }
 
-/** Of two copies of a rule, the stronger counts. */
-const bySignature = (rules: NativeRule[]): Map<string, NativeRule> =>
-  new Map(
-    rules
-      .filter(isLive)
-      .toSorted((a, b) => a.precedence - b.precedence)
-      .map((rule) => [signatureOf(rule), rule]),
-  );
-
+/** A rule, with one part of its meaning. */
 export interface Piece {
   native: NativeRule;
   rule: Rule;
@@ -34,27 +24,106 @@ export interface Piece {
 export const piecesOf = (rules: NativeRule[]): Piece[] =>
   rules.flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
 
-export function ruleEdits(before: NativeRule[], after: NativeRule[], anchors: Anchors): RuleEdits {
-  const [old, now] = [bySignature(before), bySignature(after)];
-  const only = (rules: typeof old, other: typeof old): NativeRule[] =>
-    [...rules].flatMap(([signature, rule]) => (other.has(signature) ? [] : rule));
-  const earlier = new Map(
-    [...now].flatMap(([signature, rule]) =>
-      old.has(signature) ? [[rule, old.get(signature)?.precedence ?? 0] as const] : [],
-    ),
-  );
-  const kept = [...earlier.keys()];
-  const was = (rule: NativeRule): number => earlier.get(rule) ?? 0;
-  const isInOrder = kept.every((rule, index) => {
-    const previous = kept[index - 1] ?? rule;
-    return Math.sign(was(rule) - was(previous)) === Math.sign(rule.precedence - previous.precedence);
-  });
-  const overlapping = isInOrder ? () => [] : overlapFinder(piecesOf(kept), ({ rule }) => rule, anchors);
-  const overtaking = kept.flatMap((winner) =>
+/** How the rules in force differ between two revisions. */
+export interface RuleEdits {
+  before: Side;
+  after: Side;
+  anchors: Anchors;
+  added: NativeRule[];
+  removed: NativeRule[];
+  /** As the head has them. */
+  kept: NativeRule[];
+  /** Kept rules that overlap, of which the first now wins and did not before. */
+  overtaking: [NativeRule, NativeRule][];
+  /** Among the rules of both sides. */
+  overlapping(rule: Rule): Piece[];
+  /** Equal for two rules that do the same, whichever file holds them. */
+  signatureOf(rule: NativeRule): string;
+}
+
+/** A difference, with the rule that it is about. */
+export interface RuleChange {
+  rule: NativeRule;
+  difference: Difference;
+}
+
+export function ruleEdits(before: Side, after: Side, anchors: Anchors): RuleEdits {
+  const signatures = new Map<NativeRule, string>();
+  function signatureOf(rule: NativeRule): string {
+    const { effect, text, meaning, partial, address } = rule;
+    // What narrows a partial rule may be the key that it stands under, such as an agent's.
+    const signature =
+      signatures.get(rule) ??
+      JSON.stringify([
+        effect,
+        text,
+        meaning.map(({ reason, ...rest }) => rest),
+        partial ? (address?.path ?? []) : null,
+      ]);
+    signatures.set(rule, signature);
+    return signature;
+  }
+  // Of two copies of a rule, the stronger counts.
+  const [old, now] = [before, after].map(
+    ({ rules }) =>
+      new Map(
+        rules
+          .filter(isLive)
+          .sort((a, b) => a.precedence - b.precedence)
+          .map((rule) => [signatureOf(rule), rule]),
+      ),
+  ) as [Map<string, NativeRule>, Map<string, NativeRule>];
+  const kept = [...now.values()]
+    .filter((rule) => old.has(signatureOf(rule)))
+    .sort((a, b) => a.precedence - b.precedence);
+  const added = [...now.values()].filter((rule) => !old.has(signatureOf(rule)));
+  const removed = [...old.values()].filter((rule) => !now.has(signatureOf(rule)));
+  const overlapping = overlapFinder(piecesOf([...kept, ...added, ...removed]), ({ rule }) => rule, anchors);
+
+  const was = (rule: NativeRule): number => old.get(signatureOf(rule))?.precedence ?? 0;
+  const gain = (a: NativeRule, b: NativeRule): number =>
+    Math.sign(a.precedence - b.precedence) - Math.sign(was(a) - was(b));
+  const isReordered = kept.some((rule, index) => gain(rule, kept[index - 1] ?? rule) !== 0);
+  const isKept = new Set(kept);
+  const overtaking = (isReordered ? kept : []).flatMap((winner) =>
     [...new Set(winner.meaning.flatMap((rule) => overlapping(rule).map(({ native }) => native)))]
-      .filter((loser) => loser.effect !== winner.effect)
-      .filter((loser) => Math.sign(winner.precedence - loser.precedence) > Math.sign(was(winner) - was(loser)))
+      .filter((loser) => isKept.has(loser) && loser.effect !== winner.effect && gain(winner, loser) > 0)
       .map((loser): [NativeRule, NativeRule] => [winner, loser]),
   );
-  return { added: only(now, old), removed: only(old, now), overtaking, kept };
+  return { before, after, anchors, added, removed, kept, overtaking, overlapping, signatureOf };
+}
+
+/** `at` is the rule whose line to show. */
+export const ruleChange = (
+  rule: NativeRule,
+  direction: Direction,
+  what: string,
+  more?: Partial<Difference>,
+  at = rule,
+): RuleChange => ({
+  rule,
+  difference: {
+    direction,
+    kind: 'rule',
+    subject: `${rule.effect} ${rule.text}`,
+    what,
+    file: at.file,
+    line: at.line(),
+    ...more,
+  },
+});
+
+/** What became of a rule that is not in force as it was. */
+export function fateOf(
+  rule: NativeRule,
+  { after }: RuleEdits,
+  direction: Direction,
+  more?: Partial<Difference>,
+): RuleChange {
+  const heir = after.rules.find(
+    ({ effect, text, file }) => effect === rule.effect && text === rule.text && file === rule.file,
+  );
+  const why = heir?.skipped?.why ?? heir?.dead?.why;
+  const what = why ? `is no longer in force, because ${why}` : heir ? 'matches other calls now' : 'is gone';
+  return ruleChange(rule, direction, what, more, heir);
 }

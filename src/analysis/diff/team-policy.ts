@@ -13,7 +13,8 @@ import { nativeForms } from '../../policy/native-forms.ts';
 import { PRESETS } from '../../policy/presets.ts';
 import type { Difference } from './change.ts';
 import { placeIn, type Revision, ROOT } from './revision.ts';
-import { compareRules, type Side } from './rules.ts';
+import type { Side } from './rule-edits.ts';
+import { compareRules } from './rules.ts';
 import { compareSettings } from './settings.ts';
 
 const FILE = join(ROOT, TEAM_POLICY);

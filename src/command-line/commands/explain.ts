@@ -6,7 +6,7 @@ import { MAIN_CLI } from '../../clis/index.ts';
 import { readSnapshot } from '../../host/read.ts';
 import { whileGitRuns } from '../../host/warm-up.ts';
 import type { Call, Verdict } from '../../model/call.ts';
-import type { Snapshot } from '../../model/place.ts';
+import type { Disk, Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { installedClis } from '../../plan/items/installed.ts';
 import { maskSecretsOf } from '../../text/secrets.ts';
@@ -34,6 +34,19 @@ async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapsho
   return found.length > 0 ? found : clis;
 }
 
+function remembered<T>(look: (path: string) => T): (path: string) => T {
+  const known = new Map<string, T>();
+  return (path) => (known.has(path) ? known : known.set(path, look(path))).get(path) as T;
+}
+
+/** Thousands of commands ask about the same few folders. */
+const cached = ({ read, stat, list, realpath }: Disk): Disk => ({
+  read,
+  stat: remembered(stat),
+  list: remembered(list),
+  realpath: remembered(realpath),
+});
+
 async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {
   const { policy, trusted, mode } = options;
   const candidates = await readableClis(name);
@@ -47,7 +60,8 @@ async function sessionsFor(name: string, options: Options): Promise<{ sessions: 
   const { snapshot, notes } = policy
     ? await (await loadAsIf()).asIfPolicy(clis, policy, real)
     : { snapshot: real, notes: [] };
-  return { sessions: await Promise.all(clis.map((cli) => sessionOf(cli, snapshot, mode))), notes };
+  const disk = cached(snapshot.disk);
+  return { sessions: await Promise.all(clis.map((cli) => sessionOf(cli, { ...snapshot, disk }, mode))), notes };
 }
 
 async function explainOne(session: Session, call: Call, notes: string[], json?: boolean): Promise<Result[]> {
