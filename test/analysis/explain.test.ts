@@ -49,6 +49,8 @@ test.each([
   ['make', '--allow make'],
   ['make -j4 test', "--allow 'make -j4 test'"],
   ['npm install left-pad', "--allow 'npm install left-pad *'"],
+  ['gh api user', "--allow 'gh api user *'"],
+  ['git reset HEAD~1', "--allow 'git reset HEAD~1'"],
   ['rm -r build', "--allow 'rm -r build'"],
   ['git push origin main', "--allow 'git push origin main'"],
   ['make all > log', "--allow 'edit(log)' --allow 'make all *'"],

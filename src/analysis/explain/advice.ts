@@ -8,7 +8,7 @@ import type { Call, Verdict } from '../../model/call.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
 import { sentence, shellQuote } from '../../text/quote.ts';
-import { holdsSecret } from '../../text/secrets.ts';
+import { maskSecrets, maskSecretsOf } from '../../text/secrets.ts';
 import { cautionsOn, grantFor } from './grants.ts';
 import { type MissedRule, missedRules } from './missed.ts';
 import { applyCommand } from './origin.ts';
@@ -89,7 +89,11 @@ async function allowsThatLift(start: Session, call: Call, plan: Planner): Promis
     const isMeant = open.some(({ rule }) => rule?.effect !== 'allow' && rule?.meaning.some(({ pattern }) => pattern));
     if (isMeant || open.length > MAX_SUGGESTIONS) break;
     const more = distinct([...rules, ...open.flatMap((part) => grantFor(call, part, snapshot) ?? [])], ruleKey);
-    if (more.length === rules.length || more.some(({ pattern }) => holdsSecret(pattern))) break;
+    if (
+      more.length === rules.length ||
+      more.some(({ pattern }) => maskSecrets(maskSecretsOf(call.input, pattern)) !== pattern)
+    )
+      break;
     rules = more;
     const tried = await tryRules(start, rules, isOutsideRepository(snapshot), plan);
     if (tried instanceof Refusal) return { notes: [`No allow can be added for this: ${tried.message}`] };

@@ -1,9 +1,9 @@
 import { unlessRefused } from '../../basics/errors.ts';
 import { parseTypedRule } from '../../clis/typed-rule.ts';
+import { actionsGrantedBy } from '../../engine/actions/granted.ts';
 import { ACTIONS } from '../../engine/actions/table.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
-import { overlaps } from '../../engine/rules/compare.ts';
 import { hostOf } from '../../engine/rules/matches.ts';
 import { parseCommandLine } from '../../engine/shell/parse.ts';
 import type { Call, PartDecision } from '../../model/call.ts';
@@ -18,11 +18,6 @@ const allow = (tool: Rule['tool'], pattern: string, anchor?: Rule['anchor']): Ru
   pattern,
   ...(anchor && { anchor }),
 });
-
-const reachesAnAction = (rule: Rule): boolean =>
-  Object.values(ACTIONS).some(({ always, unclear }) =>
-    [...always, ...unclear].some((pattern) => overlaps(rule, allow('shell', pattern))),
-  );
 
 const SUBCOMMAND = /^[a-z][a-z\d:_-]*$/i;
 /** After these, the next word says what is done too: `gh issue list`, `npm run build`, `pip install ruff`. */
@@ -53,7 +48,7 @@ function commandGrants(command: string, snapshot: Snapshot): Rule[] {
   )
     .filter((prefix) => !prefix.includes('*'))
     .map((prefix) => allow('shell', `${prefix} *`));
-  return [...prefixes.filter((rule) => !reachesAnAction(rule)), ...exact];
+  return [...prefixes.filter(({ pattern }) => actionsGrantedBy(pattern).length === 0), ...exact];
 }
 
 function pathGrant({ tool, input }: Call, { cwd, home, checkout }: Snapshot): Rule {
