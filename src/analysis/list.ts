@@ -2,14 +2,13 @@ import { join } from 'node:path';
 import type { WrittenCli } from '../clis/cli.ts';
 import { FOLDER_NAME } from '../clis/hook-files.ts';
 import { stateFolder } from '../engine/places.ts';
-import type { Anchors } from '../engine/rules/matches.ts';
-import { coverFinder } from '../engine/rules/rule-index.ts';
 import { ruleText } from '../engine/rules/text.ts';
 import type { Config, NativeRule, Scope } from '../model/config.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { RecordedItem } from '../model/record.ts';
 import { EFFECTS, type Effect, type Rule } from '../model/rule.ts';
 import { ownershipOf } from './ownership.ts';
+import { coveringRules } from './rules-in-force.ts';
 
 export interface ListedRule {
   cli: string;
@@ -45,17 +44,6 @@ export const appliedLimits = (cli: string, { record, userRecord }: Snapshot): Ap
 
 export const recordFileOf = (global: boolean, snapshot: Snapshot): string =>
   join(global ? stateFolder(snapshot) : join(snapshot.commonDir, FOLDER_NAME), 'record.json');
-
-export const isLive = ({ skipped, dead }: NativeRule): boolean => !skipped && !dead;
-
-/** Gives the rules in force that match every call that a neutral rule does. */
-export function coveringRules(rules: NativeRule[], anchors?: Anchors): (narrow: Rule) => NativeRule[] {
-  const pieces = rules
-    .filter((native) => isLive(native) && !native.partial)
-    .flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
-  const covering = coverFinder(pieces, ({ rule }) => rule, anchors);
-  return (narrow) => covering(narrow).map(({ native }) => native);
-}
 
 function nativeRows(config: Config, snapshot: Snapshot): ListedRule[] {
   const ours = ownershipOf(config.cli, snapshot);

@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { APPLY, COMMANDS } from '../../src/command-line/definitions.ts';
+import { APPLY, COMMANDS, spelling } from '../../src/command-line/definitions.ts';
 import { needs } from '../support/needs.ts';
 import { makeRepo, PROGRAM } from '../support/repo.ts';
 import { onTerminal } from '../support/terminal.ts';
@@ -57,5 +57,5 @@ test.each([APPLY, ...COMMANDS])('-h of "$name" lists each flag within 80 columns
   const { status, stdout } = makeRepo().run(`${name} -h`);
   expect([status, stdout.split('\n').filter((line) => line.length > 80)]).toEqual([0, []]);
   expect(stdout).toContain(`usage: git setup-cli ${name}`);
-  for (const flag of flags) expect(stdout).toContain(`  --${flag.name}`);
+  for (const flag of flags) expect(stdout).toContain(`  ${spelling(flag)}`);
 });

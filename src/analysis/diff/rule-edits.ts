@@ -3,7 +3,7 @@ import { overlapFinder } from '../../engine/rules/rule-index.ts';
 import type { Call } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Rule } from '../../model/rule.ts';
-import { isLive } from '../list.ts';
+import { isLive } from '../rules-in-force.ts';
 import type { Difference, Direction } from './change.ts';
 
 /** What becomes of a call, from the loosest to the strictest. */

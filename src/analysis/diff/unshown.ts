@@ -1,7 +1,7 @@
 import { isOpaque } from '../../engine/rules/compare.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { EFFECTS } from '../../model/rule.ts';
-import { coveringRules, isLive } from '../list.ts';
+import { coveringRules, isLive } from '../rules-in-force.ts';
 import { fateOf, piecesOf, type RuleChange, type RuleEdits, ruleChange, type Side } from './rule-edits.ts';
 
 // Changes that the rules themselves tell of, whether or not a call shows them.

@@ -6,7 +6,8 @@ import type { NativeRule } from '../../model/config.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
 import { absolute, shortPath } from '../../text/path.ts';
-import { appliedLimits, isLive } from '../list.ts';
+import { appliedLimits } from '../list.ts';
+import { isLive } from '../rules-in-force.ts';
 import type { Session } from './verdict.ts';
 
 /** An ask or deny that seems meant for a call. */

@@ -4,6 +4,7 @@ import type { Call, Decision, HookAnswer, PartDecision, Verdict } from '../../mo
 import type { Config } from '../../model/config.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
+import { HOOKS } from '../../policy/item.ts';
 import type { HookAnswerer } from '../hook-answer.ts';
 import { appliedLimits, recordFileOf } from '../list.ts';
 import { type Origin, originFinder } from './origin.ts';
@@ -47,12 +48,16 @@ export const isStricter = (a: Verdict, b: Verdict): boolean => STRICTNESS[a] > S
 export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode): Promise<Session> {
   const config = cli.read(snapshot, { mode });
   const decide = (call: Call): Decision => cli.decide(config, call);
-  const isApplied = [snapshot.record, snapshot.userRecord].some(({ items }) => items.some((it) => it.cli === cli.name));
+  const limits = appliedLimits(cli.name, snapshot);
+  const hasHook = [snapshot.record, snapshot.userRecord].some(({ items }) =>
+    items.some((item) => item.cli === cli.name && item.id === HOOKS),
+  );
+  const isApplied = hasHook || limits.length > 0;
   const askHook = isApplied
     ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode })
     : () => undefined;
   const hookRuns = isApplied && cli.hook.obstacles(snapshot).length === 0;
-  const origins = originFinder(cli.name, snapshot, appliedLimits(cli.name, snapshot));
+  const origins = originFinder(cli.name, snapshot, limits);
 
   const nativePart = ({ text, verdict, rule, reason }: PartDecision): ExplainedPart => ({
     text,

@@ -1,4 +1,3 @@
-import { diffTrees, projectNames } from '../../analysis/diff/index.ts';
 import { readTrees } from '../../host/trees.ts';
 import { whileGitRuns } from '../../host/warm-up.ts';
 import { diffAnnotations, diffLines, diffMarkdown } from '../ui/diff-report.ts';
@@ -13,9 +12,10 @@ interface Options {
 }
 
 export async function diff(revisions: string[], options: Options): Promise<number> {
-  const loading = whileGitRuns(() => readableClis());
-  const trees = await readTrees(revisions, loading.then(projectNames));
-  const changes = await diffTrees(await loading, trees);
+  const loading = whileGitRuns(() => Promise.all([readableClis(), import('../../analysis/diff/index.ts')]));
+  const names = loading.then(([clis, { projectNames }]) => projectNames(clis));
+  const [trees, [clis, { diffTrees }]] = await Promise.all([readTrees(revisions, names), loading]);
+  const changes = await diffTrees(clis, trees);
   const isLooser = changes.some(({ direction }) => direction === 'looser');
   if (options.json) printJson({ status: isLooser ? 'fail' : 'ok', changes });
   else if (options.sarif) printJson(sarifLog(diffAnnotations(changes)));

@@ -1,0 +1,15 @@
+import type { Anchors } from '../engine/rules/matches.ts';
+import { coverFinder } from '../engine/rules/rule-index.ts';
+import type { NativeRule } from '../model/config.ts';
+import type { Rule } from '../model/rule.ts';
+
+export const isLive = ({ skipped, dead }: NativeRule): boolean => !skipped && !dead;
+
+/** Gives the rules in force that match every call that a neutral rule does. */
+export function coveringRules(rules: NativeRule[], anchors?: Anchors): (narrow: Rule) => NativeRule[] {
+  const pieces = rules
+    .filter((native) => isLive(native) && !native.partial)
+    .flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
+  const covering = coverFinder(pieces, ({ rule }) => rule, anchors);
+  return (narrow) => covering(narrow).map(({ native }) => native);
+}
