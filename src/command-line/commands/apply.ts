@@ -86,13 +86,17 @@ export async function apply(names: string[], given: ApplyOptions): Promise<numbe
 
   const plan = async (): Promise<Planned> => {
     const toCreate = options.undo ? options.prune : namesAnItem({ ...options, prune: false });
-    const [snapshot, { propose, installedClis }] = await Promise.all([
+    const [snapshot, { propose, installedClis, refuseWorktree }] = await Promise.all([
       readSnapshot(candidates, { toCreate, scope: options.global ? 'global' : 'repository' }),
       whileGitRuns(() => import('../../plan/items/proposal.ts')),
     ]);
     const clis = all ? [...new Set([...installedClis(candidates, snapshot), ...named])] : named;
     if (clis.length === 0 && !options.undo) {
       throw new Refusal('no agent CLI is on PATH or has settings here.', 'Name the CLI, as in `git setup-cli claude`.');
+    }
+    if (options.learn && !options.undo) {
+      refuseWorktree(snapshot);
+      options.history ??= (await import('./learn.ts')).historyWithProgress(snapshot);
     }
     return { snapshot, proposal: await propose(clis, options, snapshot) };
   };

@@ -1,4 +1,5 @@
 import { relative, sep } from 'node:path';
+import { ruleText } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { actionOf, type Row, shownFiles } from '../../plan/plan.ts';
@@ -12,7 +13,7 @@ const rows = (list: Row[]): object[] =>
 
 /** Paths are relative to the main checkout, or with `--global` absolute, and the settings files come first. */
 export function planDocument(
-  { plan, snippets, waiting }: Proposal,
+  { plan, snippets, waiting, learned }: Proposal,
   { root, scope }: Snapshot,
   applied: boolean,
 ): object {
@@ -39,6 +40,17 @@ export function planDocument(
     })),
     coverage: plan.coverage.map(({ cli, holds, gaps }) => ({ cli, holds, gaps })),
     waiting,
+    learned: learned && {
+      ...learned,
+      rows: learned.rows.map(({ rule, saves, example = null, clis, isNew }) => ({
+        rule: ruleText(rule),
+        reason: rule.reason,
+        saves,
+        example,
+        clis,
+        isNew,
+      })),
+    },
     withheld: plan.withheld,
     notes: plan.notes,
     cautions: plan.cautions,

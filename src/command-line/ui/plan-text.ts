@@ -3,12 +3,13 @@ import { groupBy } from '../../basics/collections.ts';
 import { containerOf } from '../../documents/json.ts';
 import { isObject } from '../../documents/json-value.ts';
 import { userFile } from '../../engine/places.ts';
-import { ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
+import { ruleKey, ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
 import { OWN_FOLDER } from '../../model/entry.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
-import { actionOf, type FilePlan, type Row, type ScriptPlan, shownFiles } from '../../plan/plan.ts';
+import { actionOf, type Change, type FilePlan, type Row, type ScriptPlan, shownFiles } from '../../plan/plan.ts';
 import { plural } from '../../text/quote.ts';
+import { learnedLines, provenRows, totalsLines } from './learn-text.ts';
 import type { Paint, Style } from './output.ts';
 import { changeLines, coverageLines, waitingLines } from './plan-summary.ts';
 import { type Line, remarkLines, rowLines, section } from './rows.ts';
@@ -117,20 +118,25 @@ function filesLines(files: FilePlan[], snapshot: Snapshot, paint: Paint, verbose
 }
 
 export function planLines(
-  { plan, snippets, waiting = [] }: Proposal,
+  { plan, snippets, waiting = [], learned }: Proposal,
   snapshot: Snapshot,
   paint: Paint,
   verbose = false,
 ): string[] {
   const withheld = plan.withheld.map(({ rule, reason }) => ({ text: rule, reason }));
+  const proven = new Set(learned && provenRows(learned).map(({ rule }) => ruleKey(rule)));
+  const isShown = ({ sign, subject }: Change): boolean =>
+    sign === '+' && 'effect' in subject && proven.has(ruleKey(subject));
   const isQuiet = plan.coverage.length === 0;
   return [
     ...coverageLines(plan, paint, verbose),
-    ...changeLines(plan, paint),
+    ...(learned ? learnedLines(learned, paint) : []),
+    ...changeLines({ ...plan, changes: plan.changes.filter((change) => !isShown(change)) }, paint),
     ...filesLines(shownFiles(plan), snapshot, paint, verbose),
     ...scriptLines(plan.scripts, snapshot.cwd, paint),
     ...section('Withheld, so not granted', rowLines(withheld, 'x', undefined, paint), paint),
     ...remarkLines({ ...plan, notEnforced: isQuiet ? [] : plan.notEnforced.filter(({ cli }) => !cli) }, paint),
+    ...(learned ? totalsLines(learned, paint, verbose) : []),
     ...waitingLines(waiting, paint),
     ...snippets.flatMap((snippet) => [
       ...section(

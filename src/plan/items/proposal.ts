@@ -1,3 +1,4 @@
+import type { Summary } from '../../analysis/learn/summary.ts';
 import { NotAttempted, Refusal } from '../../basics/errors.ts';
 import { type Cli, isWritten, type PlanOnlyCli, type Snippet } from '../../clis/cli.ts';
 import type { Snapshot } from '../../model/place.ts';
@@ -5,9 +6,10 @@ import { mergedPolicy } from '../../policy/item.ts';
 import { makePlan } from '../make-plan.ts';
 import type { Plan } from '../plan.ts';
 import { policyFor } from '../wanted.ts';
+import { withoutLearned } from './learned-item.ts';
 import type { ItemOptions } from './options.ts';
 import { namesAnItem } from './options.ts';
-import { readItems } from './read-items.ts';
+import { readItems, singleRuleItems } from './read-items.ts';
 import { applyRequest, undoRequest, unprotectable } from './request.ts';
 
 /** A change that `sync` makes only on a typed yes, or with its item named. */
@@ -23,6 +25,8 @@ export interface Proposal {
   /** For the CLIs that we do not write. */
   snippets: (Snippet & { cli: string })[];
   waiting?: Waiting[];
+  /** With `--learn`. */
+  learned?: Summary;
 }
 
 async function snippetFor(
@@ -73,7 +77,9 @@ export async function propose(
   const written = clis.filter(isWritten);
   if (options.undo) {
     const requests = await Promise.all(written.map((cli) => undoRequest(cli, options, snapshot)));
-    return { plan: makePlan(requests, snapshot), snippets: [] };
+    const single = await singleRuleItems(options, snapshot);
+    const amended = requests.map((request) => withoutLearned(request, single, snapshot));
+    return { plan: makePlan(amended, snapshot), snippets: [] };
   }
 
   const unwritten = clis.filter((cli): cli is PlanOnlyCli => !isWritten(cli));
@@ -83,7 +89,10 @@ export async function propose(
       'Add --dry-run to get a snippet and the file to paste it in.',
     );
   }
-  const requests = await Promise.all(written.map((cli) => applyRequest(cli, options, snapshot)));
+  const lesson = options.learn
+    ? await (await import('./learning.ts')).withLearned(written, options, snapshot)
+    : undefined;
+  const requests = await Promise.all(written.map((cli) => applyRequest(cli, lesson?.options ?? options, snapshot)));
   if (
     options.hooks &&
     !namesAnItem({ ...options, hooks: false }) &&
@@ -104,6 +113,7 @@ export async function propose(
       ...plan,
       cautions: [...plan.cautions, ...blocked.map(({ message }) => `${message} It will not be written.`)],
     },
+    learned: lesson?.summary,
     snippets: await Promise.all(unwritten.map((cli) => snippetFor(cli, options, snapshot))),
   };
 }

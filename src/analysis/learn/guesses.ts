@@ -1,0 +1,90 @@
+import { isEverydayTask, isPlainWord, isTaskName } from './names.ts';
+import type { Project } from './project.ts';
+import { commands, TOOLCHAINS } from './tools.ts';
+
+// The commands that a project's own files suggest, for a repository with little or no history.
+
+const LOCK_FILES = {
+  'pnpm-lock.yaml': 'pnpm',
+  'pnpm-workspace.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+};
+const PYTHON_RUNNERS = { uv: 'uv run', poetry: 'poetry run', pdm: 'pdm run' };
+const STARTS: Record<string, string> = { mise: 'mise run', deno: 'deno task', pdm: 'pdm run' };
+
+function packageManager({ text, has }: Project): string {
+  const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json') ?? '')?.[1];
+  return declared ?? Object.entries(LOCK_FILES).find(([file]) => has(file))?.[1] ?? 'npm';
+}
+
+function pythonRunner({ text, has }: Project): string | undefined {
+  const isUsed = (tool: string): unknown => has(`${tool}.lock`) || text('pyproject.toml')?.includes(`[tool.${tool}`);
+  return Object.entries(PYTHON_RUNNERS).find(([tool]) => isUsed(tool))?.[1];
+}
+
+function toolCommands(project: Project, manager: string): string[] {
+  const python = pythonRunner(project);
+  const leads = {
+    'package.json': [{ npm: 'npx', pnpm: 'pnpm exec', bun: 'bunx' }[manager] ?? manager],
+    'pyproject.toml': python ? [python] : ['', 'python -m'],
+  };
+  const tools = TOOLCHAINS.flatMap(({ files = [], usual, others, installed }) => {
+    if (!files.some(project.has)) return [];
+    if (!installed) return commands(usual);
+    const mentioned = new Set(files.flatMap((file) => project.text(file)?.match(/[\w-]+/g) ?? []));
+    const present = [...commands(usual), ...commands(others).filter((tool) => !tool.includes(' '))].filter((tool) =>
+      mentioned.has(tool.replace(/^tsc$/, 'typescript').split(' ')[0] ?? ''),
+    );
+    return leads[files[0] as keyof typeof leads].flatMap((lead) => present.map((tool) => `${lead} ${tool}`.trim()));
+  });
+  const goals = (file: string, plain: string, wrapper: string, names: string): string[] =>
+    project.has(file) ? commands(`${project.has(wrapper) ? `./${wrapper}` : plain} ${names}`) : [];
+  return [
+    ...tools,
+    ...(python === PYTHON_RUNNERS.uv ? ['uv sync'] : []),
+    ...['build.gradle', 'build.gradle.kts'].flatMap((file) => goals(file, 'gradle', 'gradlew', 'test|build|check')),
+    ...goals('pom.xml', 'mvn', 'mvnw', 'test|compile|verify'),
+  ];
+}
+
+/** `first` are the plain forms of the root's tasks and tools. `later` are other spellings, and those for one workspace. */
+export function projectCommands(project: Project): { first: string[]; later: string[] } {
+  const manager = packageManager(project);
+  const tasks = [...project.tasks.values()].flat().filter(({ name }) => isTaskName(name) && isEverydayTask(name));
+  const atRoot = tasks
+    .filter(({ folder }) => folder === '')
+    .sort((a, b) => a.name.split(/\W/).length - b.name.split(/\W/).length);
+  const short = /^(?:pnpm|yarn)$/.test(manager) ? manager : `${manager} run`;
+  const starts = { ...STARTS, npm: short, poe: `${pythonRunner(project) ?? ''} poe`.trim() } as Record<string, string>;
+  const scripts = tasks.filter(({ runner }) => runner === 'npm');
+  const inWorkspaces = scripts.flatMap(({ folder, name }) => {
+    const workspace = folder && /"name"\s*:\s*"([^"]+)"/.exec(project.text(`${folder}/package.json`) ?? '')?.[1];
+    if (!workspace || !isPlainWord(workspace)) return [];
+    const forms = {
+      npm: `npm run -w ${workspace}`,
+      yarn: `yarn workspace ${workspace}`,
+      bun: `bun run --filter ${workspace}`,
+    };
+    return { name, command: `${forms[manager as keyof typeof forms] ?? `pnpm --filter ${workspace}`} ${name}` };
+  });
+  const hasWorkspaces = project.has('pnpm-workspace.yaml') || project.text('package.json')?.includes('"workspaces"');
+  const [tests, rest] = [true, false].map((isTest) =>
+    hasWorkspaces ? inWorkspaces.filter(({ name }) => (name === 'test') === isTest).map(({ command }) => command) : [],
+  ) as [string[], string[]];
+  return {
+    first: [
+      ...(manager === 'npm' && scripts.some(({ name }) => name === 'test') ? ['npm test'] : []),
+      ...atRoot.map(({ runner, name }) => `${starts[runner] ?? runner} ${name}`),
+      ...toolCommands(project, manager),
+    ],
+    later: [
+      ...scripts.map(({ name }) => `${short} ${name}`),
+      ...tests,
+      ...(hasWorkspaces && manager === 'pnpm' ? inWorkspaces.map(({ name }) => `pnpm -r ${name}`) : []),
+      ...rest,
+      ...scripts.map(({ name }) => `${manager} run ${name}`),
+    ],
+  };
+}

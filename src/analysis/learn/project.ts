@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { addTo } from '../../basics/collections.ts';
+import { unlessRefused } from '../../basics/errors.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { shellQuote } from '../../text/quote.ts';
+import { miseFileTask, TASK_FILES, type Task } from './task-files.ts';
+
+const MOST_FOLDERS = 3000;
+const MOST_TASKS = 5000;
+const DEEPEST = 4;
+const NOT_SOURCE = /^(?:\.|(?:node_modules|vendor|target|dist|deps|_build|venv|fixtures|testdata|third_party)$)/;
+const MISE_FOLDERS = ['mise-tasks', '.mise-tasks', '.mise/tasks', 'mise/tasks', '.config/mise/tasks'];
+
+export interface ProjectTask extends Task {
+  /** From the root, which is empty. */
+  folder: string;
+}
+
+/** What a repository's own files say of how it is built. Nothing is run to find out. */
+export interface Project {
+  root: string;
+  home: string;
+  /** By runner, the root's first. */
+  tasks: Map<string, ProjectTask[]>;
+  /** The files that could not be read, from the root. */
+  unreadable: string[];
+  /** Of a regular file, by its path from the root. */
+  text(path: string): string | undefined;
+  has(path: string): boolean;
+}
+
+export function readProject({ root, home, disk }: Snapshot): Project {
+  const kindOf = (path: string): string | undefined => unlessRefused(() => disk.stat(join(root, path)))?.kind;
+  const text = (path: string): string | undefined => {
+    const bytes = kindOf(path) === 'file' ? unlessRefused(() => disk.read(join(root, path))) : undefined;
+    return bytes && new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+  };
+  const project: Project = { root, home, tasks: new Map(), unreadable: [], text, has: (path) => !!kindOf(path) };
+  let room = MOST_TASKS;
+  const add = (task: Task, folder: string): void => {
+    if (room-- > 0) addTo(project.tasks, task.runner, { ...task, folder });
+  };
+
+  function walk(top: string, visit: (folder: string, name: string) => void): void {
+    const folders = [{ folder: top, depth: 0 }];
+    for (const { folder, depth } of folders) {
+      for (const { name, kind } of disk.list(join(root, folder))) {
+        if (kind === 'file' || kind === 'link') visit(folder, name);
+        const isOpen = kind === 'folder' && depth < DEEPEST && folders.length < MOST_FOLDERS && !NOT_SOURCE.test(name);
+        if (isOpen) folders.push({ folder: folder ? `${folder}/${name}` : name, depth: depth + 1 });
+      }
+    }
+  }
+
+  walk('', (folder, name) => {
+    const reader = TASK_FILES.get(name.toLowerCase());
+    if (!reader || room <= 0) return;
+    const content = text(join(folder, name));
+    try {
+      if (content === undefined) project.unreadable.push(join(folder, name));
+      else for (const task of reader(content)) add(task, folder);
+    } catch {
+      project.unreadable.push(join(folder, name));
+    }
+  });
+  for (const top of MISE_FOLDERS) {
+    walk(top, (folder, name) => {
+      const path = `${folder}/${name}`;
+      add(miseFileTask(path.slice(top.length + 1), text(path) ?? '', shellQuote(`./${path}`)), '');
+    });
+  }
+  return project;
+}
