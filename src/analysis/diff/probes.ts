@@ -4,6 +4,8 @@ import { examplesOf } from '../../engine/rules/examples.ts';
 import { type Anchors, isPathRule, matches, wildcardsOf } from '../../engine/rules/matches.ts';
 import type { Call } from '../../model/call.ts';
 import type { Rule } from '../../model/rule.ts';
+import { shortPath } from '../../text/path.ts';
+import { shellQuote } from '../../text/quote.ts';
 
 // Calls to try on both revisions. A wildcard is filled with a word that no rule names, so that no other rule hides it.
 
@@ -24,8 +26,18 @@ export function standardCalls({ start, home }: Anchors): Call[] {
   ];
 }
 
-const withWrites = (calls: Call[]): Call[] =>
-  calls.flatMap((call): Call[] => (call.tool === 'edit' ? [call, { ...call, tool: 'write' }] : [call]));
+/** A rule on a file or a host also bears on the other ways to reach it, which other rules may leave open. */
+function withOtherRoutes(calls: Call[], { start, home }: Anchors): Call[] {
+  const word = (path: string): string =>
+    shortPath(path, { cwd: start, home }).replace(/(?<=^~\/|^(?!~\/)).+/s, shellQuote);
+  const shell = (input: string): Call => ({ tool: 'shell', input });
+  const others = calls.flatMap(({ tool, input }): Call[] => {
+    if (tool === 'edit') return [{ tool: 'write', input }, shell(`echo > ${word(input)}`)];
+    if (tool === 'read') return [shell(`cat ${word(input)}`)];
+    return tool === 'fetch' ? [shell(`curl ${shellQuote(input)}`)] : [];
+  });
+  return [...calls, ...others];
+}
 
 /** What it takes to get past a CLI's own list of harmless commands, or its checks on a line's form. */
 const ENDINGS = [' --output=example', ' -delete', ' /etc/example', ' $EXAMPLE', ' > example.txt', ' $(ls)'];
@@ -43,10 +55,10 @@ export function callsOf(rule: Rule, anchors: Anchors): Call[] {
     }));
   });
   const fitting = [...standardCalls(anchors), ...odd].filter((call) => matches(rule, call, anchors));
-  return withWrites(distinct(rule.pattern === '' ? [...fitting, ...plain] : [...plain, ...fitting]));
+  return withOtherRoutes(distinct(rule.pattern === '' ? [...fitting, ...plain] : [...plain, ...fitting]), anchors);
 }
 
-/** Texts that may fit both patterns: `git * --force` and `git push *` give `git push example --force`. */
+/** Texts that may fit both patterns: `git * --force` and `git push *` give `git push * --force` and `git push --force`. */
 function blends(a: string, b: string): string[] {
   const [x, y] = [a.split('*'), b.split('*')];
   if (x.length < 2 || y.length < 2) return [];
@@ -56,7 +68,7 @@ function blends(a: string, b: string): string[] {
   return [
     [start, ...p, ...q, end],
     [start, ...q, ...p, end],
-  ].map((pieces) => pieces.join('*'));
+  ].flatMap((pieces) => [pieces.join('*'), pieces.join('').replaceAll('  ', ' ')]);
 }
 
 /** Calls that both rules match. */
@@ -78,5 +90,8 @@ export function sharedCalls(a: Rule, b: Rule, anchors: Anchors): Call[] {
         .flatMap((x) => wildcardsOf(b).flatMap((y) => blends(x, y)))
         .map((pattern) => ({ ...a, pattern }));
   const calls = [a, b, ...ofBoth].flatMap((rule) => examplesOf(rule, anchors));
-  return withWrites(distinct(calls).filter((call) => matches(a, call, anchors) && matches(b, call, anchors)));
+  return withOtherRoutes(
+    distinct(calls).filter((call) => matches(a, call, anchors) && matches(b, call, anchors)),
+    anchors,
+  );
 }

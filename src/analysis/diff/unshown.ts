@@ -55,9 +55,14 @@ function outranked(edits: RuleEdits, told: NativeRule[]): RuleChange[] {
       .filter((other) => !isGone.has(other.native) && native.precedence >= other.native.precedence)
       .map((other): [NativeRule, NativeRule] => [native, other.native]),
   );
+  // A regular expression above both may take our examples, and leave other calls.
+  const mayBeHidden = ({ meaning, precedence }: NativeRule): boolean =>
+    meaning.some((rule) => overlapping(rule).some(({ native }) => native.partial && native.precedence > precedence));
   return [...overtaking, ...ofAdded]
     .filter(([winner, loser]) => strictness(winner) < strictness(loser))
-    .filter((pair) => pair.some(isVague) && !pair.some((rule) => isTold.has(signatureOf(rule))))
+    .filter(
+      (pair) => (pair.some(isVague) || mayBeHidden(pair[0])) && !pair.some((rule) => isTold.has(signatureOf(rule))),
+    )
     .map(([winner, loser]) => ruleChange(winner, 'looser', `now outranks ${loser.effect} ${loser.text}`, UNJUDGED));
 }
 

@@ -76,7 +76,7 @@ export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode
       rule: rule ? ruleText(rule) : null,
       file: rule ? recordFileOf(global, snapshot) : null,
       line: null,
-      reason: `our hook answers "${reason}"`,
+      reason: `our hook says: ${reason.replace(/\.$/, '')}`,
       ...origin,
     };
   }

@@ -32,6 +32,18 @@ test.each([
     claude(['+Bash(git *)']),
     'git example --force',
   ],
+  [
+    'an edit allow that only a redirect can use',
+    claude(['-Read(src/**)']),
+    claude(['-Read(src/**)', '+Edit(src/**)']),
+    'echo > src/example.txt',
+  ],
+  [
+    'a stricter mode that no longer sets an allow aside',
+    claude(['+Bash(* --force)'], { permissions: { defaultMode: 'plan' } }),
+    claude(['+Bash(* --force)'], { permissions: { defaultMode: 'dontAsk' } }),
+    'example --force',
+  ],
   ['a new host', {}, claude(['+WebFetch(domain:a.test)']), 'https://a.test/'],
   ['a new MCP tool', {}, claude(['+mcp__db__query']), 'db__query'],
   ["a subfolder's allow", {}, claude(['+Bash(make)'], {}, SUB), 'make'],
