@@ -1,9 +1,7 @@
-import { resolve } from 'node:path';
 import { describeCommand } from '../../engine/programs/describe.ts';
 import { rowOf } from '../../engine/programs/table.ts';
 import { grantedScripts } from '../../engine/scripts.ts';
 import { GIT_LOCAL } from '../../policy/tables/everyday.ts';
-import { within } from '../../text/path.ts';
 import { type Grant, type Shape, shellGrant } from './grant.ts';
 import {
   isEverydayTask,
@@ -16,58 +14,14 @@ import {
 } from './names.ts';
 import type { Project } from './project.ts';
 import { runnerOf, type TaskJudge } from './task-safety.ts';
-import { CARVED_OUT, commands, HARMLESS_FLAG, HARMLESS_VARIABLE, LAUNCHERS, OWN_OPTIONS, TOOLCHAINS } from './tools.ts';
+import { CARVED_OUT, commands, HARMLESS_FLAG, TOOLCHAINS } from './tools.ts';
+import { isHarmlessLead, type Words, wordsOf } from './words.ts';
 
 // From one command to the rule that a careful person would write for it.
 
 export interface Knowledge {
   project: Project;
   tasks: TaskJudge;
-}
-
-/** A command's words, less the harmless options among its first ones. `upTo(n)` is as typed, through the nth of those. */
-interface Parsed {
-  words: string[];
-  bare: string[];
-  upTo(count: number): string[];
-}
-
-const isInside = (path: string, { root }: Project): boolean => within(root, resolve(root, path)) !== undefined;
-
-function parsed(words: string[], project: Project): Parsed {
-  const kept: number[] = [];
-  let options: string[] = [];
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at] ?? '';
-    const [name, attached] = word.split('=');
-    const value = attached ?? words[at + 1] ?? '';
-    // In another folder, git would run that folder's hooks.
-    const isHere = words[0] === 'git' ? resolve(project.root, value) === project.root : isInside(value, project);
-    if (options.includes(`${name}=`) && isHere) at += attached === undefined ? 1 : 0;
-    else if (!options.includes(word)) kept.push(at);
-    if (Object.hasOwn(OWN_OPTIONS, word)) options = OWN_OPTIONS[word]?.split(/\s+/) ?? [];
-  }
-  const upTo = (count: number): string[] => words.slice(0, (kept[count - 1] ?? 0) + 1);
-  return { words, bare: kept.map((at) => words[at] ?? ''), upTo };
-}
-
-function isHarmlessLead(lead: string[], project: Project): boolean {
-  const isHarmless = (word: string): boolean => {
-    const [name = '', value] = word.split('=');
-    return value === undefined
-      ? /^(?:--|\d+[sm]?)$/.test(word)
-      : HARMLESS_VARIABLE.test(name) &&
-          value.split(':').every((path) => isInside(path, project) || name === 'UV_CACHE_DIR');
-  };
-  let rest = `${parsed(lead, project)
-    .bare.filter((word) => !isHarmless(word))
-    .join(' ')} `;
-  while (rest.trim()) {
-    const launcher = LAUNCHERS.find((one) => rest.startsWith(`${one} `));
-    if (!launcher) return false;
-    rest = rest.slice(launcher.length + 1);
-  }
-  return true;
 }
 
 const TOOLS = new Map(
@@ -85,19 +39,33 @@ const carvedOutOf = (command: string): string[] => [
   ),
 ];
 
-function toolShape({ words, bare, upTo }: Parsed): Shape | undefined {
-  const count = [3, 2, 1].find((length) => length <= bare.length && TOOLS.has(bare.slice(0, length).join(' '))) ?? 0;
-  const command = bare.slice(0, count).join(' ');
-  const tool = TOOLS.get(command);
-  if (!tool) return undefined;
-  const { reason, usual, installed, isExact } = tool;
-  const relatives = commands(usual).filter((one) => installed || one.startsWith(`${bare[0]} `));
-  if (!isExact) return { words: upTo(count), reason, carved: carvedOutOf(command), relatives };
-  return bare.slice(count).every((word) => HARMLESS_FLAG.test(word)) ? { words, reason, exact: true } : undefined;
+const TOOL_PROGRAMS = new Set([...TOOLS.keys()].map((tool) => tool.split(' ')[0]));
+const INSTALLED_AT = /^(?:\.\/)?(?:\.?venv\/bin|node_modules\/\.bin)\//;
+/** These fetch a package of the name that they are given. */
+const DOWNLOADS = /\b(?:npx|bunx|uvx|bun x|uv tool run)\b/;
+
+function toolShape({ words, bare, upTo }: Words, lead: string, project: Project): Shape | undefined {
+  const [program = '', ...args] = [bare[0]?.replace(INSTALLED_AT, ''), ...bare.slice(1)];
+  const starts = [3, 2, 1, 0].map((count) => [program, ...args.slice(0, count)]);
+  const start = starts.find((one) => TOOLS.has(one.join(' '))) ?? [];
+  const tool = TOOLS.get(start.join(' '));
+  if (!tool || (DOWNLOADS.test(lead) && !tool.installed)) return undefined;
+  const { reason, usual, installed, files = [], isExact } = tool;
+  if (isExact)
+    return bare.slice(start.length).every((word) => HARMLESS_FLAG.test(word))
+      ? { words, reason, exact: true }
+      : undefined;
+  // `uv run pytest` suggests `uv run ruff check`, but `bun test` does not suggest a bare `eslint`.
+  const isPeer = (other: string): boolean =>
+    installed && !rowOf(program) && program === bare[0]
+      ? project.mentions(files, other) || !files.some(project.has)
+      : other.startsWith(`${program} `);
+  const [carved, relatives] = [carvedOutOf(start.join(' ')), commands(usual).filter(isPeer)];
+  return { words: upTo(start.length), reason, carved, relatives, writes: program === 'mkdir' };
 }
 
 /** `gh pr view`, and the like. */
-function hostReaderShape({ words }: Parsed): Shape | undefined {
+function hostReaderShape({ words }: Words): Shape | undefined {
   const command = words.slice(0, 3);
   const { onlyReads, siblings } = describeCommand(command);
   if (!/^(?:gh|glab)$/.test(words[0] ?? '') || !onlyReads || command.some((word) => word.startsWith('-')))
@@ -115,7 +83,7 @@ const GOAL_FLAG = /^(?:-[qskB]|-j\d*|--(?:quiet|offline|no-daemon|info|stacktrac
 const USUAL_TASKS = ['test', 'lint', 'build', 'check', 'typecheck', 'format'];
 const MOST_CARVED = 8;
 
-function taskShape({ words, bare, upTo }: Parsed, { project, tasks }: Knowledge): Shape | undefined {
+function taskShape({ words, bare, upTo }: Words, { project, tasks }: Knowledge): Shape | undefined {
   const start = TASK_STARTS.find((one) => `${bare.join(' ')} `.startsWith(`${one} `))?.split(' ');
   if (!start) return undefined;
   const [program = '', name = ''] = [bare[0], bare[start.length]];
@@ -146,7 +114,7 @@ function taskShape({ words, bare, upTo }: Parsed, { project, tasks }: Knowledge)
 }
 
 /** A grant forbids edits to its script, so only one that is kept as a tool is granted, and no source file. */
-function scriptShape({ words }: Parsed, { tasks }: Knowledge): Shape | undefined {
+function scriptShape({ words }: Words, { tasks }: Knowledge): Shape | undefined {
   const start = words.slice(0, /^(?:bash|sh|python3?|node|tsx|ruby)$/.test(words[0] ?? '') ? 2 : 1);
   const [script] = start.every(isPlainWord) ? grantedScripts(start.join(' ')).scripts : [];
   const isTool = script && /^(?:scripts?|bin|tools|hack)\/|^[^.].*\.sh$|^manage\.py$/.test(script);
@@ -156,43 +124,56 @@ function scriptShape({ words }: Parsed, { tasks }: Knowledge): Shape | undefined
   return isCheck ? { words: words.slice(0, start.length + 1), reason: "a script of the project's" } : undefined;
 }
 
-/** Of a program that we do not know, a subcommand that says that it reads, or that the user has approved. */
-function strangerShape({ words }: Parsed, isApproved: boolean): Shape | undefined {
-  const [program = '', first = '', second = ''] = words;
-  if (!/^[a-z][\w-]*$/.test(program) || isRemoteProgram(program) || namesRisk(program)) return undefined;
-  if (words.length === 2 && /^--(?:version|help)$/.test(first)) return { words, reason: 'only reads', exact: true };
-  const isKnown =
-    rowOf(program) || TASK_STARTS.includes(program) || [...TOOLS.keys()].some((tool) => tool.startsWith(`${program} `));
-  const isName = (word: string): boolean =>
-    /^[a-z][a-z-]*$/.test(word) && !namesRisk(word) && !/^(?:run|do|x|call|get|read)$/.test(word);
-  if (isKnown || !isName(first) || words.slice(1, 4).some(namesCredential)) return undefined;
-  if (namesReading(first)) return { words: [program, first], reason: 'reads, by its name' };
-  if (isName(second) && namesReading(second)) return { words: [program, first, second], reason: 'reads, by its name' };
-  // A second word may be a subcommand, and the first one a group that holds `delete` too.
-  const isSubcommand = /^[a-z][a-z-]*$/.test(second);
-  if (!isApproved || (isSubcommand && !isName(second))) return undefined;
-  return { words: words.slice(0, isSubcommand ? 3 : 2), reason: 'you approved it' };
+const isSubcommand = (word: string): boolean => /^[a-z][a-z-]*$/.test(word);
+/** A word that names a program may be one that a wrapper starts. */
+const isSafeSubcommand = (word: string): boolean =>
+  isSubcommand(word) &&
+  !namesRisk(word) &&
+  !/^(?:run|do|x|call|get|read|find)$/.test(word) &&
+  (namesReading(word) || !rowOf(word));
+
+/** How many words start a program that we do not know. `cargo run --` starts the project's own. */
+function strangerLength({ bare, upTo }: Words): number | undefined {
+  const [program = ''] = bare;
+  if (bare.slice(0, 3).join(' ') === 'cargo run --') return upTo(3).length;
+  const isKnown = rowOf(program) || TASK_STARTS.includes(program) || TOOL_PROGRAMS.has(program);
+  return /^[a-z][\w-]*$/.test(program) && !isKnown && !isRemoteProgram(program) && !namesRisk(program) ? 1 : undefined;
+}
+
+/** Of such a program, a subcommand that says that it reads, or that the user has approved. */
+function strangerShape(command: Words, isApproved: boolean): Shape | undefined {
+  const { words } = command;
+  const length = strangerLength(command);
+  if (!length) return undefined;
+  const [first = '', second = '', third = ''] = words.slice(length);
+  const through = (count: number, reason: string): Shape => ({ words: words.slice(0, length + count), reason });
+  if (!second && /^--(?:version|help)$/.test(first)) return { words, reason: 'only reads', exact: true };
+  if (!isSafeSubcommand(first) || [second, third].some(namesCredential)) return undefined;
+  if (namesReading(first)) return through(1, 'reads, by its name');
+  if (isSafeSubcommand(second) && namesReading(second)) return through(2, 'reads, by its name');
+  if (!isApproved) return undefined;
+  // With a second subcommand, the first is a group, which may hold `delete` too.
+  if (!isSubcommand(second)) return through(1, 'you approved it');
+  return isSafeSubcommand(second) ? through(2, 'you approved it') : undefined;
 }
 
 /** `typed` are a command's variables and words, with their quotes. */
-export function commandGrant(typed: string[], knowledge: Knowledge, isApproved = false): Grant | undefined {
+export function commandGrant(typed: string[], knowledge: Knowledge, isApproved: boolean): Grant | undefined {
   const { project } = knowledge;
-  const variables = Math.max(
-    0,
-    typed.findIndex((word) => !/^\w+=/.test(word)),
-  );
+  const variables = typed.findIndex((word) => !/^\w+=/.test(word));
+  if (variables < 0) return undefined;
   const launched = variables + describeCommand(typed.slice(variables)).launcher.length;
   // `pdm run lint` is a task before it is a runner, and in `pnpm vitest` the engine does not know the tool.
-  const starts = [...new Set([variables, launched, ...[1, 3].map((more) => launched + more)])];
-  for (const start of starts.filter((at) => at < typed.length)) {
-    const [lead, command] = [typed.slice(0, start), parsed(typed.slice(start), project)];
+  for (const start of new Set([variables, launched, launched + 1, launched + 3])) {
+    const [lead, command] = [typed.slice(0, start), wordsOf(typed.slice(start), project)];
+    const isCommand = start <= launched && !DOWNLOADS.test(lead.join(' '));
+    const other = (): Shape | undefined =>
+      hostReaderShape(command) ??
+      taskShape(command, knowledge) ??
+      scriptShape(command, knowledge) ??
+      strangerShape(command, isApproved);
     const shape =
-      toolShape(command) ??
-      (start > launched
-        ? undefined
-        : (hostReaderShape(command) ?? taskShape(command, knowledge) ?? scriptShape(command, knowledge))) ??
-      // Behind a runner such as `npx`, a name that we do not know may be a download.
-      (start === variables ? strangerShape(command, isApproved) : undefined);
+      toolShape(command, lead.join(' '), project) ?? (isCommand || command.words[0] === 'turbo' ? other() : undefined);
     if (shape && isHarmlessLead(lead, project) && [...lead, ...shape.words].every(isPlainWord))
       return shellGrant(lead, shape);
   }

@@ -10,6 +10,8 @@ export interface Grant {
   inner: Rule;
   /** The plainest call that it allows. */
   sample: Call;
+  /** It is proposed only for a CLI whose own checks on paths would still stop this call. */
+  outside?: Call;
   /** Commands that whoever runs this one is likely to run too, the likeliest first. */
   relatives: string[];
 }
@@ -22,10 +24,15 @@ export interface Shape {
   /** What follows `words` in each ask. */
   carved?: string[];
   relatives?: string[];
+  /** It writes where its arguments say. */
+  writes?: boolean;
 }
 
 /** `lead` is what comes before the command: variables and runners. */
-export function shellGrant(lead: string[], { words, reason, exact, carved = [], relatives = [] }: Shape): Grant {
+export function shellGrant(
+  lead: string[],
+  { words, reason, exact, carved = [], relatives = [], writes }: Shape,
+): Grant {
   const allow = (text: string): Rule => ({
     effect: 'allow',
     tool: 'shell',
@@ -40,6 +47,7 @@ export function shellGrant(lead: string[], { words, reason, exact, carved = [], 
     asks: carved.map((tail) => ({ ...ask, pattern: command + tail })),
     inner: allow(words.join(' ')),
     sample: { tool: 'shell', input: command },
+    outside: writes ? { tool: 'shell', input: `${command} /outside/folder` } : undefined,
     relatives: relatives.map((relative) => [...lead, relative].join(' ')),
   };
 }

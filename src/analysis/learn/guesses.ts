@@ -33,10 +33,8 @@ function toolCommands(project: Project, manager: string): string[] {
   const tools = TOOLCHAINS.flatMap(({ files = [], usual, others, installed }) => {
     if (!files.some(project.has)) return [];
     if (!installed) return commands(usual);
-    const mentioned = new Set(files.flatMap((file) => project.text(file)?.match(/[\w-]+/g) ?? []));
-    const present = [...commands(usual), ...commands(others).filter((tool) => !tool.includes(' '))].filter((tool) =>
-      mentioned.has(tool.replace(/^tsc$/, 'typescript').split(' ')[0] ?? ''),
-    );
+    const named = [...commands(usual), ...commands(others).filter((tool) => !tool.includes(' '))];
+    const present = named.filter((tool) => project.mentions(files, tool));
     return leads[files[0] as keyof typeof leads].flatMap((lead) => present.map((tool) => `${lead} ${tool}`.trim()));
   });
   const goals = (file: string, plain: string, wrapper: string, names: string): string[] =>

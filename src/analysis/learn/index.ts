@@ -1,23 +1,18 @@
 import { groupBy } from '../../basics/collections.ts';
 import { covers } from '../../engine/rules/compare.ts';
-import { hostOf } from '../../engine/rules/matches.ts';
-import { ruleKey } from '../../engine/rules/text.ts';
-import { parseCommandLine } from '../../engine/shell/parse.ts';
 import type { Habit, History } from '../../model/history.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
-import { holdsSecret, maskSecrets } from '../../text/secrets.ts';
-import { bestRules } from './choose.ts';
-import { commandGrant } from './commands.ts';
+import { maskSecrets } from '../../text/secrets.ts';
+import { bestRules, type Need } from './choose.ts';
 import type { Grant } from './grant.ts';
 import { projectCommands } from './guesses.ts';
 import { readProject } from './project.ts';
-import { remoteGrant } from './remote.ts';
+import { isGrant, type Proposer, proposerFor } from './proposer.ts';
 import { type Cause, causeOf, countOf, type Decider, type Prompt, promptsOf } from './replay.ts';
-import { taskJudge } from './task-safety.ts';
 import { vetoesOf } from './vetoes.ts';
 
-export const MOST_RULES = 60;
+const MOST_RULES = 60;
 /** Trying more than this would not change the best sixty. */
 const MOST_TRIED = 200;
 const LONGEST_EXAMPLE = 100;
@@ -47,7 +42,7 @@ export interface Lesson {
   leftOut: Row[];
   /** By CLI, the calls that prompt with no learned rule. */
   prompts: Map<string, Prompt[]>;
-  causeOf(prompt: Prompt): Cause;
+  causeOf(prompt: Prompt, cli: string): Cause;
   unreadable: string[];
 }
 
@@ -64,138 +59,85 @@ const exampleOf = ({ input }: Habit): string => {
   return line.length > LONGEST_EXAMPLE ? `${line.slice(0, LONGEST_EXAMPLE - 3)}...` : line;
 };
 
-const siteOf = ({ tool, input }: Habit): string => (tool === 'fetch' ? hostOf(input) : input);
+type ProvenNeed = Need<Grant> & { cli: string; prompt: Prompt };
+
+/** The grants that would end each prompt. Only the CLI can say whether they do, so it is asked. */
+function needsOf({ name, deciderWith }: Pupil, prompts: Prompt[], proposer: Proposer, bare: boolean): ProvenNeed[] {
+  const possible = prompts.flatMap((prompt) => {
+    const found = proposer.forPrompt(prompt, bare);
+    const isWhole = found.length > 0 && found.every(isGrant);
+    return isWhole ? { cli: name, prompt, rules: [...new Set(found)], prompts: prompt.times } : [];
+  });
+  if (possible.length === 0) return [];
+  const tried = bestRules(possible, MOST_TRIED);
+  const decide = deciderWith(tried);
+  const confined = new Set(tried.filter(({ outside }) => !outside || decide(outside).verdict !== 'allow'));
+  return possible.filter(
+    ({ rules, prompt }) => rules.every((rule) => confined.has(rule)) && promptsOf([prompt.habit], decide).length === 0,
+  );
+}
 
 export function learn(pupils: Pupil[], { habits, declined, earlier, isLeftOut }: Request, snapshot: Snapshot): Lesson {
   const project = readProject(snapshot);
-  const vetoes = vetoesOf(
-    declined,
-    pupils.flatMap(({ rules }) => rules),
-    snapshot,
-  );
-  const knowledge = { project, tasks: taskJudge(project, vetoes.stops) };
-  const known = new Map<string, Grant | Cause>();
-  /** One object for each rule, or why it is not proposed. */
-  function vetted(grant: Grant | undefined): Grant | Cause | undefined {
-    if (!grant) return undefined;
-    const key = ruleKey(grant.rule);
-    const veto = known.has(key) ? undefined : vetoes.against(grant);
-    if (!known.has(key)) known.set(key, veto === 'risky' ? 'unknown' : (veto ?? grant));
-    return known.get(key);
-  }
-  const isGrant = (found: Grant | Cause | undefined): found is Grant => typeof found === 'object';
-  const sites = groupBy(
-    habits.filter(({ tool }) => tool !== 'shell'),
-    siteOf,
-  );
-
-  function grantsFor({ habit, parts }: Prompt): (Grant | Cause | undefined)[] {
-    if (holdsSecret(habit.input)) return [undefined];
-    if (habit.tool !== 'shell') {
-      const total = (key: 'times' | 'approved' | 'unprompted'): number =>
-        sites.get(siteOf(habit))?.reduce((sum, one) => sum + one[key], 0) ?? 0;
-      return [
-        vetted(
-          remoteGrant({
-            ...habit,
-            times: total('times'),
-            approved: total('approved'),
-            unprompted: total('unprompted'),
-          }),
-        ),
-      ];
-    }
-    return parts.flatMap(({ text }) =>
-      parseCommandLine(text).commands.map(({ assignments, words }) => {
-        const typed = [
-          ...assignments.map(({ name, value }) => `${name}=${value.text}`),
-          ...words.map((word) => word.text),
-        ];
-        return vetted(commandGrant(typed, knowledge, habit.approved > 0));
-      }),
-    );
-  }
-
+  const inForce = pupils.flatMap(({ rules }) => rules);
+  const proposer = proposerFor(project, habits, vetoesOf(declined, inForce, snapshot));
   const plain = new Map(pupils.map((pupil) => [pupil.name, pupil.deciderWith([])]));
   const prompts = new Map([...plain].map(([name, decide]) => [name, promptsOf(habits, decide)]));
-  const wishes = [...prompts].flatMap(([cli, all]) => all.map((prompt) => ({ cli, prompt, found: grantsFor(prompt) })));
-  const possible = wishes.flatMap(({ cli, prompt, found }) =>
-    found.length > 0 && found.every(isGrant) ? { cli, prompt, rules: [...new Set(found)], prompts: prompt.times } : [],
-  );
-  const tried = new Set(bestRules(possible, MOST_TRIED));
-  // Only the CLI can say whether its rules would end a prompt.
-  const needs = pupils.flatMap(({ name, deciderWith }) => {
-    const own = possible.filter(({ cli, rules }) => cli === name && rules.every((rule) => tried.has(rule)));
-    const decide = own.length > 0 ? deciderWith([...new Set(own.flatMap(({ rules }) => rules))]) : undefined;
-    return decide ? own.filter(({ prompt }) => promptsOf([prompt.habit], decide).length === 0) : [];
+  const needs = pupils.flatMap((pupil) => {
+    const own = prompts.get(pupil.name) ?? [];
+    const bare = needsOf(pupil, own, proposer, true);
+    const ended = new Set(bare.map(({ prompt }) => prompt));
+    const open = own.filter((prompt) => !ended.has(prompt));
+    return [...bare, ...needsOf(pupil, open, proposer, false)];
   });
 
   const isWanted = ({ rule }: Grant): boolean => !isLeftOut(rule);
-  const best = bestRules(
-    needs.filter(({ rules }) => rules.every(isWanted)),
-    MOST_RULES,
-  );
-  const fromWords = (command: string, isApproved = false): Grant[] =>
-    [vetted(commandGrant(command.split(' '), knowledge, isApproved))].filter(isGrant);
-  const again = (rule: Rule): Grant[] => {
-    const { tool, pattern } = rule;
-    if (tool === 'fetch' || tool === 'mcp')
-      return [vetted(remoteGrant({ tool, input: pattern, times: 1, approved: 1, unprompted: 0, escalated: 0 }))].filter(
-        isGrant,
-      );
-    // With an argument in the place of its star, a prefix rule is learned as one.
-    return fromWords(pattern.replace(/ \*$/, ' ./argument'), true).filter((grant) => grant.rule.pattern === pattern);
-  };
-  const used = [...new Set([...best, ...wishes.flatMap(({ found }) => found.filter(isGrant))])].slice(0, MOST_TRIED);
+  const wantedNeeds = needs.filter(({ rules }) => rules.every(isWanted));
+  const best = bestRules(wantedNeeds, MOST_RULES);
+  const seen = [...prompts.values()].flat().flatMap((prompt) => proposer.forPrompt(prompt, true).filter(isGrant));
+  const used = [...new Set([...best, ...needs.flatMap(({ rules }) => rules), ...seen])].slice(0, MOST_TRIED);
   const { first, later } = projectCommands(project);
-  const guessed = (lines: string[]): Grant[] =>
-    [...new Set(lines)].slice(0, MOST_TRIED).flatMap((line) => fromWords(line));
-  const candidates = new Set([
-    ...best,
-    ...earlier.flatMap(again),
+  const commits = habits.some(({ input }) => /\bgit /.test(input)) ? ['git add', 'git commit'] : [];
+  const guesses = new Set([...first, ...commits, ...used.flatMap(({ relatives }) => relatives), ...later]);
+  const others = [
+    ...earlier.map(proposer.forRule),
     ...used,
-    ...guessed(first),
-    ...guessed(used.flatMap(({ relatives }) => relatives)),
-    ...guessed(habits.some(({ input }) => /\bgit /.test(input)) ? ['git add', 'git commit'] : []),
-    ...guessed(later),
-  ]);
+    ...[...guesses].slice(0, MOST_TRIED).map(proposer.forCommand),
+  ].filter(isGrant);
 
-  function rowOf(grant: Grant, chosen: (other: Grant) => boolean): Row {
+  function rowOf(grant: Grant, isChosen: (other: Grant) => boolean): Row {
     const own = needs.filter(
-      ({ rules }) => rules.includes(grant) && rules.every((one) => one === grant || chosen(one)),
+      ({ rules }) => rules.includes(grant) && rules.every((one) => one === grant || isChosen(one)),
     );
     const byCli = groupBy(own, ({ cli }) => cli);
     const [shown] = own.toSorted((a, b) => a.rules.length - b.rules.length);
+    const wouldPrompt = (decide: Decider): boolean => !grant.outside && decide(grant.sample).verdict === 'ask';
     return {
       grant,
       saves: Math.max(0, ...[...byCli.values()].map((same) => countOf(same.map(({ prompt }) => prompt)))),
       example: shown && exampleOf(shown.prompt.habit),
-      clis: [...plain].flatMap(([name, decide]) =>
-        byCli.has(name) || decide(grant.sample).verdict === 'ask' ? name : [],
-      ),
+      clis: [...plain].flatMap(([name, decide]) => (byCli.has(name) || wouldPrompt(decide) ? name : [])),
     };
   }
-  const useful = [...candidates].filter((grant) => rowOf(grant, () => true).clis.length > 0);
-  const wanted = useful.filter(isWanted);
+  const useful = [...new Set([...best, ...others])].filter((grant) => rowOf(grant, () => true).clis.length > 0);
   const isCovered = (grant: Grant): boolean =>
     !best.includes(grant) && best.some(({ rule }) => covers(rule, grant.rule));
-  const chosen = wanted.filter((grant) => !isCovered(grant)).slice(0, MOST_RULES);
+  const chosen = useful.filter((grant) => isWanted(grant) && !isCovered(grant)).slice(0, MOST_RULES);
   const rowsOf = (grants: Grant[]): Row[] =>
     grants.map((grant) => rowOf(grant, (other) => chosen.includes(other))).sort((a, b) => b.saves - a.saves);
 
-  const found = new Map(wishes.map((wish) => [wish.prompt.habit, wish.found]));
-  const liftable = new Set(needs.map(({ prompt }) => prompt.habit));
+  const liftable = new Set(needs.map(({ cli, prompt }) => `${cli} ${prompt.habit.input}`));
   return {
     rows: rowsOf(chosen),
     leftOut: rowsOf(useful.filter((grant) => !isWanted(grant))),
     prompts,
     unreadable: project.unreadable,
-    causeOf(prompt) {
-      if (liftable.has(prompt.habit)) return 'unchosen';
-      const own = found.get(prompt.habit) ?? [undefined];
+    causeOf(prompt, cli) {
       const cause = causeOf(prompt, snapshot);
       if (cause === 'action' || cause === 'ruled') return cause;
-      return own.every(isGrant) ? 'checked' : (own.find((one) => typeof one === 'string') ?? cause);
+      if (liftable.has(`${cli} ${prompt.habit.input}`)) return 'unchosen';
+      const proposed = proposer.forPrompt(prompt, false);
+      return proposed.every(isGrant) ? 'checked' : (proposed.find((one) => typeof one === 'string') ?? cause);
     },
   };
 }

@@ -27,7 +27,7 @@ export const namesRisk = (name: string): boolean =>
   among(
     `delete remove rm drop reset purge prune wipe truncate kill terminate merge revert rollback migrate migration prod
     production staging live send post pay refund transfer install uninstall apply sync write exec execute eval evaluate
-    shell bash sh ssh sudo command cmd sql query script unsafe`,
+    shell bash sh ssh sudo command cmd sql query script unsafe shutdown reboot mount`,
   )(name);
 
 export const namesReading = (name: string): boolean =>

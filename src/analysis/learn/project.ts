@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { addTo } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { Snapshot } from '../../model/place.ts';
@@ -27,6 +27,8 @@ export interface Project {
   /** Of a regular file, by its path from the root. */
   text(path: string): string | undefined;
   has(path: string): boolean;
+  /** Whether one of these files at the root names the package of a command. */
+  mentions(files: string[], command: string): boolean;
 }
 
 export function readProject({ root, home, disk }: Snapshot): Project {
@@ -35,7 +37,14 @@ export function readProject({ root, home, disk }: Snapshot): Project {
     const bytes = kindOf(path) === 'file' ? unlessRefused(() => disk.read(join(root, path))) : undefined;
     return bytes && new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
   };
-  const project: Project = { root, home, tasks: new Map(), unreadable: [], text, has: (path) => !!kindOf(path) };
+  const names = new Map<string, Set<string>>();
+  const mentions = (files: string[], command: string): boolean =>
+    files.some((file) => {
+      if (!names.has(file)) names.set(file, new Set(text(file)?.match(/[\w-]+/g)));
+      return names.get(file)?.has(command.replace(/^tsc$/, 'typescript').split(' ')[0] ?? '');
+    });
+  const has = (path: string): boolean => kindOf(path) !== undefined;
+  const project: Project = { root, home, tasks: new Map(), unreadable: [], text, has, mentions };
   let room = MOST_TASKS;
   const add = (task: Task, folder: string): void => {
     if (room-- > 0) addTo(project.tasks, task.runner, { ...task, folder });
@@ -53,7 +62,7 @@ export function readProject({ root, home, disk }: Snapshot): Project {
   }
 
   walk('', (folder, name) => {
-    const reader = TASK_FILES.get(name.toLowerCase());
+    const reader = TASK_FILES.get(name.toLowerCase()) ?? TASK_FILES.get(extname(name));
     if (!reader || room <= 0) return;
     const content = text(join(folder, name));
     try {

@@ -41,11 +41,14 @@ export function summaryOf(
   const old = new Set(earlier.map(ruleKey));
   const totals = results.map(({ name, before, after }): Total => {
     const rest = promptsOf(habits, after);
-    const remaining = Array.from(groupBy(rest, lesson.causeOf), ([cause, same]) => ({
-      cause,
-      why: CAUSES[cause],
-      prompts: countOf(same),
-    }));
+    const remaining = Array.from(
+      groupBy(rest, (prompt) => lesson.causeOf(prompt, name)),
+      ([cause, same]) => ({
+        cause,
+        why: CAUSES[cause],
+        prompts: countOf(same),
+      }),
+    );
     return {
       cli: name,
       before: countOf(before ? promptsOf(habits, before) : (lesson.prompts.get(name) ?? [])),

@@ -132,14 +132,14 @@ const taskfile = tables('task', ['tasks'], ['cmds', 'cmd', 'defer'], ['deps', 'c
 const poe = tables('poe', ['tool', 'poe', 'tasks'], ['cmd', 'shell', 'sequence'], ['sequence', 'deps', 'ref']);
 const pdm = tables('pdm', ['tool', 'pdm', 'scripts'], ['cmd', 'shell', 'composite'], ['composite']);
 
-/** By file name, in lower case. A reader throws for a file that its runner would refuse too. */
+/** By a file's name in lower case, or its extension. A reader throws for a file that its runner would refuse too. */
 export const TASK_FILES = new Map<string, Reader>(
   Object.entries<Reader>({
     'package.json': scripts('npm', 'scripts', 'pre', 'post'),
     'composer.json': scripts('composer', 'scripts', 'pre-', 'post-'),
     'deno.json': scripts('deno', 'tasks', 'pre', 'post'),
-    'makefile gnumakefile': makefile,
-    'justfile .justfile': justfile,
+    'makefile gnumakefile .mk': makefile,
+    'justfile .justfile .just': justfile,
     'mise.toml .mise.toml': mise,
     'taskfile.yml taskfile.yaml': taskfile,
     'pyproject.toml': (text) => [...poe(text), ...pdm(text)],

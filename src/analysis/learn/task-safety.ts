@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
@@ -129,7 +129,7 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
     const own = named(runner, name);
     if (namesRisk(name)) return false;
     // With no body to read, as in an included file, the name is all that there is to go by.
-    if (own.length === 0) return isEverydayTask(name);
+    if (own.length === 0) return isEverydayTask(name) && project.unreadable.every((file) => dirname(file) !== '.');
     const key = `${runner} ${name}`;
     const verdict =
       verdicts.get(key) ?? (!own.some(passesCode) && holds({ harmless: true, calls: [{ runner, name }] }));

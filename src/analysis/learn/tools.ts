@@ -88,13 +88,14 @@ export const TOOLCHAINS: Toolchain[] = [
     others: `git status|diff|log|show|rev-parse|rev-list|ls-files|ls-tree|merge-base|describe|shortlog|show-ref|check-ignore,
       git for-each-ref|cherry, git stash|worktree list, git branch --show-current, docker ps|images, docker compose ps,
       ls|wc|which|pwd|stat|du|df|uname|whoami|basename|dirname|realpath|sleep|lsof|tr|true|nproc, command -v`,
-    exact: 'git branch|tag, git ls-remote origin, gh auth status, date, head|tail|sort|uniq|cat|nl',
+    exact: 'git branch|tag, git ls-remote origin, gh auth status, date, head|tail|sort|uniq|nl',
   },
   {
     reason: 'keeps work in this repository',
     usual: 'git add|commit, git switch -c, git checkout -b',
-    others: 'git mv, git fetch origin|upstream, git restore --staged',
-    exact: 'git fetch|pull, git stash, git stash pop|apply, git rebase|merge|cherry-pick --continue',
+    others: 'mkdir, git mv|switch|cherry-pick, git fetch origin|upstream, git restore --staged',
+    exact: `git fetch|pull|stash, git stash pop|apply, git rebase|merge --continue|origin/main|origin/master,
+      git checkout main|master, git pull origin main|master`,
   },
   {
     reason: 'keeps issues in this repository',
@@ -116,6 +117,7 @@ export const CARVED_OUT: Record<string, string[]> = {
   'git stash list': [' *--output*'],
   'git fetch origin': [' *--upl*', ' *:*', ' *--mu*'],
   'git fetch upstream': [' *--upl*', ' *:*', ' *--mu*'],
+  'git switch': [' -f*', ' * -f*', ' *--f*', ' *--di*', ' *-C*'],
   'git restore --staged': [' *--w*', ' *-W*'],
   'go test': [' *-exec*', ' *-toolexec*'],
   'go build': [' *-toolexec*'],
@@ -125,20 +127,21 @@ export const CARVED_OUT: Record<string, string[]> = {
 
 /** Runners and proxies that start a tool here, as this user. A rule names the tool too, and never the runner alone. */
 export const LAUNCHERS = commands(`uv|poetry|pipenv|pdm|hatch|pixi|rye run, uv tool run, uvx|npx|bunx, bun x,
-  npm|pnpm|yarn|bundle|mise exec, mise x, rtk proxy, rtk|time|nice|env|corepack|timeout|pnpm|yarn|bun,
+  pnpm|yarn|bundle|mise exec, mise x, rtk proxy, rtk|time|nice|env|corepack|timeout|pnpm|yarn|bun,
   python|python3|.venv/bin/python|venv/bin/python -m, coverage run -m`);
 
 /** By program, the options that may come before its subcommand or tool. A `=` marks one that has a value. */
 export const OWN_OPTIONS: Record<string, string> = {
   uv: `-q --quiet --frozen --locked --offline --no-sync --active --dev --no-dev --all-extras --all-groups --all-packages
     --package= --extra= --group= --project= --directory= --python=`,
+  poetry: '-q -C= --directory=',
   npx: '-y --yes --no --no-install',
   bunx: '--bun',
   npm: '-s --silent --workspaces -ws --if-present -w= --workspace= --prefix=',
   pnpm: '-s --silent -r --recursive -w --workspace-root --parallel --stream --if-present --filter= -F= -C= --dir=',
   yarn: '-s --silent --cwd= workspace=',
   bun: '--silent --bun --filter= --cwd=',
-  cargo: '-q --quiet --locked --offline +stable +nightly',
+  cargo: '-q --quiet --locked --offline +stable +nightly --release --bin= -p= --package= --features= --all-features',
   git: '--no-pager -P --no-optional-locks -C=',
   go: '-C=',
   make: '-s -C=',

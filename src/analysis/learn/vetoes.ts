@@ -13,8 +13,8 @@ import type { Grant } from './grant.ts';
 
 export interface Vetoes {
   /** Why a grant is never proposed. */
-  against(grant: Grant): 'declined' | 'ruled' | 'risky' | undefined;
-  /** Whether an ask or deny names a command. */
+  against(grant: Grant): 'declined' | 'ruled' | 'unknown' | undefined;
+  /** Whether the user declined this very command, or an ask or deny names it. */
   stops(run: Run): boolean;
 }
 
@@ -33,9 +33,11 @@ const asTask = (text: string): string => text.replace(/^(?:npm|pnpm|yarn|bun)(?:
 export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): Vetoes {
   const anchors = anchorsOf(snapshot);
   const matching = (input: string): ((rule: Rule) => boolean) => matcherFor({ tool: 'shell', input }, anchors);
-  const refusals = declined
-    .flatMap((call) => declinedCalls(call, snapshot))
-    .flatMap((call) => [call, { ...call, input: asTask(call.input) }].map((one) => matcherFor(one, anchors)));
+  const calls = declined.flatMap((call) => declinedCalls(call, snapshot));
+  const texts = new Set(calls.map(({ input }) => input));
+  const refusals = calls.flatMap((call) =>
+    [call, { ...call, input: asTask(call.input) }].map((one) => matcherFor(one, anchors)),
+  );
   // An ask on a whole tool is a default, which allows are meant to be exceptions to.
   const stoppers = rules.filter(({ effect, pattern }) => effect !== 'allow' && !/^\*?$/.test(pattern));
   const allows = rules.filter(({ effect }) => effect === 'allow');
@@ -48,7 +50,8 @@ export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): V
   }
 
   return {
-    stops: ({ spellings }) => spellings.some((spelling) => stoppers.some(matching(spelling))),
+    stops: ({ spellings, onlyReads }) =>
+      spellings.some((spelling) => (!onlyReads && texts.has(spelling)) || stoppers.some(matching(spelling))),
     against(grant) {
       const { rule, inner, asks } = grant;
       const forms = [rule, inner, { ...inner, pattern: asTask(inner.pattern) }];
@@ -61,7 +64,7 @@ export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): V
         return 'ruled';
       // Its asks would take away an allow that the user has.
       if (asks.some((ask) => allows.some((allow) => covers(ask, allow)))) return 'ruled';
-      return isRisky(grant) ? 'risky' : undefined;
+      return isRisky(grant) ? 'unknown' : undefined;
     },
   };
 }
