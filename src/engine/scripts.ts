@@ -1,9 +1,8 @@
 import type { FileUse, Run } from '../model/effects.ts';
 import type { Rule } from '../model/rule.ts';
 import { effectsOf } from './effects/index.ts';
-import { literal } from './programs/argument.ts';
+import { plainPrograms } from './effects/plain.ts';
 import { rowOf } from './programs/table.ts';
-import { usageOf, withRole } from './programs/usage.ts';
 
 export interface GrantedScripts {
   /** Relative to a checkout. One holds a `*` if the pattern's path does. */
@@ -25,23 +24,13 @@ function doubtAbout({ word, certain }: FileUse, { program, words }: Run): string
   return isFolder ? `cannot tell which files ${word} stands for` : undefined;
 }
 
-/** Most grants are plain words that the table says start nothing else. Following 2,000 of them would take a while. */
-function startsNothing(pattern: string): boolean {
-  if (!/^[\w-]+(?: [\w./:=@,* -]*)?$/.test(pattern)) return false;
-  const usage = usageOf(pattern.split(/ +/).map(literal));
-  const takesCode = withRole(usage, 'load', 'line', 'code', 'split', 'setting').length > 0 || usage.marks.has('open');
-  return (
-    !takesCode && !usage.rest && usage.dashes === undefined && !/^(?:find|time|coproc)$/.test(usage.command[0] ?? '')
-  );
-}
-
 const known = new Map<string, GrantedScripts>();
 
 /** The repository's files that a shell pattern runs, directly or through wrappers, runners and interpreters. */
 export function grantedScripts(pattern: string): GrantedScripts {
   const cached = known.get(pattern);
   if (cached) return cached;
-  if (startsNothing(pattern)) return { scripts: [] };
+  if (plainPrograms(pattern)) return { scripts: [] };
   const { files, runs } = effectsOf(pattern.replace(/ \*$/, ''), { cwd: CHECKOUT, home: '/\0/home' });
   const granted: GrantedScripts = { scripts: [] };
   for (const file of files) {

@@ -1,4 +1,4 @@
-import { ACTIONS, isAction, isLifted } from '../engine/actions/table.ts';
+import { ACTIONS, HAVE_DRY_RUNS, isAction, isLifted } from '../engine/actions/table.ts';
 import type { Effect, Rule } from '../model/rule.ts';
 import { gitOptionAsks } from './protect.ts';
 /**
@@ -14,5 +14,8 @@ export function nativeForms(rule: Rule, hooked: boolean): Rule[] {
       .filter((pattern) => !isLifted(pattern, rule.except))
       .map((pattern) => ({ effect, tool: 'shell', pattern, reason: rule.reason }));
   const plain = shell(rule.effect, always);
-  return hooked ? plain : [...plain, ...shell('ask', unclear), ...plain.flatMap(gitOptionAsks)];
+  if (!hooked) return [...plain, ...shell('ask', unclear), ...plain.flatMap(gitOptionAsks)];
+  // Only the hook can tell `npm publish --tag a` from `npm publish --dry-run`, and nothing lifts a CLI's own deny.
+  const isTooWide = ({ effect, pattern }: Rule): boolean => effect === 'deny' && HAVE_DRY_RUNS.includes(pattern);
+  return plain.map((form) => (isTooWide(form) ? { ...form, pattern: form.pattern.replace(/ \*$/, '') } : form));
 }

@@ -1,9 +1,10 @@
 import { contentOf } from '../effects/files.ts';
 import type { Invocation } from '../effects/state.ts';
 import { valuesOf } from '../programs/argument.ts';
-import { optionValue, withRole } from '../programs/usage.ts';
-import { gitActions } from './git.ts';
-import { addAction } from './hit.ts';
+import type { Row } from '../programs/row.ts';
+import { optionValue, type Usage, withRole } from '../programs/usage.ts';
+import { GIT_JUDGES } from './git.ts';
+import { addAction, type Judge } from './hit.ts';
 import { isAction } from './table.ts';
 
 const SQL_TEXT = /'[^']*'|--.*|\/\*[\s\S]*?(?:\*\/|$)/g;
@@ -12,11 +13,12 @@ const DESTRUCTIVE = [
   /^truncate\s/i,
   /^delete\s+from\s+\S+$/i,
   /^flush(?:all|db)\b/i,
-  /\.(?:dropDatabase|drop)\(/,
+  /\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)/,
 ];
 
 function databaseActions(call: Invocation): void {
   const { usage, shell, scope } = call;
+  if (usage.operands[0]?.value === ':memory:') return;
   const files = withRole(usage, 'read').map((file) => contentOf(file, shell, scope).text);
   const texts = [...valuesOf(withRole(usage, 'sql')), ...files, scope.stdin?.text ?? ''];
   // A Redis command is its first word, and the rest is data.
@@ -29,13 +31,17 @@ function databaseActions(call: Invocation): void {
   }
 }
 
-/** Calls to the API of GitHub or GitLab, through their own tools or a plain client. */
+/** The APIs of hosted repositories, clouds and clusters, and Elasticsearch's port. */
+const KNOWN_API =
+  /api\.(?:github|digitalocean|cloudflare|heroku|vercel|netlify)\.com\/|api\.bitbucket\.org\/|\/api\/v[34]\/(?:repos|projects|groups|orgs)\/|\.(?:googleapis|amazonaws)\.com\/|management\.azure\.com\/|\/namespaces\/|:9200\/[^/]+$/;
+
+/** Calls to such an API, through its own tool or a plain client. */
 function apiActions(call: Invocation): void {
   const { usage, args } = call;
   const command = usage.command.join(' ');
   const isTool = usage.command[1] === 'api';
   const urls = valuesOf(isTool ? usage.operands : withRole(usage, 'url'));
-  const url = urls.find((text) => isTool || /api\.github\.com\/|\/api\/v[34]\//.test(text));
+  const url = urls.find((text) => isTool || KNOWN_API.test(text));
   if (url === undefined) return;
   const path = url.replace(/^.*?(?:api\.github\.com|\/api\/v[34])|\?.*/gs, '').replace(/^\/|\/$/g, '');
   const sends = usage.values.some(
@@ -61,6 +67,41 @@ function apiActions(call: Invocation): void {
   if (method === 'POST' && path.endsWith('/releases')) addAction('publish', command, call);
 }
 
+function imageBuild(call: Invocation): void {
+  const exports = (word: string): boolean =>
+    /(?:^|[,=])(?:type=registry|push=true)/.test(word) && !word.includes('ref=');
+  if (valuesOf(call.args).some(exports)) addAction('publish', `${call.usage.command.join(' ')} --push`, call);
+}
+
+function imageCopy(call: Invocation): void {
+  const { operands, command } = call.usage;
+  if (operands[1]?.value.startsWith('docker://')) addAction('publish', command.join(' '), call);
+}
+
+function azure(call: Invocation): void {
+  const completes = /^az repos pr (?:update|create) .*--(?:status[ =]completed|auto-complete(?![ =]false))/;
+  if (completes.test(valuesOf(call.args).join(' '))) addAction('merge', 'az repos pr update', call);
+}
+
+const JUDGES = new Map<string, Judge>(
+  Object.entries({
+    ...GIT_JUDGES,
+    'gh api': apiActions,
+    'glab api': apiActions,
+    'docker build': imageBuild,
+    'docker buildx build': imageBuild,
+    'skopeo copy': imageCopy,
+    az: azure,
+  }),
+);
+
+const takesSql = ({ operands, options }: Row): boolean =>
+  operands.includes('sql') || [...options.values()].some(({ role }) => role === 'sql');
+
+/** What tells a command's actions, where its marks cannot. */
+export const judgeOf = ({ command, marks, row }: Usage): Judge | undefined =>
+  JUDGES.get(command.join(' ')) ?? (marks.has('network') ? apiActions : takesSql(row) ? databaseActions : undefined);
+
 /** The actions that a command is, by its row and its words. */
 export function commandActions(call: Invocation): void {
   const { usage } = call;
@@ -74,14 +115,5 @@ export function commandActions(call: Invocation): void {
         addAction(action, [...command, option.name].join(' '), call, false);
     }
   }
-  if (command[0] === 'skopeo' && /^docker:\/\//.test(usage.operands[1]?.value ?? ''))
-    addAction('publish', command.join(' '), call);
-  if (command[0] === 'git') gitActions(call);
-  if (command[1] === 'api' || marks.has('network')) apiActions(call);
-  if (row.operands.includes('sql') || [...row.options.values()].some(({ role }) => role === 'sql'))
-    databaseActions(call);
-  const exports = command[0] === 'docker' && command.includes('build') ? valuesOf(call.args) : [];
-  if (exports.some((word) => /(?:^|[,=])(?:type=registry|push=true)/.test(word) && !word.includes('ref='))) {
-    addAction('publish', `${command.join(' ')} --push`, call);
-  }
+  judgeOf(usage)?.(call);
 }

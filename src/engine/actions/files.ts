@@ -1,6 +1,6 @@
 import type { FileUse, Surroundings } from '../../model/effects.ts';
 import type { How, User } from '../effects/files.ts';
-import { locate, pathsFor, realPath } from '../effects/paths.ts';
+import { kindOf, locate, pathsFor, realPath } from '../effects/paths.ts';
 import { type Argument, literal } from '../programs/argument.ts';
 import { addAction } from './hit.ts';
 
@@ -37,14 +37,23 @@ function isWide(path: string, contentsOnly: boolean, surroundings: Surroundings)
   });
 }
 
+/** `$A` and `$A/*` may be anything, and `$A/usr` is the system's if the variable is empty. `$A/build` is neither. */
+const MAY_BE_WIDE = /^[^/]*(?:\/(?:\.{1,2}|\.git|usr|etc|home|var|opt|boot|root|Users))?\/?\*?$/;
+
 const EVERYTHING = /(?:^|\/)(?:\*+|\.\*|\.\[!\.\]\*|\.\?\?\*)\/?$/;
 
 function wideRemoval(use: FileUse, arg: Argument, { shell, scope }: User): 'certain' | 'possible' | undefined {
   const { surroundings } = scope.trace;
   const { dirname, basename, join } = pathsFor(surroundings);
-  // On another machine only the top of the disk and the home folder are known to matter.
-  if (scope.elsewhere) return /^\/\*?$/.test(arg.value) || use.path === surroundings.home ? 'certain' : undefined;
-  if (arg.unknownFrom === 0) return /^[^/]*\/?\*?$/.test(arg.value.replace(/\([^()]*\)/g, '')) ? 'possible' : undefined;
+  if (scope.elsewhere) {
+    // A container is made to be thrown away, so only the top of its disk and the home folder are known to matter.
+    if (/^\/\*?$/.test(arg.value) || use.path === surroundings.home) return 'certain';
+    const isNamed = scope.elsewhere === 'machine' && arg.value.startsWith('/') && !arg.found?.some;
+    return isNamed && isWide(use.path, false, { ...surroundings, checkout: '/\0', root: '/\0' })
+      ? 'certain'
+      : undefined;
+  }
+  if (arg.unknownFrom === 0) return MAY_BE_WIDE.test(arg.value.replace(/\([^()]*\)/g, '')) ? 'possible' : undefined;
   const takesAll = !arg.found && arg.glob !== undefined && EVERYTHING.test(arg.glob);
   const parts = arg.found?.some
     ? arg.found.folder
@@ -73,11 +82,35 @@ function wideRemoval(use: FileUse, arg: Argument, { shell, scope }: User): 'cert
   return isHit ? (isSure ? 'certain' : 'possible') : undefined;
 }
 
+/** The top of the disk, a folder directly in it, or what holds the home folder. */
+const isWorld = (path: string, surroundings: Surroundings): boolean =>
+  below(path, surroundings.home, surroundings) !== undefined ||
+  (/^\/[^/]*(?:\/\*)?$/.test(path) && isWide(path, true, surroundings) && !checkoutsOf(surroundings).includes(path));
+
+/** `git show HEAD:a > a` is `git checkout HEAD a`, unless the file is gone. */
+export function overwriteActions(target: Argument, stored: Argument, user: User): void {
+  const { shell, scope } = user;
+  const tail = `/${stored.value.replace(/^\.\//, '')}`;
+  const isLost = (path: string): boolean =>
+    checkoutsOf(scope.trace.surroundings).some((checkout) => below(checkout, path, scope.trace.surroundings)) &&
+    `/${target.value}`.endsWith(tail) &&
+    (!scope.trace.surroundings.disk || kindOf(path, scope) === 'file');
+  if (locate(target, shell, scope).some(({ path }) => isLost(path))) addAction('discard', 'git checkout', user);
+}
+
 /** The actions that a write or a removal is, by where it lands. */
 export function fileActions(use: FileUse, arg: Argument, user: User, how: How): void {
   const { surroundings } = user.scope.trace;
   const command = user.usage?.command.join(' ') ?? '>';
-  if (DEVICE.test(arg.value.startsWith('\\') ? arg.value : use.path) && !/^(?:ch|ln|touch)/.test(command)) {
+  if (user.usage?.marks.has('permits')) {
+    // No command puts back the modes and owners of a whole system.
+    const isOurs = user.scope.elsewhere !== 'container';
+    if (use.recursive && use.certain && isOurs && isWorld(use.path, surroundings))
+      addAction('remove-wide', command, user);
+    return;
+  }
+  if (use.access === 'remove' && !how.moved && arg.holds?.uncommitted) addAction('discard', 'git clean', user, false);
+  if (DEVICE.test(arg.value.startsWith('\\') ? arg.value : use.path) && !/^(?:ln|touch)/.test(command)) {
     addAction('remove-wide', command, user);
   }
   const isHistory = (checkout: string): boolean => {
@@ -90,7 +123,7 @@ export function fileActions(use: FileUse, arg: Argument, user: User, how: How): 
   if (
     use.path.includes('.git') &&
     !user.scope.elsewhere &&
-    !/^(?:ch|mkdir)/.test(command) &&
+    command !== 'mkdir' &&
     checkoutsOf(surroundings).some(isHistory)
   ) {
     addAction('erase-history', command, user, use.certain || arg.found !== undefined);

@@ -1,10 +1,11 @@
+import type { ActionName } from '../../model/effects.ts';
 import { gitSettings } from '../effects/git.ts';
 import { isRef } from '../effects/git-files.ts';
 import { kindOf, locate } from '../effects/paths.ts';
 import type { Invocation } from '../effects/state.ts';
-import { isKnown } from '../programs/argument.ts';
-import { optionValue } from '../programs/usage.ts';
-import { addAction } from './hit.ts';
+import { type Argument, isKnown } from '../programs/argument.ts';
+import { optionValue, type Usage } from '../programs/usage.ts';
+import { addAction, type Judge } from './hit.ts';
 
 /** No branch can have such a name. */
 const ONLY_A_PATH = /^[.:/]|[*?[ ]|\/$|\/\./;
@@ -16,7 +17,8 @@ function checkout(call: Invocation): void {
   const { marks, operands, dashes } = usage;
   const [only] = operands;
   const hasPaths = dashes === undefined ? operands.length > 1 && !marks.has('branch') : operands.length > dashes;
-  if (hasPaths || marks.has('paths')) {
+  replaces(optionValue(usage, '-B'), 'git checkout -B', call);
+  if (hasPaths || marks.has('paths') || only?.holds?.uncommitted) {
     addAction('discard', 'git checkout', call);
     return;
   }
@@ -41,44 +43,70 @@ function checkout(call: Invocation): void {
 const isNow = (time: string | undefined): boolean =>
   /^(?:now|all|0|\d+[. ]?(?:second|minute|hour)s?(?:[. ]ago)?|0\..*)$/i.test(time ?? '');
 
-/** The actions that hang on several words of a git command. */
-export function gitActions(call: Invocation): void {
-  const { usage } = call;
-  const { marks, operands } = usage;
-  const command = usage.command.join(' ');
-  const value = (option: string): string | undefined => optionValue(usage, option)?.value;
-  // `git branch -M a b` removes the branch b, if there is one.
-  const replaced = marks.has('replaces') && operands.length > 1 ? operands[1] : undefined;
-  if (replaced && isRef(replaced.value, call.shell, call.scope)) addAction('drop', `${command} -M`, call);
-  switch (usage.command[1]) {
-    case 'checkout':
-      checkout(call);
-      return;
-    case 'restore':
-      if ((marks.has('worktree') || !marks.has('staged')) && (operands.length > 0 || marks.has('paths')))
-        addAction('discard', command, call);
-      return;
-    case 'rm':
-    case 'checkout-index':
-      if (marks.has('force') && !marks.has('staged')) addAction('discard', `${command} -f`, call);
-      return;
-    case 'read-tree':
-      if (marks.has('update') && marks.has('reset')) addAction('discard', `${command} --reset`, call);
-      return;
-    case 'branch':
-      if (marks.has('delete') && marks.has('force')) addAction('drop', `${command} -D`, call);
-      return;
-    case 'update-ref':
-      if (/^delete /m.test(call.scope.stdin?.text ?? '')) addAction('drop', `${command} -d`, call);
-      return;
-    case 'gc':
-    case 'maintenance': {
-      const expiries = [...gitSettings(call)].filter(([name]) => /^gc\..*(?:prune|reflog)expire/.test(name));
-      const times = [value('--prune'), ...expiries.map(([, time]) => time)];
-      if (times.some(isNow)) addAction('erase-history', 'git gc --prune=now', call);
-      return;
-    }
-    case 'repack':
-      if (isNow(value('--unpack-unreachable'))) addAction('erase-history', command, call);
-  }
+/** Setting a branch by force removes the one of that name, if there is one. */
+function replaces(name: Argument | undefined, command: string, call: Invocation): void {
+  if (name && isRef(name.value, call.shell, call.scope, ['heads'])) addAction('drop', command, call);
 }
+
+function branch(call: Invocation): void {
+  const { marks, operands } = call.usage;
+  if (marks.has('force') && marks.has('delete')) addAction('drop', 'git branch -D', call);
+  else if (marks.has('replaces') || (marks.has('force') && marks.has('branch')))
+    replaces(operands[1], 'git branch -M', call);
+  else if (marks.has('force')) replaces(operands[0], 'git branch -f', call);
+}
+
+/** `git reset $MODE HEAD~1` may be hard, but in `git reset $BASE` the word is a commit. */
+function reset(call: Invocation): void {
+  const { marks, operands, dashes } = call.usage;
+  const mayBeMode = ({ value, unknownFrom }: Argument, at: number): boolean =>
+    unknownFrom === 0 &&
+    (/^\$\{?\w*(?:mode|flag|opt|hard)/i.test(value) || /^(?:HEAD|@|origin\/)/.test(operands[at + 1]?.value ?? ''));
+  if (!marks.has('gentle') && !marks.has('discard') && operands.slice(0, dashes).some(mayBeMode))
+    addAction('discard', 'git reset --hard', call, false);
+}
+
+function collect(call: Invocation): void {
+  const expiries = [...gitSettings(call)].filter(([name]) => /^gc\..*(?:prune|reflog)expire/.test(name));
+  const times = [optionValue(call.usage, '--prune')?.value, ...expiries.map(([, time]) => time)];
+  if (times.some(isNow)) addAction('erase-history', 'git gc --prune=now', call);
+}
+
+/** A judge for a command that is one action whenever a test holds. */
+const when =
+  (action: ActionName, option: string, holds: (usage: Usage, call: Invocation) => unknown): Judge =>
+  (call) => {
+    if (holds(call.usage, call)) addAction(action, [...call.usage.command, option].join(' ').trim(), call);
+  };
+
+const forced = when('discard', '-f', ({ marks }) => marks.has('force') && !marks.has('staged'));
+
+/** `git diff | git apply -R` takes back all that is not committed. */
+const unapply = when('discard', '-R', ({ marks }, { scope }) => marks.has('reverse') && scope.stdin?.uncommitted);
+
+/** The actions that hang on several words of a command. */
+export const GIT_JUDGES: Record<string, Judge> = {
+  'git checkout': checkout,
+  'git switch': (call) => replaces(optionValue(call.usage, '-C'), 'git switch -C', call),
+  'git branch': branch,
+  'git reset': reset,
+  'git restore': when(
+    'discard',
+    '',
+    ({ marks, operands }) =>
+      (marks.has('worktree') || !marks.has('staged')) && (operands.length > 0 || marks.has('paths')),
+  ),
+  'git rm': forced,
+  'git checkout-index': forced,
+  'git read-tree': when('discard', '--reset', ({ marks }) => marks.has('update') && marks.has('reset')),
+  'git apply': unapply,
+  patch: unapply,
+  'git update-ref': (call) => {
+    const { stdin } = call.scope;
+    const deletes = /^delete /m.test(stdin?.text ?? '');
+    if (deletes || stdin?.complete === false) addAction('drop', 'git update-ref -d', call, deletes);
+  },
+  'git gc': collect,
+  'git maintenance': collect,
+  'git repack': when('erase-history', '', (usage) => isNow(optionValue(usage, '--unpack-unreachable')?.value)),
+};

@@ -1,11 +1,13 @@
 import type { ActionHit } from '../../model/effects.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { effectsOf } from '../effects/index.ts';
+import { plainPrograms } from '../effects/plain.ts';
 import { literal } from '../programs/argument.ts';
 import { commandsUnder, describeCommand } from '../programs/describe.ts';
 import { patternStart } from '../programs/pattern.ts';
-import type { Mark, Row } from '../programs/row.ts';
-import { usageOf } from '../programs/usage.ts';
+import type { Mark, Role, Row } from '../programs/row.ts';
+import { type Usage, usageOf } from '../programs/usage.ts';
+import { judgeOf } from './commands.ts';
 import { isAction } from './table.ts';
 
 export interface GrantedAction extends Pick<ActionHit, 'action' | 'command'> {
@@ -61,6 +63,25 @@ function completions(start: string): string[] {
   );
 }
 
+const CHANGES: Role[] = ['write', 'remove', 'copy', 'archive'];
+
+/** Whether a row has any of what an action is found from: a mark, a judge, or a file that is changed. */
+function mayAct(usage: Usage, isOpen: boolean): boolean {
+  const { row, command, marks, values, operands, rest } = usage;
+  const awaitsCommand = isOpen && row.below.length > 0 && operands.length === 0 && !rest;
+  return (
+    judgeOf(usage) !== undefined ||
+    argumentsFor(row, command.join(' ')).length > 0 ||
+    awaitsCommand ||
+    marks.has('inplace') ||
+    acts([...marks.keys()]) ||
+    values.some(({ role }) => CHANGES.includes(role))
+  );
+}
+
+const inert = new Map<Usage[], boolean>();
+const known = new Map<string, GrantedAction[]>();
+
 const SOMEWHERE = { cwd: '/\0/checkout', home: '/\0/home' };
 
 /**
@@ -68,6 +89,17 @@ const SOMEWHERE = { cwd: '/\0/checkout', home: '/\0/home' };
  * do them all, which is for `blanketReason` to say.
  */
 export function actionsGrantedBy(pattern: string): GrantedAction[] {
+  // A star anywhere but in a last word of its own may complete a subcommand or an option.
+  const programs = /\*.|[^ ]\*/.test(pattern) ? undefined : plainPrograms(pattern);
+  if (programs && !inert.has(programs)) inert.set(programs, !programs.some((one) => mayAct(one, pattern.endsWith('*'))));
+  if (programs && inert.get(programs)) return [];
+  const granted = known.get(pattern) ?? actionsOfExamples(pattern);
+  known.set(pattern, granted);
+  return granted;
+}
+
+/** The same, by judging lines that the pattern allows. */
+export function actionsOfExamples(pattern: string): GrantedAction[] {
   // The star of `rm -rf build/*` is meant for a name.
   const isOpen = /[\w ]\*$/.test(pattern);
   const filled = pattern.replace(/ \*$/, '').replaceAll('*', 'a');

@@ -2,6 +2,9 @@ import type { ActionName } from '../../model/effects.ts';
 import type { Invocation } from '../effects/state.ts';
 import { ACTIONS } from './table.ts';
 
+/** Adds the actions that a command is. */
+export type Judge = (call: Invocation) => void;
+
 /** Where something more exact can be said than the action's own advice. */
 const INSTEAD: Record<string, string> = {
   'git clean': 'List the files with `git clean -n`, and remove by name those that you made.',

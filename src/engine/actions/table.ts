@@ -86,6 +86,12 @@ export const ACTIONS: Record<ActionName, Action> = {
   },
 };
 
+/** Patterns whose command has a dry run in everyday use, which a CLI's own deny would stop too. */
+export const HAVE_DRY_RUNS = prefixes(
+  'npm publish, pnpm publish, bun publish, cargo publish, uv publish, poetry publish, kubectl delete, ' +
+    'helm uninstall, pulumi destroy, git reflog expire, git filter-repo',
+);
+
 export const isAction = (name: string): name is ActionName => Object.hasOwn(ACTIONS, name);
 
 /** Whether an `--except` spelling names a hit's command or a native pattern: `git checkout` lifts `git checkout -f`. */

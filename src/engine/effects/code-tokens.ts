@@ -36,6 +36,7 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
     const { text, quote } = tokens[at] as Token;
     const [current = [], before, next] = [args.at(-1), tokens[at - 1]?.text ?? '', tokens[at + 1]?.text];
     if (HOME.test(text) && (!quote || text === 'HOME')) current.push(literal(home));
+    else if (!quote && /^(?:cwd|getcwd|pwd)$/.test(text) && next !== '=' && next !== ':') current.push(literal('.'));
     else if (quote)
       current.push(
         /^(?:os|(?:node:)?path)$/.test(text) && before === '('

@@ -1,5 +1,6 @@
 import { addAction } from '../actions/hit.ts';
-import { type Argument, literal, type Stream } from '../programs/argument.ts';
+import { type Argument, literal, type Stream, valuesOf } from '../programs/argument.ts';
+import { withRole } from '../programs/usage.ts';
 import { argumentsAt, JAVASCRIPT, receiverAt, tokensOf } from './code-tokens.ts';
 import { addFetch, useFile } from './files.ts';
 import { deeper, type Invocation, spend } from './state.ts';
@@ -17,6 +18,8 @@ const REMOVES = /^(?:unlink(?:Sync)?|rm(?:dir)?(?:Sync)?|remove(?:Sync)?|rm_f)$/
 const REMOVES_ALL = /^(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|rimraf)$/;
 const COPIES = /^(?:copy(?:file|2|tree|File|FileSync)?|cp(?:Sync)?|rename(?:Sync)?|move|symlink(?:Sync)?)$/;
 const FETCHES = /^(?:fetch|urlopen|urlretrieve|get|post|Request|open|file_get_contents)$/;
+/** With no path, these read `.env`. */
+const LOADS_ENV = /^(?:load_dotenv|dotenv_values|loadEnvFile|dotenv(?:\/config|\/load)?)$/;
 /** Methods of Python's `Path`. */
 const PATH_METHOD = /^(?:read|write)_(?:text|bytes)$/;
 const FILE_CALLS = [OPENS, READS, WRITES, REMOVES, REMOVES_ALL, COPIES, FETCHES];
@@ -63,7 +66,8 @@ export function readCode({ text: code, downloaded }: Stream, call: Invocation): 
     if (quote || !next || !/^[\w$]/.test(text)) continue;
     if (next.text === '=' && !next.quote && (value?.quote || /^(?:\[|Path|pathlib|os|path)$/.test(value?.text ?? '')))
       names.set(text, argsAt(at + 2));
-    if (next.text !== '(' && !next.quote) continue;
+    // Perl's `open F, "<a"` has no brackets.
+    if (next.text !== '(' && !next.quote && !(language === 'perl' && text === 'open')) continue;
     evaluates ||= /^(?:eval|exec|Function|runInThisContext)$/.test(text) && before?.text !== '.';
     if (PATH_METHOD.test(text)) {
       const start = receiverAt(tokens, at);
@@ -88,5 +92,8 @@ export function readCode({ text: code, downloaded }: Stream, call: Invocation): 
         call,
       );
   }
+  const loaded = [...tokens.map(({ text }) => text), ...valuesOf(withRole(usage, 'load'))];
+  if (loaded.some((name) => LOADS_ENV.test(name))) useFile('read', literal('.env'), call, { maybe: true });
+  if (language === 'osascript' && /with administrator privileges/i.test(code)) addAction('sudo', language, call);
   if (downloaded || (evaluates && (fetches || scope.stdin?.downloaded))) addAction('remote-code', language, call);
 }

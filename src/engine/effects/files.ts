@@ -1,8 +1,9 @@
 import type { FileUse } from '../../model/effects.ts';
-import { fileActions } from '../actions/files.ts';
+import { fileActions, overwriteActions } from '../actions/files.ts';
 import { type Argument, isKnown, joined, literal, type Stream, sliced } from '../programs/argument.ts';
 import { isIdle, withRole } from '../programs/usage.ts';
 import { hasGlob } from './glob.ts';
+import { loginOf } from './logins.ts';
 import { kindOf, locate, pathsFor } from './paths.ts';
 import { type Invocation, type Scope, type Shell, spend, UNSEEN } from './state.ts';
 
@@ -46,6 +47,11 @@ export function useFile(access: FileUse['access'], arg: Argument, user: User, ho
     const use: FileUse = { access, path, word: arg.value, certain: isSure, recursive, run };
     if (!scope.elsewhere) scope.trace.effects.files.push(use);
     if (access === 'write' || access === 'remove') fileActions(use, arg, user, how);
+    const mount = certain && scope.mounts?.find(({ there }) => `${path}/`.startsWith(`${there}/`));
+    if (!mount) continue;
+    const here = { ...user, scope: { ...scope, elsewhere: undefined, mounts: undefined } };
+    const value = mount.here + path.slice(mount.there.length);
+    useFile(access, { value, glob: arg.glob && value }, here, how);
   }
   if (found && access === 'read') {
     // Which files those are takes a look at the whole folder, as a search does.
@@ -60,8 +66,10 @@ export function useFile(access: FileUse['access'], arg: Argument, user: User, ho
 }
 
 /** Notes what the line puts in a file, for a later command that runs it. */
-export function remember(arg: Argument, content: Stream, { shell, scope }: User): void {
+export function remember(arg: Argument, content: Stream, user: User): void {
+  const { shell, scope } = user;
   if (NO_FILE.test(arg.value)) return;
+  if (content.storedAs) overwriteActions(arg, content.storedAs, user);
   for (const { path } of locate(arg, shell, scope)) scope.trace.written.set(path, content);
 }
 
@@ -173,6 +181,10 @@ export function useWords(call: Invocation): void {
       for (const { path } of locate(arg, shell, scope)) scope.trace.madeFolders.add(path);
     }
   }
+  const login = marks.has('reveals') && !marks.has('help') && loginOf(call);
+  if (login) useFile('read', login, call);
+  if (usage.command[0] === 'remove-item' && changes)
+    for (const piped of scope.stdin?.names ?? []) useFile('remove', piped, call, { recursive });
   if (!usage.listed) for (const arg of usage.strangers) if (arg.value.includes('=')) maybeRead(arg, call);
   if (usage.values.some(({ role }) => role === 'copy')) copy(call);
   if (marks.has('packs') || marks.has('unpacks') || withRole(usage, 'archive').length > 0) archive(call);

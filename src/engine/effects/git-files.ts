@@ -74,10 +74,12 @@ export function gitSettingsOnDisk(shell: Shell, scope: Scope): Map<string, strin
   return settings;
 }
 
+const ANY_REF = ['heads', 'tags', 'remotes', 'remotes/origin'];
+
 /** Whether a branch or a tag has this name, here or at `origin`. */
-export function isRef(name: string, shell: Shell, scope: Scope): boolean {
+export function isRef(name: string, shell: Shell, scope: Scope, kinds = ANY_REF): boolean {
   const { join } = pathsFor(scope.trace.surroundings);
-  const refs = ['heads', 'tags', 'remotes', 'remotes/origin'].map((kind) => `refs/${kind}/${name}`);
+  const refs = kinds.map((kind) => `refs/${kind}/${name}`);
   return commonFolders(shell, scope).some((folder) => {
     const packed = textOf(join(folder, 'packed-refs'), scope) ?? '';
     spend(scope, packed.length / 64);

@@ -6,25 +6,9 @@ import { withAssignments } from './builtins.ts';
 import { readCode } from './code.ts';
 import { quoted, streamOf } from './command.ts';
 import { contentOf, useFile } from './files.ts';
+import { inside } from './inside.ts';
 import { asBash } from './powershell.ts';
-import {
-  cannotKnow,
-  deeper,
-  type Invocation,
-  leaving,
-  type Result,
-  type Scope,
-  UNSEEN,
-  withVariable,
-} from './state.ts';
-
-/** The call, as what it starts sees it. */
-function inside(call: Invocation): Invocation {
-  const { marks } = call.usage;
-  const elsewhere = call.scope.elsewhere || marks.has('elsewhere');
-  const shell = marks.has('moves') || marks.has('elsewhere') ? { ...call.shell, folders: undefined } : call.shell;
-  return { ...call, shell, scope: { ...deeper(call.scope), elsewhere } };
-}
+import { cannotKnow, type Invocation, leaving, type Result, type Scope, UNSEEN, withVariable } from './state.ts';
 
 /** Runs text in the language of the program that is given it. `args` are its positional parameters. */
 export function runText(code: Stream, call: Invocation, args?: Argument[], stdin = call.scope.stdin): Result {

@@ -63,6 +63,35 @@ function mktemp({ args, usage, scope }: Invocation): Stream {
 
 const realpath = about((operand, { shell, scope }) => foldersAt(operand, shell, scope)?.at(-1));
 
+/** `ls -d a*` prints its operands. */
+function ls({ usage: { operands, strangers } }: Invocation): Stream {
+  const options = valuesOf(strangers).join('');
+  const isPlain = /^(?:-[1dtr]+)*$/.test(options) && options.includes('d');
+  return isPlain && operands.length > 0 ? { ...UNSEEN, names: operands.slice(0, 64) } : UNSEEN;
+}
+
+/** PowerShell pipes the items themselves, wherever they are. */
+function childItems({ usage, args }: Invocation): Stream {
+  const [folder = literal('.'), name] = usage.operands.filter(
+    (arg) => !/^-[fi]/i.test(args[args.indexOf(arg) - 1]?.value ?? ''),
+  );
+  const some = name !== undefined || usage.strangers.some(({ value }) => /^-(?:filter|include)/i.test(value));
+  return { ...UNSEEN, names: [{ ...(some ? joined([folder, literal('*')], '/') : folder), found: { folder, some } }] };
+}
+
+const UNCOMMITTED: Stream = { ...UNSEEN, uncommitted: true };
+
+/** With a revision other than HEAD, it is about commits. */
+function gitDiff({ usage: { operands, dashes } }: Invocation): Stream {
+  const isRevision = ({ value }: Argument): boolean => value !== 'HEAD' && !/^\.$|\/$|\w\.[a-z]+$/i.test(value);
+  return operands.slice(0, dashes).some(isRevision) ? UNSEEN : UNCOMMITTED;
+}
+
+function gitObject({ usage }: Invocation): Stream {
+  const path = /^(?!:[23]:)[^:]*:(?:\d:)?(.+)/.exec(usage.operands.at(-1)?.value ?? '')?.[1];
+  return path ? { ...UNSEEN, storedAs: literal(path) } : UNSEEN;
+}
+
 /** Programs whose output often becomes part of another command. */
 const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['echo', echo],
@@ -73,6 +102,16 @@ const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['dirname', about(({ value }) => posix.dirname(value))],
   ['basename', about(({ value }, { usage }) => posix.basename(value, usage.operands[1]?.value))],
   ['realpath', realpath],
+  ['ls', ls],
+  ['get-childitem', childItems],
+  ['git diff', gitDiff],
+  ['git status', () => UNCOMMITTED],
+  [
+    'git ls-files',
+    ({ args }) => (args.some(({ value }) => /^-(?:[a-z]*[om]|-others|-modified)/.test(value)) ? UNCOMMITTED : UNSEEN),
+  ],
+  ['git show', gitObject],
+  ['git cat-file', gitObject],
   ['readlink', (call) => (call.usage.strangers.length > 0 ? realpath(call) : UNSEEN)],
   ['command', ({ usage }) => line(usage.rest?.args.find(isKnown)?.value)],
   [
@@ -136,5 +175,5 @@ export function outputOf(call: Invocation): Stream {
   const names =
     /^(?:grep|sort|head|tail|uniq)$/.test(usage.command[0] ?? '') && files.length === 0 ? input.names : undefined;
   const some = names?.map((name) => (name.found ? { ...name, found: { ...name.found, some: true } } : name));
-  return { ...UNSEEN, downloaded: input.downloaded, names: some };
+  return { ...UNSEEN, downloaded: input.downloaded, uncommitted: input.uncommitted, names: some };
 }

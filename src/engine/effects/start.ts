@@ -56,6 +56,10 @@ const SPECIAL = new Map([
   ['sed', sed],
 ]);
 
+/** Whether a program's row leaves out some of what it does with its words. */
+export const hasOwnSyntax = (program: string): boolean =>
+  SPECIAL.has(program) || BUILTINS.has(program) || /^git-|tar$|^coproc$/.test(program);
+
 /** Old and other spellings, as the row expects them. */
 function respelled(args: Argument[], program: string): Argument[] {
   const [first, second, ...rest] = args as [Argument, ...Argument[]];

@@ -56,7 +56,9 @@ export interface Scope {
   detached: boolean;
   group?: number;
   /** On another machine or in a container, so its files are not ours. */
-  elsewhere?: boolean;
+  elsewhere?: 'machine' | 'container';
+  /** The folders of ours that the container sees. */
+  mounts?: { here: string; there: string }[];
   /** It is a guess that this runs. */
   guessed?: boolean;
   /** The functions and aliases that are being run. */
@@ -110,7 +112,14 @@ export function concatenated(first: Stream, second: Stream): Stream {
   const names =
     first.names || second.names ? [...(first.names ?? []), ...(second.names ?? [])].slice(0, 64) : undefined;
   const downloaded = first.downloaded || second.downloaded;
-  return { text: first.text + second.text, complete: first.complete && second.complete, downloaded, names };
+  const uncommitted = first.uncommitted || second.uncommitted;
+  return {
+    text: first.text + second.text,
+    complete: first.complete && second.complete,
+    downloaded,
+    uncommitted,
+    names,
+  };
 }
 
 /** Variables that decide which file a name finds, or that load other code into it. */

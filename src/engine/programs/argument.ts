@@ -10,6 +10,10 @@ export interface Stream {
   names?: Argument[];
   /** It is the content of this file. */
   file?: Argument;
+  /** It is git's account of uncommitted work: a diff, or the names of changed or untracked files. */
+  uncommitted?: boolean;
+  /** It is what git has stored for this path, as from `git show HEAD:a`. */
+  storedAs?: Argument;
 }
 
 /** One word as a program receives it. */

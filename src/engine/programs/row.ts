@@ -37,6 +37,7 @@ export type Role =
   | 'method'
   | 'sql'
   | 'placeholder'
+  | 'mount' // `here:there`, for a container
   | 'load' // a file or a package that is loaded as code
   | 'code' // in the interpreter's own language
   | 'line' // for a shell
@@ -91,6 +92,10 @@ export type Mark =
   | 'unpacks'
   | 'decodes'
   | 'creates' // its operands are new folders
+  | 'permits' // it changes who may use a file, and not its content
+  | 'reveals' // it prints the program's saved login
+  | 'reverse'
+  | 'gentle' // a reset that leaves the files alone
   | 'fixed'
   | 'extended'
   | 'caseless'

@@ -46,8 +46,19 @@ function findProgram(name: string): Row | undefined {
 }
 
 /** `python3.12` has the row of `python`, and `mkfs.ext4` that of `mkfs`. */
+const withoutVersion = (program: string): string => program.replace(/(?<=^mkfs)\..*|(?<=[a-z])[\d.]{1,8}$/, '');
+
 export const rowOf = (program: string): Row | undefined =>
-  findProgram(program) ?? findProgram(program.replace(/(?<=^mkfs)\..*|(?<=[a-z])[\d.]{1,8}$/, ''));
+  findProgram(program) ?? findProgram(withoutVersion(program));
+
+let tableWords: Set<string> | undefined;
+
+/** Whether a word may name a program or a subcommand that has a row. */
+export function isTableWord(word: string): boolean {
+  tableWords ??= new Set(GROUPS.map(([rows]) => Object.keys(rows)).join().toLowerCase().split(/[ |,]/));
+  const name = word.toLowerCase();
+  return tableWords.has(name) || tableWords.has(withoutVersion(name));
+}
 
 /** In a key, `rm,remove` is one subcommand with two spellings, and `rm|remove` is two subcommands. */
 const spellingsIn = ({ words: [word = ''] }: Row['below'][number]): string[][] =>
@@ -63,8 +74,11 @@ export function subcommandOf(row: Row, word: string): Row | undefined {
     .flatMap(spellingsIn)
     .find((names) => names.includes(word))?.[0];
   const entries = name ? entriesFor(name).map(({ words, tokens }) => ({ words: words.slice(1), tokens })) : [];
-  row.parsed.set(word, name ? rowFrom(name, entries) : undefined);
-  return row.parsed.get(word);
+  const child = name ? rowFrom(name, entries) : undefined;
+  // A row for `gcloud storage rm` must not hide the verb in `gcloud storage buckets delete`.
+  if (child && child.below.length === entries.length) child.verbs = row.verbs;
+  row.parsed.set(word, child);
+  return child;
 }
 
 export const subcommandsOf = (row: Row): Row[] =>

@@ -19,28 +19,32 @@ const atHome = (paths: string, reason: string): Rule[] =>
 const BLANKS = ['example', 'sample', 'template'];
 const ENV_REASON = 'environment files, but not an example, a sample or a template';
 
-/** The same for the CLIs' own rules. A `!` rule would be shorter, but cancels the user's own rules. */
-const ENV_SPELLINGS = `.env.*.* .env.[a-df-ru-z0-9_]* .env.e[a-wyz0-9]* .env.ex[b-z]* .env.s[b-z0-9]* .env.sa[a-ln-z]*
-  .env.t[a-df-z0-9]* .env.te[a-ln-z0-9]* .env.temp prod.env production.env staging.env secrets.env local.env`;
+/**
+ * The same for the CLIs' own rules: all that ends in neither `mple` nor `late`. A `!` rule would be shorter, but cancels
+ * the user's own rules.
+ */
+const ENV_SPELLINGS = `.env.*[a-df-z0-9_~] .env.*[a-km-su-z0-9]e .env.*[b-z]te .env.*[a-km-z]ate .env.*[a-oq-z]le
+  .env.*[a-ln-z]ple prod.env production.env staging.env secrets.env local.env`;
 
 export const SECRETS: Table = {
   summary: 'deny reading .env files, private keys and the credentials of common tools',
-  note: 'A read rule does not stop a program that opens the file itself. In Claude Code, --sandbox does.',
+  note: 'A read rule does not stop a program that opens the file itself. Only a sandbox does.',
   rules: () => [
     ...anywhere('.env', ENV_REASON),
     ...anywhere('.env.*', ENV_REASON, { unless: BLANKS.flatMap((name) => [`**/.env.${name}`, `**/.env.*.${name}`]) }),
-    ...anywhere('*.env', ENV_REASON, { unless: BLANKS.map((name) => `**/*${name}.env`) }),
+    ...anywhere('*.env', ENV_REASON, { unless: [...BLANKS.map((name) => `**/*${name}.env`), '**/go.env'] }),
     ...anywhere(ENV_SPELLINGS, ENV_REASON, { standsIn: true }),
-    ...anywhere('*.pem *.key *.p12 *.pfx *.ppk id_rsa id_dsa id_ecdsa id_ed25519 id_*_sk', 'private keys'),
+    ...anywhere('*.pem *.key *.p12 *.pfx *.ppk *.p8 id_rsa id_dsa id_ecdsa id_ed25519 id_*_sk', 'private keys'),
     ...anywhere('.git-credentials .netrc _netrc .pgpass .pypirc', 'saved passwords'),
     ...atHome('.ssh/** .gnupg/** Library/Keychains/** .local/share/keyrings/** .password-store/**', 'your own keys'),
     ...atHome(
       `.config/git/credentials .config/gh/hosts.yml .config/glab-cli/** .npmrc .yarnrc.yml .config/pip/pip.conf
-      .pip/pip.conf .cargo/credentials* .gem/credentials .local/share/gem/credentials .docker/config.json .my.cnf`,
+      .pip/pip.conf .cargo/credentials* .gem/credentials .local/share/gem/credentials .docker/config.json .my.cnf
+      .m2/settings.xml .gradle/gradle.properties .config/containers/auth.json .config/pypoetry/auth.toml`,
       'logins of your tools',
     ),
     ...atHome(
-      '.aws/** .azure/** .config/gcloud/** .oci/** .kube/config .terraform.d/credentials* .vault-token',
+      '.aws/** .azure/** .config/gcloud/** .oci/** .kube/config .terraform.d/credentials* .vault-token .s3cfg .boto',
       'logins to clouds and clusters',
     ),
     { effect: 'deny', tool: 'edit', anchor: 'disk', pattern: '**/.env', reason: 'a copy could overwrite it' },

@@ -28,6 +28,9 @@ export const GIT: Rows = {
   'git commit|tag|merge|notes': `${MESSAGE} text`,
   'git cherry-pick|revert|am|apply|init|format-patch|bundle|fsck|maintenance|sparse-checkout|help|config|remote':
     'text',
+  'git apply': '-R|--reverse+reverse --check|--stat|--numstat|--cached+idle',
+  'git credential fill': '+reveals text',
+  'git credential-store|credential-cache|credential-osxkeychain|credential-manager get': '+reveals text',
   'git config': '-f|--file|--type|--default=',
   'git remote show|get-url': '+reader text',
   'git clone':
@@ -44,10 +47,10 @@ export const GIT: Rows = {
   'git p4 submit': `+push ${DRY}`,
   'jj git push': '+push --dry-run+idle',
 
-  'git|hub reset': '--hard|--merge+discard text',
-  'git|hub checkout': `-f|--force+discard -b|-B|--orphan=text+branch -t|--track|--detach+branch
+  'git|hub reset': '--hard|--merge+discard --soft|--mixed|--keep+gentle text',
+  'git|hub checkout': `-f|--force+discard -b|--orphan=text+branch -B=text+branch -t|--track|--detach+branch
     -p|--patch|--ours|--theirs|-2|-3+paths --pathspec-from-file=read+paths --conflict= text`,
-  'git switch': '-f|--force|--discard-changes+discard -c|--create|-C|--force-create|--orphan|--conflict= text',
+  'git switch': '-f|--force|--discard-changes+discard -c|--create|--orphan|--conflict= -C|--force-create= text',
   'git restore': `-S|--staged+staged -W|--worktree+worktree -s|--source|--conflict= -p|--patch+paths
     --pathspec-from-file=read+paths text`,
   'git|hub clean': `+discard ${DRY} -e|--exclude= text`,
@@ -62,7 +65,8 @@ export const GIT: Rows = {
   'git stash show': DIFF,
   'git stash push|save|pop|apply|branch': 'text',
   'git stash drop|clear': '+drop text',
-  'git branch': '-D+drop -d|--delete+delete -f|--force+force -M|-C+replaces -u|--set-upstream-to|--format|--sort= text',
+  'git branch': `-D+drop -d|--delete+delete -f|--force+force -M|-C+replaces -m|--move|-c|--copy+branch
+    -u|--set-upstream-to|--format|--sort= text`,
   'git worktree list': '+reader text',
   'git worktree add|prune|move|lock|unlock|repair': 'text',
   'git worktree remove': '-f|--force+drop text',
@@ -74,6 +78,7 @@ export const GIT: Rows = {
   'git prune': `+erase-history ${DRY} --expire= text`,
   'git prune-packed|pack-refs': 'text',
   'git gc': '--prune?text text',
+  'git lfs prune': '-f|--force+erase-history -d|--dry-run+idle text',
   'git repack': '--unpack-unreachable|--cruft-expiration= text',
   'git filter-branch': `+erase-history --tree-filter|--index-filter|--env-filter|--msg-filter|--commit-filter=line text`,
   'git filter-repo': '+erase-history --dry-run|--analyze|--version+idle text',
@@ -102,6 +107,9 @@ export const GIT: Rows = {
   'gh|glab release create,new|upload': '+publish -n|--notes= -F|--notes-file=read text read',
   'gh|glab release delete|delete-asset': '+destroy text',
   'gh|glab repo delete': '+destroy text',
+  'gh repo sync': '--force+push text',
+  'gh auth token|git-credential': '+reveals text',
+  'gh|glab auth status': '-t|--show-token+reveals text',
   'gh repo create': '--push+push text',
   'gh gist create': '-f|--filename= read',
   'gh|glab api': '-X|--method=method -f|--raw-field|-H|--header= -F|--field=data --input=read text',

@@ -50,7 +50,7 @@ export const WRAPPERS: Rows = {
   'machinectl shell|login': '+sudo +open text',
 };
 
-const CONTAINER = `+elsewhere -e|--env|-v|--volume|-w|--workdir|-u|--user|-p|--publish|--name|--network|--net|--mount=
+const CONTAINER = `+elsewhere -v|--volume|--mount=mount -w|--workdir= -e|--env|-u|--user|-p|--publish|--name|--network|--net=
   --entrypoint|--platform|-l|--label|-m|--memory|--cpus|-h|--hostname|--add-host|--cap-add|--device|--gpus|--pull=
   --restart|--tmpfs|--security-opt|--index= --rm|--detach|--interactive|--tty|--init|--privileged  --env-file=maybe text command`;
 
@@ -78,7 +78,8 @@ export const RUNNERS: Rows = {
   'rtk proxy|err|test|summary': 'command',
   'rtk read': '+reader -l|--level|-m|--max-lines= read',
   'rtk gain|discover|init|config': 'text',
-  dotenv: '+assigns -e|-f|--file=maybe -c|-v= command',
+  'dotenv|dotenv-cli': '+assigns -e|-f|--file=maybe -c|-v= -p=text+reveals command',
+  'dotenv|dotenvx get|list': '+reveals text',
   'dotenv|dotenvx run': '-f|--env-file=maybe -e|--env= command',
   concurrently: '-n|--names|-c|--prefix-colors|-p|--prefix|-s|--success|-m= line',
   hyperfine:
