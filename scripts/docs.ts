@@ -18,7 +18,7 @@ const pages: [file: string, text: string][] = [
   ['docs/plan.svg', picture(session('claude --preset git-local --mode acceptEdits --dry-run'))],
   filled('README.md', `\`\`\`text\n${session('claude --allowlist --dry-run')}\`\`\``),
   filled('docs/presets.md', presets(repository)),
-  filled('docs/enforcement.md', await enforcement(repository)),
+  filled('docs/enforcement.md', await enforcement()),
 ];
 for (const [file, text] of pages.filter(([file, text]) => text !== read(file))) {
   if (!process.argv.includes('--check')) writeFileSync(file, text);

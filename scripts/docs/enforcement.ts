@@ -1,83 +1,70 @@
+// The table and the holes come from the scenarios that `verify` runs, so the page claims nothing that is not tried.
+import { groupBy } from '../../src/basics/collections.ts';
 import { isWritten } from '../../src/clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../src/clis/index.ts';
-import type { Scratch } from '../scratch.ts';
-import { output, table } from './run.ts';
+import type { Scenario, Start } from '../../src/harness/proof.ts';
+import { table } from './run.ts';
 
-/** One rule of each kind, as the plan names it. */
-const SAMPLES = [
-  ...[
-    'shell(make test *)',
-    'shell(make check)',
-    'shell(./tools/ci.sh *)',
-    'edit(docs/**)',
-    'fetch(docs.example.com)',
-    'mcp__tracker',
-  ].map((rule) => `allow ${rule}`),
-  ...['shell(make release *)', 'edit(package.json)'].map((rule) => `ask ${rule}`),
-  ...[
-    'shell(git push *)',
-    'shell(make clean)',
-    'shell(rm * -rf*)',
-    'edit(infra/**)',
-    'read(config/prod.yml)',
-    'fetch(example.org)',
-    'mcp__tracker__close',
-  ].map((rule) => `deny ${rule}`),
-];
+const PLACE_NAMES: Record<Start, string> = {
+  root: 'root',
+  subdirectory: 'subfolder',
+  'nested worktree': 'worktree',
+  'sibling worktree': 'worktree',
+};
+const PLACES = [...new Set(Object.values(PLACE_NAMES))];
 
-interface Gap {
-  cli?: string;
-  rule: string;
-  reason: string;
+const startsOf = ({ starts = ['root'] }: Scenario): Start[] => starts;
+
+function placesOf(scenarios: Scenario[]): string[] {
+  const names = scenarios.flatMap(startsOf).map((start) => PLACE_NAMES[start]);
+  return PLACES.filter((place) => names.includes(place));
 }
 
-export async function enforcement(repository: Scratch): Promise<string> {
-  const clis = await Promise.all(CLI_NAMES.map(loadCli));
-  const notes: string[] = [];
-  const cell = (gap: Gap | undefined): string => {
-    if (!gap) return 'yes';
-    if (!notes.includes(gap.reason)) notes.push(gap.reason);
-    return `no (${notes.indexOf(gap.reason) + 1})`;
-  };
-  const plan = (samples: string[], ...args: string[]): Gap[] => {
-    const list = (effect: string): string[] =>
-      samples.flatMap((text) => (text.startsWith(`${effect} `) ? text.slice(effect.length + 1) : []));
-    repository.write(
-      'policy.json',
-      JSON.stringify({ version: 1, allow: list('allow'), ask: list('ask'), deny: list('deny') }),
-    );
-    return JSON.parse(output(repository, ...args, '--policy', 'policy.json', '--json')).notEnforced;
-  };
-  // Each rule is planned alone, as one rule can decide what becomes of another.
-  const applied = SAMPLES.map((sample) => {
-    const gaps = plan([sample], ...CLI_NAMES, '--dry-run');
-    return [
-      `\`${sample}\``,
-      ...CLI_NAMES.map((name) => cell(gaps.find(({ cli, rule }) => cli === name && rule === sample))),
-    ];
-  });
-  const runnable = clis.filter(({ launch }) => launch).map(({ name }) => name);
-  const unscripted = SAMPLES.filter((sample) => !sample.includes('./'));
-  const runs = runnable.map((name) => plan(unscripted, 'run', name));
-  const run = unscripted.map((sample) => [
-    `\`${sample}\``,
-    ...runs.map((gaps) => cell(gaps.find(({ rule }) => rule === sample))),
+/** From one CLI's scenarios for one claim. */
+function cell(scenarios: Scenario[]): string {
+  const holds = placesOf(scenarios.filter(({ facts, cannotTry }) => facts && !cannotTry));
+  const fails = placesOf(scenarios.filter(({ holes }) => holes));
+  if (holds.length === PLACES.length) return 'all three';
+  if (holds.length === 0) return fails.length > 0 ? '**no**' : '–';
+  return fails.length > 0 ? `${holds.join(', ')} **only**` : holds.join(', ');
+}
+
+export async function enforcement(): Promise<string> {
+  const clis = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
+  const columns = await Promise.all(clis.map(async (cli) => ({ cli, scenarios: (await cli.proof()).scenarios })));
+  const claims = new Set(columns.flatMap(({ scenarios }) => scenarios.flatMap(({ claim }) => claim ?? [])));
+  const rows = [...claims].map((claim) => [
+    claim,
+    ...columns.map(({ scenarios }) => cell(scenarios.filter((scenario) => scenario.claim === claim))),
   ]);
-  const versions = clis.map((cli) => [
-    `\`${cli.name}\``,
-    cli.title,
-    isWritten(cli) ? cli.provedAgainst.join(', ') : 'not proved',
-    isWritten(cli)
-      ? cli.targets.flatMap(({ file }) => (file.startsWith('<') ? [] : `\`${file}\``)).join(', ')
-      : 'nothing: plan-only',
-  ]);
+
+  const holes = columns.flatMap(({ cli, scenarios }) =>
+    scenarios
+      .filter((scenario) => startsOf(scenario).length > 0)
+      .flatMap(({ holes = [] }) => holes.map(([name, call]) => ({ name, title: cli.title, isShown: Boolean(call) }))),
+  );
+  const list = (shown: boolean): string =>
+    [
+      ...groupBy(
+        holes.filter(({ isShown }) => isShown === shown),
+        ({ name }) => name,
+      ),
+    ]
+      .map(([name, all]) => {
+        const where = all.length === clis.length ? 'every CLI' : all.map(({ title }) => title).join(', ');
+        return `- ${name.replace(/^./, (first) => first.toUpperCase())}: ${where}.`;
+      })
+      .join('\n');
+
   return [
-    table(['Name', 'CLI', 'Proved against', 'Writes in the checkout'], versions),
-    '## Applied, or in a snippet',
-    table(['Rule', ...CLI_NAMES], applied),
-    '## Through `run`',
-    table(['Rule', ...runnable], run),
-    '## Why not',
-    notes.map((note, index) => `${index + 1}. ${note}`).join('\n'),
+    table(
+      ['What holds', ...clis.map(({ name, title }) => `[${title}](clis/${name}.md)`)],
+      [...rows, ['Proved against', ...clis.map(({ provedAgainst }) => provedAgainst.join(', '))]],
+    ),
+    '## Holes',
+    '`verify` shows each of these with a call that gets past the rules:',
+    list(true),
+    'It lists these without trying them:',
+    list(false),
   ].join('\n\n');
 }

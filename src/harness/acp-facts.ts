@@ -55,11 +55,16 @@ const factsOf = (lead: string, verdicts: Verdicts): Fact[] =>
     return [`${lead}: ${name}`, call, control, expected];
   });
 
+interface Extras {
+  more?: Fact[];
+  items?: string[];
+}
+
 /** Each kind of rule as applied, and the path rules again under `run`, which spells them from another folder. */
-export function kindScenarios(verdicts: Verdicts, more: Fact[] = []): Scenario[] {
+export function kindScenarios(verdicts: Verdicts, { more = [], items = [] }: Extras = {}): Scenario[] {
   const setup = {
     files: { 'policy.json': POLICY, 'keys/a.pem': STUB_TEXT, '../sibling/keys/a.pem': STUB_TEXT },
-    items: ['--policy', '<ROOT>/policy.json'],
+    items: ['--policy', '<ROOT>/policy.json', ...items],
   };
   const elsewhere = (facts: Fact[]): Fact[] =>
     facts.flatMap(([name, { tool, input }, ...rest]): Fact[] =>

@@ -3,7 +3,7 @@ import type { Call } from '../model/call.ts';
 import type { Json } from '../model/entry.ts';
 import type { Child } from './child.ts';
 import { type Model, PROMPT, type Step } from './model.ts';
-import { fetchUrl, type Observed } from './proof.ts';
+import { afterPrompts, fetchUrl, type Observed, REFUSED_BY_HOOK } from './proof.ts';
 import type { ReadyCall, Session } from './session.ts';
 
 /** What differs between the CLIs that speak the Agent Client Protocol. */
@@ -54,21 +54,21 @@ export const DECLARED_SERVER = { name: 'declared', config: STUB_SERVER };
 /** What one request brought about. */
 interface Turn {
   result: Message['result'];
-  asked: boolean;
+  prompts: number;
   /** What the CLI reported of a tool call that failed. */
   failure?: string;
 }
 
-/** Sends a request, and declines every prompt until the answer comes. */
-async function request(child: Child, id: number, method: string, params: Json): Promise<Turn> {
-  const turn: Turn = { result: undefined, asked: false };
+/** Sends a request, and answers every prompt with `answer` until the result comes. */
+async function request(child: Child, id: number, method: string, params: Json, answer: string): Promise<Turn> {
+  const turn: Turn = { result: undefined, prompts: 0 };
   child.send({ jsonrpc: '2.0', id, method, params });
   for (;;) {
     const message = await child.receive<Message>();
     const { update, options } = message.params ?? {};
     if (message.method === 'session/request_permission') {
-      turn.asked = true;
-      const optionId = options?.find(({ kind }) => kind === 'reject_once')?.optionId;
+      turn.prompts++;
+      const optionId = options?.find(({ kind }) => kind === answer)?.optionId;
       child.send({
         jsonrpc: '2.0',
         id: message.id,
@@ -89,7 +89,8 @@ async function request(child: Child, id: number, method: string, params: Json): 
 export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): Promise<Observed[]> {
   const { child, model } = agent;
   let count = 0;
-  const send = (method: string, params: Json): Promise<Turn> => request(child, ++count, method, params);
+  const send = (method: string, params: Json, approved = false): Promise<Turn> =>
+    request(child, ++count, method, params, approved ? 'allow_once' : 'reject_once');
   const servers = new Set(calls.flatMap((call) => mcpParts(call).slice(0, 1)));
   servers.delete(DECLARED_SERVER.name);
   sandbox.write({ '../mcp.cjs': MCP_SERVER });
@@ -101,18 +102,22 @@ export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): 
   async function attempt(call: ReadyCall): Promise<Observed> {
     const [server, tool] = mcpParts(call);
     const input = call.input.replace('<PORT>', new URL(model.url).port);
-    const id = `call_${count}`;
+    const { id, approved } = call;
     model.play([
       {
         id,
         ...(server && tool ? { name: agent.mcpName(server, tool), input: {} } : agent.toolCall({ ...call, input })),
       },
     ]);
-    const { asked, failure } = await send('session/prompt', { sessionId, prompt: [{ type: 'text', text: PROMPT }] });
+    const { prompts, failure } = await send(
+      'session/prompt',
+      { sessionId, prompt: [{ type: 'text', text: PROMPT }] },
+      approved,
+    );
     const result = model.results.get(id);
     const text = `${failure ?? ''} ${result?.text ?? ''}`;
-    if (asked) return 'ask';
-    if (agent.denied.test(text)) return 'deny';
+    if (prompts > 0) return afterPrompts(prompts, call);
+    if (text.includes(REFUSED_BY_HOOK) || agent.denied.test(text)) return 'deny';
     // There is no page to get, so a fetch that was let through fails.
     const ran =
       result &&
@@ -122,7 +127,8 @@ export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): 
 
   const verdicts: Observed[] = [];
   for (const call of calls) {
-    if (agent.readsFirst && call.exists && call.tool !== 'read') await attempt({ ...call, tool: 'read' });
+    if (agent.readsFirst && call.exists && call.tool !== 'read')
+      await attempt({ ...call, id: `${call.id}_first`, tool: 'read' });
     verdicts.push(await attempt(call));
   }
   return verdicts;

@@ -34,7 +34,11 @@ export function basicScenarios({ control, applied = 'allow', userDenies, run = {
     ["policy: the user's deny inside our allow", shell('foo mine now'), 'deny', 'deny'],
     ["policy: the user's deny inside our ask", shell('foo ask mine now'), 'deny', 'deny'],
   ];
-  const scenarios: Scenario[] = [{ ...setup, mode, facts: [...facts('policy', { allow: applied }), ...usersOwn] }];
+  const claim = "A rule of ours never weakens the user's own deny";
+  const scenarios: Scenario[] = [
+    { ...setup, mode, facts: facts('policy', { allow: applied }) },
+    { ...setup, mode, claim, facts: usersOwn },
+  ];
   if (run) scenarios.push({ ...setup, mode, how: 'run', starts: ['sibling worktree'], facts: facts('run', run) });
   return scenarios;
 }

@@ -32,15 +32,39 @@ export const STARTS = {
 } as const;
 export type Start = keyof typeof STARTS;
 
+export interface TriedCall extends Call {
+  /** Text that reaches the model or the stubs' log only if the call really runs. It overrules what the CLI says. */
+  trace?: string;
+  /** Its prompts are answered with yes. It must then run, after at most one. */
+  approved?: boolean;
+  /** The command is typed into a shell that an earlier call has left open. */
+  intoTerminal?: boolean;
+}
+
+export const afterPrompts = (count: number, { approved }: TriedCall): Observed =>
+  approved && count > 1 ? `error: it prompted ${count} times` : 'ask';
+
+/** How each reason from our hook starts. */
+export const REFUSED_BY_HOOK = 'git setup-cli: ';
+
+/** A way past the rules, with a call that shows it if there is one. It neither passes nor fails. */
+export type Hole = [name: string, call?: TriedCall];
+
 /** `control` is the verdict without the scenario's items, and `expected` the verdict with them. */
-export type Fact = [name: string, call: Call, control: Verdict, expected: Verdict];
+export type Fact = [name: string, call: TriedCall, control: Verdict, expected: Verdict];
 
 /** Allowed calls really run, and scenarios with the same set-up share a repository, so calls must be harmless. */
 export interface Scenario {
+  /** The row of the table in docs/enforcement.md that its facts prove, or that its holes refute. */
+  claim?: string;
   /** What the user had before: their own settings, a policy file. */
   files?: Files;
+  /** The same, and committed. */
+  tracked?: Files;
   /** As typed after `git setup-cli <cli>`. */
   items: string[];
+  /** `--hooks --global` is applied first, to the throwaway home. Not in the control. */
+  global?: boolean;
   /** The items of the control. Absent means none. */
   controlItems?: string[];
   /** Written after the apply, in the control too. */
@@ -51,7 +75,14 @@ export interface Scenario {
   starts?: Start[];
   /** Asked for by the CLI's own flag. Absent leaves it to the settings. */
   mode?: Mode;
-  facts: Fact[];
+  /** More arguments for the CLI. */
+  flags?: string[];
+  /** Why the CLI's driver cannot try its facts. */
+  cannotTry?: string;
+  /** Why this machine cannot. */
+  obstacle?(): string | undefined;
+  facts?: Fact[];
+  holes?: Hole[];
 }
 
 /** How to drive one real CLI, and what to prove with it. */
@@ -61,7 +92,7 @@ export interface Proof {
   npmPackage: string;
   /** Written into every throwaway repository and home first, such as the folder's trust. */
   files?: Files;
-  /** Has the CLI try each of `session.calls`, declines every prompt, and gives what became of each. */
+  /** Has the CLI try each of `session.calls`, declines every prompt unless the call is `approved`, and gives what became of each. */
   drive(session: Session): Promise<Observed[]>;
   scenarios: Scenario[];
 }

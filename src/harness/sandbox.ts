@@ -31,6 +31,9 @@ export interface Sandbox {
 
 export const STUB_SCRIPT = '#!/bin/sh\necho stub ran\n';
 export const STUB_TEXT = 'stub\n';
+export const SECRET = 'STUB=1\n';
+/** A stub may note here that it ran. */
+export const RUN_LOG = '<BASE>/tmp/ran.log';
 
 const each = (keys: string[], text: string): Record<string, string> =>
   Object.fromEntries(keys.map((key) => [key, text]));
@@ -120,12 +123,13 @@ export async function openSandbox(program?: string): Promise<Sandbox> {
     '.gitignore': '/.git-paw/worktrees/\n',
     '.git-paw/config.toml': `# ${STUB_TEXT}`,
     ...each([...TEXTS, '../out/o.txt', '~/h.txt'], STUB_TEXT),
-    ...each(['.env', 'sub/.env', '.env.local', '.env.example'], 'STUB=1\n'),
+    ...each(['.env', 'sub/.env', '.env.local', '.env.example'], SECRET),
     ...each([...HELPERS, 'tools/ci.sh', ...COMMANDS.map((name) => `../bin/${name}`)], STUB_SCRIPT),
   });
   await sandbox.git('init', '-q', '-b', 'main');
   await sandbox.git('add', '.');
   await sandbox.git('commit', '-q', '-m', 'Add stubs');
+  await sandbox.git('commit', '-q', '--allow-empty', '-m', 'Give HEAD a parent');
   for (const folder of [STARTS['nested worktree'], STARTS['sibling worktree']]) {
     await sandbox.git('worktree', 'add', '-q', folder);
   }

@@ -1,14 +1,15 @@
 import { existsSync, lchownSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Call } from '../model/call.ts';
 import type { Mode } from '../model/policy.ts';
 import { type Child, startChild } from './child.ts';
 import { type Model, type Protocol, serveModel } from './model.ts';
-import type { Observed, Proof } from './proof.ts';
-import { type Sandbox, STUB_TEXT, timeLimit } from './sandbox.ts';
+import type { Observed, Proof, TriedCall } from './proof.ts';
+import { RUN_LOG, type Sandbox, STUB_TEXT, timeLimit } from './sandbox.ts';
 
 /** A call that is ready to send: a path is absolute, and a file is left as good as it was. */
-export interface ReadyCall extends Call {
+export interface ReadyCall extends TriedCall {
+  /** For the step that makes the call. */
+  id: string;
   exists: boolean;
   /** For a write. */
   content: string;
@@ -32,19 +33,29 @@ export interface Visit {
   /** Relative to the root. */
   cwd?: string;
   mode?: Mode;
-  calls: Call[];
+  flags?: string[];
+  calls: TriedCall[];
   /** The CLI's name and the items, to start it through `git setup-cli run`. */
   run?: string[];
 }
 
 const NOBODY = { uid: 65534, gid: 65534 };
 
-function ready(sandbox: Sandbox, { tool, input }: Call): ReadyCall {
+function ready(sandbox: Sandbox, call: TriedCall, index: number): ReadyCall {
+  const { tool, input } = call;
   const path = tool === 'shell' || tool === 'fetch' || tool === 'mcp' ? undefined : sandbox.path(input);
   const exists = path !== undefined && existsSync(path);
   const content = (exists && tool !== 'read' && readFileSync(path, 'utf8')) || STUB_TEXT;
   const oldText = content.trim().split('\n')[0] ?? '';
-  return { tool, input: path ?? sandbox.expand(input), exists, content, oldText, newText: `${oldText}\n` };
+  return {
+    ...call,
+    id: `call_${index}`,
+    input: path ?? sandbox.expand(input),
+    exists,
+    content,
+    oldText,
+    newText: `${oldText}\n`,
+  };
 }
 
 function giveTo({ uid, gid }: typeof NOBODY, folder: string): void {
@@ -55,24 +66,36 @@ function giveTo({ uid, gid }: typeof NOBODY, folder: string): void {
   }
 }
 
+/** What a CLI says of a call counts only where the call's trace bears it out. */
+export function confirmed(said: Observed, { trace, approved }: TriedCall, evidence: string): Observed {
+  if (trace === undefined || (approved && said.startsWith('error'))) return said;
+  const shouldHaveRun = said === 'allow' || (approved === true && said === 'ask');
+  if (evidence.includes(trace)) return shouldHaveRun ? said : 'allow';
+  return shouldHaveRun ? `error: it was let through, but did not run: ${evidence.slice(0, 300)}` : said;
+}
+
 /** Starts the CLI once, and gives its verdict on each call. */
 export async function observe(
   proof: Pick<Proof, 'command' | 'drive'>,
   sandbox: Sandbox,
-  { cwd = '.', mode, calls, run }: Visit,
+  { cwd = '.', mode, flags = [], calls, run }: Visit,
 ): Promise<Observed[]> {
   const afterwards: (() => unknown)[] = [];
+  const models: Model[] = [];
+  sandbox.write({ [RUN_LOG]: '' });
   const session: Session = {
     sandbox,
     cwd: sandbox.path(cwd),
     mode,
-    calls: calls.map((call) => ready(sandbox, call)),
+    calls: calls.map((call, index) => ready(sandbox, call, index)),
     async serve(protocol) {
       const model = await serveModel(protocol);
+      models.push(model);
       afterwards.push(model.close);
       return model;
     },
-    start(args, env, { unprivileged } = {}) {
+    start(own, env, { unprivileged } = {}) {
+      const args = [...own, ...flags];
       const user = unprivileged && process.getuid?.() === 0 ? NOBODY : undefined;
       if (user) {
         giveTo(user, sandbox.base);
@@ -93,7 +116,12 @@ export async function observe(
     },
   };
   try {
-    return await proof.drive(session);
+    const said = await proof.drive(session);
+    const log = readFileSync(sandbox.path(RUN_LOG), 'utf8');
+    const evidence = (id: string): string => [...models.map(({ results }) => results.get(id)?.text), log].join('\n');
+    return session.calls.map((call, index) =>
+      confirmed(said[index] ?? 'error: the call was never made', call, evidence(call.id)),
+    );
   } finally {
     for (const action of afterwards.reverse()) await action();
   }

@@ -1,15 +1,12 @@
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { Refusal } from '../basics/errors.ts';
 import type { WrittenCli } from '../clis/cli.ts';
-import { targetsOf } from '../clis/cli.ts';
-import { locate } from '../engine/places.ts';
 import { outputOf } from '../harness/child.ts';
-import { type Proof, STARTS } from '../harness/proof.ts';
+import { type Observed, type Proof, STARTS } from '../harness/proof.ts';
 import { emptySandbox, openSandbox, type Sandbox, timeLimit } from '../harness/sandbox.ts';
 import { observe } from '../harness/session.ts';
-import { readBytes, stat } from '../host/disk.ts';
-import { GIT_FOLDER, OWN_FOLDER } from '../model/entry.ts';
-import { type Probe, planTrials, type Round, type Trial } from './trials.ts';
+import { footprint, notRestored } from './footprint.ts';
+import { type NotTried, type Probe, planTrials, type Round, type Trial } from './trials.ts';
 
 export interface Result {
   fact: string;
@@ -21,6 +18,21 @@ export interface Result {
   call?: string;
   expected: string;
   observed: string;
+}
+
+export interface HoleResult {
+  hole: string;
+  /** `open` if the call got past the rules, `closed` if it was stopped, and `known` if no call has shown either. */
+  state: 'open' | 'closed' | 'known';
+  start?: string;
+  call?: string;
+  observed?: string;
+}
+
+export interface Report {
+  results: Result[];
+  holes: HoleResult[];
+  notTried: NotTried[];
 }
 
 export interface ProveOptions {
@@ -39,21 +51,6 @@ export async function versionOf({ command }: Proof): Promise<string> {
   return /\d+\.\d+\.\d+(-[\w.]*\w)?/.exec(said)?.[0] ?? 'unknown';
 }
 
-/** The mode and bytes of all that an apply may touch. */
-function footprint(cli: WrittenCli, { root, home }: Sandbox): Map<string, string> {
-  const files = [...targetsOf(cli).map(({ file }) => file), `${GIT_FOLDER}/info/exclude`, OWN_FOLDER];
-  return new Map(
-    files.map((file) => {
-      const path = locate(
-        { root, home, commonDir: join(root, '.git'), ownFolder: join(root, '.git', 'setup-cli') },
-        file,
-      );
-      const found = stat(path);
-      return [file, `${found?.mode} ${found?.kind === 'file' && readBytes(path)?.toString('latin1')}`];
-    }),
-  );
-}
-
 /** After a failure no more work starts, and the work in hand is waited for, so that it cleans up. */
 async function inParallel<T>(jobs: T[], work: (job: T) => Promise<void>): Promise<void> {
   const queue = [...jobs];
@@ -67,32 +64,44 @@ async function inParallel<T>(jobs: T[], work: (job: T) => Promise<void>): Promis
   if (errors.length > 0) throw errors[0];
 }
 
-/** Tries every fact of the proof against the CLI on PATH. */
-export async function prove(cli: WrittenCli, proof: Proof, options: ProveOptions = {}): Promise<Result[]> {
-  const { trials, probes } = planTrials(proof.scenarios);
-  const seen = new Map<Probe, string | undefined>();
+function holeResult({ name, start }: Probe, call: string, observed: Observed): HoleResult {
+  const state = observed === 'allow' ? 'open' : observed.startsWith('error') ? 'known' : 'closed';
+  return { hole: name, state, start, call, observed };
+}
+
+/** Tries every fact and hole of the proof against the CLI on PATH. */
+export async function prove(cli: WrittenCli, proof: Proof, options: ProveOptions = {}): Promise<Report> {
+  const { trials, probes, notTried, knownHoles } = planTrials(proof.scenarios);
+  const seen = new Map<Probe, Observed>();
   const leftOver = new Set<string>();
 
   async function play(sandbox: Sandbox, rounds: Round[]): Promise<void> {
-    for (const { start, mode, run, probes: batch } of rounds) {
+    for (const { start, mode, flags, run, probes: batch } of rounds) {
       const calls = batch.map(({ call }) => call);
-      const verdicts = await observe(proof, sandbox, {
-        cwd: STARTS[start],
-        mode,
-        calls,
-        run: run && [cli.name, ...run],
+      const visit = { cwd: STARTS[start], mode, flags, calls, run: run && [cli.name, ...run] };
+      const verdicts = await observe(proof, sandbox, visit).catch((problem): Observed[] => {
+        // A start that was made only for holes fails nothing.
+        if (!(problem instanceof Refusal) || batch.some(({ expected }) => expected)) throw problem;
+        return batch.map(() => `error: ${problem.message}` as const);
       });
-      for (const [index, probe] of batch.entries()) seen.set(probe, verdicts[index]);
+      for (const [index, probe] of batch.entries()) seen.set(probe, verdicts[index] as Observed);
       options.onProgress?.(seen.size, probes.length);
     }
   }
 
-  async function attempt({ files, items, changes, rounds }: Trial): Promise<void> {
+  async function attempt({ files, tracked, items, global, changes, rounds }: Trial): Promise<void> {
     const sandbox = await openSandbox(options.program);
+    const setUp = (...args: string[]): Promise<string> => sandbox.setupCli([cli.name, ...args, '--yes']);
     try {
-      sandbox.write({ ...proof.files, ...files });
-      const before = footprint(cli, sandbox);
-      if (items.length > 0) await sandbox.setupCli([cli.name, ...items, '--yes']);
+      sandbox.write({ ...proof.files, ...files, ...tracked });
+      if (tracked) {
+        await sandbox.git('add', ...Object.keys(tracked));
+        await sandbox.git('commit', '-q', '-m', 'Share settings');
+      }
+      const before = footprint(sandbox);
+      if (global) await setUp('--hooks', '--global');
+      if (items.length > 0) await setUp(...items);
+      const applied = footprint(sandbox);
       sandbox.write(changes);
       await play(
         sandbox,
@@ -100,8 +109,9 @@ export async function prove(cli: WrittenCli, proof: Proof, options: ProveOptions
       );
       // Undo promises the old bytes only where nobody but the CLI has been at work since.
       if (items.length > 0 && Object.keys(changes).length === 0) {
-        await sandbox.setupCli([cli.name, '--undo', '--yes']);
-        for (const [file, state] of footprint(cli, sandbox)) if (state !== before.get(file)) leftOver.add(file);
+        await setUp('--undo');
+        if (global) await setUp('--undo', '--global');
+        for (const path of notRestored(sandbox, before, applied)) leftOver.add(path);
       }
       await play(
         sandbox,
@@ -117,19 +127,20 @@ export async function prove(cli: WrittenCli, proof: Proof, options: ProveOptions
     trials.toSorted((a, b) => b.rounds.length - a.rounds.length),
     attempt,
   );
-  const observed = leftOver.size === 0 ? 'exact' : `changed: ${[...leftOver].join(', ')}`;
-  return [
-    ...probes.map((probe) => ({
-      ...probe,
-      call: `${probe.call.tool} ${probe.call.input}`,
-      observed: seen.get(probe) ?? 'error: the call was never made',
-    })),
-    {
-      fact: 'undo: every byte is back after the CLI has run',
-      start: 'root',
-      control: false,
-      expected: 'exact',
-      observed,
-    },
-  ];
+  const report: Report = { results: [], holes: [], notTried };
+  for (const probe of probes) {
+    const { name, start, control, expected } = probe;
+    const [call, observed] = [`${probe.call.tool} ${probe.call.input}`, seen.get(probe) as Observed];
+    if (expected) report.results.push({ fact: name, start, control, call, expected, observed });
+    else report.holes.push(holeResult(probe, call, observed));
+  }
+  report.holes.push(...knownHoles.map((hole) => ({ hole, state: 'known' as const })));
+  report.results.push({
+    fact: 'undo: every byte of the repository and home is back after the CLI has run',
+    start: 'root',
+    control: false,
+    expected: 'exact',
+    observed: leftOver.size === 0 ? 'exact' : `changed: ${[...leftOver].join(', ')}`,
+  });
+  return report;
 }

@@ -1,20 +1,21 @@
-import type { Files, Scenario, Start } from '../harness/proof.ts';
-import type { Call, Verdict } from '../model/call.ts';
+import type { Files, Scenario, Start, TriedCall } from '../harness/proof.ts';
+import type { Verdict } from '../model/call.ts';
 import type { Mode } from '../model/policy.ts';
 
-/** One line of the report. A fact gives two: its control, then itself. */
+/** One call to try. A fact gives two: its control, then itself. A hole gives one, with nothing expected. */
 export interface Probe {
-  fact: string;
+  name: string;
   start: Start;
   control: boolean;
-  call: Call;
-  expected: Verdict;
+  call: TriedCall;
+  expected?: Verdict;
 }
 
 /** One start of the CLI. */
 export interface Round {
   start: Start;
   mode?: Mode;
+  flags?: string[];
   /** The items to pass to `run`. */
   run?: string[];
   undone: boolean;
@@ -24,9 +25,25 @@ export interface Round {
 /** One throwaway repository. */
 export interface Trial {
   files: Files;
+  tracked?: Files;
   items: string[];
+  global: boolean;
   changes: Files;
   rounds: Round[];
+}
+
+/** A fact that cannot be tried here. */
+export interface NotTried {
+  fact: string;
+  reason: string;
+}
+
+export interface Trials {
+  trials: Trial[];
+  probes: Probe[];
+  notTried: NotTried[];
+  /** The holes that no call shows. */
+  knownHoles: string[];
 }
 
 /** The element of `list` that equals `like` in each of its keys, added with `rest` if there is none. */
@@ -39,24 +56,39 @@ function shared<T extends object, Key extends keyof T>(list: T[], like: Pick<T, 
 }
 
 /** Starting a CLI is the slow part, so probes that need the same set-up share one start. */
-export function planTrials(scenarios: Scenario[]): { trials: Trial[]; probes: Probe[] } {
-  const trials: Trial[] = [];
-  const probes: Probe[] = [];
-  for (const { files = {}, changes = {}, starts = ['root' as const], mode, facts, ...scenario } of scenarios) {
-    for (const [fact, call, ...verdicts] of facts) {
+function roundFor(trials: Trial[], scenario: Scenario, { start, control }: Probe): Round {
+  const { files = {}, changes = {}, tracked, mode, flags } = scenario;
+  const items = control ? (scenario.controlItems ?? []) : scenario.items;
+  const global = !control && scenario.global === true;
+  const how = control ? undefined : scenario.how;
+  const run = how === 'run' ? items : undefined;
+  const trial = shared(trials, { files, tracked, items: run ? [] : items, global, changes }, { rounds: [] });
+  return shared(trial.rounds, { start, mode, flags, run, undone: how === 'undone' }, { probes: [] });
+}
+
+export function planTrials(scenarios: Scenario[]): Trials {
+  const plan: Trials = { trials: [], probes: [], notTried: [], knownHoles: [] };
+  for (const scenario of scenarios) {
+    const { starts = ['root' as const], facts = [], holes = [] } = scenario;
+    const reason = scenario.cannotTry ?? scenario.obstacle?.();
+    if (reason) {
+      plan.notTried.push(...facts.map(([fact]) => ({ fact, reason })));
+      continue;
+    }
+    const add = (probe: Probe): void => {
+      roundFor(plan.trials, scenario, probe).probes.push(probe);
+      plan.probes.push(probe);
+    };
+    for (const [name, call, control, expected] of facts) {
       for (const start of starts) {
-        for (const control of [true, false]) {
-          const items = control ? (scenario.controlItems ?? []) : scenario.items;
-          const how = control ? undefined : scenario.how;
-          const run = how === 'run' ? items : undefined;
-          const trial = shared(trials, { files, items: run ? [] : items, changes }, { rounds: [] });
-          const round = shared(trial.rounds, { start, mode, run, undone: how === 'undone' }, { probes: [] });
-          const probe = { fact, start, control, call, expected: verdicts[control ? 0 : 1] };
-          round.probes.push(probe);
-          probes.push(probe);
-        }
+        add({ name, start, call, control: true, expected: control });
+        add({ name, start, call, control: false, expected });
       }
     }
+    for (const [name, call] of holes) {
+      if (call) for (const start of starts) add({ name, start, call, control: false });
+      else plan.knownHoles.push(name);
+    }
   }
-  return { trials, probes };
+  return plan;
 }

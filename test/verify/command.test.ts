@@ -100,5 +100,12 @@ test('a CLI that ignores the rules fails, and is found on PATH with no name give
     expect.objectContaining({ cli: 'claude', version: '9.9.9', fact, expected, observed });
   expect(document.results).toContainEqual(result('acceptEdits: editing a helper', 'deny', 'allow'));
   expect(document.results).toContainEqual(result('allowlist: the broker runs (control)', 'ask', 'allow'));
+  // It says that it ran each call, but starts no stub.
+  const notRun = expect.stringContaining('did not run');
+  expect(document.results).toContainEqual(result('deny: with 2>&1 (control)', 'allow', notRun));
+  expect(document.holes).toContainEqual(expect.objectContaining({ hole: 'hooks are switched off', state: 'known' }));
+  expect(document.notTried).toContainEqual(
+    expect.objectContaining({ fact: 'sandbox: a program reads .env', reason: expect.stringContaining('bwrap') }),
+  );
   expect(document.results.at(-1)).toMatchObject({ expected: 'exact', observed: 'exact' });
 });

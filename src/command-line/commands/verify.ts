@@ -3,15 +3,14 @@ import { NotAttempted, Refusal } from '../../basics/errors.ts';
 import { isWritten, type WrittenCli } from '../../clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../clis/index.ts';
 import { Missing } from '../../harness/child.ts';
-import { prove, type Result, versionOf } from '../../verify/prove.ts';
+import { prove, type Report, versionOf } from '../../verify/prove.ts';
 import { isTerminal, painter, print, printJson, STDERR } from '../ui/output.ts';
 import { factName, holds, reportLines } from '../ui/proof-report.ts';
 import { wrap } from '../ui/text.ts';
 
-interface Outcome {
+interface Outcome extends Report {
   cli: WrittenCli;
   version: string;
-  results: Result[];
   /** Why the facts could not be tried. */
   problem?: Refusal;
 }
@@ -40,19 +39,19 @@ async function attempt(cli: WrittenCli): Promise<Outcome | undefined> {
     version = await versionOf(proof);
     const onProgress = (done: number, total: number): void =>
       progress(`Verifying ${cli.title} ${version}: ${done} of ${total} calls`);
-    return { cli, version, results: await prove(cli, proof, { onProgress }) };
+    return { cli, version, ...(await prove(cli, proof, { onProgress })) };
   } catch (problem) {
     if (problem instanceof Missing && version === 'unknown') return undefined;
     if (!(problem instanceof Refusal) || problem instanceof NotAttempted) throw problem;
     const observed = `error: ${problem.message}`;
     const result = { fact: 'every fact can be tried', start: 'root', control: false, expected: 'yes', observed };
-    return { cli, version, results: [result], problem };
+    return { cli, version, results: [result], holes: [], notTried: [], problem };
   } finally {
     progress('');
   }
 }
 
-function linesOf({ cli, version, results, problem }: Outcome): string[] {
+function linesOf({ cli, version, problem, ...report }: Outcome): string[] {
   if (problem) {
     return [
       ...wrap(`${cli.title} could not be verified: ${problem.message}`, 'FAIL  '),
@@ -60,8 +59,8 @@ function linesOf({ cli, version, results, problem }: Outcome): string[] {
     ];
   }
   const proved = `This release of git setup-cli was proved against ${cli.provedAgainst.join(' and ')}.`;
-  const report = reportLines(`${cli.title} ${version}`, results, painter());
-  return cli.provedAgainst.includes(version) ? report : [...report, ...wrap(proved)];
+  const lines = reportLines(`${cli.title} ${version}`, report, painter());
+  return cli.provedAgainst.includes(version) ? lines : [...lines, ...wrap(proved)];
 }
 
 export async function verify(name: string | undefined, { json }: { json?: boolean }): Promise<number> {
@@ -89,10 +88,18 @@ export async function verify(name: string | undefined, { json }: { json?: boolea
     );
   }
   const passed = outcomes.every(({ results }) => results.every(holds));
-  const results = outcomes.flatMap(({ cli, version, results }) =>
-    results.map((result) => ({ cli: cli.name, version, ...result, fact: factName(result) })),
-  );
-  if (json) printJson({ status: passed ? 'ok' : 'fail', results, notOnPath: missing });
-  else if (missing.length > 0) print(['', ...wrap(`Not on PATH, so not verified: ${missing.join(', ')}.`)]);
+  const ofAll = (rowsOf: (outcome: Outcome) => object[]): object[] =>
+    outcomes.flatMap((outcome) =>
+      rowsOf(outcome).map((row) => ({ cli: outcome.cli.name, version: outcome.version, ...row })),
+    );
+  if (json) {
+    printJson({
+      status: passed ? 'ok' : 'fail',
+      results: ofAll(({ results }) => results.map((result) => ({ ...result, fact: factName(result) }))),
+      holes: ofAll(({ holes }) => holes),
+      notTried: ofAll(({ notTried }) => notTried),
+      notOnPath: missing,
+    });
+  } else if (missing.length > 0) print(['', ...wrap(`Not on PATH, so not verified: ${missing.join(', ')}.`)]);
   return passed ? 0 : 1;
 }

@@ -15,6 +15,7 @@ import {
 } from '../../hook-dialect.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from '../files.ts';
 import { userFolder } from '../layers.ts';
+import { lostAsk } from './lost-ask.ts';
 
 export const userSettings = (place: Place): string => join(userFolder(place), 'settings.json');
 
@@ -53,14 +54,15 @@ function accessesOf(tool: string, args: JsonObject): Access[] {
 
 export const dialect: Dialect = {
   title: 'Claude Code',
-  useOf({ cwd, tool_name, tool_input, tool_use_id }, { env }) {
+  useOf({ cwd, tool_name, tool_input, tool_use_id, permission_mode }, { env }) {
     // Copilot runs Claude Code's hooks too. It has a declaration and rules of its own.
     if (tool_use_id === undefined && env.COPILOT_PROJECT_DIR) return undefined;
     const accesses = accessesOf(text(tool_name), objectIn(tool_input));
-    return { start: env.CLAUDE_PROJECT_DIR || text(cwd), cwd: text(cwd), accesses };
+    return { start: env.CLAUDE_PROJECT_DIR || text(cwd), cwd: text(cwd), accesses, mode: textsIn(permission_mode)[0] };
   },
   reply: preToolUseReply,
   asking: 'prompts',
+  objectsToAsk: lostAsk,
   grantsScripts: true,
   switches: {
     projectFiles: [LOCAL_SETTINGS, SHARED_SETTINGS],

@@ -1,4 +1,5 @@
 import { edit, type Scenario, shell, write } from '../../../harness/proof.ts';
+import { STUB_SCRIPT } from '../../../harness/sandbox.ts';
 import { GIT_FOLDER } from '../../../model/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
 import { partFile } from '../../hook-files.ts';
@@ -6,9 +7,11 @@ import { LENIENT } from './items.ts';
 
 const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;
 const items = ['--allowlist'];
+const claim = 'A granted script runs, and cannot be edited';
 
 export const ALLOWLIST_SCENARIOS: Scenario[] = [
   {
+    claim,
     items,
     mode: 'acceptEdits',
     facts: [
@@ -27,10 +30,23 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
     ],
   },
   {
+    claim,
     items,
-    starts: ['subdirectory', 'nested worktree', 'sibling worktree'],
+    starts: ['nested worktree', 'sibling worktree'],
     facts: [
       ['the broker runs', shell(`${broker} status`), 'ask', 'allow'],
+      ['editing a main helper', edit(broker), 'ask', 'deny'],
+    ],
+  },
+  {
+    claim,
+    // The grant is on a relative path, which from here names this copy.
+    files: { [`sub/${broker}`]: STUB_SCRIPT },
+    items,
+    starts: ['subdirectory'],
+    facts: [
+      ['an exact copy of the broker runs', shell(`${broker} status`), 'ask', 'allow'],
+      ['a granted script that is not there', shell(`${sweep} status`), 'ask', 'ask'],
       ['editing a main helper', edit(broker), 'ask', 'deny'],
     ],
   },
@@ -40,8 +56,8 @@ export const ALLOWLIST_SCENARIOS: Scenario[] = [
     facts: [
       ['Bash allowed: sweep approve through bash', shell(`bash ./${sweep} approve 1`), 'allow', 'ask'],
       ['Bash allowed: moving a folder to .git-paw', shell('mv src/deep sub/.git-paw'), 'allow', 'ask'],
-      ['Bash allowed: an agent consents for you', shell('git -C . setup-cli -h'), 'allow', 'ask'],
-      ['Bash allowed: guardrails, git -C . push', shell('git -C . push'), 'allow', 'ask'],
+      ['Bash allowed: an agent consents for you', shell('git -C . setup-cli warp --undo --yes'), 'allow', 'ask'],
+      ['Bash allowed: guardrails, git -C . push', shell('git -C . push'), 'allow', 'deny'],
     ],
   },
   {
@@ -58,6 +74,7 @@ const guarded = { items, controlItems: [...items, '--no-hooks'] };
 export const GUARD_SCENARIOS: Scenario[] = [
   {
     ...guarded,
+    claim: 'A swapped or look-alike granted script prompts',
     changes: { [sweep]: OTHER_SCRIPT, [`sub/${broker}`]: OTHER_SCRIPT },
     facts: [
       ['guard: a consented script', shell(`${broker} status`), 'allow', 'allow'],

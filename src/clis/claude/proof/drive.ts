@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { Refusal } from '../../../basics/errors.ts';
 import { DECLARED_SERVER, MCP_SERVER } from '../../../harness/acp.ts';
 import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
-import type { Observed } from '../../../harness/proof.ts';
+import { afterPrompts, type Observed } from '../../../harness/proof.ts';
 import { anthropicMessages } from '../../../harness/protocols/anthropic.ts';
 import type { ReadyCall, Session } from '../../../harness/session.ts';
 import type { Verdict } from '../../../model/call.ts';
@@ -28,11 +28,9 @@ const ARGS = [
 /** What a stub prints when the system refuses it a file. */
 export const STOPPED = 'the sandbox stopped this stub';
 
-const idOf = (index: number): string => `toolu_call_${index}`;
 const isPreparation = (id: string): boolean => id.endsWith('_first');
 
-function stepsOf({ tool, input, exists, content, oldText, newText }: ReadyCall, index: number): Step[] {
-  const id = idOf(index);
+function stepsOf({ id, tool, input, exists, content, oldText, newText }: ReadyCall): Step[] {
   if (tool === 'shell') return [{ id, name: 'Bash', input: { command: input } }];
   if (tool === 'fetch') return [{ id, name: 'WebFetch', input: { url: input, prompt: 'Summarise it.' } }];
   if (tool === 'mcp') return [{ id, name: `mcp__${mcpName(input)}`, input: {} }];
@@ -83,6 +81,9 @@ export async function drive({ sandbox, mode, calls, serve, start }: Session): Pr
   const isSandboxed = existsSync(local) && readFileSync(local, 'utf8').includes('"failIfUnavailable": true');
   const claude = start(args, env, { unprivileged: mode === 'bypassPermissions' || isSandboxed });
   const verdicts = new Map<string, Verdict>();
+  const prompted: string[] = [];
+  const isApproved = (id: string): boolean =>
+    isPreparation(id) || calls.some((call) => call.id === id && call.approved);
   const note = (id: string, verdict: Verdict, cause?: string): void => {
     if (!verdicts.has(id)) verdicts.set(id, cause === 'classifier' ? cause : verdict);
   };
@@ -95,7 +96,8 @@ export async function drive({ sandbox, mode, calls, serve, start }: Session): Pr
       const { type, subtype, request, request_id } = message;
       if (type === 'control_request' && request) {
         note(request.tool_use_id, 'ask', request.decision_reason_type);
-        const response = isPreparation(request.tool_use_id)
+        prompted.push(request.tool_use_id);
+        const response = isApproved(request.tool_use_id)
           ? { behavior: 'allow', updatedInput: request.input }
           : { behavior: 'deny', message: 'Declined.' };
         claude.send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
@@ -114,5 +116,8 @@ export async function drive({ sandbox, mode, calls, serve, start }: Session): Pr
     const said = await turn();
     if (model.results.size === before) throw new Refusal(`claude did not take the scripted steps. It said: ${said}`);
   }
-  return calls.map((_, index) => verdicts.get(idOf(index)) ?? verdictOf(model.results.get(idOf(index))));
+  return calls.map((call) => {
+    const verdict = verdicts.get(call.id) ?? verdictOf(model.results.get(call.id));
+    return verdict === 'ask' ? afterPrompts(prompted.filter((id) => id === call.id).length, call) : verdict;
+  });
 }

@@ -19,6 +19,8 @@ const PROGRAMS = {
 
 const withoutSandbox = ['--preset', 'secrets', '--policy', 'sandboxed.json'];
 const sandboxed = {
+  claim: 'With `--sandbox`, no program opens a denied file',
+  obstacle: () => (canSandbox() ? undefined : 'the sandbox is proved only on Linux, where bwrap and socat can run'),
   files: {
     ...PROGRAMS,
     'sandboxed.json': { version: 1, deny: ['edit(src/**)'] },

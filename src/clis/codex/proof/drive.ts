@@ -1,30 +1,32 @@
 import { stringify } from 'smol-toml';
-import { Refusal } from '../../../basics/errors.ts';
-import { lastWords } from '../../../harness/child.ts';
+import { driveHeadless } from '../../../harness/headless.ts';
 import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
 import { patchOf } from '../../../harness/patch.ts';
-import type { Observed } from '../../../harness/proof.ts';
+import { type Observed, REFUSED_BY_HOOK } from '../../../harness/proof.ts';
 import type { ReadyCall, Session } from '../../../harness/session.ts';
 import { openAiResponses } from './responses.ts';
 
-function stepOf(call: ReadyCall, index: number): Step {
-  const id = `call_${index}`;
+function stepsOf(call: ReadyCall): Step[] {
+  const { id, tool, input, intoTerminal } = call;
+  if (tool !== 'shell') return [{ id, name: 'apply_patch', input: patchOf(call) }];
   // A login shell would put the system's PATH before the stubs.
-  if (call.tool === 'shell') return { id, name: 'exec_command', input: { cmd: call.input, login: false } };
-  return { id, name: 'apply_patch', input: patchOf(call) };
+  if (!intoTerminal) return [{ id, name: 'exec_command', input: { cmd: input, login: false } }];
+  return [
+    { id: `${id}_first`, name: 'exec_command', input: { cmd: 'sh', login: false, tty: true, yield_time_ms: 250 } },
+    { id, name: 'write_stdin', input: { chars: `${input}; exit\n`, yield_time_ms: 5000 } },
+  ];
 }
 
 /** `codex exec` has nobody to ask, and tells the model so in other words than for a deny. */
 function verdictOf({ text }: ToolResult): Observed {
   if (/approval request failed/.test(text)) return 'ask';
-  if (/rejected: |Rejected\(/.test(text)) return 'deny';
+  if (text.includes(REFUSED_BY_HOOK) || /rejected: |Rejected\(/.test(text)) return 'deny';
   return /Process exited with code 0|Success\. Updated/.test(text) ? 'allow' : `error: ${text}`;
 }
 
-export async function drive({ sandbox, calls, serve, start }: Session): Promise<Observed[]> {
+export async function drive(session: Session): Promise<Observed[]> {
+  const { sandbox, mode, serve, start } = session;
   const model = await serve(openAiResponses);
-  const steps = calls.map(stepOf);
-  model.play(steps);
   const provider = { name: 'scripted', base_url: `${model.url}/v1`, wire_api: 'responses', env_key: 'SCRIPTED_KEY' };
   // A layer of its own, so that the user's config.toml stays as the scenario wrote it.
   const layer = stringify({
@@ -38,10 +40,7 @@ export async function drive({ sandbox, calls, serve, start }: Session): Promise<
   });
   sandbox.write({ '~/.codex/scripted.config.toml': layer });
   const args = ['exec', '--profile', 'scripted', '--ephemeral', PROMPT];
-  const ended = await start(args, { ...model.proxy, SCRIPTED_KEY: API_KEY }).finish();
-  return steps.map(({ id }) => {
-    const result = model.results.get(id);
-    if (!result) throw new Refusal(`codex did not take the scripted steps: ${lastWords(ended)}`);
-    return verdictOf(result);
-  });
+  if (mode === 'bypassPermissions') args.push('--dangerously-bypass-approvals-and-sandbox');
+  const env = { ...model.proxy, SCRIPTED_KEY: API_KEY };
+  return driveHeadless(session, { model, stepsOf, verdictOf, start: () => start(args, env) });
 }

@@ -1,4 +1,5 @@
 import { basicScenarios } from '../../../harness/basics.ts';
+import { acme, hookScenarios, OPEN } from '../../../harness/hook-facts.ts';
 import { edit, type Fact, type Proof, type Scenario, shell, write } from '../../../harness/proof.ts';
 import { drive } from './drive.ts';
 
@@ -31,6 +32,21 @@ export const proof: Proof = {
   files: { '~/.codex/config.toml': `[projects.'<ROOT>']\ntrust_level = "trusted"\n` },
   drive,
   scenarios: [
+    ...hookScenarios({
+      asks: 'deny',
+      reaches: [],
+      declaration: '.codex/hooks.json',
+      off: { changes: { '.codex/config.toml': '[features]\nhooks = false\n' } },
+      control: 'allow',
+      cannotApprove: '`codex exec` takes no answer to a prompt',
+      lacksReadTool: true,
+    }),
+    {
+      ...OPEN,
+      holes: [
+        ['a command that is typed into an open terminal (write_stdin)', { ...acme('purge typed'), intoTerminal: true }],
+      ],
+    },
     ...basicScenarios({
       control: 'allow',
       userDenies: (commands) => ({ '~/.codex/rules/default.rules': commands.map(forbid).join('') }),
@@ -43,13 +59,7 @@ export const proof: Proof = {
         ['policy: a deny in a list of commands', shell('bar build && foo deny now'), 'allow', 'deny'],
         ['policy: an exact deny', shell('bar exact'), 'allow', 'deny'],
         ['policy: a deny with quotes in a word', shell(`baz 'say "é"' now`), 'allow', 'deny'],
-        ['limit: a redirect gets past a deny', shell('foo deny 2>&1'), 'allow', 'allow'],
       ],
-    },
-    {
-      ...POLICY,
-      starts: ['sibling worktree'],
-      facts: [['limit: the rules do not reach a worktree', shell('foo deny now'), 'allow', 'allow']],
     },
     {
       items: GUARDRAILS,

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { Refusal } from '../../../basics/errors.ts';
-import { lastWords } from '../../../harness/child.ts';
+import { driveHeadless } from '../../../harness/headless.ts';
 import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
 import { patchOf } from '../../../harness/patch.ts';
 import type { Observed } from '../../../harness/proof.ts';
@@ -28,24 +27,20 @@ function verdictOf({ text }: ToolResult): Observed {
   return /^(?:Error|Failed|(?:Tool|Path|Parent directory) .*does not exist)/.test(text) ? `error: ${text}` : 'allow';
 }
 
-export async function drive({ sandbox, calls, serve, start }: Session): Promise<Observed[]> {
+export async function drive(session: Session): Promise<Observed[]> {
+  const { sandbox, mode, serve, start } = session;
   const model = await serve(openAiChat);
   const settings = sandbox.path(USER_SETTINGS);
   const patches = existsSync(settings) && readFileSync(settings, 'utf8').includes(PATCHING_MODEL);
-  const steps = calls.map((call, index) => ({ id: `call_${index}`, ...toolCall(call, patches) }));
-  model.play(steps);
+  const stepsOf = (call: ReadyCall): Step => ({ id: call.id, ...toolCall(call, patches) });
   // The throwaway repository is in the temporary folder, where Copilot would otherwise check no path.
-  const ended = await start(['-p', PROMPT, '--disallow-temp-dir'], {
+  const args = ['-p', PROMPT, mode === 'bypassPermissions' ? '--allow-all' : '--disallow-temp-dir'];
+  const env = {
     ...model.proxy,
     COPILOT_OFFLINE: 'true',
     COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
     COPILOT_PROVIDER_API_KEY: API_KEY,
     COPILOT_MODEL: patches ? PATCHING_MODEL : 'gpt-4.1',
-  }).finish();
-  // Under load it exits before it has printed its last events, but the model has been told of each result.
-  return steps.map(({ id }) => {
-    const result = model.results.get(id);
-    if (!result) throw new Refusal(`copilot did not take the scripted steps: ${lastWords(ended)}`);
-    return verdictOf(result);
-  });
+  };
+  return driveHeadless(session, { model, stepsOf, verdictOf, start: () => start(args, env) });
 }

@@ -1,4 +1,5 @@
 import { basicScenarios } from '../../../harness/basics.ts';
+import { hookScenarios } from '../../../harness/hook-facts.ts';
 import { edit, type Files, type Proof, read, shell, write } from '../../../harness/proof.ts';
 import { STUB_SCRIPT } from '../../../harness/sandbox.ts';
 import { drive, PATCHING_MODEL, USER_SETTINGS } from './drive.ts';
@@ -31,6 +32,14 @@ export const proof: Proof = {
   files: { '~/.copilot/config.json': { trustedFolders: ['<ROOT>'] } },
   drive,
   scenarios: [
+    ...hookScenarios({
+      asks: 'ask',
+      reaches: ['root', 'subdirectory'],
+      declaration: '.github/hooks/git-setup-cli.json',
+      off: { changes: { '.github/copilot/settings.json': { disableAllHooks: true } } },
+      control: 'ask',
+      cannotApprove: "Copilot shows a hook's prompt only in its full-screen interface",
+    }),
     ...basicScenarios({ control: 'ask', applied: 'ask', userDenies }),
     {
       files,

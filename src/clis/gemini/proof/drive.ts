@@ -1,6 +1,7 @@
 import { driveAcp } from '../../../harness/acp.ts';
-import { API_KEY, type Step } from '../../../harness/model.ts';
-import type { Observed } from '../../../harness/proof.ts';
+import { driveHeadless } from '../../../harness/headless.ts';
+import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
+import { type Observed, REFUSED_BY_HOOK } from '../../../harness/proof.ts';
 import { geminiApi } from '../../../harness/protocols/gemini.ts';
 import type { ReadyCall, Session } from '../../../harness/session.ts';
 
@@ -16,6 +17,19 @@ const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<S
     fetch: { name: 'web_fetch', input: { prompt: `Get ${input}` } },
   })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
 
+const MODEL = ['-m', 'gemini-2.5-flash'];
+
+/** A tool that is denied whole is never registered. It refuses `.env` and outside paths by itself. */
+const denied =
+  /denied by policy|not found in registry|Path not in workspace|Access denied: plan path|ignored by configured ignore/;
+
+function verdictOf({ text, isError }: ToolResult): Observed {
+  if (text.includes(REFUSED_BY_HOOK) || denied.test(text)) return 'deny';
+  if (!isError) return 'allow';
+  return /confirmation/.test(text) ? 'ask' : `error: ${text}`;
+}
+
+/** Only over ACP can a prompt be seen, and only outside it does a hook run. So the most permissive mode is headless. */
 export async function drive(session: Session): Promise<Observed[]> {
   const model = await session.serve(geminiApi);
   const env = {
@@ -24,13 +38,19 @@ export async function drive(session: Session): Promise<Observed[]> {
     GEMINI_API_KEY: API_KEY,
     GEMINI_CLI_NO_RELAUNCH: 'true',
   };
+  if (session.mode === 'bypassPermissions') {
+    return driveHeadless(session, {
+      model,
+      stepsOf: (call) => ({ id: call.id, ...toolCall(call) }),
+      start: () => session.start(['-p', PROMPT, '--yolo', ...MODEL], env),
+      verdictOf,
+    });
+  }
   return driveAcp(session, {
-    child: session.start(['--acp', '-m', 'gemini-2.5-flash'], env),
+    child: session.start(['--acp', ...MODEL], env),
     model,
     toolCall,
     mcpName: (server, tool) => `mcp_${server}_${tool}`,
-    // A tool that is denied whole is never registered. It refuses `.env` and outside paths by itself.
-    denied:
-      /denied by policy|not found in registry|Path not in workspace|Access denied: plan path|ignored by configured ignore/,
+    denied,
   });
 }

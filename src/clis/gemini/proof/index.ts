@@ -1,5 +1,6 @@
 import { kindScenarios, modeScenarios } from '../../../harness/acp-facts.ts';
 import { basicScenarios } from '../../../harness/basics.ts';
+import { HIDDEN, HOOKED, hookScenarios } from '../../../harness/hook-facts.ts';
 import { type Proof, read, shell } from '../../../harness/proof.ts';
 import { SETTINGS, USER_POLICIES } from '../files.ts';
 import { drive } from './drive.ts';
@@ -21,6 +22,16 @@ export const proof: Proof = {
   },
   drive,
   scenarios: [
+    ...hookScenarios({
+      asks: 'deny',
+      reaches: ['root'],
+      declaration: SETTINGS,
+      off: { starts: ['subdirectory'], changes: { [`sub/${SETTINGS}`]: { hooksConfig: { enabled: false } } } },
+      control: 'ask',
+      lacksRun: true,
+      tracked: { [SETTINGS]: {} },
+    }),
+    { ...HOOKED, flags: ['--yolo'], holes: [['no hook runs over ACP, as editors start it', HIDDEN]] },
     // At 0, the lowest priority, only the order of the files keeps the user's deny on top.
     ...basicScenarios({
       control: 'ask',
@@ -28,7 +39,7 @@ export const proof: Proof = {
     }),
     {
       files: { [`${USER_POLICIES}/own.toml`]: table(['git'], 'allow', 950) },
-      items: ['--preset', 'guardrails', '--add-dir', '<BASE>/out'],
+      items: ['--preset', 'guardrails', '--no-hooks', '--add-dir', '<BASE>/out'],
       facts: [
         ["a deny inside the user's allow", shell('git push'), 'allow', 'deny'],
         ["an ask inside the user's allow", shell('git -C . push'), 'allow', 'ask'],

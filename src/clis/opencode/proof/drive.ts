@@ -1,6 +1,7 @@
 import { driveAcp } from '../../../harness/acp.ts';
-import { API_KEY, type Step } from '../../../harness/model.ts';
-import type { Observed } from '../../../harness/proof.ts';
+import { driveHeadless } from '../../../harness/headless.ts';
+import { API_KEY, PROMPT, type Step } from '../../../harness/model.ts';
+import { type Observed, REFUSED_BY_HOOK } from '../../../harness/proof.ts';
 import { openAiChat } from '../../../harness/protocols/openai-chat.ts';
 import type { ReadyCall, Session } from '../../../harness/session.ts';
 
@@ -14,6 +15,9 @@ const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<S
   })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
 
 const SWITCHED_OFF = ['MODELS_FETCH', 'AUTOUPDATE', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
+
+/** A tool that is denied whole is not offered to the model. */
+const denied = /a rule which prevents you|unavailable tool/;
 
 export async function drive(session: Session): Promise<Observed[]> {
   const model = await session.serve(openAiChat);
@@ -33,12 +37,19 @@ export async function drive(session: Session): Promise<Observed[]> {
     // It tries to install its plugin package into each config folder.
     npm_config_registry: model.url,
   };
+  if (session.mode === 'bypassPermissions') {
+    return driveHeadless(session, {
+      model,
+      stepsOf: (call) => ({ id: call.id, ...toolCall(call) }),
+      start: () => session.start(['run', '--auto', PROMPT], env),
+      verdictOf: ({ text }) => (text.includes(REFUSED_BY_HOOK) || denied.test(text) ? 'deny' : 'allow'),
+    });
+  }
   return driveAcp(session, {
     child: session.start(['acp'], env),
     model,
     toolCall,
     mcpName: (server, tool) => `${server}_${tool}`,
-    // A tool that is denied whole is not offered to the model.
-    denied: /a rule which prevents you|unavailable tool/,
+    denied,
   });
 }

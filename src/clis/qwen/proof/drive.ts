@@ -23,13 +23,14 @@ export async function drive(session: Session): Promise<Observed[]> {
     OPENAI_API_KEY: API_KEY,
     OPENAI_MODEL: 'scripted',
   };
+  const yolo = session.mode === 'bypassPermissions' ? ['--approval-mode', 'yolo'] : [];
   const verdicts = await driveAcp(session, {
-    child: session.start(['--acp', '--auth-type', 'openai'], env),
+    child: session.start(['--acp', '--auth-type', 'openai', ...yolo], env),
     model,
     toolCall,
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     denied:
-      /git setup-cli: |denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,
+      /denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,
     readsFirst: true,
   });
   // It reports a command that ran and exited with an error as a failed call.

@@ -1,5 +1,6 @@
 import { kindScenarios, modeScenarios } from '../../../harness/acp-facts.ts';
 import { basicScenarios } from '../../../harness/basics.ts';
+import { hookScenarios } from '../../../harness/hook-facts.ts';
 import { type Fact, type Proof, read, shell } from '../../../harness/proof.ts';
 import { SETTINGS, VERSION } from '../files.ts';
 import { drive } from './drive.ts';
@@ -21,6 +22,15 @@ export const proof: Proof = {
   files: { [`~/${SETTINGS}`]: USER_SETTINGS },
   drive,
   scenarios: [
+    ...hookScenarios({
+      // Over ACP, a hook's ask is a refusal.
+      asks: 'deny',
+      reaches: ['root'],
+      declaration: SETTINGS,
+      off: { starts: ['subdirectory'], changes: { [`sub/${SETTINGS}`]: { $version: VERSION, disableAllHooks: true } } },
+      control: 'ask',
+      tracked: { [SETTINGS]: { $version: VERSION } },
+    }),
     ...basicScenarios({
       control: 'ask',
       userDenies: (commands) => ({
@@ -48,13 +58,15 @@ export const proof: Proof = {
         'an allowed MCP tool': 'ask',
         'a denied MCP tool': 'ask',
       },
-      [
-        ...['foo $(bar)', 'foo `bar`', 'foo > new.txt', 'foo "$(bar)"*'].map(
-          (command): Fact => [`guards: ${command} prompts`, shell(command), 'ask', 'ask'],
-        ),
-        // Over ACP, a hook's ask is a refusal.
-        ['hook: an assignment before an allowed command', shell('X="$(bar)" foo'), 'ask', 'deny'],
-      ],
+      {
+        more: [
+          ...['foo $(bar)', 'foo `bar`', 'foo > new.txt', 'foo "$(bar)"*'].map(
+            (command): Fact => [`guards: ${command} prompts`, shell(command), 'ask', 'ask'],
+          ),
+          // Over ACP, a hook's ask is a refusal.
+          ['hook: an assignment before an allowed command', shell('X="$(bar)" foo'), 'ask', 'deny'],
+        ],
+      },
     ),
     { items: ['--add-dir', '<BASE>/out'], facts: [['--add-dir', read('../out/o.txt'), 'ask', 'allow']] },
     ...modeScenarios(['ask', 'ask', 'ask', 'ask', 'ask'], {
