@@ -10,15 +10,24 @@ import { emptyRecord, RECORD_FILE } from '../../src/plan/record.ts';
 export type Files = Map<string, Buffer>;
 
 const PLACE = { root: '/repo', commonDir: '/repo/.git', ownFolder: '/repo/.git/setup-cli', home: '/home/user' };
+const PROGRAM = Buffer.from('// Stands for each part of the hook.\n');
 export const RECORD_PATH: string = locate(PLACE, RECORD_FILE);
 
+export const filesOf = (texts: Record<string, string>): Files =>
+  new Map(Object.entries(texts).map(([path, text]) => [path, Buffer.from(text)]));
+
 export function snapshotOf(files: Files): Snapshot {
-  const disk: Disk = {
-    read: (path) => files.get(path),
-    stat: (path) => (files.has(path) ? { kind: 'file', mode: 0o600, uid: 0, gid: 0 } : undefined),
-    list: () => [],
-    realpath: (path) => path,
+  const list: Disk['list'] = (folder) => {
+    const below = [...files.keys()].filter((path) => path.startsWith(`${folder}/`));
+    const names = new Set(below.map((path) => path.slice(folder.length + 1).split('/')[0] ?? ''));
+    return [...names].map((name) => ({ name, kind: files.has(`${folder}/${name}`) ? 'file' : 'folder' }));
   };
+  const stat: Disk['stat'] = (path) =>
+    files.has(path) || list(path).length > 0
+      ? { kind: files.has(path) ? 'file' : 'folder', mode: 0o700, uid: 0, gid: 0 }
+      : undefined;
+  const read: Disk['read'] = (path) => (path.startsWith('/dist/') ? PROGRAM : files.get(path));
+  const disk: Disk = { read, stat, list, realpath: (path) => path };
   return {
     ...PLACE,
     cwd: PLACE.root,

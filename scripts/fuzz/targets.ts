@@ -2,14 +2,12 @@ import assert from 'node:assert/strict';
 import { isWritten } from '../../src/clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../src/clis/index.ts';
 import { examine } from '../../src/plan/drift/examine.ts';
-import { after, type Files, RECORD_PATH, snapshotOf } from './memory.ts';
+import { after, type Files, filesOf, RECORD_PATH, snapshotOf } from './memory.ts';
 import { mutated, mutatedJson, pick, type Random } from './mutate.ts';
 import { CLAUDE_RULES, COMMANDS, POLICIES, SETTINGS } from './seeds.ts';
 
 const LOCAL = '/repo/.claude/settings.local.json';
-const WRITTEN = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
-const filesOf = (texts: Record<string, string>): Files =>
-  new Map(Object.entries(texts).map(([path, text]) => [path, Buffer.from(text)]));
+export const WRITTEN = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
 
 async function doctor(files: Files, names: string[]): Promise<void> {
   for (const cli of WRITTEN) if (names.includes(cli.name)) await examine(cli, snapshotOf(files));
