@@ -43,5 +43,7 @@ for (const [name, caseFrom] of Object.entries({ ...TARGETS, ...READING_TARGETS }
     process.exitCode = 1;
   }
   const time = Math.round((spent() - first) / 1000);
-  console.log(`${name}: ${seed - Number(firstSeed)} cases in ${time} s of processor time, ${refused} refused, ${finds.size} finds`);
+  console.log(
+    `${name}: ${seed - Number(firstSeed)} cases in ${time} s of processor time, ${refused} refused, ${finds.size} finds`,
+  );
 }

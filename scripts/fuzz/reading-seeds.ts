@@ -20,7 +20,11 @@ const OPENCODE =
 
 export const READ_FILES: [cli: string, path: string, text: string][] = [
   ['claude', '/repo/.claude/settings.json', CLAUDE_LIKE],
-  ['claude', '/home/user/.claude/settings.json', '{"sandbox":{"enabled":true,"excludedCommands":["git *"]},"env":{"A":"b"}}'],
+  [
+    'claude',
+    '/home/user/.claude/settings.json',
+    '{"sandbox":{"enabled":true,"excludedCommands":["git *"]},"env":{"A":"b"}}',
+  ],
   ['claude', '/repo/.mcp.json', CLAUDE_LIKE],
   [
     'codex',
@@ -34,7 +38,11 @@ export const READ_FILES: [cli: string, path: string, text: string][] = [
   ],
   ['codex', '/repo/.codex/hooks.json', `${HOOK}}`],
   ['copilot', '/repo/.github/copilot/settings.local.json', CLAUDE_LIKE],
-  ['copilot', '/repo/.github/hooks/a.json', '{"version":1,"hooks":{"preToolUse":[{"type":"command","bash":"./a.sh"}]}}'],
+  [
+    'copilot',
+    '/repo/.github/hooks/a.json',
+    '{"version":1,"hooks":{"preToolUse":[{"type":"command","bash":"./a.sh"}]}}',
+  ],
   [
     'copilot',
     '/home/user/.copilot/permissions-config.json',
@@ -51,7 +59,11 @@ export const READ_FILES: [cli: string, path: string, text: string][] = [
     '{"tools":{"allowed":["run_shell_command(git)"],"exclude":["web_fetch"],"core":["read_file"]},"policyPaths":["~/x"],"general":{"defaultApprovalMode":"auto_edit"},"mcpServers":{"s":{"command":"x","trust":true}}}',
   ],
   ['opencode', '/repo/opencode.json', OPENCODE],
-  ['opencode', '/home/user/.config/opencode/opencode.jsonc', `// mine\n${OPENCODE.replace('"a"', '"{env:A}{file:./b}"')}`],
+  [
+    'opencode',
+    '/home/user/.config/opencode/opencode.jsonc',
+    `// mine\n${OPENCODE.replace('"a"', '"{env:A}{file:./b}"')}`,
+  ],
   [
     'opencode',
     '/repo/.opencode/agents/build.md',
@@ -70,7 +82,10 @@ export const SESSIONS: [path: string, records: Json[]][] = [
     '.claude/projects/-repo/a.jsonl',
     [
       { cwd, message: { content: [{ type: 'tool_use', id: '1', name: 'Bash', input: { command } }] } },
-      { cwd, message: { content: [{ type: 'tool_use', id: '2', name: 'WebFetch', input: { url: 'https://a.test' } }] } },
+      {
+        cwd,
+        message: { content: [{ type: 'tool_use', id: '2', name: 'WebFetch', input: { url: 'https://a.test' } }] },
+      },
       { cwd, message: { content: [{ type: 'tool_use', id: '3', name: 'mcp__s__t', input: {} }] } },
       {
         permissionDecision: { decision: 'accept', source: 'user_temporary' },
@@ -119,4 +134,3 @@ export const SESSIONS: [path: string, records: Json[]][] = [
     ],
   ],
 ];
-

@@ -57,11 +57,17 @@ export const READING_TARGETS: Record<string, (random: Random) => Case> = {
     const cli = pick(random, WRITTEN);
     const isTooLong = random(100) === 0;
     const tool = isTooLong || random(5) > 0 ? 'shell' : pick(random, ['read', 'edit', 'fetch', 'mcp'] as const);
-    const input = { cli: cli.name, tool, input: lineFrom(random).padEnd(isTooLong ? LONGEST_LINE + 1 : 0, ' x') };
+    const text = lineFrom(random).padEnd(isTooLong ? LONGEST_LINE + 1 : 0, ' x');
+    const input = { cli: cli.name, tool, input: text } as const;
     const applied = [{ rules, scripts: {}, clis: [cli.name], folder: PLACE.ownFolder, commonDir: PLACE.commonDir }];
     const run = async (): Promise<void> => {
       const native = nativeJudge(() => cli);
-      const answer = answererFor(cli.name, { start: '/repo', cwd: '/repo' }, { ...PLACE, applied, matchesRegex }, native);
+      const answer = answererFor(
+        cli.name,
+        { start: '/repo', cwd: '/repo' },
+        { ...PLACE, applied, matchesRegex },
+        native,
+      );
       const found = answer([input]);
       assert(found || !isTooLong, 'a line past the limit is left to the CLI');
     };
@@ -70,7 +76,8 @@ export const READING_TARGETS: Record<string, (random: Random) => Case> = {
 
   settings(random) {
     const [name, path, seed] = pick(random, READ_FILES);
-    const text = isJson(seed) && random(4) > 0 ? JSON.stringify(mutatedJson(random, JSON.parse(seed))) : mutated(random, seed);
+    const text =
+      isJson(seed) && random(4) > 0 ? JSON.stringify(mutatedJson(random, JSON.parse(seed))) : mutated(random, seed);
     const line = mutated(random, pick(random, LINES));
     const run = async (): Promise<void> => {
       const cli = WRITTEN.find((cli) => cli.name === name) ?? assert.fail(name);

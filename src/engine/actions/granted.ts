@@ -91,7 +91,8 @@ const SOMEWHERE = { cwd: '/\0/checkout', home: '/\0/home' };
 export function actionsGrantedBy(pattern: string): GrantedAction[] {
   // A star anywhere but in a last word of its own may complete a subcommand or an option.
   const programs = /\*.|[^ ]\*/.test(pattern) ? undefined : plainPrograms(pattern);
-  if (programs && !inert.has(programs)) inert.set(programs, !programs.some((one) => mayAct(one, pattern.endsWith('*'))));
+  if (programs && !inert.has(programs))
+    inert.set(programs, !programs.some((one) => mayAct(one, pattern.endsWith('*'))));
   if (programs && inert.get(programs)) return [];
   const granted = known.get(pattern) ?? actionsOfExamples(pattern);
   known.set(pattern, granted);

@@ -48,14 +48,18 @@ function findProgram(name: string): Row | undefined {
 /** `python3.12` has the row of `python`, and `mkfs.ext4` that of `mkfs`. */
 const withoutVersion = (program: string): string => program.replace(/(?<=^mkfs)\..*|(?<=[a-z])[\d.]{1,8}$/, '');
 
-export const rowOf = (program: string): Row | undefined =>
-  findProgram(program) ?? findProgram(withoutVersion(program));
+export const rowOf = (program: string): Row | undefined => findProgram(program) ?? findProgram(withoutVersion(program));
 
 let tableWords: Set<string> | undefined;
 
 /** Whether a word may name a program or a subcommand that has a row. */
 export function isTableWord(word: string): boolean {
-  tableWords ??= new Set(GROUPS.map(([rows]) => Object.keys(rows)).join().toLowerCase().split(/[ |,]/));
+  tableWords ??= new Set(
+    GROUPS.map(([rows]) => Object.keys(rows))
+      .join()
+      .toLowerCase()
+      .split(/[ |,]/),
+  );
   const name = word.toLowerCase();
   return tableWords.has(name) || tableWords.has(withoutVersion(name));
 }
