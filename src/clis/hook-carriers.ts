@@ -3,9 +3,9 @@ import { carrier as claude } from './claude/hook/carrier.ts';
 import type { Launch, RunRequest } from './cli.ts';
 import { carrier as codex } from './codex/hook/carrier.ts';
 import { dialectOf } from './hook-dialects.ts';
-import { type Carrier, runRecord, runSite, whyNoHook } from './hook-run.ts';
 import { carrier as opencode } from './opencode/hook/carrier.ts';
 import { carrier as qwen } from './qwen/hook/carrier.ts';
+import { type Carrier, runRecord, runSite, whyNoHook } from './shared/hook-run.ts';
 
 /**
  * Text says why there is none. Copilot is not here: the hook is all that holds its rules, so its own `launch` carries it.

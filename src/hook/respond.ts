@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { answererFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
-import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/hook-files.ts';
+import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/shared/hook-files.ts';
 import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
 import { sceneOf } from '../engine/judge/scene.ts';
 import { quoted } from '../engine/judge/wording.ts';

@@ -5,7 +5,7 @@ import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
 import { stateFolder } from '../engine/places.ts';
 import { GIT_FOLDER } from '../model/entry.ts';
 import type { Place, Snapshot } from '../model/place.ts';
-import type { Ledger } from '../model/record.ts';
+import type { SetupRecord } from '../model/record.ts';
 import { emptyRecord } from '../plan/record.ts';
 import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
 import {
@@ -95,7 +95,7 @@ export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<
   const commonDir = repository?.commonDir ?? join(root, GIT_FOLDER);
   const linked = repository !== undefined && repository.gitDir !== commonDir;
   const main = linked ? await findMainCheckout(commonDir) : undefined;
-  const recordIn = (ownFolder: string): Ledger => {
+  const recordIn = (ownFolder: string): SetupRecord => {
     try {
       return readRecord({ ...place, root, commonDir, ownFolder });
     } catch (error) {

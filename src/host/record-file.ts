@@ -5,7 +5,7 @@ import { readJson } from '../documents/json-read.ts';
 import { valueAt } from '../documents/json-value.ts';
 import { locate, stateFolder } from '../engine/places.ts';
 import type { Snapshot } from '../model/place.ts';
-import type { Ledger } from '../model/record.ts';
+import type { SetupRecord } from '../model/record.ts';
 import { recordSchema } from '../model/record.ts';
 import { emptyRecord, fromVersion1, isEmpty, RECORD_FILE, RECORD_VERSION } from '../plan/record.ts';
 
@@ -14,7 +14,7 @@ export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 
 export function readRecord(
   place: Pick<Snapshot, 'root' | 'commonDir' | 'ownFolder' | 'home' | 'env' | 'disk'>,
-): Ledger {
+): SetupRecord {
   const path = locate(place, RECORD_FILE);
   const bytes = place.disk.read(path, MAX_RECORD_BYTES);
   if (!bytes) return emptyRecord();
@@ -30,8 +30,8 @@ export function readRecord(
   const scope = place.ownFolder === stateFolder(place) ? 'global' : 'repository';
   const { issues } = safeParse(recordSchema(CLI_NAMES, scope), record, { abortEarly: true });
   // The input is kept, not the library's copy, as the order of its keys is part of the record's bytes.
-  if (!issues && version === RECORD_VERSION) return record as unknown as Ledger;
-  if (!issues && version === 1) return fromVersion1(record as unknown as Ledger);
+  if (!issues && version === RECORD_VERSION) return record as unknown as SetupRecord;
+  if (!issues && version === 1) return fromVersion1(record as unknown as SetupRecord);
   const field = String(issues?.[0].path?.[0].key ?? 'version');
   throw new Refusal(
     `${path}:${problem?.line ?? lineOf([field])}: the record is unreadable: ${problem?.cause ?? `"${field}" is damaged`}.`,
@@ -40,7 +40,7 @@ export function readRecord(
 }
 
 /** One line for each item or entry. Undefined once there is nothing to record. */
-export function recordBytes(record: Ledger): Buffer | undefined {
+export function recordBytes(record: SetupRecord): Buffer | undefined {
   if (isEmpty(record)) return undefined;
   // The hook stops reading after `scripts`.
   const { version, items, scripts, ...rest } = record;

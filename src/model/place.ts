@@ -1,4 +1,4 @@
-import type { Ledger } from './record.ts';
+import type { SetupRecord } from './record.ts';
 
 export interface Stat {
   kind: 'file' | 'folder' | 'link' | 'other';
@@ -59,9 +59,9 @@ export interface Snapshot extends Place {
   /** By target file. Filled only for a command that may create one. */
   ignored: ReadonlyMap<string, Ignored>;
   /** For this scope. */
-  record: Ledger;
+  record: SetupRecord;
   /** What was applied with `--global`. */
-  userRecord: Ledger;
+  userRecord: SetupRecord;
   /** The Node.js binary, for hooks. */
   node: string;
   /** The path of an installed hook program, built from `src/clis/<cli>/<name>.program.ts`. */

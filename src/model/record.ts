@@ -106,10 +106,9 @@ export function recordSchema(cliNames: string[], scope: 'repository' | 'global')
 
 type Checked = v.InferOutput<ReturnType<typeof recordSchema>>;
 
-/** The record. `Record` is taken. */
-export type Ledger = Omit<Checked, 'items'> & { items: RecordedItem[] };
+export type SetupRecord = Omit<Checked, 'items'> & { items: RecordedItem[] };
 export type RecordedItem = Item & Omit<Checked['items'][number], keyof Item>;
-export type RecordedEntry = Ledger['entries'][number];
-export type RecordedPrune = Ledger['pruned'][number];
-export type OwnRules = Ledger['own'][number];
-export type Memory = Ledger['files'][string];
+export type RecordedEntry = SetupRecord['entries'][number];
+export type RecordedPrune = SetupRecord['pruned'][number];
+export type OwnRules = SetupRecord['own'][number];
+export type Memory = SetupRecord['files'][string];

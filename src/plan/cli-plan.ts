@@ -14,11 +14,11 @@ import { claimsOf, isLeaving, shapeTest } from './claims.ts';
 import { excludeClaim } from './exclude.ts';
 import type { FileResult } from './file.ts';
 import { forgetFile, planFile } from './file.ts';
-import { footingOf } from './footing.ts';
 import { entryText, lostRules, ownRulesAfter } from './own-rules.ts';
 import type { Request } from './plan.ts';
 import { actionOf } from './plan.ts';
 import { prune } from './prune.ts';
+import { readinessOf } from './readiness.ts';
 import { checkContent, checkPlace } from './safe-target.ts';
 import type { Translation } from './wanted.ts';
 import { translateItem } from './wanted.ts';
@@ -90,7 +90,7 @@ export function planCli(request: Request, snapshot: Snapshot): CliPlan {
   const translations = new Map(apply.map((item) => [item.id, translateItem(cli, item, snapshot)]));
   const jobs = jobsOf(request, claimsOf(request, translations, snapshot), snapshot);
   for (const { target, touched } of jobs) if (touched) checkPlace(target.file, cli.name, snapshot);
-  if (!request.undoing && !footingOf(cli, snapshot).noRules) refuseFaults(request, snapshot);
+  if (!request.undoing && !readinessOf(cli, snapshot).noRules) refuseFaults(request, snapshot);
   for (const { target, claims, unprune, restore, frozen } of jobs) {
     const entries = [...claims.map(({ entry }) => entry), ...unprune.flatMap(({ entries }) => entries), ...restore];
     if (!frozen) checkContent(target, entries, snapshot);

@@ -1,5 +1,5 @@
 import { distinct } from '../basics/collections.ts';
-import { cacheFile, partFile } from '../clis/hook-files.ts';
+import { cacheFile, partFile } from '../clis/shared/hook-files.ts';
 import { locate, userFile } from '../engine/places.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
@@ -11,12 +11,12 @@ import type { CliPlan } from './cli-plan.ts';
 import { planCli } from './cli-plan.ts';
 import { EXCLUDE } from './exclude.ts';
 import { type FileResult, planFile } from './file.ts';
-import { isHookRule } from './footing.ts';
 import { nextRecord, recordDuring } from './next-record.ts';
 import type { FilePlan, Plan, Request } from './plan.ts';
+import { isHookRule } from './readiness.ts';
 import { RECORD_FILE } from './record.ts';
 import { checkContent, checkPlace, foldersOf } from './safe-target.ts';
-import { surveyScript } from './scripts.ts';
+import { planScript } from './scripts.ts';
 import { changesOf, coverageOf } from './summary.ts';
 import { spellsRoot } from './wanted.ts';
 
@@ -59,7 +59,7 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
   const results = [...planExclude(excludes, snapshot), ...parts.flatMap((part) => part.results)];
   const files = inWritingOrder(results.map(({ plan }) => plan));
   const named = requests.flatMap(({ apply }) => apply);
-  const scripts = scriptsIn(named.filter(({ implied }) => !implied)).map((script) => surveyScript(script, snapshot));
+  const scripts = scriptsIn(named.filter(({ implied }) => !implied)).map((script) => planScript(script, snapshot));
   const aboveRecord = snapshot.scope === 'global' ? foldersOf(userFile(snapshot.ownFolder, snapshot)) : [];
   const missing = [
     ...new Set([...aboveRecord, ...files.flatMap(({ file, after }) => (after ? foldersOf(file) : []))]),

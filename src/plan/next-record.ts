@@ -1,12 +1,12 @@
 import { distinct } from '../basics/collections.ts';
 import { identity } from '../documents/json.ts';
 import type { Entry } from '../model/entry.ts';
-import type { Ledger, Memory, RecordedEntry, RecordedItem } from '../model/record.ts';
+import type { Memory, RecordedEntry, RecordedItem, SetupRecord } from '../model/record.ts';
 import { scriptsIn } from '../policy/item.ts';
 import type { CliPlan } from './cli-plan.ts';
 import type { FileResult } from './file.ts';
-import { wantsHook } from './footing.ts';
 import type { ScriptPlan } from './plan.ts';
+import { wantsHook } from './readiness.ts';
 import { isEmpty } from './record.ts';
 import { foldersOf } from './safe-target.ts';
 
@@ -36,9 +36,9 @@ function inOldOrder<T>(old: T[], next: T[], keyOf: (value: T) => string): T[] {
 }
 
 export function nextRecord(
-  before: Ledger,
+  before: SetupRecord,
   { parts, applied, results, scripts, missing, aboveRecord }: Planned,
-): Ledger {
+): SetupRecord {
   const requests = parts.map(({ request }) => request);
   const planned = new Set(results.map(({ plan }) => plan.file));
   const replanned = ({ file, hides }: RecordedEntry): boolean => planned.has(file) && planned.has(hides ?? file);
@@ -68,7 +68,7 @@ export function nextRecord(
   ];
   const unpruned = requests.flatMap(({ cli, unprune }) => (unprune ? cli.name : []));
   const own = [...before.own.filter(({ file }) => !planned.has(file)), ...parts.flatMap((part) => part.own)];
-  const record: Ledger = {
+  const record: SetupRecord = {
     version: before.version,
     items,
     entries,
@@ -88,7 +88,7 @@ export function nextRecord(
 }
 
 /** The record while the files are being written: the new state, and what is on its way out, wanted by no item. */
-export function recordDuring(before: Ledger, after: Ledger, results: FileResult[]): Ledger {
+export function recordDuring(before: SetupRecord, after: SetupRecord, results: FileResult[]): SetupRecord {
   const forgotten = new Set(results.flatMap(({ plan }) => plan.dropped.map(entryKey)));
   const staying = new Set(after.entries.map(entryKey));
   const leaving = before.entries.filter((entry) => !staying.has(entryKey(entry)) && !forgotten.has(entryKey(entry)));

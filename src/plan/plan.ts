@@ -3,7 +3,7 @@ import type { Removal, WrittenCli } from '../clis/cli.ts';
 import { type Entry, GIT_FOLDER } from '../model/entry.ts';
 import type { NamedItem } from '../model/item.ts';
 import type { NotEnforced } from '../model/policy.ts';
-import type { Ledger } from '../model/record.ts';
+import type { SetupRecord } from '../model/record.ts';
 import type { Rule } from '../model/rule.ts';
 import { plural } from '../text/quote.ts';
 import { emptyRecord } from './record.ts';
@@ -93,7 +93,7 @@ export interface Plan {
   /** Absolute, outermost first. Those to remove go only if empty. */
   folders: { make: string[]; remove: string[] };
   /** `during` covers both the old and the new state, so that a run that is killed can be finished or undone. */
-  record: { before: Ledger; during: Ledger; after: Ledger };
+  record: { before: SetupRecord; during: SetupRecord; after: SetupRecord };
 }
 
 export type Action = 'create' | 'modify' | 'delete' | 'none';
@@ -113,7 +113,7 @@ export const shownFiles = ({ files }: Plan): FilePlan[] =>
 
 /** A newer copy of the user's own rules is no reason to write. */
 export function changesNothing(plan: Plan): boolean {
-  const text = (record: Ledger): string => JSON.stringify({ ...emptyRecord(), ...record, own: undefined });
+  const text = (record: SetupRecord): string => JSON.stringify({ ...emptyRecord(), ...record, own: undefined });
   return changedFiles(plan).length === 0 && text(plan.record.before) === text(plan.record.after);
 }
 

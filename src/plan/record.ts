@@ -1,12 +1,12 @@
 import type { Cli } from '../clis/cli.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
-import type { Ledger, RecordedItem } from '../model/record.ts';
+import type { RecordedItem, SetupRecord } from '../model/record.ts';
 
 export const RECORD_FILE = `${OWN_FOLDER}/record.json`;
 export const RECORD_VERSION = 2;
 
-export const emptyRecord = (): Ledger => ({
+export const emptyRecord = (): SetupRecord => ({
   version: RECORD_VERSION,
   items: [],
   entries: [],
@@ -17,7 +17,7 @@ export const emptyRecord = (): Ledger => ({
   own: [],
 });
 
-export const isEmpty = ({ items, entries, pruned, own }: Ledger): boolean =>
+export const isEmpty = ({ items, entries, pruned, own }: SetupRecord): boolean =>
   items.length + entries.length + pruned.length + own.length === 0;
 
 /** The asks that version 1 derived for the CLIs' own matchers: on our own command, and on git behind an option. */
@@ -25,7 +25,7 @@ const DERIVED = /^(?:git setup-cli|git \* setup-cli|git-setup-cli) \*$/;
 const DERIVED_REASON = 'the same git commands, behind an option such as -C';
 
 /** Version 1 kept no copy of the user's rules, did not mark derived asks, and listed the scripts on its `hooks` item. */
-export const fromVersion1 = (record: Ledger): Ledger => ({
+export const fromVersion1 = (record: SetupRecord): SetupRecord => ({
   ...record,
   version: RECORD_VERSION,
   items: record.items.map(({ policy: { rules, directories, mode }, ...item }) => ({

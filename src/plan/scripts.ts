@@ -6,7 +6,7 @@ import type { ScriptPlan } from './plan.ts';
 const MAX_SCRIPT_BYTES = 256 * 1024 * 1024;
 
 /** Every copy of a script, in any worktree, whose digest has no consent. */
-export function surveyScript(script: string, { worktrees, disk, record }: Snapshot): ScriptPlan {
+export function planScript(script: string, { worktrees, disk, record }: Snapshot): ScriptPlan {
   const copies = worktrees.flatMap((top) => {
     const path = join(top, script);
     const real = disk.realpath(path);

@@ -4,29 +4,29 @@ import type { Entry } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Policy } from '../model/policy.ts';
 import { MODES } from '../model/policy.ts';
-import type { Ledger, RecordedItem } from '../model/record.ts';
+import type { RecordedItem, SetupRecord } from '../model/record.ts';
 import { flagOf, HOOKS, mergedPolicy } from '../policy/item.ts';
 import type { CliPlan } from './cli-plan.ts';
-import { footingOf, hindrances, isHookRule, wantsHook } from './footing.ts';
 import type { Change, Coverage, Row } from './plan.ts';
+import { isHookRule, obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
 import { entryKey } from './wanted.ts';
 
 // What opens a plan: where each CLI's rules hold, and each rule that comes or goes, once.
 
-const itemsOf = ({ items }: Ledger, cli: Cli): RecordedItem[] => items.filter((item) => item.cli === cli.name);
+const itemsOf = ({ items }: SetupRecord, cli: Cli): RecordedItem[] => items.filter((item) => item.cli === cli.name);
 
-export function coverageOf({ request }: CliPlan, after: Ledger, snapshot: Snapshot): Coverage | undefined {
+export function coverageOf({ request }: CliPlan, after: SetupRecord, snapshot: Snapshot): Coverage | undefined {
   const { cli, apply, undoing } = request;
   if (undoing || apply.length === 0) return undefined;
   const items = itemsOf(after, cli);
   if (items.length === 0) return { cli: cli.name, holds: 'nothing of ours', gaps: [], needsUserHook: false };
-  const footing = footingOf(cli, snapshot);
-  const { userHook, obstacles, noRules } = footing;
+  const readiness = readinessOf(cli, snapshot);
+  const { userHook, obstacles, noRules } = readiness;
   const wanted = items.some((item) => item.id === HOOKS || wantsHook(cli, item));
-  const hindered = wanted ? hindrances(footing) : [];
+  const blocking = wanted ? obstaclesBeyondTrust(readiness) : [];
   const { subfolders = true, worktrees = true } = cli.reaches ?? {};
   const isGlobal = snapshot.scope === 'global';
-  const byHook = wanted && userHook && hindered.length === 0;
+  const byHook = wanted && userHook && blocking.length === 0;
   const natively = worktrees
     ? 'in every folder and worktree'
     : subfolders
@@ -41,7 +41,7 @@ export function coverageOf({ request }: CliPlan, after: Ledger, snapshot: Snapsh
   const falls = !isGlobal && !worktrees && !byHook;
   const unhooked = items.filter((item) => item.noHooks && item.policy.rules.some(isHookRule));
   const gaps = [
-    ...hindered.map(
+    ...blocking.map(
       ({ detail, remedy }) => `The hook will not run, so other spellings of a command get past. ${detail} ${remedy}`,
     ),
     ...(unhooked.length > 0
@@ -56,7 +56,7 @@ export function coverageOf({ request }: CliPlan, after: Ledger, snapshot: Snapsh
     holds: `${reach}${trust}${falls ? `; not in ${subfolders ? '' : 'subfolders or '}worktrees` : ''}`,
     gaps,
     needsUserHook:
-      wanted && !isGlobal && !userHook && (falls || hindered.some(({ cause }) => cause !== 'switched-off')),
+      wanted && !isGlobal && !userHook && (falls || blocking.some(({ cause }) => cause !== 'switched-off')),
   };
 }
 
@@ -80,8 +80,8 @@ const HOOK = { setting: 'hook', reason: 'checks each call against the asks and d
 /** A rule counts as added if it is new to the record, or if an entry for it is written again. */
 function changesFor(
   { request: { cli, apply }, translations, results }: CliPlan,
-  before: Ledger,
-  after: Ledger,
+  before: SetupRecord,
+  after: SetupRecord,
 ): [string, Omit<Change, 'clis'>][] {
   const [old, next] = [before, after].map((record) => {
     const items = itemsOf(record, cli);
@@ -116,7 +116,7 @@ function changesFor(
   ] as [string, Omit<Change, 'clis'>][];
 }
 
-export function changesOf(parts: CliPlan[], before: Ledger, after: Ledger): Change[] {
+export function changesOf(parts: CliPlan[], before: SetupRecord, after: SetupRecord): Change[] {
   const changes = new Map<string, Change>();
   for (const part of parts) {
     for (const [key, change] of changesFor(part, before, after)) {

@@ -14,7 +14,7 @@ import type { Rule } from '../model/rule.ts';
 import { HOOKS } from '../policy/item.ts';
 import { nativeForms } from '../policy/native-forms.ts';
 import { isConsent } from '../policy/protect.ts';
-import { footingOf, hindrances, isHookRule, needsHook, wantsHook } from './footing.ts';
+import { isHookRule, needsHook, obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
 
 /** One item in one CLI's terms. */
 export interface Translation {
@@ -83,23 +83,23 @@ const droppedAll = ({ rules, directories, mode }: Policy, why: string): Writing 
 });
 
 export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): Translation {
-  const footing = footingOf(cli, snapshot);
+  const readiness = readinessOf(cli, snapshot);
   if (item.id === HOOKS) {
-    const entries = footing.canDeclare ? cli.hook.entries(snapshot) : [];
+    const entries = readiness.canDeclare ? cli.hook.entries(snapshot) : [];
     return { entries, outcomes: [], notEnforced: [], notes: [], cautions: [] };
   }
-  const hindered = hindrances(footing);
-  const runs = !item.noHooks && hindered.length === 0;
+  const obstacles = obstaclesBeyondTrust(readiness);
+  const runs = !item.noHooks && obstacles.length === 0;
   // A hook that only waits for approval is one step from running, and what is written should not change with that step.
-  const hooked = !item.noHooks && hindered.every(({ cause }) => cause === 'unapproved');
+  const hooked = !item.noHooks && obstacles.every(({ cause }) => cause === 'unapproved');
   const judged = item.policy.rules.map((rule) => {
     const unguarded = !runs && needsHook(cli, rule) && UNGUARDED;
     const why = objectionTo(rule, cli) ?? unguarded;
     return { rule, why, forms: why ? [] : formsFor(rule, cli, hooked) };
   });
   const policy = { ...item.policy, rules: judged.flatMap(({ forms }) => forms) };
-  const writing = footing.noRules
-    ? droppedAll(policy, footing.noRules.message.replace(/\.$/, ''))
+  const writing = readiness.noRules
+    ? droppedAll(policy, readiness.noRules.message.replace(/\.$/, ''))
     : cli.write(policy, snapshot);
 
   let done = 0;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
-import { type HistoryReader, mcpCall, settle, textOf } from '../history.ts';
+import { type HistoryReader, mcpCall, settle, textOf } from '../shared/history.ts';
 import { userFolder } from './layers.ts';
 
 interface Block {

@@ -7,7 +7,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { upFrom, within } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
-import { type Layer, membersOf } from '../layer.ts';
+import { type Layer, membersOf } from '../shared/layer.ts';
 import { configMistake } from './schema.ts';
 import { tomlLineFinder } from './toml-lines.ts';
 

@@ -7,7 +7,7 @@ import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { shortPath } from '../../text/path.ts';
-import { leftToRun } from '../left-to-run.ts';
+import { leftToRun } from '../shared/left-to-run.ts';
 import { MODEL_ANSWERS, userFolder } from './config.ts';
 import { type CodexConfig, read } from './read.ts';
 import { ruleLine } from './rules.ts';

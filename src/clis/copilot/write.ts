@@ -1,6 +1,6 @@
 import type { Outcome, Writing } from '../../model/outcome.ts';
 import type { Policy } from '../../model/policy.ts';
-import { leftToRun } from '../left-to-run.ts';
+import { leftToRun } from '../shared/left-to-run.ts';
 
 const NO_RULES = 'Copilot has no file for rules';
 const NO_ALLOWS =

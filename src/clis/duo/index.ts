@@ -4,7 +4,7 @@ import type { Place } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelling, spellRules } from '../plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelling, spellRules } from '../shared/plan-only.ts';
 
 const TITLE = 'GitLab Duo';
 const TOOLS = {

@@ -1,5 +1,5 @@
 import type { Config, NativeRule } from '../../model/config.ts';
-import type { Layer } from '../layer.ts';
+import type { Layer } from '../shared/layer.ts';
 import type { PolicyFile } from './policy-file.ts';
 import type { Shapes } from './regex-shapes.ts';
 

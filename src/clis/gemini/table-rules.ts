@@ -2,7 +2,7 @@ import { isObject } from '../../documents/json-value.ts';
 import type { ConfigFile, NativeRule } from '../../model/config.ts';
 import type { JsonObject } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { stringsIn } from '../settings-file.ts';
+import { stringsIn } from '../shared/settings-file.ts';
 import type { Condition, LoadedRule } from './config.ts';
 import { canMatch, meaningOf } from './meaning.ts';
 import { DECISIONS, type Table } from './policy-file.ts';

@@ -1,10 +1,10 @@
 import type { Outcome, Wanted, Writing } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
-import type { Ledger } from '../../model/record.ts';
+import type { SetupRecord } from '../../model/record.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
-import { type View, viewFromRoot } from '../path-reach.ts';
-import { foldersAndMode } from '../settings-file.ts';
+import { type View, viewFromRoot } from '../shared/path-reach.ts';
+import { foldersAndMode } from '../shared/settings-file.ts';
 import { type GeminiConfig, TIERS } from './config.ts';
 import {
   homeOf,
@@ -71,7 +71,7 @@ export function outcomesFor(rules: Rule[], { file, view, config, before }: Seat)
 }
 
 /** Where paths of the user's own have replaced their folder, naming it again must not bring its allows to life. */
-function mayNameFolder(place: Place, otherPaths: string[], records: Ledger[]): boolean {
+function mayNameFolder(place: Place, otherPaths: string[], records: SetupRecord[]): boolean {
   if (otherPaths.length === 0 || records.some(({ entries }) => entries.some(({ value }) => value === USER_POLICIES)))
     return true;
   return policyFilesAt(place, resolvePath(place, USER_POLICIES))

@@ -5,7 +5,7 @@ import { isObject } from '../../documents/json-value.ts';
 import type { Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
-import type { Layer } from '../layer.ts';
+import type { Layer } from '../shared/layer.ts';
 import type { Spot } from './config.ts';
 
 /** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */

@@ -6,7 +6,7 @@ import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { upFrom } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
-import type { Layer } from '../layer.ts';
+import type { Layer } from '../shared/layer.ts';
 import { markdownAgents } from './agents.ts';
 import { configMistake } from './schema.ts';
 

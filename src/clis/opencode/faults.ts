@@ -4,7 +4,7 @@ import { locate } from '../../engine/places.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { EFFECTS } from '../../model/rule.ts';
-import { type Layer, membersOf } from '../layer.ts';
+import { type Layer, membersOf } from '../shared/layer.ts';
 import { CONFIG, NO_START, PROJECT_OFF, projectConfigOff } from './config.ts';
 import { BUILT_IN, keyOf } from './keys.ts';
 import { destinationOf } from './write.ts';

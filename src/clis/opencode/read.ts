@@ -1,7 +1,7 @@
 import type { Config, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { fileOf, type Layer } from '../layer.ts';
-import { lastSet } from '../settings-file.ts';
+import { fileOf, type Layer } from '../shared/layer.ts';
+import { lastSet } from '../shared/settings-file.ts';
 import { layersOf, type Spot, spotsOf } from './config.ts';
 import { type Judge, judgeOf } from './judge.ts';
 import { fits } from './keys.ts';

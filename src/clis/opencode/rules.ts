@@ -6,7 +6,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { absolute } from '../../text/path.ts';
-import { type Layer, membersOf, sourceIn } from '../layer.ts';
+import { type Layer, membersOf, sourceIn } from '../shared/layer.ts';
 import type { AgentLayer } from './agents.ts';
 import { withVariables } from './config.ts';
 import { meaningOf, textOf } from './meaning.ts';

@@ -4,7 +4,7 @@ import { locate, userFile } from '../../engine/places.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import type { NotEnforced, Policy } from '../../model/policy.ts';
-import { type View, viewFromRoot } from '../path-reach.ts';
+import { type View, viewFromRoot } from '../shared/path-reach.ts';
 import { theirRules } from './clash.ts';
 import { CONFIG, spotsOf, userFolder } from './config.ts';
 import { type Destination, entriesOf } from './entries.ts';

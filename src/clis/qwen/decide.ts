@@ -4,7 +4,7 @@ import { hostOf } from '../../engine/rules/matches.ts';
 import type { Call, Decision, PartDecision, Verdict } from '../../model/call.ts';
 import { absolute, within } from '../../text/path.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
-import { stringsIn } from '../settings-file.ts';
+import { stringsIn } from '../shared/settings-file.ts';
 import { inForceAt } from './layers.ts';
 import { isProtected, isTooWideForAuto, looksDestructive, mayWriteProtected } from './match/auto.ts';
 import { unwrapped } from './match/line.ts';

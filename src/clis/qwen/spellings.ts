@@ -1,6 +1,6 @@
 import type { Rule } from '../../model/rule.ts';
-import { type Glob, globOf, negates, reachOf, respell, type View } from '../path-reach.ts';
-import { namesVariable } from '../settings-file.ts';
+import { type Glob, globOf, negates, reachOf, respell, type View } from '../shared/path-reach.ts';
+import { namesVariable } from '../shared/settings-file.ts';
 
 /** With `Bash(...)`, a headless run has no shell tool at all. */
 const shellRule = (pattern: string): string => `run_shell_command(${pattern})`;

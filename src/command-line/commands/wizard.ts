@@ -5,10 +5,10 @@ import { isWritten } from '../../clis/cli.ts';
 import { CLI_NAMES, loadCli, MAIN_CLI } from '../../clis/index.ts';
 import { readSnapshot } from '../../host/read.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { footingOf } from '../../plan/footing.ts';
 import { installedClis } from '../../plan/items/installed.ts';
 import type { Choice } from '../../plan/items/options.ts';
 import { refuseWorktree } from '../../plan/items/proposal.ts';
+import { readinessOf } from '../../plan/readiness.ts';
 import { checkPlace } from '../../plan/safe-target.ts';
 import { flagOf, LEARNED, TABLES } from '../../policy/item.ts';
 import { APPLY } from '../definitions.ts';
@@ -23,7 +23,7 @@ const RECOMMENDED = ['preset:guardrails', 'preset:secrets', LEARNED];
 function cliChoices(clis: WrittenCli[], snapshot: Snapshot): Choice<string>[] {
   const installed = installedClis(clis, snapshot);
   return (installed.length > 0 ? installed : clis).map((cli) => {
-    const obstacle = footingOf(cli, snapshot).noRules
+    const obstacle = readinessOf(cli, snapshot).noRules
       ? undefined
       : refusalOf(() => cli.targets.map(({ file }) => checkPlace(file, undefined, snapshot)));
     return {

@@ -1,9 +1,9 @@
 import type { Applied } from '../../model/hook.ts';
-import type { Ledger } from '../../model/record.ts';
+import type { SetupRecord } from '../../model/record.ts';
 import type { Rule } from '../../model/rule.ts';
 
 /** As much of a record as the hook reads. */
-export type HookRecord = Pick<Ledger, 'items' | 'scripts'>;
+export type HookRecord = Pick<SetupRecord, 'items' | 'scripts'>;
 
 const grants = (script: string): ((rule: Rule) => boolean) => {
   const name = script.slice(script.lastIndexOf('/') + 1).split(/[^\w.-]/, 1)[0] ?? '';

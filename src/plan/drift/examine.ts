@@ -9,7 +9,7 @@ import { contextOf } from './context.ts';
 import { entryMissing } from './entry-missing.ts';
 import { fileTracked } from './file-tracked.ts';
 import { helperChanged } from './helper-changed.ts';
-import { hookHindered, rulesAwaitTrust } from './hindered.ts';
+import { hookBlocked, rulesAwaitTrust } from './hook-blocked.ts';
 import { notInForce, uncoveredWorktrees } from './in-force.ts';
 import { itemState } from './item-state.ts';
 import { outOfDate } from './out-of-date.ts';
@@ -29,7 +29,7 @@ export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Find
   const checks = [
     ...(isAdrift ? [] : [...drift, () => syncFindings(cli, snapshot)]),
     () => audit(here(), from),
-    () => hookHindered(context),
+    () => hookBlocked(context),
     () => rulesAwaitTrust(here()),
     () => notInForce(context, here()),
     () => uncoveredWorktrees(context, from),

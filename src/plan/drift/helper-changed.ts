@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import { scriptsIn } from '../../policy/item.ts';
-import { surveyScript } from '../scripts.ts';
+import { planScript } from '../scripts.ts';
 import type { Context } from './context.ts';
 
 export function helperChanged({ snapshot, items, command }: Context): Finding[] {
@@ -8,7 +8,7 @@ export function helperChanged({ snapshot, items, command }: Context): Finding[] 
     items.toReversed().flatMap((item) => scriptsIn([item]).map((script) => [script, item] as const)),
   );
   return [...grantedBy].flatMap(([script, item]) =>
-    surveyScript(script, snapshot).fresh.map(
+    planScript(script, snapshot).fresh.map(
       ({ path }): Finding => ({
         code: 'helper-changed',
         name: script,

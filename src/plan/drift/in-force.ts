@@ -13,7 +13,7 @@ import { HOOKS } from '../../policy/item.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
 import { shortPath } from '../../text/path.ts';
 import { plural, sentence } from '../../text/quote.ts';
-import { hasUserHook } from '../footing.ts';
+import { hasUserHook } from '../readiness.ts';
 import type { Context } from './context.ts';
 
 /** A record from before the default hook does not say what its plan left unenforced, so that is worked out again. */

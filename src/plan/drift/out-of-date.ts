@@ -4,7 +4,7 @@ import type { RecordedItem } from '../../model/record.ts';
 import { flagOf, HOOKS, TABLES, tableItem } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
 import { plural } from '../../text/quote.ts';
-import { wantsHook } from '../footing.ts';
+import { wantsHook } from '../readiness.ts';
 import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
 

@@ -3,7 +3,7 @@ import { overlayDisk } from '../../engine/overlay-disk.ts';
 import { locate } from '../../engine/places.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { shortPath } from '../../text/path.ts';
-import { hasUserHook } from '../footing.ts';
+import { hasUserHook } from '../readiness.ts';
 import { RECORD_FILE } from '../record.ts';
 import { type ItemOptions, policyId } from './options.ts';
 import { propose } from './proposal.ts';

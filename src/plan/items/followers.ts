@@ -2,8 +2,8 @@ import type { Item, NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { HOOKS, mergedPolicy, SANDBOX } from '../../policy/item.ts';
-import { wantsHook } from '../footing.ts';
 import type { Request } from '../plan.ts';
+import { wantsHook } from '../readiness.ts';
 import { recordedFor } from '../record.ts';
 
 // Two items follow the others: the sandbox binds their path denies, and the hook stays while any of them needs it.

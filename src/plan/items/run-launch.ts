@@ -2,7 +2,7 @@ import type { Cli, Launch, RunRequest } from '../../clis/cli.ts';
 import { isWritten } from '../../clis/cli.ts';
 import { notEnforced, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { isHookRule, needsHook } from '../footing.ts';
+import { isHookRule, needsHook } from '../readiness.ts';
 import { policyFor, UNGUARDED } from '../wanted.ts';
 
 type Launchable = Cli & Required<Pick<Cli, 'launch'>>;

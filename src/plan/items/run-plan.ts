@@ -5,10 +5,10 @@ import type { Item, NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Policy, RunMode } from '../../model/policy.ts';
 import { HOOKS, mergedPolicy, scriptsIn } from '../../policy/item.ts';
-import { wantsHook } from '../footing.ts';
 import type { ScriptPlan } from '../plan.ts';
+import { wantsHook } from '../readiness.ts';
 import { recordedFor } from '../record.ts';
-import { surveyScript } from '../scripts.ts';
+import { planScript } from '../scripts.ts';
 import { objectionTo, translateItem } from '../wanted.ts';
 import { sandboxPolicy } from './followers.ts';
 import { withNewGuards } from './new-guards.ts';
@@ -67,7 +67,7 @@ export async function planRun(
     why: objectionTo(rule, cli) ?? (passesNone ? `the mode ${mode} passes no rules on` : undefined),
   }));
   const policy = { ...merged, rules: judged.flatMap(({ rule, why }) => (why ? [] : rule)) };
-  const scripts = scriptsIn([{ id: '', policy }]).map((script) => surveyScript(script, snapshot));
+  const scripts = scriptsIn([{ id: '', policy }]).map((script) => planScript(script, snapshot));
   // The versions that the plan lists are consented to with it, for this run.
   const digests = scripts.map(({ script, fresh }) => [
     script,

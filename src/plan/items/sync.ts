@@ -13,7 +13,7 @@ import { entryText, lostRules, tightens } from '../own-rules.ts';
 import type { Plan, Request } from '../plan.ts';
 import { changesNothing } from '../plan.ts';
 import { recordedFor } from '../record.ts';
-import { surveyScript } from '../scripts.ts';
+import { planScript } from '../scripts.ts';
 import { withFollowers } from './followers.ts';
 import { installedClis } from './installed.ts';
 import type { ItemOptions } from './options.ts';
@@ -81,7 +81,7 @@ async function syncRequest(
     if (!next) continue;
     const { item, withheld } = tightened(old, next);
     const versions = scriptsIn([old ?? { id, policy: item.policy }]).flatMap((script) =>
-      surveyScript(script, snapshot).fresh.length > 0 ? `run the new version of ${script}` : [],
+      planScript(script, snapshot).fresh.length > 0 ? `run the new version of ${script}` : [],
     );
     if (!named.includes(id))
       waiting.push(...[...withheld, ...versions].map((change) => ({ cli: cli.name, item: flagOf(next), change })));

@@ -1,7 +1,7 @@
 import { isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
-import { FOLDER_NAME } from '../../hook-files.ts';
+import { FOLDER_NAME } from '../../shared/hook-files.ts';
 import { type Layer, setting } from '../layers.ts';
 import { mcpName } from '../rule.ts';
 

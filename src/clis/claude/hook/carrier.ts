@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Carrier, withDeclaration } from '../../hook-run.ts';
+import { type Carrier, withDeclaration } from '../../shared/hook-run.ts';
 import { blockers, declare } from './setup.ts';
 
 export const carrier: Carrier = {

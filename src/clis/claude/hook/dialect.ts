@@ -12,7 +12,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../hook-dialect.ts';
+} from '../../shared/hook-dialect.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from '../files.ts';
 import { userFolder } from '../layers.ts';
 import { lostAsk } from './lost-ask.ts';

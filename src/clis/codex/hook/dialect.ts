@@ -11,7 +11,7 @@ import {
   preToolUseReply,
   resourceOf,
   text,
-} from '../../hook-dialect.ts';
+} from '../../shared/hook-dialect.ts';
 import { userFolder } from '../config.ts';
 
 /** A longer name is cut, and ends in a hash. */

@@ -5,8 +5,8 @@ import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import { shellQuote } from '../../../text/quote.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
-import { TIMEOUT_SECONDS } from '../../hook-files.ts';
-import { powerShellLine, type Site, shellLine } from '../../hook-line.ts';
+import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
+import { powerShellLine, type Site, shellLine } from '../../shared/hook-line.ts';
 import {
   type Declaring,
   declaration,
@@ -15,7 +15,7 @@ import {
   PRE_TOOL_USE,
   switchedOff,
   untrusted,
-} from '../../hook-setup.ts';
+} from '../../shared/hook-setup.ts';
 import { readConfig } from '../config.ts';
 import { hookFiles, hooksSwitch } from '../settings.ts';
 import { dialect, userPath } from './dialect.ts';

@@ -1,7 +1,7 @@
 import { followLinks } from '../../../engine/places.ts';
 import type { Call, Decision } from '../../../model/call.ts';
 import { absolute } from '../../../text/path.ts';
-import { lastSet, stringsIn } from '../../settings-file.ts';
+import { lastSet, stringsIn } from '../../shared/settings-file.ts';
 import type { GeminiConfig } from '../config.ts';
 import { trustsServer } from '../files.ts';
 import { mcpToolName, TOOLS } from '../tools.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { JSONC, readJson } from '../../../documents/json-read.ts';
-import { type Carrier, settingsWith } from '../../hook-run.ts';
+import { type Carrier, settingsWith } from '../../shared/hook-run.ts';
 import { pluginText, switches } from './setup.ts';
 
 const CONTENT = 'OPENCODE_CONFIG_CONTENT';

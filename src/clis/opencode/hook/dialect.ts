@@ -12,7 +12,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../hook-dialect.ts';
+} from '../../shared/hook-dialect.ts';
 
 export const PLUGIN = 'plugins/git-setup-cli.js';
 const CONFIGS = ['opencode.json', 'opencode.jsonc'];

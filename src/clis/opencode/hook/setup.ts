@@ -4,10 +4,10 @@ import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import { digest } from '../../../text/digest.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
-import { REASON_PREFIX } from '../../hook-dialect.ts';
-import { copyName, FOLDER_NAME, RECORD_NAME } from '../../hook-files.ts';
-import { type Site, underHome } from '../../hook-line.ts';
-import { CHECKS_CALLS, hookSetup, switchedOff } from '../../hook-setup.ts';
+import { REASON_PREFIX } from '../../shared/hook-dialect.ts';
+import { copyName, FOLDER_NAME, RECORD_NAME } from '../../shared/hook-files.ts';
+import { type Site, underHome } from '../../shared/hook-line.ts';
+import { CHECKS_CALLS, hookSetup, switchedOff } from '../../shared/hook-setup.ts';
 import { dialect, PLUGIN, userPath } from './dialect.ts';
 
 const PROJECT_PLUGIN = `.opencode/${PLUGIN}`;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type Carrier, withDeclaration } from '../../hook-run.ts';
-import { readSettings } from '../../settings-file.ts';
+import { type Carrier, withDeclaration } from '../../shared/hook-run.ts';
+import { readSettings } from '../../shared/settings-file.ts';
 import { defaultsFile, VERSION } from '../files.ts';
 import { declare, switches } from './setup.ts';
 

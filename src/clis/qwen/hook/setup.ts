@@ -4,11 +4,11 @@ import { locate } from '../../../engine/places.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
-import { TIMEOUT_SECONDS } from '../../hook-files.ts';
-import { lineFor, type Site } from '../../hook-line.ts';
-import { declaration, hookSetup, PRE_TOOL_USE, switchedOff, untrusted } from '../../hook-setup.ts';
-import { lastSet, readSettings } from '../../settings-file.ts';
-import { notTrusted } from '../../trusted-folders.ts';
+import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
+import { lineFor, type Site } from '../../shared/hook-line.ts';
+import { declaration, hookSetup, PRE_TOOL_USE, switchedOff, untrusted } from '../../shared/hook-setup.ts';
+import { lastSet, readSettings } from '../../shared/settings-file.ts';
+import { notTrusted } from '../../shared/trusted-folders.ts';
 import {
   isFirstFormat,
   isTrusted,

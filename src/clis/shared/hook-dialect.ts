@@ -1,10 +1,10 @@
-import { isObject } from '../documents/json-value.ts';
-import type { HookAnswer } from '../model/call.ts';
-import type { Search } from '../model/effects.ts';
-import type { Json, JsonObject } from '../model/entry.ts';
-import type { Access, Switches, ToolUse } from '../model/hook.ts';
-import type { Place } from '../model/place.ts';
-import type { Mode } from '../model/policy.ts';
+import { isObject } from '../../documents/json-value.ts';
+import type { HookAnswer } from '../../model/call.ts';
+import type { Search } from '../../model/effects.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import type { Access, Switches, ToolUse } from '../../model/hook.ts';
+import type { Place } from '../../model/place.ts';
+import type { Mode } from '../../model/policy.ts';
 
 /** How one CLI talks to a hook. It is part of the hook's program, so it imports next to nothing. */
 export interface Dialect {

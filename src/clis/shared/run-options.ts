@@ -1,6 +1,6 @@
-import { NotAttempted } from '../basics/errors.ts';
-import type { RunMode } from '../model/policy.ts';
-import type { RunRequest } from './cli.ts';
+import { NotAttempted } from '../../basics/errors.ts';
+import type { RunMode } from '../../model/policy.ts';
+import type { RunRequest } from '../cli.ts';
 
 const optionsEnd = (args: string[]): number => (args.includes('--') ? args.indexOf('--') : args.length);
 

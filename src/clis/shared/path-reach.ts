@@ -1,8 +1,8 @@
-import { distinct } from '../basics/collections.ts';
-import type { Snapshot } from '../model/place.ts';
-import type { Rule } from '../model/rule.ts';
-import { nameMatches, namesOf } from '../text/glob.ts';
-import { globQuote } from '../text/quote.ts';
+import { distinct } from '../../basics/collections.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { Rule } from '../../model/rule.ts';
+import { nameMatches, namesOf } from '../../text/glob.ts';
+import { globQuote } from '../../text/quote.ts';
 
 /** A path glob, split at its slashes. With no names, it is everything. */
 export type Glob = string[];

@@ -7,7 +7,7 @@ import type { Rule } from '../model/rule.ts';
 import { HOOKS } from '../policy/item.ts';
 import { checkContent, checkPlace } from './safe-target.ts';
 /** What can hold our rules for one CLI, at the root or for the user. */
-export interface Footing {
+export interface Readiness {
   /** Whether the user-level hook is installed. */
   userHook: boolean;
   /** Why the CLI's own rules cannot be written, where the user-level hook can hold the asks and denies instead. */
@@ -21,7 +21,7 @@ export interface Footing {
 export const hasUserHook = (cli: Cli, { userRecord }: Snapshot): boolean =>
   userRecord.items.some((item) => item.cli === cli.name && item.id === HOOKS);
 
-function findFooting(cli: WrittenCli, snapshot: Snapshot): Footing {
+function findReadiness(cli: WrittenCli, snapshot: Snapshot): Readiness {
   const isGlobal = snapshot.scope === 'global';
   const userHook = hasUserHook(cli, snapshot);
   const checkPlaces = (targets: Target[]): void => {
@@ -49,17 +49,17 @@ function findFooting(cli: WrittenCli, snapshot: Snapshot): Footing {
   return { userHook, noRules, canDeclare: !blocked, obstacles };
 }
 
-const known = new WeakMap<Snapshot, Map<string, Footing>>();
+const known = new WeakMap<Snapshot, Map<string, Readiness>>();
 
-export function footingOf(cli: WrittenCli, snapshot: Snapshot): Footing {
-  const byCli = known.get(snapshot) ?? new Map<string, Footing>();
-  const footing = byCli.get(cli.name) ?? findFooting(cli, snapshot);
-  known.set(snapshot, byCli.set(cli.name, footing));
-  return footing;
+export function readinessOf(cli: WrittenCli, snapshot: Snapshot): Readiness {
+  const byCli = known.get(snapshot) ?? new Map<string, Readiness>();
+  const readiness = byCli.get(cli.name) ?? findReadiness(cli, snapshot);
+  known.set(snapshot, byCli.set(cli.name, readiness));
+  return readiness;
 }
 
 /** The obstacles that are more than the CLI's ordinary question about trusting a folder. */
-export const hindrances = ({ obstacles }: Footing): HookObstacle[] =>
+export const obstaclesBeyondTrust = ({ obstacles }: Readiness): HookObstacle[] =>
   obstacles.filter(({ cause }) => cause !== 'untrusted');
 
 /** Whether the hook has anything to do for this rule. */

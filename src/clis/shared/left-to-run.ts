@@ -1,4 +1,4 @@
-import type { NotEnforced, Policy } from '../model/policy.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
 
 /** A policy's mode and extra folders, for a CLI whose repository files can hold neither. */
 export function leftToRun({ mode, directories }: Policy, cli: string): NotEnforced[] {

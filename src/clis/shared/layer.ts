@@ -1,7 +1,7 @@
-import type { KeyPath } from '../documents/json-read.ts';
-import { isObject } from '../documents/json-value.ts';
-import type { ConfigFile, Skipped, Source } from '../model/config.ts';
-import type { Json } from '../model/entry.ts';
+import type { KeyPath } from '../../documents/json-read.ts';
+import { isObject } from '../../documents/json-value.ts';
+import type { ConfigFile, Skipped, Source } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
 import type { SettingsFile } from './settings-file.ts';
 
 /** A JSON settings file, with its part in a run. */

@@ -1,4 +1,4 @@
-import { OWN_FOLDER } from '../model/entry.ts';
+import { OWN_FOLDER } from '../../model/entry.ts';
 
 /** The files of the hook's program. Each CLI has copies of its own, so that each can be undone alone. */
 export const PARTS = {

@@ -1,6 +1,6 @@
-import { notEnforced } from '../engine/rules/text.ts';
-import type { NotEnforced, Policy } from '../model/policy.ts';
-import type { Effect, Rule } from '../model/rule.ts';
+import { notEnforced } from '../../engine/rules/text.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
 
 /** A rule in one CLI's terms. `gap` says what that leaves unenforced: all of it, if there are no `values`. */
 export interface Spelling {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { Snapshot } from '../model/place.ts';
-import { within } from '../text/path.ts';
-import { shellQuote } from '../text/quote.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { within } from '../../text/path.ts';
+import { shellQuote } from '../../text/quote.ts';
 import { type Dialect, REASON_PREFIX } from './hook-dialect.ts';
 import { ANSWERED, copyName, FOLDER_NAME, type Level, RECORD_NAME } from './hook-files.ts';
 

@@ -4,7 +4,7 @@ import { sentence } from '../../text/quote.ts';
 import type { Context } from './context.ts';
 
 /** What keeps our hook from running here. That a subfolder or a worktree does not read it shows in the rules it misses. */
-export function hookHindered({ cli, snapshot }: Context): Finding[] {
+export function hookBlocked({ cli, snapshot }: Context): Finding[] {
   return cli.hook
     .obstacles(snapshot)
     .filter(({ cause }) => cause !== 'unread')

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import type { Call } from '../model/call.ts';
-import type { PastCall } from '../model/history.ts';
-import type { Place } from '../model/place.ts';
+import type { Call } from '../../model/call.ts';
+import type { PastCall } from '../../model/history.ts';
+import type { Place } from '../../model/place.ts';
 
 /** Where a reader puts the calls of one session. An outcome often comes in a later record than its call. */
 export interface Session {

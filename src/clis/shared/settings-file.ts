@@ -1,12 +1,12 @@
-import type { SyntaxProblem } from '../basics/errors.ts';
-import { type Dialect, type JsonDocument, readJson } from '../documents/json-read.ts';
-import { isObject, valueAt } from '../documents/json-value.ts';
-import { hasBom } from '../documents/raw.ts';
-import type { Json } from '../model/entry.ts';
-import type { Finding } from '../model/finding.ts';
-import type { Wanted } from '../model/outcome.ts';
-import type { Place } from '../model/place.ts';
-import type { NotEnforced, Policy } from '../model/policy.ts';
+import type { SyntaxProblem } from '../../basics/errors.ts';
+import { type Dialect, type JsonDocument, readJson } from '../../documents/json-read.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import { hasBom } from '../../documents/raw.ts';
+import type { Json } from '../../model/entry.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Place } from '../../model/place.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
 
 export interface SettingsFile extends JsonDocument {
   file: string;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { isObject, valueAt } from '../documents/json-value.ts';
-import type { Json, JsonObject } from '../model/entry.ts';
-import type { Wanted } from '../model/outcome.ts';
-import type { Snapshot } from '../model/place.ts';
-import { jsonFile } from '../text/quote.ts';
-import type { HookObstacle, Launch, RunRequest } from './cli.ts';
+import { isObject, valueAt } from '../../documents/json-value.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Snapshot } from '../../model/place.ts';
+import { jsonFile } from '../../text/quote.ts';
+import type { HookObstacle, Launch, RunRequest } from '../cli.ts';
 import type { Dialect } from './hook-dialect.ts';
 import { RECORD_NAME } from './hook-files.ts';
 import type { Site } from './hook-line.ts';

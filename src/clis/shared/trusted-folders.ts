@@ -1,8 +1,8 @@
 import { dirname } from 'node:path';
-import { isObject } from '../documents/json-value.ts';
-import type { Finding } from '../model/finding.ts';
-import type { Place } from '../model/place.ts';
-import { within } from '../text/path.ts';
+import { isObject } from '../../documents/json-value.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Place } from '../../model/place.ts';
+import { within } from '../../text/path.ts';
 import { readSettings } from './settings-file.ts';
 
 /** Reads the `trustedFolders.json` of Gemini CLI or Qwen Code, in which the longest path that holds a folder decides. */

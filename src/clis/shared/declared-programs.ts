@@ -1,7 +1,7 @@
-import { valueAt } from '../documents/json-value.ts';
-import type { Setting, Skipped } from '../model/config.ts';
-import type { Json } from '../model/entry.ts';
-import { shellQuote } from '../text/quote.ts';
+import { valueAt } from '../../documents/json-value.ts';
+import type { Setting, Skipped } from '../../model/config.ts';
+import type { Json } from '../../model/entry.ts';
+import { shellQuote } from '../../text/quote.ts';
 import { elementsOf, type Layer, membersOf, sourceIn } from './layer.ts';
 import { stringsIn } from './settings-file.ts';
 
