@@ -3,94 +3,112 @@ import { cpSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { PRESETS } from '../src/policy/presets.ts';
+import { hookJob } from './bench/hooks.ts';
 import { execute, type Job, measure } from './bench/measure.ts';
-import { PEERS } from './bench/peers.ts';
-import { withFiles, withPolicy, withRules, withWorktrees } from './bench/repositories.ts';
+import { rulesync, safetyNet } from './bench/peers.ts';
+import { commands, withFiles, withHistory, withPolicy, withRules, withWorktrees } from './bench/repositories.ts';
 import type { Scratch } from './scratch.ts';
 
-const SIX = 'claude codex copilot gemini opencode qwen';
-const HELPER = '.git-paw/scripts/broker.sh status';
+const SIX = ['claude', 'codex', 'copilot', 'gemini', 'opencode', 'qwen'];
+const ALL = SIX.join(' ');
+const GUARDED = '--preset guardrails --preset secrets';
 const EVERY_PRESET = Object.keys(PRESETS)
   .map((name) => `--preset ${name}`)
   .join(' ');
+const COMPOUND = 'cd src && npm test -- --run 2>&1 | tail -n 5; git status --short';
 
-type Row = (repository: Scratch) => Job | undefined;
+/** `applied` is applied once, before the first run, and undone after the last. */
+interface Row {
+  applied?: string[];
+  job(repository: Scratch): Job;
+}
 
 const ours = (args: string, ...words: string[]): string[] => ['git', 'setup-cli', ...args.split(' '), ...words];
+const reading = (command: string[], ...applied: string[]): Row => ({ applied, job: () => ({ command }) });
 
-/** A command, with what to apply before it and take back after it. */
-const row =
-  (command: string[], { applied, undo }: { applied?: string; undo?: string } = {}): Row =>
-  (repository) => ({
-    command,
-    before: () => applied && execute(ours(`${applied} --yes`), repository),
-    after: () => undo && execute(ours(`${undo} --undo --yes`), repository),
-  });
-const apply = (clis: string, items: string): Row => row(ours(`${clis} ${items} --yes`), { undo: clis });
-const whileApplied = (command: string[], items = '--allowlist'): Row =>
-  row(command, { applied: `claude ${items}`, undo: 'claude' });
+/** A command that writes, with what puts the repository back before or after each run. */
+const writing = (args: string, reset: { before?: string; after?: string }): Row => ({
+  job: (repository) => ({
+    command: ours(`${args} --yes`),
+    before: () => reset.before && execute(ours(`${reset.before} --yes`), repository),
+    after: () => reset.after && execute(ours(`${reset.after} --yes`), repository),
+  }),
+});
+const apply = (args: string): Row => writing(args, { after: `${args} --undo` });
 
-const hook =
-  (applied: string, program: (root: string) => string[], input: (root: string) => object): Row =>
-  (repository) => ({
-    ...row(['node', ...program(repository.root)], { applied, undo: applied.split(' ')[0] })(repository),
-    command: ['node', ...program(repository.root)],
-    input: JSON.stringify(input(repository.root)),
-  });
-
-const guard = (command: string): Row =>
-  hook(
-    'claude --allowlist --hooks',
-    (root) => [join(root, '.git/setup-cli/guard.cjs'), '.git-paw/scripts/broker.sh'],
-    (cwd) => ({ cwd, tool_name: 'Bash', tool_use_id: '1', tool_input: { command } }),
-  );
+const hook = (cli: string, command: string, items = GUARDED): Row => ({
+  applied: [`${cli} ${items}`],
+  job: (repository) => hookJob(cli, command, repository),
+});
 
 const EVERYDAY: Record<string, Row> = {
-  'dry run': row(ours('claude --allowlist --dry-run')),
-  apply: apply('claude', '--allowlist'),
-  undo: row(ours('claude --undo --yes'), { applied: 'claude --allowlist' }),
-  doctor: whileApplied(ours('doctor')),
-  explain: whileApplied(ours('explain', `git log -3 | head && ${HELPER}`)),
-  'prune dry run': row(ours('claude --prune --dry-run')),
+  'dry run': reading(ours('claude --preset guardrails --dry-run')),
+  apply: apply('claude --preset guardrails'),
+  undo: writing('claude --undo', { before: 'claude --preset guardrails' }),
+  doctor: reading(ours('doctor'), 'claude --preset guardrails'),
+  explain: reading(ours('explain', COMPOUND), 'claude --preset guardrails'),
+  list: reading(ours('list'), 'claude --preset guardrails'),
+  sync: reading(ours('sync --yes'), 'claude --preset guardrails'),
+  diff: reading(ours('diff tighter~1 tighter')),
 };
 const OTHERS: Record<string, Row> = {
-  prune: row(ours('claude --prune --yes'), { undo: 'claude --prune' }),
-  repair: apply('claude', '--repair'),
-  'all presets': apply('claude', EVERY_PRESET),
-  'six CLIs': apply(SIX, '--preset guardrails'),
-  'run --print': whileApplied(ours('run claude --print')),
+  allowlist: apply('claude --allowlist'),
+  'one rule': apply('claude --allow shell(ruff)'),
+  prune: apply('claude --prune'),
+  repair: apply('claude --repair'),
+  'all presets': apply(`claude ${EVERY_PRESET}`),
+  'run --print': reading(ours('run claude --print'), 'claude --preset guardrails'),
+  'six CLIs: apply': apply(`${ALL} ${GUARDED}`),
+  'six CLIs: doctor': reading(ours('doctor'), `${ALL} ${GUARDED}`),
+  'six CLIs: explain': reading(ours('explain all', COMPOUND), `${ALL} ${GUARDED}`),
+  'six CLIs: sync': reading(ours('sync --yes'), `${ALL} ${GUARDED}`),
 };
-const BARE_WORK = `for (const n of [1, 2]) require('child_process').spawn('git', ['rev-parse']).stdout.resume();
-  require('crypto').createHash('sha256').digest();`;
 const ONCE: Record<string, Row> = {
-  'two git processes and a hash, alone': row(['node', '-e', BARE_WORK]),
-  'dry run with no code cache': ({ root }) => {
-    const copy = join(root, '..', 'uncached');
-    cpSync('dist', copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
-    return { command: [join(copy, 'git-setup-cli.cjs'), 'claude', '--allowlist', '--dry-run'] };
+  'dry run with no code cache': {
+    job({ root }) {
+      const copy = join(root, '..', 'uncached');
+      cpSync('dist', copy, { recursive: true, filter: (path) => !path.endsWith('.cache') });
+      return { command: [join(copy, 'git-setup-cli.cjs'), 'claude', '--preset', 'guardrails', '--dry-run'] };
+    },
   },
-  completion: row(ours('completion bash')),
-  'guard hook': guard(HELPER),
-  'guard hook, compound command': guard(`git status && ${HELPER} | head`),
-  'Copilot hook': hook(
-    'copilot --preset guardrails --preset secrets',
-    (root) => [join(root, '.git/setup-cli/copilot-hook.cjs'), join(root, '.git/setup-cli/copilot-rules.json'), root],
-    (cwd) => ({ cwd, toolName: 'bash', toolArgs: { command: 'npm test && git push' } }),
+  completion: reading(ours('completion bash')),
+  'explain 5,000 commands': {
+    applied: [`claude ${GUARDED}`],
+    job: () => ({ command: ours('explain --stdin'), input: commands(5000).join('\n'), runs: 5 }),
+  },
+  'rulesync 17': { job: rulesync },
+};
+const HOOKS: Record<string, Row> = {
+  ...Object.fromEntries(
+    SIX.flatMap((cli) => [
+      [`hook ${cli} passes`, hook(cli, COMPOUND)],
+      [`hook ${cli} denies`, hook(cli, 'env git -C . push 2>&1')],
+      [`hook ${cli} asks`, hook(cli, 'git stash drop')],
+    ]),
   ),
+  'hook claude user-level': {
+    applied: [`claude ${GUARDED}`, 'claude --hooks --global'],
+    job: (repository) => hookJob('claude', COMPOUND, repository, true),
+  },
+  'hook claude granted script': hook('claude', '.git-paw/scripts/broker.sh status', '--allowlist'),
+  'hook cc-safety-net 2.4.5': { job: (repository) => safetyNet(COMPOUND, repository) },
 };
-const POLICY = {
-  'policy apply': apply('claude', '--policy policy.yaml'),
-  doctor: whileApplied(ours('doctor'), '--policy policy.yaml'),
+const POLICY: Record<string, Row> = {
+  apply: apply('claude --policy policy.yaml'),
+  doctor: reading(ours('doctor'), 'claude --policy policy.yaml'),
+  'hook claude passes': hook('claude', COMPOUND, '--policy policy.yaml'),
 };
+const LEARN: Record<string, Row> = { learn: reading(ours('claude --learn --dry-run')) };
 
 const INPUTS: [name: string, make: () => Scratch, rows: Record<string, Row>, runs: number][] = [
-  ['20 rules', () => withRules(20), { ...EVERYDAY, ...OTHERS, ...ONCE, ...PEERS }, 61],
-  ['2,000 rules', () => withRules(2000), { ...EVERYDAY, ...OTHERS }, 15],
-  ['20,000 rules', () => withRules(20_000), { ...EVERYDAY, ...OTHERS }, 5],
-  ['2,000-rule policy', () => withPolicy(2000), POLICY, 31],
-  ['20,000-rule policy', () => withPolicy(20_000), POLICY, 5],
-  ['50 worktrees', () => withWorktrees(50), EVERYDAY, 15],
-  ['100,000 files', () => withFiles(100_000), EVERYDAY, 7],
+  ['20 rules', () => withRules(20), { ...HOOKS, ...EVERYDAY, ...OTHERS, ...ONCE }, 31],
+  ['2,000 rules', () => withRules(2000), { ...EVERYDAY, ...OTHERS }, 11],
+  ['20,000 rules', () => withRules(20_000), EVERYDAY, 3],
+  ['2,000-rule policy', () => withPolicy(2000), POLICY, 11],
+  ['50 worktrees', () => withWorktrees(50), EVERYDAY, 11],
+  ['100,000 files', () => withFiles(100_000), EVERYDAY, 5],
+  ['1 MB of history', () => withHistory(1), LEARN, 11],
+  ['500 MB of history', () => withHistory(500), LEARN, 3],
 ];
 
 const picked = new RegExp(process.argv[2] ?? '');
@@ -98,13 +116,12 @@ console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} x ${
 console.log('| Input | Command | ms | Times node | Peak MB |\n|---|---|--:|--:|--:|');
 for (const [input, make, rows, runs] of INPUTS) {
   const chosen = Object.entries(rows).filter(([name]) => picked.test(`${input} ${name}`));
-  const repository = chosen.length > 0 ? make() : undefined;
-  for (const [name, jobIn] of chosen) {
-    const job = repository && jobIn(repository);
-    const result = job && measure(job, repository, runs);
-    const cells = result
-      ? [result.ms.toFixed(0), result.ratio.toFixed(2), result.megabytes?.toFixed(0) ?? '']
-      : ['not installable', '', ''];
-    console.log(`| ${[input, name, ...cells].join(' | ')} |`);
+  if (chosen.length === 0) continue;
+  const repository = make();
+  for (const [name, { applied = [], job }] of chosen) {
+    for (const args of applied) execute(ours(`${args} --yes`), repository);
+    const { ms, ratio, megabytes } = measure({ runs, ...job(repository) }, repository);
+    for (const args of applied) execute(ours(`${args} --undo --yes`), repository);
+    console.log(`| ${[input, name, ms.toFixed(0), ratio.toFixed(2), megabytes?.toFixed(0) ?? ''].join(' | ')} |`);
   }
 }

@@ -9,6 +9,7 @@ export interface Job {
   before?(): void;
   after?(): void;
   input?: string;
+  runs?: number;
 }
 
 export interface Measure {
@@ -37,7 +38,7 @@ export function execute(
   return { ms, stderr: String(stderr) };
 }
 
-export function measure({ command, before, after, input }: Job, repository: Scratch, runs: number): Measure {
+export function measure({ command, before, after, input, runs = 1 }: Job, repository: Scratch): Measure {
   const once = (prefix: string[] = []): ReturnType<typeof execute> => {
     before?.();
     const result = execute([...prefix, ...command], repository, input);

@@ -1,6 +1,6 @@
 import { type Scratch, scratchRepository } from '../scratch.ts';
 
-export const SETTINGS = '.claude/settings.local.json';
+const SETTINGS = '.claude/settings.local.json';
 
 const PROGRAMS = ['npm run', 'git', 'cargo', 'docker compose', 'make', 'gh pr', 'kubectl get', 'pnpm', 'go', 'just'];
 
@@ -19,9 +19,42 @@ export function claudeRules(count: number): { allow: string[]; ask: string[]; de
   return { allow: rules.slice(0, asks), ask: rules.slice(asks, denies), deny: rules.slice(denies) };
 }
 
+/** A branch, `tighter`, also has them in a committed file, and its last commit drops an allow and adds a deny. */
 export function withRules(count: number): Scratch {
   const repository = scratchRepository();
-  repository.write(SETTINGS, `${JSON.stringify({ permissions: claudeRules(count) }, null, 2)}\n`);
+  const write = (file: string, permissions: object): void =>
+    repository.write(file, `${JSON.stringify({ permissions }, null, 2)}\n`);
+  const rules = claudeRules(count);
+  repository.git('switch', '--create', 'tighter');
+  for (const version of [rules, { ...rules, allow: rules.allow.slice(1), deny: [...rules.deny, 'Bash(acme *)'] }]) {
+    write('.claude/settings.json', version);
+    repository.git('add', '.claude');
+    repository.git('commit', '-m', 'Change the rules');
+  }
+  repository.git('switch', '-');
+  write(SETTINGS, rules);
+  return repository;
+}
+
+const TAILS = ['', ' --all', ' 2>&1 | tail -n 20', ' && git status --short', ' > /tmp/out.log', ' -k "a b"'];
+
+export const commands = (count: number): string[] =>
+  Array.from({ length: count }, (_, n) => `${PROGRAMS[n % PROGRAMS.length]} task${n % 997}${TAILS[n % TAILS.length]}`);
+
+/** Claude Code's transcripts, a megabyte each: calls, and results of 4 kB. */
+export function withHistory(megabytes: number): Scratch {
+  const repository = withRules(20);
+  const cwd = repository.root;
+  const folder = `${repository.env.HOME}/.claude/projects/${cwd.replace(/[^a-zA-Z0-9]/g, '-')}`;
+  const lines = commands(230 * megabytes).map((command, n) => {
+    const id = `toolu_${n}`;
+    const record = (type: string, block: object): string =>
+      JSON.stringify({ type, cwd, message: { role: type, content: [block] } });
+    const call = record('assistant', { type: 'tool_use', id, name: 'Bash', input: { command } });
+    return `${call}\n${record('user', { type: 'tool_result', tool_use_id: id, content: 'ok\n'.repeat(1000) })}\n`;
+  });
+  for (let n = 0; n < megabytes; n++)
+    repository.write(`${folder}/${n}.jsonl`, lines.slice(n * 230, (n + 1) * 230).join(''));
   return repository;
 }
 
