@@ -58,9 +58,11 @@ export function timeLimit(): number {
   );
 }
 
-function makeBase(): string {
+/** It is removed when this process exits, at the latest. */
+export function throwawayFolder(): { path: string; remove(): void } {
   try {
-    return realpathSync.native(mkdtempSync(join(tmpdir(), 'setup-cli-')));
+    const path = realpathSync.native(mkdtempSync(join(tmpdir(), 'setup-cli-')));
+    return { path, remove: atExit(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 })) };
   } catch (error) {
     throw failure(`cannot make a folder in ${tmpdir()}`, error);
   }
@@ -68,8 +70,7 @@ function makeBase(): string {
 
 /** A home and an environment, with no repository yet. */
 export function emptySandbox(program = process.argv[1] ?? ''): Sandbox {
-  const base = makeBase();
-  const remove = atExit(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  const { path: base, remove } = throwawayFolder();
   const [root, home, temp] = [join(base, 'repo'), join(base, 'home'), join(base, 'tmp')];
   for (const folder of [root, home, temp]) mkdirSync(folder, { mode: 0o700 });
   const searched = (process.env.PATH ?? '').split(delimiter).map((folder) => resolve(folder));

@@ -1,10 +1,10 @@
-import { existsSync, lchownSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import type { Mode } from '../model/policy.ts';
 import { type Child, startChild } from './child.ts';
 import { type Model, type Protocol, serveModel } from './model.ts';
 import type { Observed, Proof, TriedCall } from './proof.ts';
 import { RUN_LOG, type Sandbox, STUB_TEXT, timeLimit } from './sandbox.ts';
+import { type Account, lendToNobody, takeBack } from './unprivileged.ts';
 
 /** A call that is ready to send: a path is absolute, and a file is left as good as it was. */
 export interface ReadyCall extends TriedCall {
@@ -39,8 +39,6 @@ export interface Visit {
   run?: string[];
 }
 
-const NOBODY = { uid: 65534, gid: 65534 };
-
 function ready(sandbox: Sandbox, call: TriedCall, index: number): ReadyCall {
   const { tool, input } = call;
   const path = tool === 'shell' || tool === 'fetch' || tool === 'mcp' ? undefined : sandbox.path(input);
@@ -56,14 +54,6 @@ function ready(sandbox: Sandbox, call: TriedCall, index: number): ReadyCall {
     oldText,
     newText: `${oldText}\n`,
   };
-}
-
-function giveTo({ uid, gid }: typeof NOBODY, folder: string): void {
-  lchownSync(folder, uid, gid);
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) giveTo({ uid, gid }, join(folder, entry.name));
-    else lchownSync(join(folder, entry.name), uid, gid);
-  }
 }
 
 /** What a CLI says of a call counts only where the call's trace bears it out. */
@@ -94,22 +84,23 @@ export async function observe(
       afterwards.push(model.close);
       return model;
     },
-    start(own, env, { unprivileged } = {}) {
-      const args = [...own, ...flags];
-      const user = unprivileged && process.getuid?.() === 0 ? NOBODY : undefined;
-      if (user) {
-        giveTo(user, sandbox.base);
-        afterwards.push(() => giveTo({ uid: 0, gid: 0 }, sandbox.base));
-      }
+    start(given, env, { unprivileged } = {}) {
+      const args = [...given, ...flags];
+      const own: Account = { node: process.execPath, program: sandbox.program, PATH: sandbox.env.PATH ?? '' };
+      const isLent = unprivileged && process.getuid?.() === 0;
+      const { user, node, program, PATH } = isLent ? lendToNobody(sandbox, proof.command) : own;
+      if (isLent) afterwards.push(() => takeBack(sandbox));
       // A long list of calls gets more time.
       const seconds = timeLimit() * Math.ceil(calls.length / 50 || 1);
-      const options = { name: proof.command, cwd: session.cwd, env: { ...sandbox.env, ...env }, seconds, ...user };
+      const options = {
+        name: proof.command,
+        cwd: session.cwd,
+        env: { ...sandbox.env, PATH, ...env },
+        seconds,
+        ...user,
+      };
       const child = run
-        ? startChild(
-            process.execPath,
-            [sandbox.program, 'run', ...run.map(sandbox.expand), '--yes', '--', ...args],
-            options,
-          )
+        ? startChild(node, [program, 'run', ...run.map(sandbox.expand), '--yes', '--', ...args], options)
         : startChild(proof.command, args, options);
       afterwards.push(child.stop);
       return child;

@@ -1,7 +1,7 @@
 import { execSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { needs } from '../support/needs.ts';
 import { PROGRAM, tempFolder } from '../support/repo.ts';
@@ -11,17 +11,21 @@ function machine(behaviour) {
   const cwd = tempFolder();
   const [bin, temp, log] = ['bin', 'temp', 'log'].map((name) => join(cwd, name));
   for (const folder of [bin, temp]) fs.mkdirSync(folder);
-  for (const tool of ['git', 'sleep']) {
+  for (const tool of ['git', 'node', 'sleep']) {
     fs.symlinkSync(execSync(`command -v ${tool}`, { encoding: 'utf8' }).trim(), join(bin, tool));
   }
-  const fake = [process.execPath, resolve('fixtures/verify/fake-claude.cjs'), behaviour, log].map(
-    (word) => `'${word}'`,
-  );
+  // Root starts Claude Code as another user in one mode.
+  fs.chmodSync(cwd, 0o755);
+  fs.writeFileSync(log, '');
+  fs.chmodSync(log, 0o666);
+  fs.copyFileSync('fixtures/verify/fake-claude.cjs', join(cwd, 'fake.cjs'));
+  const fake = ['node', join(cwd, 'fake.cjs'), behaviour, log].map((word) => `'${word}'`);
   if (behaviour) fs.writeFileSync(join(bin, 'claude'), `#!/bin/sh\nexec ${fake.join(' ')} "$@"\n`, { mode: 0o755 });
   const env = { PATH: bin, HOME: cwd, TMPDIR: temp, ANTHROPIC_API_KEY: 'real-key', USERS_OWN: 'leaked' };
   const pids = () => fs.readFileSync(log, 'utf8').trim().split('\n');
   return {
     cwd,
+    bin,
     env,
     pids,
     run(args, more = {}) {
@@ -66,6 +70,16 @@ test('a hung CLI is stopped, with its children', async () => {
   await expectAllGone();
 });
 
+test.runIf(process.getuid?.() === 0)('root can verify a CLI in a folder that only root may enter', () => {
+  const { bin, env, run } = machine('crash');
+  const hidden = tempFolder();
+  fs.renameSync(join(bin, 'claude'), join(hidden, 'claude'));
+  const PATH = `${hidden}:${bin}`;
+  expect(run(['claude'], { PATH }).text).toContain('ended early (exit 3)');
+  fs.chmodSync(env.TMPDIR, 0o700);
+  expect(run(['claude'], { PATH }).text).toContain('Set TMPDIR');
+});
+
 test('a time limit that is no number is a usage error', () => {
   const { status, text } = machine().run(['claude'], { GIT_SETUP_CLI_TIMEOUT: '2m' });
   expect([status, text]).toEqual([2, expect.stringContaining('GIT_SETUP_CLI_TIMEOUT is "2m"')]);
@@ -86,7 +100,7 @@ test.each([
 ])('%s leaves no process and no folder', async (signal, status) => {
   const { cwd, env, pids, expectAllGone } = machine('hang');
   const child = spawn(process.execPath, [PROGRAM, 'verify', 'claude'], { cwd, env });
-  await vi.waitFor(pids, 60_000);
+  await vi.waitFor(() => expect(pids().length).toBeGreaterThan(1), 60_000);
   child.kill(signal);
   expect(await once(child, 'exit')).toEqual([status, null]);
   await expectAllGone();
