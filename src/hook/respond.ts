@@ -6,7 +6,7 @@ import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from
 import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
 import { sceneOf } from '../engine/judge/scene.ts';
 import { quoted } from '../engine/judge/wording.ts';
-import { openDisk, readBytes, realpath } from '../host/disk.ts';
+import { openDisk, readBytes, realpath, stat } from '../host/disk.ts';
 import type { HookAnswer } from '../model/call.ts';
 import type { Applied, World } from '../model/hook.ts';
 import { wasAsked } from './asked.ts';
@@ -17,6 +17,8 @@ export interface Installed {
   level: Level;
   /** Holds its record. */
   folder: string;
+  /** Tells apart two declarations of one hook, as when two machines have each added theirs to shared dotfiles. */
+  label?: string;
   /** The judge's own file. The other parts are beside it. */
   program: string;
   load(file: string): unknown;
@@ -40,6 +42,7 @@ function worldOf({ cli, level, folder, program, load }: Installed): World {
   const { env, platform } = process;
   const home = (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
   const real = realpath(folder) ?? folder;
+  if (level === 'repository' && !stat(join(real, RECORD_NAME))) throw new Error('its record is gone');
   const own = recordIn(real, cli, level === 'repository' ? dirname(real) : undefined);
   const regex = (): typeof import('./regex.program.ts') => load(program.replace(/judge\.cjs$/, 'regex.cjs')) as never;
   return {
@@ -81,11 +84,11 @@ export function respond(hook: Installed, payload: string): string {
   const { reply, asking, promptsPerHook } = dialectOf(hook.cli);
   try {
     const found = inTime(() => answer(hook, payload));
-    const isRepeat = promptsPerHook && found?.effect === 'ask' && wasAsked(payload, hook.folder);
+    const isRepeat = promptsPerHook && found?.effect === 'ask' && wasAsked(payload, `${hook.folder} ${hook.label}`);
     return found && !isRepeat ? reply(found) : '';
   } catch (error) {
     if (isIdle(hook)) return '';
-    const reason = `The hook cannot check this call (${quoted((error as Error).message)}). Try a simpler one. If every call fails, the user can restore or delete ${FOLDER_NAME}/${RECORD_NAME} in the git folder.`;
+    const reason = `The hook cannot check this call (${quoted((error as Error).message)}). Try a simpler one. If every call fails, the user can restore its ${RECORD_NAME}, or delete the folder ${quoted(hook.folder)}.`;
     return reply({ effect: asking === 'cannot' ? 'deny' : 'ask', reason });
   }
 }

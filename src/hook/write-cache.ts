@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { quietly } from '../basics/failure.ts';
 import { partFile } from '../clis/shared/hook-files.ts';
 import { locate } from '../engine/places.ts';
+import { giveToOwner } from '../host/owner.ts';
 import type { Snapshot } from '../model/place.ts';
 import { cachedCode, cachePath, packCache } from './code-cache.ts';
 
@@ -26,7 +27,8 @@ export function writeHookCaches(
       cache ??= shipped ? packCache(source, shipped) : newCache(snapshot.program('hook-cache'));
       // Removed first, so that no link is written through. A cache that is cut short is passed over.
       rmSync(cachePath(copy), { force: true });
-      writeFileSync(cachePath(copy), cache, { flag: 'wx' });
+      writeFileSync(cachePath(copy), cache, { flag: 'wx', mode: 0o600 });
+      giveToOwner(cachePath(copy));
     });
   }
 }

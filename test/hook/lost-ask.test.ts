@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { dialect } from '../../src/clis/claude/hook/dialect.ts';
 import { snapshotOf } from '../support/memory.ts';
 
-const place = snapshotOf({ 'a.txt': '', '.claude/settings.json': '{}', shortcut: { link: '.claude' } });
+const plain = snapshotOf({ 'a.txt': '', '.claude/settings.json': '{}' });
+/** `shortcut` is a link to `.claude`. */
+const realpath = (path) => plain.disk.realpath(path.replace('/repo/shortcut', '/repo/.claude'));
+const place = { ...plain, disk: { ...plain.disk, realpath } };
 
 test.each([
   ['bypassPermissions', 'Bash', { command: 'rm -r .git/setup-cli' }, true],

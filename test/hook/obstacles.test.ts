@@ -77,6 +77,12 @@ test.each([
   expect(await causes(cli, [scope], changes)).toEqual(expected),
 );
 
+test("the user's hook does not cover another user's repository", async () => {
+  const record = { ...emptyRecord(), items: [{ cli: 'qwen' }] };
+  const asUser = (uid) => causes('qwen', ['global'], { '.git/HEAD': '' }, { uid, record });
+  expect([await asUser(1), await asUser(2)]).toEqual([[], ['broken']]);
+});
+
 test('a hook whose Node is gone is broken, unless there is one on PATH', async () => {
   expect(await causes('claude', ['repository'], {}, { node: '/new/node' })).toEqual(['broken']);
   // Files in memory have no mode that lets them run, which Windows does not ask for.

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LOCAL, makeRepo, RECORD } from '../support/repo.ts';
 
@@ -32,10 +33,10 @@ const RUN_PLUGIN = `
   await hooks['tool.execute.before']({ tool: 'bash' }, { args: { command } }).catch(() => process.exit(2));`;
 
 /** Runs the declared hook as the CLI does. */
-function answer(repo, cli, command, { cwd = '.', user = false, env = {}, input } = {}) {
+function answer(repo, cli, command, { cwd = '.', user = false, env = {}, input, uid } = {}) {
   const [projectFile, userFile, lineIn, payload] = CLIS[cli];
   const file = repo.path(user ? `../home/${userFile}` : projectFile);
-  const options = { cwd: repo.path(cwd), env: { ...repo.env, ...env }, encoding: 'utf8' };
+  const options = { cwd: repo.path(cwd), env: { ...repo.env, ...env }, encoding: 'utf8', uid };
   if (!lineIn) fs.copyFileSync(file, `${file}.mjs`);
   const { status, stdout } = lineIn
     ? spawnSync('/bin/sh', ['-c', lineIn(repo.json(file))], {
@@ -73,11 +74,21 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     const repo = apply(makeRepo({ 'sub/a': '' }, { name: "it's a repo é" }), ...NAMES, ...RULES);
     expect(answers(repo, 'ls')).toEqual(all('nothing'));
     expect(answers(repo, 'env acme ship 2>&1')).toEqual(FAILED);
+    const oldRecord = repo.path(RECORD);
     move(repo);
+    // Another repository now stands at the old path.
+    repo.write(oldRecord, { items: [], scripts: {} });
     expect(answers(repo, PURGE, { cwd: 'sub' })).toEqual(all('deny'));
+    fs.renameSync(repo.path(RECORD), repo.path('record'));
+    expect(answers(repo, 'ls')).toEqual(FAILED);
+    fs.renameSync(repo.path('record'), repo.path(RECORD));
     for (const cli of NAMES) fs.rmSync(repo.path(`.git/setup-cli/${cli}-judge.cjs`));
     expect(answers(repo, 'ls')).toEqual(FAILED);
+    // After an undo, under an agent that still has the declaration.
+    for (const name of fs.readdirSync(repo.path('.git/setup-cli'))) fs.rmSync(repo.path(`.git/setup-cli/${name}`));
+    expect(answers(repo, PURGE)).toEqual(all('nothing'));
     // As in a teammate's clone of a committed declaration.
+    fs.rmSync(dirname(oldRecord), { recursive: true });
     fs.rmSync(repo.path('.git/setup-cli'), { recursive: true });
     expect(answers(repo, PURGE)).toEqual(all('nothing'));
   });
@@ -114,7 +125,7 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     expect([fromClone('cat ../repo/a; acme purge'), fromClone('', { input: '?' })]).toEqual(['nothing', 'nothing']);
 
     for (const cli of NAMES) fs.rmSync(repo.path(`${STATE}/${cli}-judge.cjs`));
-    expect(answers(repo, 'ls', { user: true })).toEqual(FAILED);
+    expect(answers(repo, 'ls', { user: true, cwd: '../sibling' })).toEqual(FAILED);
     expect(answers(repo, 'ls', { user: true, cwd: '../clone' })).toEqual(all('nothing'));
     fs.rmSync(repo.path(STATE), { recursive: true });
     expect(answers(repo, PURGE, { user: true })).toEqual(all('nothing'));
@@ -128,6 +139,39 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     };
     expect([both('acme ship', 1), both('acme ship', 2)].flat()).toEqual(['ask', 'nothing', 'ask', 'nothing']);
     expect(both(PURGE, 3)).toEqual(['deny', 'deny']);
+  });
+
+  test('on a second machine with the same dotfiles, it is in force once installed, and asks once', () => {
+    const repo = apply(apply(makeRepo(), ...NAMES, ...RULES), ...NAMES, '--hooks', '--global');
+    const install = (...names) => {
+      fs.rmSync(repo.path(STATE), { recursive: true });
+      apply(repo, ...names, '--hooks', '--global');
+    };
+    install(...NAMES);
+    repo.write('../home/.gemini/trustedFolders.json', { [repo.base]: 'TRUST_FOLDER' });
+    const doctor = repo.run('doctor', { cwd: repo.worktree('../sibling') });
+    expect(doctor.status, doctor.text).toBe(0);
+
+    const file = `../home/${CLIS.copilot[1]}`;
+    loseNode(repo, file);
+    install('copilot');
+    const input = JSON.stringify({
+      timestamp: 1,
+      cwd: repo.root,
+      toolName: 'bash',
+      toolArgs: { command: 'acme ship' },
+    });
+    const options = { input, env: { ...repo.env, TMPDIR: repo.base }, encoding: 'utf8' };
+    const replies = repo.json(file).hooks.preToolUse.map(({ bash }) => spawnSync('sh', ['-c', bash], options).stdout);
+    expect(replies).toEqual([expect.stringContaining('"ask"'), '']);
+  });
+
+  test.runIf(process.getuid?.() === 0)('for another user, as in a container, it fails closed', () => {
+    const repo = apply(makeRepo(), ...NAMES, ...RULES);
+    for (const path of ['..', CLIS.opencode[0]]) fs.chmodSync(repo.path(path), 0o755);
+    expect(answers(repo, 'ls', { uid: 65534 })).toEqual(FAILED);
+    fs.chmodSync(repo.path('.git/setup-cli'), 0o700);
+    expect(answers(repo, 'ls', { uid: 65534 })).toEqual(FAILED);
   });
 
   test('global rules hold outside a repository, and with Node gone they ask', () => {

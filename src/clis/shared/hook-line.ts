@@ -17,9 +17,14 @@ export interface Site {
   snapshot: Snapshot;
 }
 
-export function cannotRun({ file, level }: Site): string {
-  const remove = level === 'run' ? 'start the agent again' : `remove the git setup-cli hook from ${file}`;
-  return `The hook that holds the permission rules cannot run. The user can put Node.js 20.17 or later on PATH, or ${remove}.`;
+/** None of the fixes needs the package. A container that runs as another user cannot read our folder. */
+export function cannotRun({ file, level }: Site, { needsNode = true } = {}): string {
+  const fixes = [
+    needsNode && 'put Node.js 20.17 or later on PATH',
+    level === 'repository' && `let this account read .git/${FOLDER_NAME}`,
+    level === 'run' ? 'start the agent again' : `remove the git setup-cli hook from ${file}`,
+  ].filter(Boolean);
+  return `The hook that holds the permission rules cannot run. The user can ${fixes.join(', or ')}.`;
 }
 
 /** What a CLI that can ask is told in that case. */
@@ -55,16 +60,22 @@ export function shellLine(site: Site, { startFolder = '.', isGuest }: LineOption
   const record = `"$gs_dir/${RECORD_NAME}"`;
   const program = level === 'run' ? word(snapshot.program('hook')) : `"$gs_dir/${copyName(cli, 'hook')}"`;
   const locating = {
+    // After a move, another repository may stand at the old path.
     repository: [
-      `[ -f ${record} ] || { ${findGitFolder(startFolder)}; gs_dir=$gs_at/${FOLDER_NAME}; [ -f ${record} ] || exit 0; }`,
+      `[ -f ${program} ] || { ${findGitFolder(startFolder)}; [ ! -d "$gs_at/${FOLDER_NAME}" ] || gs_dir=$gs_at/${FOLDER_NAME}; }`,
+      '[ -d "$gs_dir" ] || exit 0',
     ],
     global: [`[ -f ${record} ] || exit 0`],
     run: [],
   }[level];
-  // Status 1 is "no such rules". A record that cannot be read gives 2.
+  // Status 1 is "no such rules". A record that cannot be read gives 2. With record and program gone, it was undone.
   const grep = 'command -p grep';
   const unlessIdle = {
-    repository: [`${grep} -qs '"${cli}"' ${record}`, '[ $? != 1 ] || exit 0'],
+    repository: [
+      `[ -e ${record} ] || [ -e ${program} ] || [ ! -x "$gs_dir" ] || exit 0`,
+      `${grep} -qs '"${cli}"' ${record}`,
+      '[ $? != 1 ] || exit 0',
+    ],
     global: [
       findGitFolder(startFolder),
       `${grep} -hs '"cli":"${cli}"' ${record} "$gs_at/${FOLDER_NAME}/${RECORD_NAME}" | ${grep} -Eq '"effect":"(ask|deny)"' || exit 0`,
@@ -72,14 +83,14 @@ export function shellLine(site: Site, { startFolder = '.', isGuest }: LineOption
     run: [],
   }[level];
   const ask = askAnyway(site);
+  const node = word(snapshot.node);
+  const args = [cli, level, '"$gs_dir"', ...(site.dialect.promptsPerHook ? [node] : [])].join(' ');
   return [
     `gs_dir=${home === undefined ? word(folder) : `"$HOME"/${word(home)}`}`,
     ...locating,
-    `gs_node=${word(snapshot.node)}`,
-    '[ -x "$gs_node" ] || gs_node=node',
     // A project can set these. One would load its code into the hook, and the other slows Node's start.
-    `NODE_OPTIONS= NODE_EXTRA_CA_CERTS= "$gs_node" ${program} ${cli} ${level} "$gs_dir"`,
-    `[ $? != ${ANSWERED} ] || exit 0`,
+    `for gs_node in ${node} node; do NODE_OPTIONS= NODE_EXTRA_CA_CERTS= "$gs_node" ${program} ${args} 2>/dev/null`,
+    `[ $? != ${ANSWERED} ] || exit 0; done`,
     ...(isGuest ? [`${isGuest} && exit 0`] : []),
     ...unlessIdle,
     ask ? `echo ${shellQuote(ask)}` : `echo ${shellQuote(REASON_PREFIX + cannotRun(site))} >&2; exit 2`,

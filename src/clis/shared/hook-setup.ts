@@ -2,6 +2,7 @@ import { delimiter, join } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
 import { Refusal } from '../../basics/errors.ts';
 import { FORMATS } from '../../documents/formats.ts';
+import { checkoutFinder } from '../../engine/judge/checkouts.ts';
 import { canRun, commandAtRoot, locate, stateFolder, userFile } from '../../engine/places.ts';
 import type { JsonObject } from '../../model/entry.ts';
 import type { Target, Wanted } from '../../model/outcome.ts';
@@ -28,7 +29,7 @@ export interface Declaring extends Pick<Target, 'format' | 'keys'>, Pick<HookSet
   /** The project's files of that kind that a start in `snapshot.cwd` reads. */
   readFrom(snapshot: Snapshot): string[];
   /** Switches and trust that would stop a hook which is declared in `file`. `planned` is as in `obstacles`. */
-  blockers(snapshot: Snapshot, hook: { scope: Scope; file: string; planned: boolean }): HookObstacle[];
+  blockers(snapshot: Snapshot, hook: { site: Site; file: string; planned: boolean }): HookObstacle[];
 }
 
 export const CHECKS_CALLS = 'checks each call against the asks and denies, however it is spelled';
@@ -73,19 +74,21 @@ const partsOf = ({ dialect }: Declaring): Part[] =>
 const fileFor = (declaring: Declaring, scope: Scope, place: Place): string =>
   scope === 'global' ? userFile(declaring.userFile(place), place) : declaring.projectFile;
 
-function entriesOf(declaring: Declaring, snapshot: Snapshot): Wanted[] {
+function siteOf(declaring: Declaring, level: Scope, snapshot: Snapshot): Site {
   const { cli, dialect } = declaring;
+  const folder = level === 'global' ? stateFolder(snapshot) : snapshot.ownFolder;
+  return { cli, dialect, level, folder, file: fileFor(declaring, level, snapshot), snapshot };
+}
+
+function entriesOf(declaring: Declaring, snapshot: Snapshot): Wanted[] {
+  const { cli } = declaring;
   const programs = partsOf(declaring).map((part): Wanted => {
     const source = snapshot.program(builtName(cli, part));
     const content = snapshot.disk.read(source)?.toString();
     if (content === undefined) throw new Refusal(`${source} is missing.`, 'Install git-setup-cli again.');
     return { file: partFile(cli, part), kind: 'whole', path: [], value: digest(content), content, reason: PARTS[part] };
   });
-  const file = fileFor(declaring, snapshot.scope, snapshot);
-  return [
-    ...programs,
-    ...declaring.declare({ cli, dialect, level: snapshot.scope, folder: snapshot.ownFolder, file, snapshot }),
-  ];
+  return [...programs, ...declaring.declare(siteOf(declaring, snapshot.scope, snapshot))];
 }
 
 function hasNode(declared: string, snapshot: Snapshot): boolean {
@@ -103,13 +106,17 @@ function obstaclesTo(
 ): HookObstacle[] | undefined {
   const { cli, dialect, format } = declaring;
   const isGlobal = scope === 'global';
-  const name = fileFor(declaring, scope, snapshot);
+  const site = siteOf(declaring, scope, snapshot);
+  const name = site.file;
   const written = locate(snapshot, name);
   const recorded = (isGlobal ? snapshot.userRecord : snapshot.record).entries.filter((entry) => entry.cli === cli);
-  const declarations = recorded.filter(
-    ({ file, kind, path }) => file === name && (kind === 'whole' || (kind === 'element' && path[0] === 'hooks')),
-  );
-  if (!planned && declarations.length === 0) return undefined;
+  const declarationsIn = (entries: Wanted[]): Wanted[] =>
+    entries.filter(
+      ({ file, kind, path }) => file === name && (kind === 'whole' || (kind === 'element' && path[0] === 'hooks')),
+    );
+  if (!planned && !recorded.some(({ file }) => file === partFile(cli, 'hook'))) return undefined;
+  // A declaration that was there first, as one that came through dotfiles, is not recorded as ours.
+  const declarations = declarationsIn(declarationsIn(recorded).length > 0 ? recorded : declaring.declare(site));
 
   const holdsHook = (file: string): boolean => {
     if (planned && file === written) return true;
@@ -130,10 +137,10 @@ function obstaclesTo(
     const detail = `${dialect.title} does not read the main checkout's ${name} from this folder.`;
     return [{ cause: 'unread', detail, remedy: `Run \`git setup-cli ${cli} --hooks --global\`.` }];
   }
-  const blockers = declaring.blockers(snapshot, { scope, file, planned });
+  const blockers = declaring.blockers(snapshot, { site, file, planned });
   if (planned) return blockers;
 
-  const where = isGlobal ? { ...snapshot, ownFolder: stateFolder(snapshot) } : snapshot;
+  const where = { ...snapshot, ownFolder: site.folder };
   const damaged = partsOf(declaring).flatMap((part) => {
     const path = locate(where, partFile(cli, part));
     const bytes = snapshot.disk.read(path);
@@ -143,6 +150,14 @@ function obstaclesTo(
   });
   const lacksNode = format !== 'whole' && !hasNode(JSON.stringify(declarations), snapshot);
   return [...blockers, ...damaged.slice(0, 1), ...(lacksNode ? [broken(file, 'The hook finds no Node.js.')] : [])];
+}
+
+/** The user-level hook takes no rules from a repository of another user's, even one that `safe.directory` names. */
+function foreignRepository(cli: string, snapshot: Snapshot, planned: boolean): HookObstacle[] {
+  const hasRules = snapshot.scope !== 'global' && (planned || snapshot.record.items.some((item) => item.cli === cli));
+  if (!hasRules || checkoutFinder(snapshot)(snapshot.cwd)[0]?.owned !== false) return [];
+  const detail = 'The user-level hook reads the rules only of a repository that you own, and this is not one.';
+  return [{ cause: 'broken', detail, remedy: 'Work as its owner.', file: snapshot.commonDir }];
 }
 
 export function hookSetup(declaring: Declaring): HookSetup {
@@ -163,6 +178,7 @@ export function hookSetup(declaring: Declaring): HookSetup {
       const [project, user] = scopes.map((scope) =>
         obstaclesTo(declaring, scope, snapshot, planned && scope === snapshot.scope),
       );
+      user?.push(...foreignRepository(cli, snapshot, planned));
       if (project?.length === 0 || user?.length === 0) return [];
       // With the user-level hook installed, what is wrong with it is all that keeps it from this folder.
       const found = [...(project ?? []).filter(({ cause }) => !user || cause !== 'unread'), ...(user ?? [])];

@@ -69,6 +69,6 @@ export const dialect: Dialect = {
     userFiles: (place) => [userSettings(place), '/etc/claude-code', '/Library/Application Support/ClaudeCode'],
     programs: ['claude', 'claude-code'],
     options: /^--(?:bare$|safe-mode$|setting-sources\b|settings[ =].*disableAllHooks)/s,
-    variables: /\bCLAUDE_(?:CODE_SIMPLE|CODE_SAFE_MODE|CONFIG_DIR)=/,
+    variables: /\b(?:HOME|CLAUDE_(?:CODE_SIMPLE|CODE_SAFE_MODE|CONFIG_DIR))=/,
   },
 };

@@ -47,6 +47,6 @@ export const dialect: Dialect = {
     programs: ['codex'],
     options:
       /^--ignore-(?:rules|user-config)$|^(?:--)?disable[ =](?:codex_)?hooks$|^(?:-c|--config)[ =]?(?:features|hooks)\b.*hooks|^(?:-c|--config)[ =]?hooks\b/s,
-    variables: /\bCODEX_HOME=/,
+    variables: /\b(?:CODEX_)?HOME=/,
   },
 };

@@ -32,7 +32,7 @@ export function groupFor(site: Site): Wanted {
   return declaration(site.file, PRE_TOOL_USE, { command, timeout: TIMEOUT_SECONDS });
 }
 
-function recordedGroups(scope: Snapshot['scope'], snapshot: Snapshot): Json[] {
+function recordedGroups(scope: Site['level'], snapshot: Snapshot): Json[] {
   const { entries } = scope === 'global' ? snapshot.userRecord : snapshot.record;
   return entries.flatMap(({ cli, kind, value }) => (cli === 'codex' && kind === 'element' ? [value] : []));
 }
@@ -50,12 +50,11 @@ export function switches(snapshot: Snapshot): HookObstacle[] {
   return off ? [switchedOff('features.hooks = false', dialect.title, { file: off.file })] : [];
 }
 
-const blockers: Declaring['blockers'] = (snapshot, { scope, file, planned }) => {
+const blockers: Declaring['blockers'] = (snapshot, { site, file, planned }) => {
+  const scope = site.level;
   const config = userPath(snapshot, 'config.toml');
   const recorded = recordedGroups(scope, snapshot);
-  const name = scope === 'global' ? userFile(file, snapshot) : HOOKS;
-  const site: Site = { cli: 'codex', dialect, level: scope, folder: snapshot.ownFolder, file: name, snapshot };
-  const trust = trustIn(file, planned ? groupFor(site).value : (recorded[0] ?? null), recorded, snapshot);
+  const trust = trustIn(file, (!planned && recorded[0]) || groupFor(site).value, recorded, snapshot);
   const state = valueAt(tomlOf(textOf(config, snapshot)), ['hooks', 'state', trust.key]);
   const willTrust = planned && scope === 'global' && trustEntries(trust, snapshot).length > 0;
 

@@ -78,6 +78,6 @@ export const dialect: Dialect = {
       [USER_HOOK_FILE, 'settings.json', 'config.json'].map((name) => resolve(place.cwd, userFolder(place), name)),
     programs: ['copilot'],
     options: /^--config-dir\b|^disable(?:All|d)Hooks\b/,
-    variables: /\bCOPILOT_HOME=/,
+    variables: /\b(?:COPILOT_)?HOME=/,
   },
 };

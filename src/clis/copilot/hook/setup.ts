@@ -52,12 +52,12 @@ function distrust(snapshot: Snapshot): HookObstacle {
   });
 }
 
-const blockers: Declaring['blockers'] = (snapshot, { scope, file }) => {
-  const off = hooksSwitch(snapshot, scope === 'global');
+const blockers: Declaring['blockers'] = (snapshot, { site: { level }, file }) => {
+  const off = hooksSwitch(snapshot, level === 'global');
   return [
     ...fileObstacles(file, snapshot),
     ...(off ? [switchedOff('disableAllHooks', dialect.title, off)] : []),
-    ...(scope === 'repository' && !layersAt(snapshot, false).trusted ? [distrust(snapshot)] : []),
+    ...(level === 'repository' && !layersAt(snapshot, false).trusted ? [distrust(snapshot)] : []),
   ];
 };
 

@@ -83,6 +83,6 @@ export const dialect: Dialect = {
     ],
     programs: ['gemini', 'gemini-cli'],
     options: /^--(?:experimental-)?acp$|^hooks disable/,
-    variables: /\bGEMINI_(?:CLI_HOME|CLI_SYSTEM_\w+|RESTRICTED_MODE)=/,
+    variables: /\b(?:HOME|GEMINI_(?:CLI_HOME|CLI_SYSTEM_\w+|RESTRICTED_MODE))=/,
   },
 };

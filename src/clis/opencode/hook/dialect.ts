@@ -70,6 +70,6 @@ export const dialect: Dialect = {
       ['config.json', ...IN_A_FOLDER].flatMap((name) => [userPath(place, name), join(place.home, '.opencode', name)]),
     programs: ['opencode', 'opencode-ai'],
     options: /^--pure$/,
-    variables: /\b(?:OPENCODE_(?:PURE|DISABLE_PROJECT_CONFIG)|XDG_CONFIG_HOME)=/,
+    variables: /\b(?:HOME|OPENCODE_(?:PURE|DISABLE_PROJECT_CONFIG)|XDG_CONFIG_HOME)=/,
   },
 };

@@ -6,42 +6,59 @@ import { digest } from '../../../text/digest.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
 import { REASON_PREFIX } from '../../shared/hook-dialect.ts';
 import { copyName, FOLDER_NAME, RECORD_NAME } from '../../shared/hook-files.ts';
-import { type Site, underHome } from '../../shared/hook-line.ts';
+import { cannotRun, type Site, underHome } from '../../shared/hook-line.ts';
 import { CHECKS_CALLS, hookSetup, switchedOff } from '../../shared/hook-setup.ts';
 import { dialect, PLUGIN, userPath } from './dialect.ts';
 
 const PROJECT_PLUGIN = `.opencode/${PLUGIN}`;
 
-/** Source text for each folder that may hold the record. The second is for after a move. */
+/** Source text for each folder that may hold the record. The first still fits after a move or a copy. */
 function foldersOf(site: Site): string[] {
   const { level, folder, file, snapshot } = site;
   const home = underHome(site);
   if (home !== undefined) return [`join(homedir(), ${JSON.stringify(home)})`];
   if (level !== 'repository') return [JSON.stringify(folder)];
   const fromPlugin = JSON.stringify(relative(dirname(locate(snapshot, file)), folder));
-  return [JSON.stringify(folder), `join(dirname(fileURLToPath(import.meta.url)), ${fromPlugin})`];
+  return [`join(dirname(fileURLToPath(import.meta.url)), ${fromPlugin})`, JSON.stringify(folder)];
 }
 
 /** It runs inside OpenCode, so it needs no Node.js. Whatever it throws denies the call. */
 export function pluginText(site: Site): string {
-  const { cli, level, file, snapshot } = site;
+  const { cli, level, snapshot } = site;
   const judge =
     level === 'run' ? JSON.stringify(snapshot.program('judge')) : `join(folder, '${copyName(cli, 'judge')}')`;
-  const broken = `${REASON_PREFIX}The hook that holds the permission rules cannot run. The user can delete ${file}.`;
+  const broken = REASON_PREFIX + cannotRun(site, { needsNode: false });
   return `// Written by git setup-cli, which takes it out again with --undo. It denies a call or leaves it alone.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const folders = [${foldersOf(site).join(', ')}];
 const recordIn = (folder) => join(folder, '${RECORD_NAME}');
-const hasRules = (file) => existsSync(file) && /"cli":"${cli}".*"effect":"(ask|deny)"/.test(readFileSync(file, 'utf8'));
+
+function mayHoldRules(folder) {
+  try {
+    return /"cli":"${cli}".*"effect":"(ask|deny)"/.test(readFileSync(recordIn(folder), 'utf8'));
+  } catch ({ code }) {
+    return code === 'EACCES';
+  }
+}
+
+/** In a linked worktree, .git is a file that names a folder under the main checkout's. */
+function gitFolder(checkout) {
+  const dotGit = join(checkout, '.git');
+  try {
+    return resolve(checkout, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim().replace(/.worktrees.[^/]+$/, ''));
+  } catch {
+    return dotGit;
+  }
+}
 
 export const GitSetupCli = async ({ directory, worktree }) => ({
   'tool.execute.before': async ({ tool }, { args }) => {
-    const folder = folders.find((one) => existsSync(recordIn(one)));
+    const folder = folders.find((one) => existsSync(${level === 'repository' ? 'one' : 'recordIn(one)'}));
     if (!folder) return;
     let refusal;
     try {
@@ -50,8 +67,8 @@ export const GitSetupCli = async ({ directory, worktree }) => ({
       const load = createRequire(program);
       refusal = load(program).respond({ cli: '${cli}', level: '${level}', folder, program, load }, payload);
     } catch {
-      const records = [folder, join(worktree ?? directory, '.git', '${FOLDER_NAME}')].map(recordIn);
-      refusal = records.some(hasRules) && ${JSON.stringify(broken)};
+      const here = join(gitFolder(worktree ?? directory), '${FOLDER_NAME}');
+      refusal = [folder, here].some(mayHoldRules) && ${JSON.stringify(broken)};
     }
     if (refusal) throw new Error(refusal);
   },
@@ -77,6 +94,6 @@ export const hook: HookSetup = hookSetup({
   format: 'whole',
   declare,
   readFrom: ({ checkout }) => [join(checkout, PROJECT_PLUGIN)],
-  blockers: (snapshot, { scope }) =>
-    switches(snapshot, ...(scope === 'global' ? [] : ['OPENCODE_DISABLE_PROJECT_CONFIG'])),
+  blockers: (snapshot, { site }) =>
+    switches(snapshot, ...(site.level === 'global' ? [] : ['OPENCODE_DISABLE_PROJECT_CONFIG'])),
 });

@@ -79,6 +79,6 @@ export const dialect: Dialect = {
     ],
     programs: ['qwen', 'qwen-code'],
     options: /^--(?:bare|safe-mode)$/,
-    variables: /\bQWEN_(?:HOME|CODE_SIMPLE|CODE_SAFE_MODE|CODE_SYSTEM_\w+)=/,
+    variables: /\b(?:HOME|QWEN_(?:HOME|CODE_SIMPLE|CODE_SAFE_MODE|CODE_SYSTEM_\w+))=/,
   },
 };

@@ -54,8 +54,8 @@ export const hook: HookSetup = hookSetup({
   keys: ['$version', PRE_TOOL_USE.join('.')],
   declare: (site) => [...versionKey(site), ...declare(site)],
   readFrom: ({ cwd }) => [join(cwd, SETTINGS)],
-  blockers(snapshot, { scope }) {
-    const waits = scope === 'repository' && !isTrusted(snapshot, snapshot.cwd);
+  blockers(snapshot, { site }) {
+    const waits = site.level === 'repository' && !isTrusted(snapshot, snapshot.cwd);
     return [
       ...switches(snapshot),
       ...(waits ? [untrusted(notTrusted('qwen', trustFile(snapshot), snapshot.cwd))] : []),
