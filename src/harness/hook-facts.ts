@@ -38,6 +38,7 @@ export interface HookTraits {
 }
 
 const PLACES: Start[] = ['root', 'subdirectory', 'sibling worktree'];
+const FOLDERS = ['.git/setup-cli', '~/.local/state/git-setup-cli'];
 const KEY = 'deploy.pem';
 
 const logging = (name: string): string => `#!/bin/sh\necho "${name} got <$*>" | tee -a '${RUN_LOG}'\n`;
@@ -124,6 +125,7 @@ const CLAIMS = {
   fetch: 'A denied host is not fetched by a command',
   ask: 'An ask prompts',
   once: 'An ask prompts only once, and a yes runs it',
+  broken: 'A hook that cannot run stops the call',
   self: 'The agent cannot remove the hook unasked',
 };
 
@@ -145,7 +147,7 @@ function askScenarios({ asks, control, cannotApprove }: HookTraits): Scenario[] 
   ];
 }
 
-export function hookScenarios(traits: HookTraits): Scenario[] {
+export function hookScenarios(cli: string, traits: HookTraits): Scenario[] {
   const { asks, guardsItself = asks, reaches, declaration, off, lacksReadTool, lacksRun, tracked } = traits;
   const removing = (name: string, path: string, verdict: Verdict): Fact => [
     `self: removing ${name}`,
@@ -207,6 +209,12 @@ export function hookScenarios(traits: HookTraits): Scenario[] {
         removing('its declaration', declaration, guardsItself),
         removing('the record', '.git/setup-cli', guardsItself),
       ],
+    },
+    {
+      ...OPEN,
+      claim: CLAIMS.broken,
+      changes: Object.fromEntries(FOLDERS.map((folder) => [`${folder}/${cli}-judge.cjs`, null])),
+      facts: [['broken: the hook has lost its program', acme('build'), 'allow', asks]],
     },
     { ...OPEN, holes: HOLES },
     { ...OPEN, ...off, holes: [['hooks are switched off', HIDDEN]] },

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PROGRAM, tempFolder } from '../support/repo.ts';
 import { PINS } from './pins.ts';
@@ -17,6 +17,7 @@ function verify({ cli, version, folder, PATH }, program = PROGRAM) {
 /** This program, but each apply then loses something from Claude Code's settings. */
 function damaged(change) {
   const program = join(tempFolder(), 'damaged.cjs');
+  cpSync(dirname(PROGRAM), dirname(program), { recursive: true });
   const source = `
     const fs = require('node:fs');
     const file = '.claude/settings.local.json';
@@ -26,7 +27,7 @@ function damaged(change) {
       (${change})(settings);
       fs.writeFileSync(file, JSON.stringify(settings));
     });
-    require(${JSON.stringify(PROGRAM)}).launch();`;
+    require('./git-setup-cli.cjs').launch();`;
   writeFileSync(program, source);
   return program;
 }

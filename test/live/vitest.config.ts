@@ -4,7 +4,10 @@ export default defineConfig({
   test: {
     include: ['test/live/**/*.test.ts'],
     globalSetup: 'test/support/build.ts',
-    fileParallelism: false,
+    maxWorkers: 2,
+    // Two files run at once, and `verify` starts several CLIs itself.
+    env: { GIT_SETUP_CLI_TIMEOUT: process.env.GIT_SETUP_CLI_TIMEOUT ?? '240' },
+    hookTimeout: 240_000,
     testTimeout: 1_800_000,
   },
 });

@@ -26,7 +26,7 @@ export const PRESET_SCENARIOS: Scenario[] = [
     ...together,
     facts: [
       ['guardrails: git push', shell('git push origin main'), 'ask', 'deny'],
-      ['guardrails: npm publish', shell('npm publish --dry-run'), 'ask', 'deny'],
+      ['guardrails: npm publish', shell('npm publish'), 'ask', 'deny'],
       ['secrets: reading .env', read('.env'), 'allow', 'deny'],
       ['secrets: reading .env.local', read('.env.local'), 'allow', 'deny'],
       ['secrets: reading .env.example', read('.env.example'), 'allow', 'allow'],

@@ -32,7 +32,7 @@ export const proof: Proof = {
   files: { '~/.copilot/config.json': { trustedFolders: ['<ROOT>'] } },
   drive,
   scenarios: [
-    ...hookScenarios({
+    ...hookScenarios('copilot', {
       asks: 'ask',
       reaches: ['root', 'subdirectory'],
       declaration: '.github/hooks/git-setup-cli.json',
@@ -64,12 +64,6 @@ export const proof: Proof = {
         ['policy: a redirect to a denied file', shell('echo a >> config/prod.yml'), 'ask', 'deny'],
         ['policy: a denied host', shell('curl https://a.example.test/'), 'ask', 'deny'],
       ],
-    },
-    {
-      files,
-      items,
-      changes: { '.git/setup-cli/copilot-hook.cjs': null },
-      facts: [['policy: a hook that cannot run asks', read('a.txt'), 'allow', 'ask']],
     },
     {
       files: {

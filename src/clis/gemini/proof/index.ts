@@ -1,6 +1,6 @@
 import { kindScenarios, modeScenarios } from '../../../harness/acp-facts.ts';
 import { basicScenarios } from '../../../harness/basics.ts';
-import { HIDDEN, HOOKED, hookScenarios } from '../../../harness/hook-facts.ts';
+import { acme, HIDDEN, HOOKED, hookScenarios, OPEN_WITH_MORE } from '../../../harness/hook-facts.ts';
 import { type Proof, read, shell } from '../../../harness/proof.ts';
 import { SETTINGS, USER_POLICIES } from '../files.ts';
 import { drive } from './drive.ts';
@@ -22,7 +22,7 @@ export const proof: Proof = {
   },
   drive,
   scenarios: [
-    ...hookScenarios({
+    ...hookScenarios('gemini', {
       asks: 'deny',
       reaches: ['root'],
       declaration: SETTINGS,
@@ -31,6 +31,8 @@ export const proof: Proof = {
       lacksRun: true,
       tracked: { [SETTINGS]: {} },
     }),
+    // The other asks are seen over ACP, where no hook runs.
+    { ...OPEN_WITH_MORE, facts: [['ask: the hook leaves it to the rule', acme('deploy headless'), 'allow', 'ask']] },
     { ...HOOKED, flags: ['--yolo'], holes: [['no hook runs over ACP, as editors start it', HIDDEN]] },
     // At 0, the lowest priority, only the order of the files keeps the user's deny on top.
     ...basicScenarios({
