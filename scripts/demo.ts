@@ -3,13 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { shellQuote } from '../src/text/quote.ts';
 import { PROGRAM, scratchRepository } from './scratch.ts';
 
-const HELPER = '.git-paw/scripts/broker.sh status';
+const PUSH = 'env git -C . push 2>&1';
 const { root, env } = scratchRepository();
 
 for (const args of [
-  ['explain', '--expect', 'ask', HELPER],
-  ['claude', '--allowlist', '--yes'],
-  ['explain', '--expect', 'allow', HELPER],
+  ['explain', '--expect', 'ask', PUSH],
+  ['claude', '--preset', 'guardrails', '--allow', 'npm test *', '--yes'],
+  ['explain', '--expect', 'deny', PUSH],
+  ['explain', '--expect', 'allow', 'npm test -- --run'],
   ['doctor', '--strict'],
   ['claude', '--undo', '--yes'],
 ]) {

@@ -6,7 +6,10 @@ import { describe, expect, test } from 'vitest';
 import { needs } from './support/needs.ts';
 import { makeRepo, PROGRAM } from './support/repo.ts';
 
-const block = (language) => readFileSync('docs/ci.md', 'utf8').split(`\`\`\`${language}\n`)[1].split('```')[0];
+const block = (text) =>
+  [...readFileSync('docs/ci.md', 'utf8').matchAll(/^```\w+\n(.*?)^```/gms)].find(([, code]) => code.includes(text))[1];
+const step = (name, repo) =>
+  spawnSync('bash', ['-e', '-c', load(block(name))[0].run], { cwd: repo.root, env: repo.env });
 const SHARED = '.claude/settings.json';
 const GOOD = { allow: ['Bash(npm test *)'], deny: ['Bash(git push *)', 'Read(.env)'] };
 const BAD = [
@@ -28,14 +31,25 @@ describe.runIf(process.platform !== 'win32')('the docs', () => {
     const repo = installedRepo();
     const statuses = [GOOD, ...BAD].map((permissions) => {
       repo.commit({ [SHARED]: { permissions } });
-      return spawnSync('bash', ['-e', '-c', load(block('yaml'))[0].run], { cwd: repo.root, env: repo.env }).status;
+      return step('Test the shared settings', repo).status;
     });
     expect(statuses).toEqual([0, 1, 1]);
   });
 
+  test('have a CI step that passes their team policy, and fails it without its presets', () => {
+    needs('bash');
+    const repo = installedRepo();
+    const policy = block('version: 1');
+    const statuses = [policy, policy.replace(/^(presets|except):.*\n/gm, '')].map((text) => {
+      repo.commit({ '.setup-cli.yaml': text });
+      return step('Test the team policy', repo).status;
+    });
+    expect(statuses).toEqual([0, 1]);
+  });
+
   test('have a pre-commit hook that stops bad rules, in a worktree too', () => {
     const repo = installedRepo();
-    repo.write('.git/hooks/pre-commit', block('sh'));
+    repo.write('.git/hooks/pre-commit', block('#!/bin/sh'));
     chmodSync(repo.path('.git/hooks/pre-commit'), 0o755);
     for (const root of [repo.root, repo.worktree('../sibling')]) {
       repo.root = root;
@@ -51,7 +65,16 @@ describe.runIf(process.platform !== 'win32')('the docs', () => {
   });
 });
 
-test('every link in the docs leads to a file', () => {
+const anchorsOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^#+ (.*)/gm)].map(
+    ([, heading]) =>
+      `#${heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-')}`,
+  );
+
+test('every link in the docs leads to a file, and to a heading in it', () => {
   const pages = [
     'README.md',
     'CONTRIBUTING.md',
@@ -60,10 +83,13 @@ test('every link in the docs leads to a file', () => {
   const links = pages
     .filter((page) => page.endsWith('.md'))
     .flatMap((page) =>
-      [...readFileSync(page, 'utf8').matchAll(/\]\((?!http)([\w./-]+\.\w+)(#[\w-]+)?\)/g)].map(([, to]) =>
-        join(dirname(page), to),
-      ),
+      [...readFileSync(page, 'utf8').matchAll(/\]\((?!http)([\w./-]*)(#[\w-]+)?\)/g)].map(([, to, anchor]) => [
+        to ? join(dirname(page), to) : page,
+        anchor,
+      ]),
     );
   expect(links.length).toBeGreaterThan(20);
-  expect(links.filter((file) => !existsSync(file))).toEqual([]);
+  expect(links.filter(([file, anchor]) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor)))).toEqual(
+    [],
+  );
 });

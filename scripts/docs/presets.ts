@@ -1,35 +1,31 @@
 import { groupBy } from '../../src/basics/collections.ts';
+import { ruleText } from '../../src/engine/rules/text.ts';
 import { flagOf, TABLES } from '../../src/policy/item.ts';
+import { withProtections } from '../../src/policy/protect.ts';
+import type { Table } from '../../src/policy/tables/table.ts';
 import { sentence } from '../../src/text/quote.ts';
-import type { Scratch } from '../scratch.ts';
-import { output, table } from './run.ts';
+import { table } from './run.ts';
 
-interface Row {
-  key: string;
-  value: string;
-  reason: string;
+const code = (text: string): string => `\`${text}\``;
+
+function section([id, { summary, note, rules, withheld }]: [string, Table]): string {
+  const shown = withProtections(rules()).filter(({ standsIn }) => !standsIn);
+  const rows = [...groupBy(shown, ({ effect, reason }) => `${effect} ${reason}`).values()].map((same) => [
+    same[0]?.effect ?? '',
+    same.map((rule) => code(ruleText(rule))).join(', '),
+    same[0]?.reason ?? '',
+  ]);
+  const held = (withheld?.() ?? []).map(({ rule, reason }) => ['withheld', code(rule), reason]);
+  return [
+    `## ${code(flagOf({ id }))}`,
+    [sentence(summary), note].filter(Boolean).join(' '),
+    table(['Effect', 'Rules', 'Why'], [...rows, ...held]),
+  ].join('\n\n');
 }
 
-export const presets = (repository: Scratch): string =>
+/** The presets first, and git-paw's two tables last. */
+export const presets = (): string =>
   [...TABLES]
-    .map(([id, { summary, note }]) => {
-      const flag = flagOf({ id });
-      const { files, withheld } = JSON.parse(output(repository, 'claude', ...flag.split(' '), '--dry-run', '--json'));
-      const rows = (files[0].add as Row[]).filter(({ value }) => !value.includes('setup-cli'));
-      const cells = [...groupBy(rows, ({ key, reason }) => `${key} ${reason}`).values()].map((same) => [
-        same[0]?.key.replace('permissions.', '') ?? '',
-        same.map(({ value }) => `\`${value}\``).join(', '),
-        same[0]?.reason ?? '',
-      ]);
-      const held = (withheld as { rule: string; reason: string }[]).map(({ rule, reason }) => [
-        'withheld',
-        `\`${rule}\``,
-        reason,
-      ]);
-      return [
-        `## \`${flag}\``,
-        [sentence(summary), note].filter(Boolean).join(' '),
-        table(['List', 'Entries', 'Why'], [...cells, ...held]),
-      ].join('\n\n');
-    })
+    .toSorted(([, a], [, b]) => Number(!!a.withheld) - Number(!!b.withheld))
+    .map(section)
     .join('\n\n');
