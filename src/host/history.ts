@@ -24,6 +24,7 @@ function openSession(cli: string, { marks, read }: HistoryReader, folder: string
     folder,
     add(id, call) {
       earlier.delete(id);
+      if (session.promptsOff && call.outcome === 'ran') call.outcome = 'unprompted';
       if (waiting.set(id, call).size > MOST_WAITING) age();
     },
     find: (id) => waiting.get(id) ?? earlier.get(id),

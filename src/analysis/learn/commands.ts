@@ -14,7 +14,7 @@ import {
 } from './names.ts';
 import type { Project } from './project.ts';
 import { runnerOf, type TaskJudge } from './task-safety.ts';
-import { CARVED_OUT, commands, HARMLESS_FLAG, TOOLCHAINS } from './tools.ts';
+import { CARVED_OUT, commands, FURTHER_GOALS, HARMLESS_FLAG, TOOLCHAINS } from './tools.ts';
 import { isHarmlessLead, type Words, wordsOf } from './words.ts';
 
 // From one command to the rule that a careful person would write for it.
@@ -40,28 +40,46 @@ const carvedOutOf = (command: string): string[] => [
 ];
 
 const TOOL_PROGRAMS = new Set([...TOOLS.keys()].map((tool) => tool.split(' ')[0]));
-const INSTALLED_AT = /^(?:\.\/)?(?:\.?venv\/bin|node_modules\/\.bin)\//;
+const INSTALLED_AT = /^(?:\.\/)?(?:(?:\.?venv|vendor)\/bin|node_modules\/\.bin)\//;
 /** These fetch a package of the name that they are given. */
 const DOWNLOADS = /\b(?:npx|bunx|uvx|bun x|uv tool run)\b/;
 
-function toolShape({ words, bare, upTo }: Words, lead: string, project: Project): Shape | undefined {
+/** An install runs these scripts of the project's. */
+const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
+
+function toolShape({ words, bare, upTo }: Words, lead: string, { project, tasks }: Knowledge): Shape | undefined {
   const [program = '', ...args] = [bare[0]?.replace(INSTALLED_AT, ''), ...bare.slice(1)];
   const starts = [3, 2, 1, 0].map((count) => [program, ...args.slice(0, count)]);
   const start = starts.find((one) => TOOLS.has(one.join(' '))) ?? [];
   const tool = TOOLS.get(start.join(' '));
-  if (!tool || (DOWNLOADS.test(lead) && !tool.installed)) return undefined;
+  const downloads = DOWNLOADS.test(lead);
+  if (!tool || (downloads && !tool.fetchedBy?.test(lead))) return undefined;
+  if (/^(?:npm|pnpm|yarn|bun) (?:install|i|ci)$/.test(start.join(' ')) && !tasks.areHarmless('npm', INSTALL_SCRIPTS))
+    return undefined;
   const { reason, usual, installed, files = [], isExact } = tool;
-  if (isExact)
-    return bare.slice(start.length).every((word) => HARMLESS_FLAG.test(word))
-      ? { words, reason, exact: true }
-      : undefined;
+  if (isExact) {
+    const flags = bare.slice(start.length).filter((word, at, all) => !/^-[nc] \d+$/.test(`${all[at - 1]} ${word}`));
+    // `git stash --all` would take ignored files away, and the CLIs' settings among them.
+    const isHarmless = (flag: string): boolean => HARMLESS_FLAG.test(flag) && args[0] !== 'stash';
+    return flags.every(isHarmless) ? { words, plain: [program, ...args], reason, exact: true } : undefined;
+  }
   // `uv run pytest` suggests `uv run ruff check`, but `bun test` does not suggest a bare `eslint`.
   const isPeer = (other: string): boolean =>
     installed && !rowOf(program) && program === bare[0]
-      ? project.mentions(files, other) || !files.some(project.has)
+      ? project.mentions(files, other) || !(downloads || files.some(project.has))
       : other.startsWith(`${program} `);
-  const [carved, relatives] = [carvedOutOf(start.join(' ')), commands(usual).filter(isPeer)];
-  return { words: upTo(start.length), reason, carved, relatives, writes: program === 'mkdir' };
+  // `git -C /repo status` suggests `git -C /repo diff`.
+  const spelled = (other: string): string =>
+    program === 'git' ? [...upTo(2).slice(0, -1), ...other.split(' ').slice(1)].join(' ') : other;
+  return {
+    words: upTo(start.length),
+    plain: start,
+    reason,
+    carved: carvedOutOf(start.join(' ')),
+    relatives: commands(usual).filter(isPeer).map(spelled),
+    writes: program === 'mkdir' || program === 'touch',
+    reads: program === 'rg',
+  };
 }
 
 /** `gh pr view`, and the like. */
@@ -70,16 +88,19 @@ function hostReaderShape({ words }: Words): Shape | undefined {
   const { onlyReads, siblings } = describeCommand(command);
   if (!/^(?:gh|glab)$/.test(words[0] ?? '') || !onlyReads || command.some((word) => word.startsWith('-')))
     return undefined;
-  const relatives = siblings.filter((sibling) => /^\w+ (?:pr|mr|run|ci|issue) /.test(sibling));
+  const relatives = siblings.filter((sibling) => /^\w+ (?:(?:pr|mr|run|ci|issue) |repo view)/.test(sibling));
   return { words: command, reason: 'only reads', relatives };
 }
 
 const TASK_STARTS =
   commands(`npm|pnpm|yarn|bun|mise|turbo|composer|pdm run, deno task, npm|pnpm|yarn|bun|turbo|composer|poe,
-  mise|just|task|make|gradle|./gradlew|mvn|./mvnw|rake`);
+  mise|just|task|make|gradle|./gradlew|mvn|./mvnw|rake|sbt|lein`);
 /** These take any number of tasks, and settings that replace what a task runs. */
-const TAKES_GOALS = /^(?:make|task|(?:\.\/)?(?:gradle|mvn)w?|rake|just|turbo)$/;
+const TAKES_GOALS = /^(?:make|task|(?:\.\/)?(?:gradle|mvn)w?|rake|sbt|lein|just|turbo)$/;
 const GOAL_FLAG = /^(?:-[qskB]|-j\d*|--(?:quiet|offline|no-daemon|info|stacktrace)|clean|package|--filter=[\w@/-]+)$/;
+/** Without `run`, these are the package manager's own commands, even where a script has the name. */
+const MANAGER_COMMAND =
+  /^(?:a|add|audit|bin|c|cache|create|dedupe|dlx|fetch|global|i|import|init|it|link|ln|node|owner|pack|patch.*|plugin|pm|rb|rebuild|repl|require|run.*|self.*|set|setup|store|un|unlink|up|update|upgrade.*|version|workspaces?|x)$/;
 const USUAL_TASKS = ['test', 'lint', 'build', 'check', 'typecheck', 'format'];
 const MOST_CARVED = 8;
 
@@ -88,28 +109,26 @@ function taskShape({ words, bare, upTo }: Words, { project, tasks }: Knowledge):
   if (!start) return undefined;
   const [program = '', name = ''] = [bare[0], bare[start.length]];
   const runner = runnerOf(program);
-  const isSafe = (one: string): boolean => isTaskName(one) && tasks.isSafe(runner, one);
+  const isSafe = (one: string): boolean => isTaskName(one.replace(/^:/, '')) && tasks.isSafe(runner, one);
   const defined = [...new Set(project.tasks.get(runner)?.map((task) => task.name) ?? USUAL_TASKS)];
   const shape = {
     reason: "a task of the project's",
     relatives: defined.filter(isEverydayTask).map((other) => [...upTo(start.length + 1).slice(0, -1), other].join(' ')),
   };
-  const prefix = { ...shape, words: upTo(start.length + 1) };
+  const prefix = { ...shape, words: upTo(start.length + 1), plain: [...start, name] };
   if (TAKES_GOALS.test(program)) {
     const goals = bare.slice(start.length).filter((word) => !GOAL_FLAG.test(word) || tasks.isDefined(runner, word));
-    if (goals.length > 0 && goals.every(isSafe)) return { ...shape, words, exact: true };
+    if (goals.length > 0 && goals.every(isSafe)) return { ...shape, words, plain: bare, exact: true };
     // `just test tests/a.py` has an argument, but `just test deploy` runs both.
     const unsafe = program === 'just' && isSafe(name) ? defined.filter((other) => other && !isSafe(other)) : undefined;
     if (!unsafe?.every(isTaskName) || unsafe.length > MOST_CARVED || goals.some((goal) => unsafe.includes(goal)))
       return undefined;
-    return { ...prefix, carved: unsafe.map((other) => ` *${other}*`) };
+    return tasks.takesArguments(runner, name) ? { ...prefix, carved: unsafe.map((other) => `* ${other}*`) } : undefined;
   }
-  // Without `run`, a name such as `add` or `exec` is the package manager's own command.
-  const isOwnCommand =
-    start.length === 1 &&
-    program !== 'poe' &&
-    (program === 'npm' ? name !== 'test' : !isEverydayTask(name) && !name.includes(':'));
+  const isScript = isEverydayTask(name) || (tasks.isDefined(runner, name) && !MANAGER_COMMAND.test(name));
+  const isOwnCommand = start.length === 1 && (program === 'npm' ? name !== 'test' : !isScript);
   if (isOwnCommand || !isSafe(name)) return undefined;
+  if (!tasks.takesArguments(runner, name)) return { ...prefix, exact: true };
   return { ...prefix, carved: program === 'mise' ? [' *:::*'] : [] };
 }
 
@@ -119,9 +138,10 @@ function scriptShape({ words }: Words, { tasks }: Knowledge): Shape | undefined 
   const [script] = start.every(isPlainWord) ? grantedScripts(start.join(' ')).scripts : [];
   const isTool = script && /^(?:scripts?|bin|tools|hack)\/|^[^.].*\.sh$|^manage\.py$/.test(script);
   if (!isTool || !tasks.isSafeScript(script)) return undefined;
-  if (script !== 'manage.py') return { words: start, reason: "a script of the project's" };
+  const reason = "a script of the project's";
+  if (script !== 'manage.py') return { words: start, reason, exact: !tasks.scriptTakesArguments(script) };
   const isCheck = /^(?:test|check)$/.test(words[start.length] ?? '');
-  return isCheck ? { words: words.slice(0, start.length + 1), reason: "a script of the project's" } : undefined;
+  return isCheck ? { words: words.slice(0, start.length + 1), reason } : undefined;
 }
 
 const isSubcommand = (word: string): boolean => /^[a-z][a-z-]*$/.test(word);
@@ -132,15 +152,16 @@ const isSafeSubcommand = (word: string): boolean =>
   !/^(?:run|do|x|call|get|read|find)$/.test(word) &&
   (namesReading(word) || !rowOf(word));
 
-/** How many words start a program that we do not know. `cargo run --` starts the project's own. */
+/** How many words start a program that we do not know. `cargo run --` and `cargo xtask` start the project's own. */
 function strangerLength({ bare, upTo }: Words): number | undefined {
   const [program = ''] = bare;
   if (bare.slice(0, 3).join(' ') === 'cargo run --') return upTo(3).length;
+  if (bare.slice(0, 2).join(' ') === 'cargo xtask') return upTo(2).length;
   const isKnown = rowOf(program) || TASK_STARTS.includes(program) || TOOL_PROGRAMS.has(program);
   return /^[a-z][\w-]*$/.test(program) && !isKnown && !isRemoteProgram(program) && !namesRisk(program) ? 1 : undefined;
 }
 
-/** Of such a program, a subcommand that says that it reads, or that the user has approved. */
+/** Of such a program, a subcommand that says that it reads or checks, or that the user has approved. */
 function strangerShape(command: Words, isApproved: boolean): Shape | undefined {
   const { words } = command;
   const length = strangerLength(command);
@@ -148,11 +169,14 @@ function strangerShape(command: Words, isApproved: boolean): Shape | undefined {
   const [first = '', second = '', third = ''] = words.slice(length);
   const through = (count: number, reason: string): Shape => ({ words: words.slice(0, length + count), reason });
   if (!second && /^--(?:version|help)$/.test(first)) return { words, reason: 'only reads', exact: true };
+  if (/^(?:test|lint|check|typecheck|fmt|format|build|validate)$/.test(first) && !namesRisk(second))
+    return { ...through(1, 'checks or builds, by its name'), carved: FURTHER_GOALS };
   if (!isSafeSubcommand(first) || [second, third].some(namesCredential)) return undefined;
   if (namesReading(first)) return through(1, 'reads, by its name');
   if (isSafeSubcommand(second) && namesReading(second)) return through(2, 'reads, by its name');
   if (!isApproved) return undefined;
   // With a second subcommand, the first is a group, which may hold `delete` too.
+  if (!second) return { words, reason: 'you approved it', exact: true };
   if (!isSubcommand(second)) return through(1, 'you approved it');
   return isSafeSubcommand(second) ? through(2, 'you approved it') : undefined;
 }
@@ -164,7 +188,7 @@ export function commandGrant(typed: string[], knowledge: Knowledge, isApproved: 
   if (variables < 0) return undefined;
   const launched = variables + describeCommand(typed.slice(variables)).launcher.length;
   // `pdm run lint` is a task before it is a runner, and in `pnpm vitest` the engine does not know the tool.
-  for (const start of new Set([variables, launched, launched + 1, launched + 3])) {
+  for (const start of new Set([variables, launched, launched + 1, launched + 2, launched + 3])) {
     const [lead, command] = [typed.slice(0, start), wordsOf(typed.slice(start), project)];
     const isCommand = start <= launched && !DOWNLOADS.test(lead.join(' '));
     const other = (): Shape | undefined =>
@@ -173,7 +197,8 @@ export function commandGrant(typed: string[], knowledge: Knowledge, isApproved: 
       scriptShape(command, knowledge) ??
       strangerShape(command, isApproved);
     const shape =
-      toolShape(command, lead.join(' '), project) ?? (isCommand || command.words[0] === 'turbo' ? other() : undefined);
+      toolShape(command, lead.join(' '), knowledge) ??
+      (isCommand || command.words[0] === 'turbo' ? other() : undefined);
     if (shape && isHarmlessLead(lead, project) && [...lead, ...shape.words].every(isPlainWord))
       return shellGrant(lead, shape);
   }

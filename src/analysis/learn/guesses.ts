@@ -1,8 +1,9 @@
+import type { Habit } from '../../model/history.ts';
 import { isEverydayTask, isPlainWord, isTaskName } from './names.ts';
 import type { Project } from './project.ts';
 import { commands, TOOLCHAINS } from './tools.ts';
 
-// The commands that a project's own files suggest, for a repository with little or no history.
+// Commands that are likely to be run, though the history may not have them yet.
 
 const LOCK_FILES = {
   'pnpm-lock.yaml': 'pnpm',
@@ -13,6 +14,20 @@ const LOCK_FILES = {
 };
 const PYTHON_RUNNERS = { uv: 'uv run', poetry: 'poetry run', pdm: 'pdm run' };
 const STARTS: Record<string, string> = { mise: 'mise run', deno: 'deno task', pdm: 'pdm run' };
+
+/** Fewer different calls than this say nothing of how an agent works here. */
+const LEAST_HABITS = 10;
+const COMPANIONS: [RegExp, string][] = [
+  [/\bgit /, 'git add|commit|fetch, git fetch origin'],
+  [/\bgh /, 'gh pr view|checks|diff|list, gh run list|view, gh issue view|list'],
+  [/./, 'mkdir'],
+];
+
+/** What agents run sooner or later, where they use a program at all. */
+export const companionsOf = (habits: Habit[]): string[] =>
+  COMPANIONS.flatMap(([sign, text]) =>
+    habits.length >= LEAST_HABITS && habits.some(({ input }) => sign.test(input)) ? commands(text) : [],
+  );
 
 function packageManager({ text, has }: Project): string {
   const declared = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text('package.json') ?? '')?.[1];

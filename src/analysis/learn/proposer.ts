@@ -48,7 +48,10 @@ export function proposerFor(project: Project, habits: Habit[], vetoes: Vetoes): 
   function vetted(grant: Grant | undefined): Proposed {
     if (!grant) return undefined;
     const key = ruleKey(grant.rule);
-    if (!known.has(key)) known.set(key, vetoes.against(grant) ?? grant);
+    if (!known.has(key)) {
+      const narrowed = vetoes.narrowed(grant);
+      known.set(key, vetoes.against(narrowed) ?? narrowed);
+    }
     return known.get(key);
   }
 

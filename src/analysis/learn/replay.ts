@@ -36,6 +36,7 @@ export const CAUSES = {
   writes: 'write or remove files',
   unknown: 'use a command that is not known to be safe with any arguments',
   checked: "are stopped by the CLI's own checks on paths and shell syntax",
+  sandboxed: 'ask to leave the sandbox, which an allow would lift for good',
   unchosen: 'need a rule that was left out or did not fit',
 } as const;
 export type Cause = keyof typeof CAUSES;

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
+import { actionsGrantedBy } from '../../engine/actions/granted.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
 import { matcherFor } from '../../engine/rules/matches.ts';
@@ -14,12 +15,31 @@ const MOST_SCRIPTS_DEEP = 4;
 const SCRATCH = /^\/(?:dev|tmp|var\/tmp|private\/tmp)\//;
 /** In a script that is not shell, which the engine cannot follow. */
 const SHIPS_IN_CODE = /\b(?:publish|deploy|twine)|\bgit\W+push\b/i;
+const RUNS_IN_CODE = /\b(?:child_process|subprocess|os\.system|execa|eval|exec|spawn|system)\b/;
+/** Among a command's first words. These destroy what git cannot bring back, though none is a guardrail action. */
+const DESTROYS = /(?:^|[ :])(?:pkill|killall|prune|migrate|seed|flush|drop|alembic)\b|^(?:npm|pnpm|yarn) version\b/;
+const ARGUMENT = /\$\{?(?:[1-9@*]|UNKNOWN\b)\}?/g;
 
 /** Whose tasks a program runs. */
 export const runnerOf = (program: string): string =>
   /^(?:pnpm|yarn|bun|turbo|nx|lerna|run-[sp]|npm-run-all2?|concurrently|node)$/.test(program)
     ? 'npm'
     : program.replace(/^gmake$/, 'make');
+
+const isShell = (path: string, text: string): boolean =>
+  /\.(?:ba|z)?sh$/.test(path) || /^#!.*\b(?:ba|z|da)?sh\b/.test(text);
+
+/** The command that a task's arguments are added to, as a prefix rule. */
+const lastPattern = (body: string[]): string =>
+  `${
+    body
+      .join('\n')
+      .trim()
+      .split(/[;&|\n]/)
+      .at(-1)
+      ?.trim()
+      .replace(/ \S*\$\S+$/, '') || 'true'
+  } *`;
 
 /** What some shell text does: whether it is harmless in itself, and which tasks it calls. */
 interface Reading {
@@ -31,8 +51,13 @@ export interface TaskJudge {
   isDefined(runner: string, name: string): boolean;
   /** A rule holds in every folder, so each task of that name must be safe, with all that it calls. */
   isSafe(runner: string, name: string): boolean;
+  /** By their bodies alone, whatever they are called. */
+  areHarmless(runner: string, names: string[]): boolean;
   /** For a file, by its path from the root. */
   isSafeScript(path: string): boolean;
+  /** Whether it stays safe with any arguments. `npm run clean -- ~` would run `rm -rf dist ~`. */
+  takesArguments(runner: string, name: string): boolean;
+  scriptTakesArguments(path: string): boolean;
 }
 
 /** `isStopped` tells whether the user declined a command, or has a rule against it. */
@@ -40,11 +65,14 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
   const { root, home, tasks } = project;
   const byName = new Map([...tasks].map(([runner, all]) => [runner, groupBy(all, ({ name }) => name)]));
   const secrets = SECRETS.rules().filter(({ tool }) => tool === 'read');
+  /** Stands for an argument that the agent chooses. */
+  const anyFile = join(home, 'any-file');
   const readings = new Map<ProjectTask | string, Reading>();
 
   function isHarmlessUse({ access, path, run }: FileUse, { runs }: Effects): boolean {
     const isOurs = within(root, path) !== undefined;
     if (access !== 'read') return isOurs || SCRATCH.test(path) || (access === 'run' && !path.startsWith(home));
+    if (path === anyFile) return !runs[run]?.onlyReads;
     const isSecret = secrets.some(matcherFor({ tool: 'read', input: path }, { roots: [root], start: root, home }));
     // Tests may load the project's `.env`. They must not print it.
     return !isSecret || (isOurs && !runs[run]?.onlyReads);
@@ -53,7 +81,9 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
   // `cargo build --release` and `target/release/app` ship nothing.
   const ships = ({ program, words, onlyReads }: Run): boolean =>
     !onlyReads &&
-    (isRemoteProgram(program) || words.some((word) => namesShipping(word.replace(/--release\b|\/release\//, ''))));
+    (isRemoteProgram(program) ||
+      DESTROYS.test(words.slice(0, 3).join(' ')) ||
+      words.some((word) => namesShipping(word.replace(/--release\b|\/release\//, ''))));
 
   function callsIn({ program, words }: Run): Reading['calls'] {
     const runner = runnerOf(program);
@@ -78,8 +108,7 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
 
   function readScript(path: string, folder: string, depth: number): Reading {
     const text = project.text(path) ?? '';
-    const isShell = /\.(?:ba|z)?sh$/.test(path) || /^#!.*\b(?:ba|z|da)?sh\b/.test(text);
-    if (!isShell) return { harmless: !SHIPS_IN_CODE.test(text), calls: [] };
+    if (!isShell(path, text)) return { harmless: !SHIPS_IN_CODE.test(text), calls: [] };
     if (depth > MOST_SCRIPTS_DEEP) return { harmless: false, calls: [] };
     const reading = readings.get(path) ?? readShell(text, folder, depth);
     readings.set(path, reading);
@@ -116,13 +145,23 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
 
   /** As in `"tsx": "tsx"`, where the caller's arguments are the code. */
   const passesCode = ({ body }: ProjectTask): boolean =>
-    body.some((line) => {
-      const last = line
-        .split(/[;&|\n]/)
-        .at(-1)
-        ?.trim();
-      return last && blanketReason({ effect: 'allow', tool: 'shell', pattern: `${last.replace(/ \S*\$\S+$/, '')} *` });
-    });
+    blanketReason({ effect: 'allow', tool: 'shell', pattern: lastPattern(body) }) !== undefined;
+
+  const withstands = (text: string, folder: string): boolean =>
+    readShell(
+      text.replace(ARGUMENT, () => anyFile),
+      folder,
+      0,
+    ).harmless;
+
+  /** `just` puts arguments where a recipe names them. The other runners add them at the end. */
+  const takesArguments = ({ runner, body, folder }: ProjectTask): boolean =>
+    body.length === 0 ||
+    (actionsGrantedBy(lastPattern(body)).length === 0 &&
+      withstands(body.join('\n').trim() + (runner === 'just' ? '' : ' $1'), folder));
+
+  const areHarmless = (runner: string, names: string[]): boolean =>
+    holds({ harmless: true, calls: names.map((name) => ({ runner, name })) });
 
   const verdicts = new Map<string, boolean>();
   function isSafe(runner: string, name: string): boolean {
@@ -131,8 +170,7 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
     // With no body to read, as in an included file, the name is all that there is to go by.
     if (own.length === 0) return isEverydayTask(name) && project.unreadable.every((file) => dirname(file) !== '.');
     const key = `${runner} ${name}`;
-    const verdict =
-      verdicts.get(key) ?? (!own.some(passesCode) && holds({ harmless: true, calls: [{ runner, name }] }));
+    const verdict = verdicts.get(key) ?? (!own.some(passesCode) && areHarmless(runner, [name]));
     verdicts.set(key, verdict);
     return verdict;
   }
@@ -140,6 +178,12 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
   return {
     isDefined: (runner, name) => named(runner, name).length > 0,
     isSafe,
+    areHarmless,
+    takesArguments: (runner, name) => named(runner, name).every(takesArguments),
+    scriptTakesArguments(path) {
+      const text = project.text(path) ?? '';
+      return isShell(path, text) ? withstands(text, '') : !RUNS_IN_CODE.test(text);
+    },
     isSafeScript: (path) =>
       project.text(path) !== undefined &&
       !namesRisk(path.replace(/^scripts?\/|\.\w+$/g, '')) &&

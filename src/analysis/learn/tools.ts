@@ -25,6 +25,8 @@ export interface Toolchain {
   exact?: string;
   /** Its tools are packages, so only those that its files mention are there. */
   installed?: boolean;
+  /** The runners that fetch these very tools by name. `npx pytest` would fetch a stranger's package. */
+  fetchedBy?: RegExp;
 }
 
 const BUILDS = 'tests, checks or builds';
@@ -49,16 +51,19 @@ export const TOOLCHAINS: Toolchain[] = [
     reason: BUILDS,
     files: ['pyproject.toml', 'setup.cfg', 'requirements.txt', 'requirements-dev.txt'],
     installed: true,
+    fetchedBy: /\buv/,
     usual: 'pytest, ruff check|format, mypy|pyright, ty check',
     others: `black|isort|flake8|pylint|basedpyright|pyflakes|bandit|vulture|codespell|unittest|py_compile|compileall,
       pyrefly check, pre-commit|prek run, coverage report|html|xml, mkdocs build, sphinx-build, pip list|show|check,
       uv tree|build, uv pip list|show|tree|check, poetry show|check|build, hatch test|fmt|build`,
-    exact: 'uv sync|lock|venv, poetry|pdm install|lock, pdm sync, tox|nox',
+    exact:
+      'uv sync|lock|venv, poetry|pdm install|lock, pdm sync, tox|nox, source|. .venv/bin/activate|venv/bin/activate',
   },
   {
     reason: BUILDS,
     files: ['package.json'],
     installed: true,
+    fetchedBy: /\b(?:npx|bun)/,
     usual: 'tsc|vitest|jest|eslint|prettier, biome check, playwright test',
     others: `tsgo|vue-tsc|svelte-check|oxlint|oxfmt|knip|mocha|ava|stylelint|markdownlint|markdownlint-cli2|publint|tsup|tsdown,
       biome lint|format|ci, vite|next|astro|nuxt build, next lint, astro check, cypress run, prisma generate|validate|format,
@@ -73,7 +78,11 @@ export const TOOLCHAINS: Toolchain[] = [
     exact: 'mix deps.get|deps.compile|deps',
   },
   { reason: BUILDS, others: 'rspec|rubocop|standardrb|brakeman, rails test|routes, srb tc', exact: 'bundle install' },
-  { reason: BUILDS, others: 'phpunit|pest|phpstan|psalm|pint|phpcs', exact: 'composer install|validate' },
+  {
+    reason: BUILDS,
+    others: 'phpunit|pest|phpstan|psalm|pint|phpcs, php artisan test',
+    exact: 'composer install|validate',
+  },
   { reason: BUILDS, usual: 'dotnet build|test|format', exact: 'dotnet restore' },
   { reason: BUILDS, files: ['Package.swift'], usual: 'swift build|test', others: 'swiftlint|swiftformat' },
   { reason: BUILDS, others: 'dart|flutter test|analyze, dart format', exact: 'dart|flutter pub get' },
@@ -85,15 +94,16 @@ export const TOOLCHAINS: Toolchain[] = [
   },
   {
     reason: 'only reads',
-    others: `git status|diff|log|show|rev-parse|rev-list|ls-files|ls-tree|merge-base|describe|shortlog|show-ref|check-ignore,
-      git for-each-ref|cherry, git stash|worktree list, git branch --show-current, docker ps|images, docker compose ps,
-      ls|wc|which|pwd|stat|du|df|uname|whoami|basename|dirname|realpath|sleep|lsof|tr|true|nproc, command -v`,
-    exact: 'git branch|tag, git ls-remote origin, gh auth status, date, head|tail|sort|uniq|nl',
+    usual: 'git status|diff|log|show|rev-parse, git branch --show-current',
+    others: `git rev-list|ls-files|ls-tree|merge-base|describe|shortlog|show-ref|check-ignore|for-each-ref|cherry,
+      git stash|worktree list, docker ps|images, docker compose ps, rg,
+      ls|wc|which|pwd|stat|du|df|uname|whoami|basename|dirname|realpath|sleep|lsof|true|nproc, command -v`,
+    exact: 'git branch|tag|remote, git ls-remote origin, gh auth status, date, head|tail|sort|uniq|nl',
   },
   {
     reason: 'keeps work in this repository',
     usual: 'git add|commit, git switch -c, git checkout -b',
-    others: 'mkdir, git mv|switch|cherry-pick, git fetch origin|upstream, git restore --staged',
+    others: 'mkdir|touch, git mv|switch|cherry-pick, git fetch origin|upstream, git restore --staged',
     exact: `git fetch|pull|stash, git stash pop|apply, git rebase|merge --continue|origin/main|origin/master,
       git checkout main|master, git pull origin main|master`,
   },
@@ -103,13 +113,18 @@ export const TOOLCHAINS: Toolchain[] = [
   },
 ];
 
-/** What may follow an `exact` command, besides a count such as `-20`. None names a file, a package or a host. */
+/** What may follow an `exact` command. None names a file, a package or a host. */
 export const HARMLESS_FLAG =
-  /^(?:-?\d+|-[navrcq]|-vv|-ba|\.\/\.\.\.|--(?:frozen(?:-lockfile)?|locked|immutable|offline|check|quiet|silent|all|list|dev|all-(?:extras|groups|packages)|ignore-scripts|prune|rebase|ff-only))$/;
+  /^(?:-\d+|-[navrcq]|-vv|-ba|\.\/\.\.\.|--(?:frozen(?:-lockfile)?|locked|immutable|offline|check|quiet|silent|all|list|dev|all-(?:extras|groups|packages)|ignore-scripts|prune|rebase|ff-only|no-edit))$/;
+
+const OUTSIDE = ['* /*', '* ~*', '* $*', '*../*'];
+
+/** What a build tool that we know nothing of may take as one more goal. */
+export const FURTHER_GOALS = [' *deploy*', ' *publish*'];
 
 /** Arguments that make a granted command write elsewhere, read elsewhere or start a program. Each gets an ask. */
 export const CARVED_OUT: Record<string, string[]> = {
-  'git diff': [' *--output*', ' *--ext-diff*', ' *--no-index*', '* /*', '* ~*', '* ../*'],
+  'git diff': [' *--output*', ' *--ext-diff*', ' *--no-index*', ...OUTSIDE],
   'git log': [' *--output*', ' *--ext-diff*'],
   'git show': [' *--output*', ' *--ext-diff*'],
   'git shortlog': [' *--output*'],
@@ -119,6 +134,13 @@ export const CARVED_OUT: Record<string, string[]> = {
   'git fetch upstream': [' *--upl*', ' *:*', ' *--mu*'],
   'git switch': [' -f*', ' * -f*', ' *--f*', ' *--di*', ' *-C*'],
   'git restore --staged': [' *--w*', ' *-W*'],
+  rg: [' *--pre*', ' *--hostname-bin*', ...OUTSIDE, '* ..', '* .. *', '* .env*', '*/.env*'],
+  wc: [' *--f*'],
+  du: [' *--f*'],
+  'deno test': [' *://*', ' *npm:*', ' *jsr:*'],
+  'cmake --build': [...FURTHER_GOALS, ' *install*'],
+  'zig build': [...FURTHER_GOALS, ' *--prefix*', '* -p *'],
+  'dotnet build': [' *-t:*', ' */t:*', ' *-target:*', ' *Deploy*'],
   'go test': [' *-exec*', ' *-toolexec*'],
   'go build': [' *-toolexec*'],
   'go list': [' *-toolexec*'],
@@ -127,7 +149,7 @@ export const CARVED_OUT: Record<string, string[]> = {
 
 /** Runners and proxies that start a tool here, as this user. A rule names the tool too, and never the runner alone. */
 export const LAUNCHERS = commands(`uv|poetry|pipenv|pdm|hatch|pixi|rye run, uv tool run, uvx|npx|bunx, bun x,
-  pnpm|yarn|bundle|mise exec, mise x, rtk proxy, rtk|time|nice|env|corepack|timeout|pnpm|yarn|bun,
+  pnpm|yarn|bundle|mise exec, mise x, go tool, rtk proxy, rtk|time|nice|env|corepack|timeout|pnpm|yarn|bun,
   python|python3|.venv/bin/python|venv/bin/python -m, coverage run -m`);
 
 /** By program, the options that may come before its subcommand or tool. A `=` marks one that has a value. */

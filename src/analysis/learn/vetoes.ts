@@ -9,9 +9,11 @@ import type { Run } from '../../model/effects.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
 import { maskSecrets } from '../../text/secrets.ts';
-import type { Grant } from './grant.ts';
+import { askWithin, type Grant } from './grant.ts';
 
 export interface Vetoes {
+  /** With an ask for each narrower ask or deny that it would get round, as `rtk git add *` does `git add -f*`. */
+  narrowed(grant: Grant): Grant;
   /** Why a grant is never proposed. */
   against(grant: Grant): 'declined' | 'ruled' | 'unknown' | undefined;
   /** Whether the user declined this very command, or an ask or deny names it. */
@@ -50,6 +52,16 @@ export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): V
   }
 
   return {
+    narrowed(grant) {
+      const { rule, inner, asks } = grant;
+      if (rule.tool !== 'shell' || !rule.pattern.endsWith(' *')) return grant;
+      const start = asTask(inner.pattern).slice(0, -1);
+      const carried = stoppers
+        .filter((stopper) => stopper.tool === 'shell' && asTask(stopper.pattern).startsWith(start))
+        .filter((stopper) => !stopper.pattern.startsWith(rule.pattern.slice(0, -1)))
+        .map(({ pattern }) => askWithin(rule, asTask(pattern).slice(start.length - 1)));
+      return { ...grant, asks: [...new Map([...asks, ...carried].map((ask) => [ask.pattern, ask])).values()] };
+    },
     stops: ({ spellings, onlyReads }) =>
       spellings.some((spelling) => (!onlyReads && texts.has(spelling)) || stoppers.some(matching(spelling))),
     against(grant) {

@@ -17,6 +17,7 @@ interface Block {
 
 const RECORD = v.object({
   cwd: v.optional(v.string()),
+  permissionMode: v.optional(v.string()),
   message: v.optional(v.object({ content: v.unknown() })),
   permissionDecision: v.optional(v.object({ decision: v.string(), source: v.optional(v.string(), '') })),
 });
@@ -35,10 +36,11 @@ function outcomeInWords({ is_error, content }: Block): PastCall['outcome'] | und
 
 export const history: HistoryReader = {
   folders: (place) => [{ path: join(userFolder(place), 'projects') }],
-  marks: /"(?:Bash"|WebFetch"|mcp__|permissionDecision"|is_error": ?true)/,
+  marks: /"(?:Bash"|WebFetch"|mcp__|permissionDecision"|permissionMode"|is_error": ?true)/,
   read(record, session) {
-    const { cwd, message, permissionDecision: answer } = v.parse(RECORD, record);
+    const { cwd, permissionMode, message, permissionDecision: answer } = v.parse(RECORD, record);
     session.folder = cwd ?? session.folder;
+    if (permissionMode) session.promptsOff = permissionMode === 'bypassPermissions';
     for (const block of (Array.isArray(message?.content) ? message.content : []) as Block[]) {
       const call = block.type === 'tool_use' && callOf(block);
       if (call) session.add(textOf(block.id), { ...call, folder: session.folder, outcome: 'ran' });

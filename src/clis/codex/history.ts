@@ -51,6 +51,7 @@ export const history: HistoryReader = {
   read(record, session) {
     const { type, payload } = v.parse(RECORD, record);
     if (type === 'session_meta' || type === 'turn_context') session.folder = textOf(payload.cwd);
+    if (type === 'turn_context') session.promptsOff = payload.approval_policy === 'never';
     if (payload.type === 'function_call') addCall(payload, session);
     if (payload.item?.status === 'declined') settle(session, textOf(payload.item.id), 'declined');
     if (payload.type !== 'function_call_output') return;

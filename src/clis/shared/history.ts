@@ -7,6 +7,8 @@ import type { Place } from '../../model/place.ts';
 export interface Session {
   /** Where the agent is, for records that do not say. */
   folder: string;
+  /** While this is so, a call that ran had nobody's approval. */
+  promptsOff?: boolean;
   /** A second call with the same id replaces the first. */
   add(id: string, call: PastCall): void;
   find(id: string): PastCall | undefined;

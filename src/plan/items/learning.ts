@@ -1,6 +1,7 @@
 import type { Grant } from '../../analysis/learn/grant.ts';
-import { type Lesson, learn, type Pupil, type Row } from '../../analysis/learn/index.ts';
+import { type Lesson, learn, type Row } from '../../analysis/learn/index.ts';
 import { type Summary, summaryOf } from '../../analysis/learn/summary.ts';
+import type { Pupil } from '../../analysis/learn/trial.ts';
 import { NotAttempted } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { overlayDisk } from '../../engine/overlay-disk.ts';

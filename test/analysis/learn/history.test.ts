@@ -11,24 +11,36 @@ const sample = (cli) => fs.readFileSync(`fixtures/history/${cli}.jsonl`, 'utf8')
 
 function outcomesIn(cli) {
   const calls = new Map();
-  const session = { folder: '/project/repo', add: (id, call) => calls.set(id, call), find: (id) => calls.get(id) };
+  // Copilot's file joins two sessions, which use the same ids.
+  let run = 0;
+  const session = {
+    folder: '/project/repo',
+    add: (id, call) => calls.set(`${run} ${id}`, call),
+    find: (id) => calls.get(`${run} ${id}`),
+  };
   const { marks, read } = HISTORY_READERS[cli];
   for (const line of sample(cli)
     .split('\n')
-    .filter((text) => marks.test(text)))
-    read(cli === 'opencode' ? JSON.parse(line).data : JSON.parse(line), session);
+    .filter((text) => marks.test(text))) {
+    const record = JSON.parse(line);
+    if (record.type === 'session.start') run++;
+    read(cli === 'opencode' ? record.data : record, session);
+  }
   return [...calls.values()]
     .map(({ input, outcome, escalated }) => `${input}: ${outcome}${escalated ? '!' : ''}`)
     .join(', ');
 }
 
 test.each([
-  ['claude', ''],
-  ['codex', ''],
-  ['copilot', ''],
-  ['gemini', ''],
-  ['opencode', ''],
-  ['qwen', ''],
+  [
+    'claude',
+    'foo x: unprompted, bar yes: approved, bar no: declined, baz x: refused, foo HDENY: refused, ls: unprompted',
+  ],
+  ['codex', 'foo x: ran, foo HDENY 2>&1: refused, qux yes: ran, qux no: declined, baz x: refused, foo esc: ran!'],
+  ['copilot', 'bar yes: approved, bar no: declined, foo HDENY: refused, foo x: unprompted, bar x: refused'],
+  ['gemini', 'foo x: ran, foo HASK: ran, bar x: ran, foo HDENY: refused, baz x: refused, bar no: declined'],
+  ['opencode', 'foo x: ran, bar yes: ran, bar no: declined, baz x: refused, foo HDENY: refused'],
+  ['qwen', 'foo x: unprompted, bar x: approved, foo HDENY: refused, baz x: refused, bar no: declined'],
 ])("%s's own records", (cli, expected) => expect(outcomesIn(cli)).toBe(expected));
 
 /** Reads histories in a new home, whose `app` is the repository. `@` in a file stands for that home. */
@@ -91,6 +103,13 @@ test('an older Claude Code record tells of a decline only in words', () => {
   const result = { type: 'tool_result', tool_use_id: 'a', is_error: true, content: "The user doesn't want to proceed" };
   const text = call('@/app', 'a') + JSON.stringify({ message: { content: [result] } });
   expect(historyIn({ '.claude/projects/a/1.jsonl': text }).declined).toEqual([{ tool: 'shell', input: 'a' }]);
+});
+
+test('a call that ran with prompts off is not taken for one that may have been approved', () => {
+  const mode = (permissionMode) => `${JSON.stringify({ permissionMode, message: { content: 'go on' } })}\n`;
+  const text = mode('bypassPermissions') + call('@/app', 'a') + mode('default') + call('@/app', 'b');
+  const { habits } = historyIn({ '.claude/projects/a/1.jsonl': text });
+  expect(Object.fromEntries(habits.map(({ input, unprompted }) => [input, unprompted]))).toEqual({ a: 1, b: 0 });
 });
 
 test("OpenCode's database is read, or said to be skipped", () => {

@@ -1,5 +1,6 @@
 import { Tally } from '../../../src/analysis/learn/tally.ts';
 import { loadCli } from '../../../src/clis/index.ts';
+import { asIfApplied } from '../../../src/plan/items/as-if.ts';
 import { propose } from '../../../src/plan/items/proposal.ts';
 import { snapshotOf } from '../../support/memory.ts';
 
@@ -24,3 +25,11 @@ export const patterns = async (...given) => (await learned(...given)).rows.map((
 /** Only the rules that would have ended a prompt. */
 export const proven = async (...given) =>
   (await learned(...given)).rows.filter(({ saves }) => saves > 0).map(({ rule }) => rule.pattern);
+
+/** What Claude Code does with each line, once the rules that are learned from `calls` are in force. */
+export async function verdictsAfter(calls, files, lines) {
+  const cli = await loadCli('claude');
+  const after = await asIfApplied([cli], { learn: true, hooks: false, history: historyOf(calls) }, snapshotOf(files));
+  const config = cli.read(after, { trusted: true });
+  return lines.map((input) => cli.decide(config, { tool: 'shell', input }).verdict);
+}
