@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import type { WrittenCli } from '../../src/clis/cli.ts';
 import { answererFor, nativeJudge } from '../../src/clis/hook-answer.ts';
 import { effectsOf } from '../../src/engine/effects/index.ts';
 import { matchesRegex } from '../../src/engine/judge/regex.ts';
@@ -46,6 +47,22 @@ function lineFrom(random: Random): string {
 
 const isJson = (text: string): boolean => text.startsWith('{');
 
+function readingCase(cli: WrittenCli, random: Random): Case {
+  const [, path, seed] = pick(
+    random,
+    READ_FILES.filter(([name]) => name === cli.name),
+  );
+  const text =
+    isJson(seed) && random(4) > 0 ? JSON.stringify(mutatedJson(random, JSON.parse(seed))) : mutated(random, seed);
+  const line = mutated(random, pick(random, LINES));
+  const run = async (): Promise<void> => {
+    const config = cli.read(snapshotOf(filesOf({ [path]: text })), { trusted: true });
+    for (const source of [...config.rules, ...config.settings]) assert(source.line() >= 1);
+    for (const call of [...CALLS, { tool: 'shell' as const, input: line }]) cli.decide(config, call);
+  };
+  return { input: { path, text, line }, run };
+}
+
 export const READING_TARGETS: Record<string, (random: Random) => Case> = {
   effects(random) {
     const input = { line: lineFrom(random), shell: random(8) === 0 ? ('powershell' as const) : ('bash' as const) };
@@ -74,19 +91,7 @@ export const READING_TARGETS: Record<string, (random: Random) => Case> = {
     return { input, run };
   },
 
-  settings(random) {
-    const [name, path, seed] = pick(random, READ_FILES);
-    const text =
-      isJson(seed) && random(4) > 0 ? JSON.stringify(mutatedJson(random, JSON.parse(seed))) : mutated(random, seed);
-    const line = mutated(random, pick(random, LINES));
-    const run = async (): Promise<void> => {
-      const cli = WRITTEN.find((cli) => cli.name === name) ?? assert.fail(name);
-      const config = cli.read(snapshotOf(filesOf({ [path]: text })), { trusted: true });
-      for (const source of [...config.rules, ...config.settings]) assert(source.line() >= 1);
-      for (const call of [...CALLS, { tool: 'shell' as const, input: line }]) cli.decide(config, call);
-    };
-    return { input: { path, text, line }, run };
-  },
+  ...Object.fromEntries(WRITTEN.map((cli) => [`read-${cli.name}`, (random: Random) => readingCase(cli, random)])),
 
   histories(random) {
     const [path, records] = pick(random, SESSIONS);
