@@ -4,6 +4,7 @@ import { locate } from '../../src/engine/places.ts';
 import { readRecord, recordBytes } from '../../src/host/record-file.ts';
 import type { Disk, Snapshot } from '../../src/model/place.ts';
 import { propose } from '../../src/plan/items/proposal.ts';
+import type { Plan } from '../../src/plan/plan.ts';
 import { emptyRecord, RECORD_FILE } from '../../src/plan/record.ts';
 
 /** By absolute path. */
@@ -48,17 +49,18 @@ export function snapshotOf(files: Files): Snapshot {
   };
 }
 
-/** The files after a command, with no disk and no git. */
-export async function after(files: Files, names: string[], options: Parameters<typeof propose>[1]): Promise<Files> {
-  const proposal = await propose(await Promise.all(names.map(loadCli)), options, snapshotOf(files));
-  planLines(proposal, snapshotOf(files), (_, text) => text);
+export function carriedOut(files: Files, { files: planned, record }: Plan): Files {
   const next = new Map(files);
-  for (const { path, after } of [
-    ...proposal.plan.files,
-    { path: RECORD_PATH, after: recordBytes(proposal.plan.record.after) },
-  ]) {
+  for (const { path, after } of [...planned, { path: RECORD_PATH, after: recordBytes(record.after) }]) {
     if (after) next.set(path, after);
     else next.delete(path);
   }
   return next;
+}
+
+/** The files after a command, with no disk and no git. */
+export async function after(files: Files, names: string[], options: Parameters<typeof propose>[1]): Promise<Files> {
+  const proposal = await propose(await Promise.all(names.map(loadCli)), options, snapshotOf(files));
+  planLines(proposal, snapshotOf(files), (_, text) => text);
+  return carriedOut(files, proposal.plan);
 }

@@ -148,6 +148,26 @@ describe('sync --yes after a pull', () => {
     expect(repo.findings()).not.toContain('out-of-date');
   });
 
+  test.each([undefined, 'bypassPermissions'])('keeps acceptEdits where the mode becomes %s', (mode) => {
+    const repo = pulled({ mode }, { mode: 'acceptEdits' });
+    expect([waiting(repo).length, permissions(repo).defaultMode]).toEqual([1, 'acceptEdits']);
+  });
+
+  test('drops a grant, but not the ask that narrowed it', () => {
+    const repo = pulled({ presets: [] }, { presets: ['git-local'], allow: ['shell(git:*)'] });
+    expect(waiting(repo)).toContain('drop ask shell(git add -f*)');
+    expect([permissions(repo).allow, permissions(repo).ask]).toEqual([
+      ['Bash(git *)'],
+      expect.arrayContaining(['Bash(git add -f*)']),
+    ]);
+  });
+
+  test('with an item named, gives it to no further CLI', () => {
+    const repo = applied('claude --preset node');
+    repo.run('codex --deny acme --yes');
+    expect(repo.run('sync --preset node --yes').stdout).toBe('There is nothing to do.\n');
+  });
+
   test('takes all that tightens', () => {
     const repo = pulled({ allow: ['shell(make a:*)'], ask: [], deny: ['shell(acme:*)'] });
     expect([waiting(repo), repo.findings()]).toEqual([[], []]);

@@ -51,10 +51,11 @@ export async function freshItem(id: string, recorded: Item[], snapshot: Snapshot
   return { ...old, policy: { ...old.policy, rules } };
 }
 
-/** The ids that a CLI does not have yet and should: the team policy, and what is named. */
+/** The ids that a CLI should have: the team policy, and what is named but applied for no CLI yet. */
 async function newIds(cli: WrittenCli, installed: boolean, named: string[], snapshot: Snapshot): Promise<string[]> {
   const hasTeam = snapshot.scope === 'repository' && snapshot.disk.stat(join(snapshot.checkout, TEAM_POLICY));
-  const ids = [...new Set([...(hasTeam ? [TEAM_ITEM] : []), ...named])];
+  const unapplied = named.filter((id) => !snapshot.record.items.some((item) => item.id === id));
+  const ids = [...new Set([...(hasTeam ? [TEAM_ITEM] : []), ...unapplied])];
   const items = await Promise.all(ids.map((id) => freshItem(id, [], snapshot)));
   return items.flatMap((item) => (item && (item.clis?.includes(cli.name) ?? installed) ? item.id : []));
 }

@@ -1,6 +1,5 @@
 import { coverFinder } from '../../engine/rules/rule-index.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
-import { scriptsOf } from '../../engine/scripts.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
 import type { Mode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -9,8 +8,9 @@ import { isConsent, withProtections } from '../../policy/protect.ts';
 
 const keyOf = (rule: Rule): string => `${ruleKey(rule)} ${rule.except ?? ''} ${rule.unless ?? ''}`;
 
-/** Going from `acceptEdits` to any other mode, or to none, brings prompts back. No other change is sure to. */
-const modeTightens = (old: Mode | undefined, next: Mode | undefined): boolean => old === next || old === 'acceptEdits';
+/** No other change is sure to. With no mode of ours, another file's takes over, which may be `bypassPermissions`. */
+const modeTightens = (old: Mode | undefined, next: Mode | undefined): boolean =>
+  old === next || (old === 'acceptEdits' && (next === 'default' || next === 'plan'));
 
 /** Tells whether the asks and denies among `rules` stop all that another one does, at least as firmly. */
 function stopsAsMuch(rules: Rule[]): (old: Rule) => boolean {
@@ -42,14 +42,8 @@ export function tightened(old: Item | undefined, next: NamedItem): { item: Named
   const isStillStopped = stopsAsMuch(rules);
   const newAllows = new Set(rules.filter((rule) => rule.effect === 'allow' && !consented.has(ruleKey(rule))));
   const kept = rules.filter((rule) => !newAllows.has(rule));
-  const grants = new Set(kept.flatMap((rule) => (rule.effect === 'allow' ? [rule.pattern, ...scriptsOf([rule])] : [])));
-  // What only protected or narrowed a grant goes with that grant.
-  const isSpent = ({ protects, narrows }: Rule): boolean =>
-    (protects !== undefined || narrows !== undefined) &&
-    ![...(protects ?? []), narrows ?? ''].some((grant) => grants.has(grant));
-  const dropped = before.rules.filter(
-    (rule) => rule.effect !== 'allow' && !rule.standsIn && !isSpent(rule) && !isStillStopped(rule),
-  );
+  // Also one that only narrowed or protected a grant that goes: a wider allow may stand behind that grant.
+  const dropped = before.rules.filter((rule) => rule.effect !== 'allow' && !rule.standsIn && !isStillStopped(rule));
   const newFolders = directories.filter((folder) => !before.directories.includes(folder));
   const keepsMode = !modeTightens(before.mode, mode);
   const withheld = [
