@@ -22,7 +22,7 @@ export interface Wanted extends Entry {
   /** Where order matters: it goes before our entries of higher rank in the same container, else at the end. */
   rank?: number;
   /** In a list that we made, it stays once the user has added elements of their own, which depend on it. */
-  underpins?: boolean;
+  keepIfUserAdds?: boolean;
   /** The text of a `whole` file. */
   content?: string;
 }

@@ -63,7 +63,7 @@ export function recordSchema(cliNames: string[], scope: 'repository' | 'global')
         /** By item, the scripts that it keeps safe. This outlives the item while a grant still names one. */
         protects: maybe(v.record(text, texts)),
         rank: maybe(v.number()),
-        underpins: flag,
+        keepIfUserAdds: flag,
         /** For a member: the JSON text of the value that it replaced. */
         previous: maybe(v.pipe(text, v.check(isJsonText))),
         /** For an exclude line: the file that it hides. */

@@ -26,9 +26,11 @@ export interface Claim {
 export const isLeaving = ({ entry }: Claim): boolean => entry.items.length === 0 && !entry.protects;
 
 function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: Wanted): Claim {
-  const { file, kind, path, value, rank, underpins, rule } = wanted;
+  const { file, kind, path, value, rank, keepIfUserAdds, rule } = wanted;
   const key = entryKey(cli, wanted);
-  const found = claims.get(key) ?? { entry: { cli: cli.name, file, kind, path, value, rank, underpins, items: [] } };
+  const found = claims.get(key) ?? {
+    entry: { cli: cli.name, file, kind, path, value, rank, keepIfUserAdds, items: [] },
+  };
   claims.set(key, found);
   found.wanted ??= wanted;
   const { entry, recorded } = found;
@@ -71,12 +73,18 @@ function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot
     );
   const isNamed = (script: string): boolean =>
     text.includes(script) || wildcards.some((word) => matchesWildcard(word, script));
-  for (const { entry } of orphaned) {
-    // A protection that a staying item brings for the same script needs no second holder.
-    const covered = new Set(entry.items.flatMap((id) => entry.protects?.[id] ?? []));
-    const needed = Object.entries(entry.protects ?? {}).filter(
-      ([id, scripts]) => entry.items.includes(id) || scripts.some((script) => !covered.has(script) && isNamed(script)),
-    );
+  const protectedBy = (id: string, { entry }: Claim): string[] =>
+    (entry.items.includes(id) && entry.protects?.[id]) || [];
+  for (const orphan of orphaned) {
+    const { entry } = orphan;
+    const needed = Object.entries(entry.protects ?? {}).filter(([id, scripts]) => {
+      // Another item may want this entry for the script, or this item may now protect the script with other entries.
+      const covered = new Set([
+        ...entry.items.flatMap((other) => protectedBy(other, orphan)),
+        ...claims.flatMap((other) => protectedBy(id, other)),
+      ]);
+      return entry.items.includes(id) || scripts.some((script) => !covered.has(script) && isNamed(script));
+    });
     entry.protects = needed.length > 0 ? Object.fromEntries(needed) : undefined;
   }
 }

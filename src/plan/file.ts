@@ -77,15 +77,15 @@ function removeLeaving(draft: Draft, { target, claims, isOurs }: FileJob, plan: 
   const holds = format.holds(draft.raw);
   const present = new Set(leaving.filter(({ entry }) => holds(entry)));
   const uncovered = new Set(leaving.filter((claim) => !present.has(claim) && uncover(claim.entry, claims)));
-  const isUnderpinning = ({ underpins, path }: RecordedEntry): boolean => {
+  const isNeededByUser = ({ keepIfUserAdds, path }: RecordedEntry): boolean => {
     const isHere = (other: string[]): boolean => identity(other) === identity(path);
-    const list = underpins && draft.memory.containers?.some(isHere) && valueAt(jsonOf(draft.raw), path);
+    const list = keepIfUserAdds && draft.memory.containers?.some(isHere) && valueAt(jsonOf(draft.raw), path);
     return Array.isArray(list) && list.length > [...present].filter(({ entry }) => isHere(entry.path)).length;
   };
   for (const claim of leaving) {
     if (uncovered.has(claim)) continue;
     if (!present.has(claim)) plan.dropped.push(rowOf(claim, 'changed or gone since we wrote it'));
-    else if (isUnderpinning(claim.entry)) plan.dropped.push(rowOf(claim, 'what you have added here depends on it'));
+    else if (isNeededByUser(claim.entry)) plan.dropped.push(rowOf(claim, 'what you have added here depends on it'));
     else if (claim.recorded && isOurs(claim.recorded)) plan.remove.push(rowOf(claim));
     else plan.dropped.push(rowOf(claim, 'not something that its item writes'));
   }

@@ -1,7 +1,7 @@
 import type { Cli } from '../clis/cli.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
-import type { RecordedItem, SetupRecord } from '../model/record.ts';
+import type { RecordedEntry, RecordedItem, SetupRecord } from '../model/record.ts';
 
 export const RECORD_FILE = `${OWN_FOLDER}/record.json`;
 export const RECORD_VERSION = 2;
@@ -24,7 +24,10 @@ export const isEmpty = ({ items, entries, pruned, own }: SetupRecord): boolean =
 const DERIVED = /^(?:git setup-cli|git \* setup-cli|git-setup-cli) \*$/;
 const DERIVED_REASON = 'the same git commands, behind an option such as -C';
 
-/** Version 1 kept no copy of the user's rules, did not mark derived asks, and listed the scripts on its `hooks` item. */
+/**
+ * Version 1 kept no copy of the user's rules, did not mark derived asks, listed the scripts on its `hooks` item, and had
+ * another name for `keepIfUserAdds`.
+ */
 export const fromVersion1 = (record: SetupRecord): SetupRecord => ({
   ...record,
   version: RECORD_VERSION,
@@ -39,6 +42,10 @@ export const fromVersion1 = (record: SetupRecord): SetupRecord => ({
       directories,
       mode,
     },
+  })),
+  entries: record.entries.map(({ underpins, ...entry }: RecordedEntry & { underpins?: boolean }) => ({
+    ...entry,
+    keepIfUserAdds: underpins,
   })),
 });
 

@@ -118,7 +118,7 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
     value: USER_POLICIES,
     rank: 0,
     reason: 'keeps your own policies in force, and first',
-    underpins: true,
+    keepIfUserAdds: true,
   };
   const loading = [...(namesFolder ? [folder] : []), { ...element, value: ours, rank: 1, reason: 'loads our rules' }];
   const rest = foldersAndMode(policy, 'gemini', files.settings, ['general', 'defaultApprovalMode']);
