@@ -1,4 +1,4 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { failure, quietly } from '../basics/failure.ts';
@@ -55,6 +55,13 @@ function writeAll(writes: Write[], done: Write[]): void {
   }
 }
 
+const removalOf = (path: string): Write => ({
+  path,
+  before: readBytes(path, MAX_RECORD_BYTES),
+  after: undefined,
+  mode: 0o600,
+});
+
 const recordOnDisk = (snapshot: Snapshot): Pick<Write, 'path' | 'before'> => {
   const path = locate(snapshot, RECORD_FILE);
   return { path, before: snapshot.disk.read(path, MAX_RECORD_BYTES) };
@@ -84,10 +91,9 @@ export function commit(plan: Plan, snapshot: Snapshot): void {
   try {
     writeAll([{ ...record, after: during }], done);
     for (const folder of plan.folders.make) {
-      attempt(folder, () => makeFolder(folder) && made.unshift(folder));
+      attempt(folder, () => made.unshift(...makeFolder(folder)));
     }
-    for (const path of plan.staleCaches) attempt(path, () => rmSync(path, { force: true }));
-    writeAll(files, done);
+    writeAll([...plan.staleCaches.map(removalOf), ...files], done);
     removeFolders(plan);
     writeAll([{ ...record, before: during, after: final }], done);
   } catch (error) {

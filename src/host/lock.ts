@@ -13,11 +13,14 @@ const WAIT_MS = 10_000;
  * file, a dead run's lock can be removed with no race. `recover` runs before that.
  */
 export async function withLock<T>(folder: string, recover: () => Promise<void>, action: () => Promise<T>): Promise<T> {
-  const removeIfEmpty = (): void => quietly(() => rmdirSync(folder));
+  const folders = [folder];
+  const removeIfEmpty = (): void => {
+    for (const path of folders) quietly(() => rmdirSync(path));
+  };
   for (const deadline = Date.now() + WAIT_MS; ; ) {
     let made: Awaited<ReturnType<typeof makeLock>>;
     try {
-      makeFolder(folder);
+      folders.push(...makeFolder(folder));
       made = await makeLock(folder);
     } catch (error) {
       removeIfEmpty();

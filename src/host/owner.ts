@@ -18,12 +18,12 @@ export function giveToOwner(path: string): void {
   if (owner) lchownSync(path, owner.uid, owner.gid);
 }
 
-/** Makes a folder and its missing parents, each for the owner of the folder above. Says whether it made any. */
-export function makeFolder(path: string): boolean {
+/** Makes a folder and its missing parents, each for the owner of the folder above. Gives those made, innermost first. */
+export function makeFolder(path: string): string[] {
   const first = mkdirSync(path, { recursive: true });
-  if (first === undefined) return false;
+  if (first === undefined) return [];
   const made: string[] = [];
-  for (let folder = path; folder.length >= first.length; folder = dirname(folder)) made.unshift(folder);
-  for (const folder of made) giveToOwner(folder);
-  return true;
+  for (let folder = path; folder.length >= first.length; folder = dirname(folder)) made.push(folder);
+  for (const folder of made.toReversed()) giveToOwner(folder);
+  return made;
 }

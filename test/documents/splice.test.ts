@@ -99,7 +99,7 @@ test('a prune is reversed byte for byte', () => {
     const allow = jsonOf(raw)?.permissions?.allow ?? [];
     const removals = indexes
       .filter((index) => index < allow.length)
-      .map((index) => ({ file: 'f', path: ['permissions', 'allow'], index }));
+      .map((index) => ({ ...element('allow', allow[index]), index }));
     fc.pre(removals.length > 0);
     const pruned = prune(raw, removals, 'x');
     expect(jsonOf(pruned.raw).permissions.allow).toEqual(allow.filter((_, index) => !indexes.includes(index)));

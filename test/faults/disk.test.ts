@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, statfsSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { linkTree } from '../support/link-tree.cjs';
 import { needs, skipFor } from '../support/needs.ts';
-import { HELPERS, LOCAL, makeRepo, PROGRAM, tempFolder, treeOf, withFault } from '../support/repo.ts';
+import { HELPERS, LOCAL, makeRepo, PROGRAM, tempFolder, withFault } from '../support/repo.ts';
+import { prepare } from './scenarios.ts';
 
 const APPLY = 'claude --allowlist --yes';
 const posix = process.platform !== 'win32';
@@ -14,52 +16,61 @@ function repoWithSettings() {
   return repo;
 }
 
-test('a full disk, at every amount of free space', () => {
-  const disk = tempFolder();
-  if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=1m', 'tmpfs', disk]).status !== 0) skipFor('the right to mount');
-  onTestFinished(() => spawnSync('umount', [disk]));
-  const repo = repoWithSettings();
-  cpSync(repo.root, join(disk, 'repo'), { recursive: true });
-  repo.root = join(disk, 'repo');
-  const before = treeOf(repo.root);
-  const { bavail, bsize } = statfsSync(disk);
-  let free = 0;
-  for (; ; free++) {
-    writeFileSync(join(disk, 'filler'), Buffer.alloc((bavail - free) * bsize));
-    const { status, text } = repo.run(APPLY);
+test.each(['apply', 'sync after a pull', 'a global apply', 'learning'])('a full disk during %s', (name) => {
+  const { repo, args, undo, original, succeed } = prepare(name);
+  const saved = tempFolder();
+  cpSync(repo.base, saved, { recursive: true });
+  if (spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=8m', 'tmpfs', repo.base]).status !== 0)
+    skipFor('the right to mount');
+  onTestFinished(() => spawnSync('umount', [repo.base]));
+  cpSync(saved, repo.base, { recursive: true });
+  const before = repo.tree();
+  const { bavail, bsize } = statfsSync(repo.base);
+  const filler = join(repo.base, 'filler');
+  let failures = 0;
+  // One scenario goes block by block through the small files. The hook's take hundreds of blocks.
+  for (let free = 0; ; free += name === 'apply' && free < 10 ? 1 : free + 1, failures++) {
+    writeFileSync(filler, Buffer.alloc((bavail - free) * bsize));
+    const { status, text } = repo.run(`${args} --yes`);
+    rmSync(filler);
     if (status === 0) break;
     expect([status, text.includes('no space left on the disk')]).toEqual([1, true]);
-    expect(treeOf(repo.root)).toEqual(before);
+    expect(repo.tree(), `${free} blocks free`).toEqual(before);
   }
-  expect(free).toBeGreaterThan(5);
-  expect(repo.json(LOCAL).permissions.allow).toHaveLength(12);
+  expect(failures).toBeGreaterThan(1);
+  succeed(undo);
+  expect(repo.tree()).toEqual(original);
 });
 
 test('a short write', () => {
   needs('bash');
   const repo = repoWithSettings();
   const before = repo.tree();
-  const limited = ['-c', 'ulimit -f 30; exec "$@"', 'bash', process.execPath, PROGRAM, ...APPLY.split(' ')];
+  const args = 'claude --preset node --yes'.split(' ');
+  const limited = ['-c', 'ulimit -f 30; exec "$@"', 'bash', process.execPath, PROGRAM, ...args];
   const { status, stderr } = spawnSync('bash', limited, { cwd: repo.root, env: repo.env, encoding: 'utf8' });
   expect(stderr).toMatch(/settings\.local\.json:\s+the\s+file\s+size\s+limit/);
   expect([status, repo.tree()]).toEqual([1, before]);
 });
 
-test.each([APPLY, 'claude --undo --yes'])('an I/O error at any step of %s leaves all or nothing', (args) => {
-  const repo = makeRepo(HELPERS);
-  const reset = () => repo.run(args === APPLY ? 'claude --undo --yes' : APPLY);
-  reset();
+test.each(['apply', 'undo'])('an I/O error at any step of %s leaves all or nothing', (name) => {
+  const { repo, args, succeed, restore } = prepare(name);
+  const [start, before] = [tempFolder(), repo.tree()];
+  linkTree(repo.base, start);
+  succeed(args);
+  const fresh = repo.tree();
+  // A hook works without its code cache, and an empty folder or a dead lock is cleared by the next run.
+  const files = (tree) =>
+    Object.entries(tree).filter(([path, held]) => !/\.(cache|lock)$/.test(path) && !held.startsWith('40'));
   let failures = 0;
   for (let step = 1; ; step++) {
-    const before = repo.tree();
-    const { status, stderr } = repo.run(args, withFault(`fail ${step} EIO`));
+    restore(start);
+    const { status, stderr } = repo.run(`${args} --yes`, withFault('fail', step, 'EIO'));
     if (!stderr.includes('FAULT')) break;
-    if (status === 0) {
-      expect(repo.exists(LOCAL)).toBe(args === APPLY);
-      reset();
-    } else {
+    if (status === 0) expect.soft(files(repo.tree()), `step ${step}`).toEqual(files(fresh));
+    else {
       failures++;
-      expect([status, stderr.includes('cannot write'), repo.tree()], `step ${step}`).toEqual([1, true, before]);
+      expect.soft([status, stderr.includes('cannot write'), repo.tree()], `step ${step}`).toEqual([1, true, before]);
     }
   }
   expect(failures).toBeGreaterThan(4);
@@ -92,13 +103,13 @@ test.runIf(posix).each([
 
 test('a rename that fails for a moment is tried again', () => {
   const repo = repoWithSettings();
-  expect(repo.run(APPLY, withFault('busy 3')).status).toBe(0);
+  expect(repo.run(APPLY, withFault('busy', 3)).status).toBe(0);
   expect(repo.json(LOCAL).permissions.allow).toHaveLength(12);
 });
 
 test("a user's own backup is not taken for a leftover", () => {
   const repo = repoWithSettings();
   repo.write(`${LOCAL}.20240101`, 'mine');
-  expect(repo.run(APPLY, withFault('kill 14')).status).not.toBe(0);
+  expect(repo.run(APPLY, withFault('kill', 14)).status).not.toBe(0);
   expect([repo.run(APPLY).status, repo.read(`${LOCAL}.20240101`)]).toEqual([0, 'mine']);
 });

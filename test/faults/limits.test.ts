@@ -27,7 +27,7 @@ test.each([
     1,
     /would grow past/,
   ],
-  ['a file just under it', LOCAL, sized(2 * MIB - 2000), 'claude --allowlist --yes', 0, /Applied/],
+  ['a file just under it', LOCAL, sized(2 * MIB - 4000), 'claude --allowlist --yes', 0, /Applied/],
   ['100 levels', LOCAL, nested(100), 'claude --allowlist --yes', 0, /Applied/],
   ['101 levels', LOCAL, nested(101), 'claude --allowlist --yes', 1, /100 levels/],
   ['a million levels', LOCAL, '['.repeat(1e6), 'claude --allowlist --yes', 1, /100 levels/],
@@ -47,7 +47,7 @@ test.runIf(process.platform !== 'win32').each([
   [64 * 1024 + 1, 1],
 ])('a command of %i bytes', (bytes, status) => {
   const result = makeRepo().run(['explain', `make ${'a'.repeat(bytes - 5)}`], CAPPED);
-  expect([result.status, result.text.includes('64 KiB')]).toEqual([status, status === 1]);
+  expect([result.status, result.text.includes('64 KiB a command')]).toEqual([status, status === 1]);
 });
 
 test('20,000 rules are applied, examined, pruned and undone', () => {

@@ -37,7 +37,7 @@ test('the lock of a run that was killed in another pid namespace is cleared', ()
   needs('pid namespaces');
   const repo = makeRepo();
   const locks = () => readdirSync(repo.path('.git/setup-cli')).filter((name) => name.endsWith('.lock'));
-  const env = { ...repo.env, ...withFault('kill 5').env };
+  const env = { ...repo.env, ...withFault('kill', 5).env };
   spawnSync('unshare', contained('claude --preset rust --yes'), { cwd: repo.root, env });
   expect(locks()).toHaveLength(1);
   expect([repo.run('claude --preset rust --yes').status, locks()]).toEqual([0, []]);

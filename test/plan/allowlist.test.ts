@@ -178,7 +178,9 @@ describe('doctor', () => {
     });
     const before = repo.tree();
     expect(repo.findings()).toEqual(['out-of-date']);
-    expect(repo.run('doctor')).toMatchObject({ status: 0, text: expect.stringContaining('18 more entries') });
+    const { files } = repo.run('claude --allowlist --no-hooks --dry-run --json').json();
+    const more = files.find(({ path }) => path.endsWith('settings.local.json')).add.length;
+    expect(repo.run('doctor')).toMatchObject({ status: 0, text: expect.stringContaining(`${more} more entries`) });
     expect(repo.run('doctor --strict').status).toBe(1);
     expect(repo.tree()).toEqual(before);
     repo.run(APPLY);

@@ -143,11 +143,12 @@ describe('--policy', () => {
   test('after a move, doctor fails, applying again mends it, and undo needs no file', () => {
     const repo = withPolicy({ deny: ['edit(infra/**)'] });
     repo.run(POLICY);
+    const moved = rules(repo).deny.map((rule) => rule.replace('/repo/', '/repo2/'));
     renameSync(repo.root, `${repo.root}2`);
     repo.root += '2';
     expect([repo.findings(), repo.run('doctor').status]).toEqual([['out-of-date', 'root-moved'], 1]);
     repo.run(POLICY);
-    expect([rules(repo).deny.length, repo.findings()]).toEqual([3, []]);
+    expect([rules(repo).deny.sort(), repo.findings()]).toEqual([moved.sort(), []]);
     expect(verdict(repo, ['--write', '../infra/x'], 'sub')).toBe('deny');
     rmSync(repo.path('policy.json'));
     repo.run(`${POLICY} --undo`);

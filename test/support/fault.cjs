@@ -1,11 +1,14 @@
 // Preloaded into the built program. It numbers the file-system calls that change something, and makes FAULT happen:
 //   kill N        SIGKILL before step N
+//   watch FOLDER  before each step, saves the test's files in FOLDER/N, as a kill there would leave them
 //   fail N CODE   step N throws
 //   busy N        the first N renames of a settings file throw EPERM, as on Windows
 //   edit FILE     another program writes FILE once our new version of it is staged
 const fs = require('node:fs');
+const { dirname, join } = require('node:path');
+const { linkTree } = require('./link-tree.cjs');
 
-const [kind, argument, code] = process.env.FAULT.split(' ');
+const [kind, argument, code] = JSON.parse(process.env.FAULT);
 const { appendFileSync } = fs;
 const CHANGES = [
   'mkdirSync',
@@ -17,6 +20,7 @@ const CHANGES = [
   'renameSync',
   'unlinkSync',
   'rmdirSync',
+  'rmSync',
 ];
 let step = 0;
 let inside = false;
@@ -26,13 +30,13 @@ function fault(name, [, second]) {
   const fail = (code) => {
     throw Object.assign(new Error(code), { code });
   };
-  if (kind === 'kill' && ++step === Number(argument)) process.kill(process.pid, 'SIGKILL');
-  if (kind === 'fail' && ++step === Number(argument)) {
+  if (kind === 'kill' && ++step === argument) process.kill(process.pid, 'SIGKILL');
+  if (kind === 'watch') linkTree(dirname(process.cwd()), join(argument, String(++step)));
+  if (kind === 'fail' && ++step === argument) {
     fs.writeSync(2, 'FAULT\n');
     fail(code);
   }
-  if (kind === 'busy' && name === 'renameSync' && second.endsWith('.local.json') && ++step <= Number(argument))
-    fail('EPERM');
+  if (kind === 'busy' && name === 'renameSync' && second.endsWith('.local.json') && ++step <= argument) fail('EPERM');
   if (kind === 'edit' && name === 'renameSync' && second.startsWith(`${argument}.`)) appendFileSync(argument, ' ');
 }
 

@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
@@ -11,11 +12,17 @@ export const HELPERS = Object.fromEntries(
   ['broker', 'docs-fetch', 'sweep'].map((name) => [`.git-paw/scripts/${name}.sh`, `#!/bin/sh\necho ${name}\n`]),
 );
 
+const GIT_CONFIG = ['user.name=test', 'user.email=test@example.com', 'maintenance.auto=false'];
+
 export function tempFolder() {
   const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'setup-cli-test-')));
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }
+
+/** The hook's files are large, and comparing them as text would be most of a test's time. */
+const contentOf = (bytes) =>
+  bytes.length > 100_000 ? createHash('sha1').update(bytes).digest('hex') : bytes.toString('latin1');
 
 /** Every path under a folder, with its mode and bytes. Git's index is left out: reading can refresh it. */
 export function treeOf(folder) {
@@ -23,7 +30,7 @@ export function treeOf(folder) {
   return Object.fromEntries(
     paths.sort().map((path) => {
       const stats = fs.lstatSync(join(folder, path));
-      const bytes = stats.isFile() ? fs.readFileSync(join(folder, path), 'latin1') : '';
+      const bytes = stats.isFile() ? contentOf(fs.readFileSync(join(folder, path))) : '';
       return [path, `${stats.mode.toString(8)} ${bytes}`];
     }),
   );
@@ -55,7 +62,7 @@ export function makeRepo(committed = {}, { name = 'repo' } = {}) {
       fs.writeFileSync(repo.path(file), raw ? content : `${JSON.stringify(content, null, 2)}\n`, { mode });
     },
     git: (...args) =>
-      execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+      execFileSync('git', [...GIT_CONFIG.flatMap((setting) => ['-c', setting]), ...args], {
         cwd: repo.root,
         env,
         encoding: 'utf8',
@@ -102,14 +109,23 @@ export function makeRepo(committed = {}, { name = 'repo' } = {}) {
       for (const program of programs) fs.writeFileSync(join(bin, program), '', { mode: 0o755 });
       return { env: { PATH: git ? bin : PATH } };
     },
+    /** Gives `--learn` a Claude Code session that ran these commands here. */
+    remember(...commands) {
+      const call = (command, id) => ({ type: 'tool_use', id: String(id), name: 'Bash', input: { command } });
+      const record = { cwd: repo.root, message: { content: commands.map(call) } };
+      repo.write(join(home, '.claude/projects/p/a.jsonl'), `${JSON.stringify(record)}\n`);
+    },
     tree: () => treeOf(base),
   };
-  repo.git('init', '-q', '-b', 'main');
+  // Git's own template is mostly sample hooks.
+  repo.git('init', '-q', '-b', 'main', '--template=');
+  fs.mkdirSync(repo.path('.git/hooks'));
+  repo.write('.git/info/exclude', '# Patterns that git ignores here.\n');
   repo.commit(committed);
   return repo;
 }
 
 /** Options for `run` that inject a fault; see fault.cjs. */
-export const withFault = (fault) => ({
-  env: { FAULT: fault, NODE_OPTIONS: `--require ${JSON.stringify(resolve('test/support/fault.cjs'))}` },
+export const withFault = (...fault) => ({
+  env: { FAULT: JSON.stringify(fault), NODE_OPTIONS: `--require ${JSON.stringify(resolve('test/support/fault.cjs'))}` },
 });

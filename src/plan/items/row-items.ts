@@ -53,7 +53,8 @@ export async function rowItems(
   const all = await Promise.all(ids.map((id) => rowsOf(id, snapshot)));
   const inTables = (text: string, among: Rows[]): boolean =>
     among.some(({ presets }) => namedBy(text, withProtections(presets)).length > 0);
-  for (const text of named) {
+  const absent = all.flatMap(({ item }) => item.notEnforced ?? []).map(({ rule }) => rule);
+  for (const text of named.filter((text) => !absent.includes(`directory ${text}`))) {
     if (inTables(text, all) || all.some(({ own }) => namedBy(text, withProtections(own)).length > 0)) continue;
     const rows = all
       .flatMap(({ presets, own }) => [...presets, ...own])
