@@ -43,9 +43,12 @@ export const scriptsIn = (items: readonly Item[]): string[] => [
 /** Several items as one policy. Of two modes, the later counts. */
 export function mergedPolicy(items: readonly Item[]): Policy {
   const policies = items.map(({ policy }) => policy);
+  const all = policies.flatMap(({ rules }) => rules);
+  // The sandbox's copy of a deny must not take the place of the deny itself.
+  const real = new Set(all.flatMap((rule) => (rule.standsIn ? [] : ruleKey(rule))));
   return {
     rules: distinct(
-      policies.flatMap(({ rules }) => rules),
+      all.filter((rule) => !rule.standsIn || !real.has(ruleKey(rule))),
       ruleKey,
     ),
     directories: [...new Set(policies.flatMap(({ directories }) => directories))],

@@ -56,14 +56,14 @@ export const untrusted = ({ detail, remedy, file, line }: Omit<HookObstacle, 'ca
 export const droppedFile = (file: string, title: string): HookObstacle => ({
   cause: 'broken',
   detail: `A mistake makes ${title} drop the file that declares the hook.`,
-  remedy: 'Mend that file.',
+  remedy: `Mend ${file}.`,
   file,
 });
 
 export const switchedOff = (name: string, title: string, where: Pick<HookObstacle, 'file' | 'line'>): HookObstacle => ({
   cause: 'switched-off',
   detail: `${name} makes ${title} skip the hook.`,
-  remedy: where.file ? `Remove ${name} from that file.` : `Unset ${name}.`,
+  remedy: where.file ? `Remove ${name} from ${where.file}.` : `Unset ${name}.`,
   file: where.file,
   line: where.line,
 });

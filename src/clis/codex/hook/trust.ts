@@ -52,5 +52,6 @@ export function trustEntries({ key, hash }: Trust, snapshot: Snapshot): Wanted[]
     .filter((entry) => entry.file === file && entry.kind === 'lines')
     .reduce((text, entry) => text.replace(String(entry.value), ''), textOf(path, snapshot).replaceAll('\r\n', '\n'));
   if (tomlOf(`${theirs}\n${value}\n`) === undefined) return [];
-  return [{ file, kind: 'lines', path: [], value, reason: 'trusts that hook, which Codex would otherwise skip' }];
+  const reason = 'trusts our hook, which Codex would otherwise skip until you approve it with /hooks';
+  return [{ file, kind: 'lines', path: [], value, reason }];
 }
