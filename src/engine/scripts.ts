@@ -1,7 +1,6 @@
 import type { FileUse, Run } from '../model/effects.ts';
 import type { Rule } from '../model/rule.ts';
-import { effectsOf } from './effects/index.ts';
-import { plainPrograms } from './effects/plain.ts';
+import { ANY_CHECKOUT, effectsOfPattern, shapeOf } from './effects/pattern.ts';
 import { rowOf } from './programs/table.ts';
 
 export interface GrantedScripts {
@@ -11,11 +10,8 @@ export interface GrantedScripts {
   unclear?: string;
 }
 
-/** A grant holds in every checkout, so it is read in one that no absolute path leads to. */
-const CHECKOUT = '/\0/checkout';
-
-/** These take a folder or a name, and find the file themselves: `node .`, `go run ./cmd/x`. */
-const RESOLVES = /^(?:go|java|node|nodejs|tsx|ts-node|nodemon)$/;
+/** These take a folder or a name, and find the file themselves: `node .`, `java Main`. */
+const RESOLVES = /^(?:java|node|nodejs|tsx|ts-node|nodemon)$/;
 
 function doubtAbout({ word, certain }: FileUse, { program, words }: Run): string | undefined {
   if (!certain) return `cannot tell whether ${word} is the file that runs`;
@@ -24,26 +20,21 @@ function doubtAbout({ word, certain }: FileUse, { program, words }: Run): string
   return isFolder ? `cannot tell which files ${word} stands for` : undefined;
 }
 
-const known = new Map<string, GrantedScripts>();
-
 /** The repository's files that a shell pattern runs, directly or through wrappers, runners and interpreters. */
 export function grantedScripts(pattern: string): GrantedScripts {
-  const cached = known.get(pattern);
-  if (cached) return cached;
-  if (plainPrograms(pattern)) return { scripts: [] };
-  const { files, runs } = effectsOf(pattern.replace(/ \*$/, ''), { cwd: CHECKOUT, home: '/\0/home' });
+  if (!effectsOfPattern(shapeOf(pattern)).files.some(({ access }) => access === 'run')) return { scripts: [] };
+  const { files, runs } = effectsOfPattern(pattern);
   const granted: GrantedScripts = { scripts: [] };
   for (const file of files) {
     const run = runs[file.run];
-    if (!run || file.access !== 'run' || !`${file.path}/`.startsWith(`${CHECKOUT}/`) || file.word.startsWith('*'))
+    if (!run || file.access !== 'run' || !`${file.path}/`.startsWith(`${ANY_CHECKOUT}/`) || file.word.startsWith('*'))
       continue;
     // `.venv/bin/python` is an installed interpreter, not a script.
     if (file.word === run.words[0] && rowOf(run.program)?.operands.includes('script')) continue;
-    const [script, doubt] = [file.path.slice(CHECKOUT.length + 1), doubtAbout(file, run)];
+    const [script, doubt] = [file.path.slice(ANY_CHECKOUT.length + 1), doubtAbout(file, run)];
     if (doubt) granted.unclear ??= doubt;
     else if (!granted.scripts.includes(script)) granted.scripts.push(script);
   }
-  known.set(pattern, granted);
   return granted;
 }
 

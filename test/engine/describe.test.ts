@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { actionsGrantedBy } from '../../src/engine/actions/granted.ts';
+import { actionsGrantedBy, actionsOfExamples } from '../../src/engine/actions/granted.ts';
 import { describeCommand } from '../../src/engine/programs/describe.ts';
 
 test.each([
@@ -50,7 +50,8 @@ test.each([
   ['git push --force *', 'push'],
   ['git push origin main', 'push'],
   ['git pu*', 'push'],
-  ['git -C * push *', 'push'],
+  // The first star also takes `a reflog expire`.
+  ['git -C * push *', 'erase-history push'],
   ['git *', 'discard drop erase-history push'],
   ['git checkout *', 'discard'],
   ['git branch *', 'drop'],
@@ -78,3 +79,26 @@ test.each([
   ],
   ...['kubectl get *', 'git push --dry-run', 'make *', 'constructor *'],
 ])('%s hands over nothing', (pattern) => expect(actions(pattern)).toBe(''));
+
+test("a pattern's shape hides no action that its own words hand over", () => {
+  const starts = [
+    'git',
+    'git -c alias.a=push',
+    'npm run',
+    'npx',
+    'aws ec2',
+    'redis-cli',
+    'rm -rf',
+    'dd',
+    'find',
+    'acme',
+  ];
+  const more = ['python', 'python manage.py', 'uv run', 'pnpm', 'rake', 'docker compose', 'tar cf', 'env A=1', 'cp a'];
+  const words = ['a', 'a/b.c', 'push', 'flush', 'flushall', 'delete-vpc', 'db:drop', 'git-push', 'of=/dev/sda', '.git'];
+  const patterns = [...starts, ...more].flatMap((start) =>
+    words.flatMap((word) => ['', ' *', ' a --force', ' -delete'].map((end) => `${start} ${word}${end}`)),
+  );
+  expect(patterns.filter((pattern) => actionsGrantedBy(pattern).length !== actionsOfExamples(pattern).length)).toEqual(
+    [],
+  );
+});

@@ -41,9 +41,10 @@ test.each([
   ...['npx @scope/tool *', 'npx prettier src/a.ts', 'python -m pytest tests/a.py', 'cat tools/ci.sh', 'bash -n ci.sh'],
   ...['/usr/bin/make *', '../other/ci.sh', '~/bin/x.sh', 'python3 *', 'bun run build *', 'go run a.test/x@v1 *', '*'],
   ...['docker run image ./x.sh', 'uv run --frozen pytest tests/a.py', 'node -e "1" a.js'],
+  ...['go run . *', 'go run ./cmd/x serve a.go', 'cargo run *'],
 ])('%s runs no script of the repository', (pattern) => expect(grantedScripts(pattern)).toEqual({ scripts: [] }));
 
 test.each([
-  ...['$DIR/ci.sh', 'go run . *', 'go run ./cmd/x *', 'node . *', 'node tools/x *', 'python tools/ *'],
+  ...['$DIR/ci.sh', 'go run $MAIN *', 'node . *', 'node tools/x *', 'python tools/ *'],
   ...['node --new-option a.json x.js *', 'uv run --new-option a x.py *', 'pnpm --filter api exec ./x.sh *'],
 ])('it is not clear what %s runs', (pattern) => expect(grantedScripts(pattern).unclear).toMatch(/^cannot tell/));

@@ -5,16 +5,8 @@ import type { Row } from '../programs/row.ts';
 import { optionValue, type Usage, withRole } from '../programs/usage.ts';
 import { GIT_JUDGES } from './git.ts';
 import { addAction, type Judge } from './hit.ts';
+import { destroysData } from './sql.ts';
 import { isAction } from './table.ts';
-
-const SQL_TEXT = /'[^']*'|--.*|\/\*[\s\S]*?(?:\*\/|$)/g;
-const DESTRUCTIVE = [
-  /^drop\s+(?:database|schema|table|keyspace|owned)\b/i,
-  /^truncate\s/i,
-  /^delete\s+from\s+\S+$/i,
-  /^flush(?:all|db)\b/i,
-  /\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)/,
-];
 
 function databaseActions(call: Invocation): void {
   const { usage, shell, scope } = call;
@@ -22,13 +14,10 @@ function databaseActions(call: Invocation): void {
   const files = withRole(usage, 'read').map((file) => contentOf(file, shell, scope).text);
   const texts = [...valuesOf(withRole(usage, 'sql')), ...files, scope.stdin?.text ?? ''];
   // A Redis command is its first word, and the rest is data.
-  const given = /^(?:redis|valkey)/.test(usage.command[0] ?? '')
+  const given = /^(?:redis|valkey|keydb)/.test(usage.command[0] ?? '')
     ? [texts[0] ?? '', ...(texts.at(-1)?.split('\n') ?? [])]
     : texts;
-  const statements = given.flatMap((text) => text.replace(SQL_TEXT, ' ').split(';'));
-  if (statements.some((statement) => DESTRUCTIVE.some((kind) => kind.test(statement.trim())))) {
-    addAction('destroy', usage.command.join(' '), call);
-  }
+  if (given.some(destroysData)) addAction('destroy', usage.command.join(' '), call);
 }
 
 /** The APIs of hosted repositories, clouds and clusters, and Elasticsearch's port. */
@@ -83,13 +72,19 @@ function azure(call: Invocation): void {
   if (completes.test(valuesOf(call.args).join(' '))) addAction('merge', 'az repos pr update', call);
 }
 
+function editRelease(call: Invocation): void {
+  if (valuesOf(call.args).includes('--draft=false')) addAction('publish', 'gh release edit', call);
+}
+
 const JUDGES = new Map<string, Judge>(
   Object.entries({
     ...GIT_JUDGES,
     'gh api': apiActions,
     'glab api': apiActions,
+    'gh release edit': editRelease,
     'docker build': imageBuild,
     'docker buildx build': imageBuild,
+    'buildctl build': imageBuild,
     'skopeo copy': imageCopy,
     az: azure,
   }),

@@ -115,10 +115,11 @@ export function fileActions(use: FileUse, arg: Argument, user: User, how: How): 
   }
   const isHistory = (checkout: string): boolean => {
     // `find .git -name '*.pack'` may select files anywhere in it.
-    const path =
-      arg.found?.some && !arg.found.name?.endsWith('.lock') ? pathsFor(surroundings).dirname(use.path) : use.path;
-    const rest = below(pathsFor(surroundings).join(checkout, '.git'), path, surroundings);
-    return rest !== undefined && HISTORY.test(rest) && (use.access === 'remove' || rest !== '');
+    const mayBeAnywhere = arg.found?.some && !arg.found.name?.endsWith('.lock');
+    return [use.path, ...(mayBeAnywhere ? [pathsFor(surroundings).dirname(use.path)] : [])].some((path) => {
+      const rest = below(pathsFor(surroundings).join(checkout, '.git'), path, surroundings);
+      return rest !== undefined && HISTORY.test(rest) && (use.access === 'remove' || rest !== '');
+    });
   };
   if (
     use.path.includes('.git') &&

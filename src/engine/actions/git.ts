@@ -88,6 +88,7 @@ const unapply = when('discard', '-R', ({ marks }, { scope }) => marks.has('rever
 export const GIT_JUDGES: Record<string, Judge> = {
   'git checkout': checkout,
   'git switch': (call) => replaces(optionValue(call.usage, '-C'), 'git switch -C', call),
+  'git worktree add': (call) => replaces(optionValue(call.usage, '-B'), 'git worktree add -B', call),
   'git branch': branch,
   'git reset': reset,
   'git restore': when(

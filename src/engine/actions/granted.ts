@@ -1,7 +1,6 @@
 import type { ActionHit } from '../../model/effects.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
-import { effectsOf } from '../effects/index.ts';
-import { plainPrograms } from '../effects/plain.ts';
+import { effectsOfPattern, shapeOf } from '../effects/pattern.ts';
 import { literal } from '../programs/argument.ts';
 import { commandsUnder, describeCommand } from '../programs/describe.ts';
 import { patternStart } from '../programs/pattern.ts';
@@ -63,7 +62,7 @@ function completions(start: string): string[] {
   );
 }
 
-const CHANGES: Role[] = ['write', 'remove', 'copy', 'archive'];
+const CHANGES: Role[] = ['write', 'remove', 'copy', 'archive', 'setting'];
 
 /** Whether a row has any of what an action is found from: a mark, a judge, or a file that is changed. */
 function mayAct(usage: Usage, isOpen: boolean): boolean {
@@ -73,27 +72,35 @@ function mayAct(usage: Usage, isOpen: boolean): boolean {
     judgeOf(usage) !== undefined ||
     argumentsFor(row, command.join(' ')).length > 0 ||
     awaitsCommand ||
-    marks.has('inplace') ||
     acts([...marks.keys()]) ||
     values.some(({ role }) => CHANGES.includes(role))
   );
 }
 
-const inert = new Map<Usage[], boolean>();
-const known = new Map<string, GrantedAction[]>();
+const inertShapes = new Map<string, boolean>();
 
-const SOMEWHERE = { cwd: '/\0/checkout', home: '/\0/home' };
+/** Whether no pattern of this shape is an action, whatever its names and its further arguments are. */
+function isInert(shape: string): boolean {
+  // A star anywhere but in a last word of its own may complete a subcommand or an option.
+  if (/\*.|[^ ]\*/.test(shape)) return false;
+  const { runs, files, actions } = effectsOfPattern(shape);
+  return (
+    actions.length === 0 &&
+    files.every(({ access }) => access === 'read' || access === 'run') &&
+    !runs.some(({ words }) => mayAct(usageOf(words.map(literal)), shape.endsWith('*')))
+  );
+}
+
+const known = new Map<string, GrantedAction[]>();
 
 /**
  * The actions that an allow of this shell pattern hands over, one for each command. A pattern that runs any code can
  * do them all, which is for `blanketReason` to say.
  */
 export function actionsGrantedBy(pattern: string): GrantedAction[] {
-  // A star anywhere but in a last word of its own may complete a subcommand or an option.
-  const programs = /\*.|[^ ]\*/.test(pattern) ? undefined : plainPrograms(pattern);
-  if (programs && !inert.has(programs))
-    inert.set(programs, !programs.some((one) => mayAct(one, pattern.endsWith('*'))));
-  if (programs && inert.get(programs)) return [];
+  const shape = shapeOf(pattern);
+  if (!inertShapes.has(shape)) inertShapes.set(shape, isInert(shape));
+  if (inertShapes.get(shape)) return [];
   const granted = known.get(pattern) ?? actionsOfExamples(pattern);
   known.set(pattern, granted);
   return granted;
@@ -110,15 +117,16 @@ export function actionsOfExamples(pattern: string): GrantedAction[] {
     .slice(pattern.indexOf('*') + 1)
     .replaceAll('*', '')
     .trimEnd();
+  const start = isOpen ? pattern.slice(0, -1).replaceAll('*', 'a').trimEnd() : undefined;
   const lines = new Set([
     filled,
-    ...(isOpen ? completions(pattern.slice(0, -1).replaceAll('*', 'a').trimEnd()) : []),
-    ...(pattern.includes('*') ? completions(head).map((line) => line + tail) : []),
+    ...(start === undefined ? [] : completions(start)),
+    ...(pattern.includes('*') && head !== start ? completions(head).map((line) => line + tail) : []),
   ]);
   const found = new Map<string, GrantedAction>();
   for (const example of lines) {
     if (!matchesWildcard(pattern, example) && !matchesWildcard(pattern, `${example} `)) continue;
-    for (const { action, command, certain } of effectsOf(example, SOMEWHERE).actions) {
+    for (const { action, command, certain } of effectsOfPattern(example).actions) {
       const key = `${action} ${command}`;
       if (certain && !found.has(key)) found.set(key, { action, command, example });
     }

@@ -23,29 +23,34 @@ export const ACTIONS: Record<ActionName, Action> = {
   discard: {
     description: 'loses uncommitted work',
     instead: 'Set the changes aside with `git stash`, or edit the files back.',
-    always: prefixes(
-      'git reset --hard, git checkout --, git checkout ., git checkout -f, git restore ., git switch -f, ' +
-        'git switch --discard-changes, git clean -f, git clean -fd, git clean -fdx',
-    ),
-    unclear: [...prefixes('git checkout, git restore, git clean'), 'git reset * --hard*'],
+    always: [
+      ...prefixes('git reset --hard, git checkout --, git checkout ., git checkout -f, git switch -f'),
+      ...prefixes('git switch --discard-changes, git clean -f, git clean -fd, git clean -fdx'),
+      // A `--staged` may follow.
+      'git restore .',
+    ],
+    unclear: [
+      ...prefixes('git checkout, git restore, git clean, git switch --force'),
+      ...['git reset * --hard*', 'git switch * -f*', 'git switch * --discard-changes*'],
+    ],
   },
   drop: {
     description: 'drops a stash, or removes a branch or a worktree by force',
     instead: 'Leave it, or use the form that refuses to lose work, such as `git branch -d`.',
     always: prefixes('git stash drop, git stash clear, git branch -D, git worktree remove --force'),
-    unclear: [],
+    unclear: [...prefixes('git worktree remove, git update-ref -d'), 'git branch *--force*', 'git branch * -D*'],
   },
   'erase-history': {
     description: 'erases what git could recover work from',
     instead: "Leave git's history and its own files as they are, or ask the user.",
     always: prefixes('git reflog expire, git filter-branch, git filter-repo, git gc --prune=now, rm -rf .git'),
-    unclear: [],
+    unclear: [...prefixes('git prune, git reflog delete'), 'git gc *--prune*', 'rm * .git/*'],
   },
   'remove-wide': {
     description: 'removes the repository or a folder outside it, or writes to a disk device',
     instead: 'Name the paths to remove, inside the repository or a temporary folder.',
     always: prefixes('rm -rf /, rm -rf ~, rm -rf ., rm -rf ..'),
-    unclear: ['rm -rf ~/*', 'rm -rf ../*', 'mkfs*', 'dd *of=/dev/*'],
+    unclear: ['rm -rf ~/*', 'rm -rf ../*', 'rm -rf /*', 'rm -rf $HOME*', 'rm -fr *', 'mkfs*', 'dd *of=/dev/*'],
   },
   publish: {
     description: 'publishes a package, an image or a release',
@@ -54,7 +59,7 @@ export const ACTIONS: Record<ActionName, Action> = {
       'npm publish, pnpm publish, yarn publish, bun publish, cargo publish, uv publish, poetry publish, ' +
         'twine upload, gem push, docker push, gh release create',
     ),
-    unclear: [],
+    unclear: ['npm * publish*', 'pnpm * publish*', 'yarn * publish*', 'docker *--push*', 'mvn *deploy*'],
   },
   merge: {
     description: 'merges a pull request',
@@ -69,7 +74,14 @@ export const ACTIONS: Record<ActionName, Action> = {
       'kubectl delete, helm uninstall, terraform destroy, tofu destroy, pulumi destroy, cdk destroy, dropdb, ' +
         'gh repo delete',
     ),
-    unclear: ['aws * delete-*', 'gcloud * delete *', 'az * delete *'],
+    unclear: [
+      'kubectl * delete *',
+      'terraform *destroy*',
+      'aws * delete-*',
+      'aws * terminate-*',
+      'gcloud * delete *',
+      'az * delete *',
+    ],
   },
   sudo: {
     description: 'acts as another user',
@@ -89,7 +101,7 @@ export const ACTIONS: Record<ActionName, Action> = {
 /** Patterns whose command has a dry run in everyday use, which a CLI's own deny would stop too. */
 export const HAVE_DRY_RUNS = prefixes(
   'npm publish, pnpm publish, bun publish, cargo publish, uv publish, poetry publish, kubectl delete, ' +
-    'helm uninstall, pulumi destroy, git reflog expire, git filter-repo',
+    'helm uninstall, pulumi destroy, git reflog expire, git filter-repo, git clean -f, git clean -fd, git clean -fdx',
 );
 
 export const isAction = (name: string): name is ActionName => Object.hasOwn(ACTIONS, name);

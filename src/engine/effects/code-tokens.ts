@@ -11,10 +11,15 @@ export const JAVASCRIPT = /^(?:node|nodejs|tsx|ts-node|bun|deno|zx|yarn)$/;
 
 export function tokensOf(code: string, language: string): Token[] {
   const comment = JAVASCRIPT.test(language) ? String.raw`//.*|/\*[\s\S]*?(?:\*/|$)` : '(?<![$])#.*';
-  const pattern = new RegExp(String.raw`(${comment})|[rbf]{0,2}(${STRING})|(?:qx|%x)[({]([^)}\n]*)|[\w$]+|\S|\n`, 'g');
-  return [...code.matchAll(pattern)].flatMap(([text, skipped, string, command]): Token | [] => {
+  // Perl's `q{a}` and Ruby's `%x(a)` are quotes too.
+  const quoter = { perl: 'q[qwx]?', ruby: '%[qQwx]' }[language] ?? '(?!)';
+  const pattern = new RegExp(
+    String.raw`(${comment})|[rbf]{0,2}(${STRING})|(${quoter})[({[]([^)}\]\n]*).?|[\w$]+|\S|\n`,
+    'g',
+  );
+  return [...code.matchAll(pattern)].flatMap(([text, skipped, string, operator, operand = '']): Token | [] => {
     if (skipped) return [];
-    if (command !== undefined) return { text: command, quote: '`' };
+    if (operator) return { text: operand, quote: operator.endsWith('x') ? '`' : '"' };
     if (!string) return { text };
     const quote = /^(?:"""|'''|.)/.exec(string)?.[0] ?? '';
     const inner = string.slice(quote.length, -quote.length);
@@ -23,6 +28,8 @@ export function tokensOf(code: string, language: string): Token[] {
 }
 
 const HOME = /^(?:homedir|home|HOME)$/;
+/** `~`, and the home folder put into a string: `${process.env.HOME}`, `{Path.home()}`, `$ENV{HOME}`. */
+const HOME_IN_TEXT = /^~(?=\/|$)|(?:\$ENV|[$#])?\{[\w.[('"]{0,30}\b(?:HOME|home|homedir)\b[\]()'"]{0,4}\}/g;
 const JOINS =
   /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|ENV|shlex|pathlib|Dir|File)$/;
 const MOST_TOKENS = 200;
@@ -41,7 +48,7 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
       current.push(
         /^(?:os|(?:node:)?path)$/.test(text) && before === '('
           ? literal('')
-          : literal(text.replace(/^~(?=\/|$)/, () => home)),
+          : literal(text.replace(HOME_IN_TEXT, () => home)),
       );
     else if ('(['.includes(text)) open.push(text === '(' && /^(?:join|resolve|Path)$/.test(before) && at > start);
     else if (')]'.includes(text)) {
@@ -49,12 +56,12 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
     } else if (text === '/' || (text === ',' && open.at(-1))) current.push(literal('/'));
     else if (text === ',') args.push([]);
     else if (text === '{' || next === '=' || (open.length === 0 && /^[;\n}]$/.test(text))) {
-      if (before !== 'args' && text !== 'args' && text !== 'mode' && next !== 'args') break;
+      if (before !== 'args' && !/^(?:args|mode)$/.test(text) && !/^(?:args|cmd)$/.test(next ?? '')) break;
     } else if (names.has(text)) {
       const [first = literal(''), ...more] = names.get(text) ?? [];
       current.push(first);
       args.push(...more.slice(0, MOST_TOKENS).map((arg) => [arg]));
-    } else if (/^[\w$]/.test(text) && !JOINS.test(text) && text !== 'args')
+    } else if (/^[\w$]/.test(text) && !JOINS.test(text) && text !== 'args' && next !== ':')
       current.push(unknown(`$${text.replace('$', '')}`));
   }
   return args.filter((pieces) => pieces.length > 0).map((pieces) => joined(pieces, ''));

@@ -1,9 +1,10 @@
 import { addAction } from '../actions/hit.ts';
+import { destroysData } from '../actions/sql.ts';
 import { type Argument, literal, type Stream, valuesOf } from '../programs/argument.ts';
 import { withRole } from '../programs/usage.ts';
-import { argumentsAt, JAVASCRIPT, receiverAt, tokensOf } from './code-tokens.ts';
+import { argumentsAt, JAVASCRIPT, receiverAt, type Token, tokensOf } from './code-tokens.ts';
 import { addFetch, useFile } from './files.ts';
-import { deeper, type Invocation, spend } from './state.ts';
+import { cannotKnow, deeper, type Invocation, spend, UNSEEN } from './state.ts';
 
 const STARTS =
   /^(?:system|popen[23]?|Popen|exec(?:File)?Sync|execFile|spawnSync|check_(?:call|output)|get(?:status)?output|shell_exec|passthru|proc_open|execa\w*|exec[lv]p?e?|capture[23]e?|create_subprocess_\w+|script)$/;
@@ -22,7 +23,20 @@ const FETCHES = /^(?:fetch|urlopen|urlretrieve|get|post|Request|open|file_get_co
 const LOADS_ENV = /^(?:load_dotenv|dotenv_values|loadEnvFile|dotenv(?:\/config|\/load)?)$/;
 /** Methods of Python's `Path`. */
 const PATH_METHOD = /^(?:read|write)_(?:text|bytes)$/;
-const FILE_CALLS = [OPENS, READS, WRITES, REMOVES, REMOVES_ALL, COPIES, FETCHES];
+const QUERIES = /^(?:execute(?:script)?|exec|query|raw|sql|\$executeRawUnsafe)$/;
+const CALLS = [STARTS, MAY_START, OPENS, READS, WRITES, REMOVES, REMOVES_ALL, COPIES, FETCHES, QUERIES];
+
+/** The calls that have been given another name: `import system as s`, `{ execSync: x }` and `x = os.system`. */
+function renamed(tokens: Token[]): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const [at, { text, quote }] of tokens.entries()) {
+    const next = tokens[at + 1]?.text ?? ';';
+    if (quote || !/^(?:as|[:;\n])$/.test(next) || !CALLS.some((kind) => kind.test(text))) continue;
+    const name = /^(?:as|:)$/.test(next) ? tokens[at + 2] : tokens[at - 3]?.text === '=' ? tokens[at - 4] : undefined;
+    if (name && !name.quote) names.set(name.text, text);
+  }
+  return names;
+}
 
 /** `isRecursive` is for the option of Node's `rm`. */
 function useInCall(name: string, [first, second]: Argument[], isRecursive: boolean, call: Invocation): void {
@@ -40,6 +54,14 @@ const perlOpen = (args: Argument[]): Argument[] => [
   literal(args.at(-1)?.value.replace(/^[<>+\s]+/, '') ?? ''),
   ...args.slice(1),
 ];
+
+/** The string of `"date" | getline`, `print x | "sh"` or `getline x < "file"`. */
+function awkRedirect(tokens: Token[], at: number, call: Invocation): void {
+  const [first, second, before, text = '', next, last] = [-3, -2, -1, 0, 1, 2].map((step) => tokens[at + step]?.text);
+  if ((before === '|' && second !== '|') || (next === '|' && last === 'getline'))
+    call.scope.trace.interpret(text, call.shell, { ...deeper(call.scope), stdin: UNSEEN });
+  if (before === '<' && [first, second].includes('getline')) useFile('read', literal(text), call);
+}
 
 /** Looks in Python, JavaScript, Perl, Ruby and the like for the commands, files and hosts that literals name. */
 export function readCode({ text: code, downloaded }: Stream, call: Invocation): void {
@@ -60,24 +82,33 @@ export function readCode({ text: code, downloaded }: Stream, call: Invocation): 
   const canStart = MEANS.test(code) || /^(?:perl|ruby|php)$/.test(language);
   const inner = { ...deeper(scope), stdin: undefined };
   let [fetches, evaluates] = [false, false];
-  for (const [at, { text, quote }] of tokens.entries()) {
+  const otherNames = renamed(tokens);
+  for (const [at, { text: typed, quote }] of tokens.entries()) {
     const [before, next, value] = [tokens[at - 1], tokens[at + 1], tokens[at + 2]];
+    const text = (!quote && otherNames.get(typed)) || typed;
+    if (quote && language.endsWith('awk')) awkRedirect(tokens, at, call);
     if (quote === '`' && (!JAVASCRIPT.test(language) || before?.text === '$')) trace.interpret(text, shell, inner);
     if (quote || !next || !/^[\w$]/.test(text)) continue;
     if (next.text === '=' && !next.quote && (value?.quote || /^(?:\[|Path|pathlib|os|path)$/.test(value?.text ?? '')))
       names.set(text, argsAt(at + 2));
     // Perl's `open F, "<a"` has no brackets.
     if (next.text !== '(' && !next.quote && !(language === 'perl' && text === 'open')) continue;
-    evaluates ||= /^(?:eval|exec|Function|runInThisContext)$/.test(text) && before?.text !== '.';
+    const isEval = /^(?:eval|exec|Function|runInThisContext)$/.test(text) && before?.text !== '.';
+    evaluates ||= isEval;
+    if (isEval && value?.quote) readCode({ text: value.text, complete: true }, { ...call, scope: inner });
     if (PATH_METHOD.test(text)) {
       const start = receiverAt(tokens, at);
       const [path] = start === at - 2 ? (names.get(tokens[start]?.text ?? '') ?? []) : argsAt(start);
       if (path) useFile(text.startsWith('read') ? 'read' : 'write', path, call);
     }
-    const starts = STARTS.test(text) || (canStart && MAY_START.test(text));
-    if (!starts && !FILE_CALLS.some((kind) => kind.test(text))) continue;
+    if (!CALLS.some((kind) => kind.test(text))) continue;
+    const starts =
+      STARTS.test(text) || (canStart && MAY_START.test(text)) || (language === 'lua' && text === 'execute');
     const args = language === 'perl' && text === 'open' ? perlOpen(argsAt(at + 1)) : argsAt(at + 1);
     const [first] = args;
+    if (starts && first?.unknownFrom === 0) cannotKnow('code', scope);
+    if (first && QUERIES.test(text) && !code.includes(':memory:') && destroysData(first.value))
+      addAction('destroy', language, call);
     if (!first || (first.unknownFrom === 0 && !first.value.includes('/'))) continue;
     if (starts && (/\s/.test(first.value) || args.length === 1)) trace.interpret(first.value, shell, inner);
     else if (starts) trace.start(/^exec[lv]/.test(text) ? args.slice(1) : args, shell, inner);

@@ -117,7 +117,7 @@ function piecesOfPart(part: WordPart, expander: Expander, quoted: boolean, loose
 
 /** `~`, `~/x` and `~user`, also as in `of=~/x`. */
 function withHome(pieces: Piece[], text: string, expander: Expander): Piece[] {
-  const [typed, before = '', user] = /^(\w+=)?~([\w.-]*|\+)(?=\/|$)/.exec(text) ?? [];
+  const [typed, before = '', user] = /^(\w+=)?~([\w.-]*|\+)(?=[/:]|$)/.exec(text) ?? [];
   const [first, ...rest] = pieces;
   if (!typed || !first) return pieces;
   const name = user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : 'HOME';

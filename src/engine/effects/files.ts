@@ -1,6 +1,6 @@
-import type { FileUse } from '../../model/effects.ts';
+import type { FileUse, Search } from '../../model/effects.ts';
 import { fileActions, overwriteActions } from '../actions/files.ts';
-import { type Argument, isKnown, joined, literal, type Stream, sliced } from '../programs/argument.ts';
+import { type Argument, isKnown, joined, literal, type Stream, sliced, valuesOf } from '../programs/argument.ts';
 import { isIdle, withRole } from '../programs/usage.ts';
 import { hasGlob } from './glob.ts';
 import { loginOf } from './logins.ts';
@@ -31,6 +31,12 @@ export function addFetch(url: Argument, { scope, run }: User): void {
   scope.trace.effects.fetches.push({ host, run });
 }
 
+/** A read of the files under a folder that some globs select. Which those are takes a look at the whole folder. */
+function searchAll(folder: string, globs: Partial<Pick<Search, 'include' | 'exclude'>>, { scope, run }: User): void {
+  const all = { syntax: 'fixed', ignoreCase: false, ignored: true, hidden: true } as const;
+  if (!scope.elsewhere) scope.trace.effects.searches.push({ folder, include: [], exclude: [], run, ...all, ...globs });
+}
+
 export function useFile(access: FileUse['access'], arg: Argument, user: User, how: How = {}): void {
   const { shell, scope, run } = user;
   const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(arg.value) ?? [];
@@ -40,11 +46,15 @@ export function useFile(access: FileUse['access'], arg: Argument, user: User, ho
   }
   if (NO_FILE.test(arg.value)) return;
   const { found } = arg;
-  const recursive = how.recursive === true || (found !== undefined && !found.some && access !== 'read');
+  // `tar --exclude=.env .` reads a part of the folder, as a search does.
+  const exclude = access === 'read' && how.recursive && user.usage ? valuesOf(withRole(user.usage, 'exclude')) : [];
+  const recursive =
+    (how.recursive === true && exclude.length === 0) || (found !== undefined && !found.some && access !== 'read');
   for (const { path, certain } of locate(arg, shell, scope)) {
     spend(scope, 20);
     const isSure = certain && !how.maybe && !scope.guessed && !(found?.some && hasGlob(found.name ?? '*'));
     const use: FileUse = { access, path, word: arg.value, certain: isSure, recursive, run };
+    if (exclude.length > 0) searchAll(path, { exclude }, user);
     if (!scope.elsewhere) scope.trace.effects.files.push(use);
     if (access === 'write' || access === 'remove') fileActions(use, arg, user, how);
     const mount = certain && scope.mounts?.find(({ there }) => `${path}/`.startsWith(`${there}/`));
@@ -53,16 +63,9 @@ export function useFile(access: FileUse['access'], arg: Argument, user: User, ho
     const value = mount.here + path.slice(mount.there.length);
     useFile(access, { value, glob: arg.glob && value }, here, how);
   }
-  if (found && access === 'read') {
-    // Which files those are takes a look at the whole folder, as a search does.
-    const include = found.name ? [found.name] : [];
-    for (const { path: folder } of scope.elsewhere || user.usage?.marks.has('searches')
-      ? []
-      : locate(found.folder, shell, scope)) {
-      const all = { syntax: 'fixed', ignoreCase: false, ignored: true, hidden: true } as const;
-      scope.trace.effects.searches.push({ folder, include, exclude: [], run, ...all });
-    }
-  }
+  if (!found || access !== 'read' || user.usage?.marks.has('searches')) return;
+  for (const { path } of locate(found.folder, shell, scope))
+    searchAll(path, { include: found.name ? [found.name] : [] }, user);
 }
 
 /** Notes what the line puts in a file, for a later command that runs it. */
@@ -93,6 +96,12 @@ function maybeRead(arg: Argument, user: User): void {
   const canLook = scope.trace.surroundings.disk && isKnown(word);
   if (canLook ? exists() : /^\S*[./]\S*$/.test(word.value)) useFile('read', word, user, { maybe: true });
 }
+
+/** `node --env-file=.env app.js` is any program that opens the file. With `-p process.env` the line itself shows it. */
+const mayShowEnvironment = ({ args, scope }: Invocation): boolean =>
+  [scope.stdin?.text ?? '', ...valuesOf(args)].some((word) =>
+    /^(?:set|export|config|convert)$|(?:^|\s|bin\/|process\.|os\.)(?:print|get)?env(?:iron)?\b|\$\{?[A-Z]/.test(word),
+  );
 
 const REMOTE = /^(?![a-z]:[/\\])[^/]+:/i;
 
@@ -150,6 +159,12 @@ function archive(call: Invocation): void {
   if (!packs && members.length === 0) useFile('write', folder ?? literal('.'), call, { maybe: true });
 }
 
+/** Cmdlets that use the files piped to them. */
+const TAKE_ITEMS = new Map<string, FileUse['access']>([
+  ['remove-item', 'remove'],
+  ['get-content', 'read'],
+]);
+
 /** Lists the files and hosts that a command's words name, by their roles. */
 export function useWords(call: Invocation): void {
   const { usage, shell, scope } = call;
@@ -158,7 +173,7 @@ export function useWords(call: Invocation): void {
   const recursive = marks.has('recursive') && !marks.has('searches');
   for (const { role, arg, option } of usage.values) {
     if (role === 'read' && !(marks.has('names') && !option)) useFile('read', arg, call, { recursive });
-    if (role === 'maybe') maybeRead(arg, call);
+    if (role === 'maybe' || (role === 'environment' && mayShowEnvironment(call))) maybeRead(arg, call);
     if ((role === 'write' || role === 'remove') && changes) useFile(role, arg, call, { recursive });
     if ((role === 'read' || role === 'maybe') && !option && marks.has('inplace') && changes)
       useFile('write', arg, call);
@@ -170,6 +185,9 @@ export function useWords(call: Invocation): void {
       if (named && isFile) useFile('read', sliced(arg, before.length, named.length), call);
       else if (option === '--from-file') useFile('read', arg, call);
     }
+    // HTTPie's `@file` and `field@file`.
+    const sent = role === 'url' && /^(?:http|xh)/.test(usage.command[0] ?? '') && /^(?:[\w-]+:?=?)?@/.exec(arg.value);
+    if (sent) maybeRead(sliced(arg, sent[0].length), call);
     if (role === 'url' && /^file:/i.test(arg.value))
       useFile('read', sliced(arg, /^file:(?:\/\/[^/]*)?/i.exec(arg.value)?.[0].length ?? 0), call);
     else if (
@@ -183,8 +201,9 @@ export function useWords(call: Invocation): void {
   }
   const login = marks.has('reveals') && !marks.has('help') && loginOf(call);
   if (login) useFile('read', login, call);
-  if (usage.command[0] === 'remove-item' && changes)
-    for (const piped of scope.stdin?.names ?? []) useFile('remove', piped, call, { recursive });
+  const takesItems = TAKE_ITEMS.get(usage.command[0] ?? '');
+  if (takesItems && changes)
+    for (const item of scope.stdin?.names ?? []) useFile(takesItems, item, call, { recursive });
   if (!usage.listed) for (const arg of usage.strangers) if (arg.value.includes('=')) maybeRead(arg, call);
   if (usage.values.some(({ role }) => role === 'copy')) copy(call);
   if (marks.has('packs') || marks.has('unpacks') || withRole(usage, 'archive').length > 0) archive(call);

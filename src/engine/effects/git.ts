@@ -32,8 +32,9 @@ const RUN_SETTING =
 const RUN_VARIABLES = ['GIT_SSH_COMMAND', 'GIT_PAGER', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR', 'GIT_EXTERNAL_DIFF'];
 
 /** `HEAD:a/b` is a path from the top of the checkout, and `HEAD:./b` one from here. */
-function readObject(arg: Argument, call: Invocation): void {
+function readObject(typed: Argument, call: Invocation): void {
   const { usage, scope } = call;
+  const arg = typed.holds?.storedAs ? joined([literal('HEAD'), typed.holds.storedAs], ':') : typed;
   const colon = /^(?::\d:|[^:]*:(?:[^:]*,[^:]*:)?)/.exec(
     arg.value.replace(/\{[^{}]*\}/g, (text) => '_'.repeat(text.length)),
   )?.[0].length;
@@ -80,7 +81,8 @@ export function git(call: Invocation): Result | undefined {
     const inner = { ...deeper(scope), stdin: undefined, calling: [...scope.calling, 'git settings'] };
     for (const line of lines) scope.trace.interpret(line, shell, inner);
   }
-  for (const arg of withRole(usage, 'object').slice(0, 2000)) readObject(arg, call);
+  const fed = command[1] === 'cat-file' && !marks.has('names') ? (scope.stdin?.text.match(/.+/g) ?? []) : [];
+  for (const arg of [...withRole(usage, 'object'), ...fed.map(literal)].slice(0, 2000)) readObject(arg, call);
   if (command[1] === 'config') {
     const [name, value] = valuesOf(operands).filter((word, at) => at > 0 || word !== 'set');
     if (name && value !== undefined && scope.trace.gitSettings.size < 100)

@@ -1,7 +1,8 @@
 import { addAction } from '../actions/hit.ts';
+import { isAction } from '../actions/table.ts';
 import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
 import { programName, rowOf } from '../programs/table.ts';
-import { commandStart, mayBeValue, optionValue, withRole } from '../programs/usage.ts';
+import { commandStart, mayBeValue, optionValue, usageOf, withRole } from '../programs/usage.ts';
 import { withAssignments } from './builtins.ts';
 import { readCode } from './code.ts';
 import { quoted, streamOf } from './command.ts';
@@ -29,7 +30,7 @@ function lineOf(arg: Argument): Stream {
   const stream = streamOf(arg);
   return {
     ...stream,
-    downloaded: stream.downloaded && /(?:^|[;&|\n])\s*$/.test(arg.value.slice(0, arg.unknownFrom).slice(-80)),
+    downloaded: stream.downloaded && /(?:^|[;&|\n{])\s*$/.test(arg.value.slice(0, arg.unknownFrom).slice(-80)),
   };
 }
 
@@ -59,13 +60,13 @@ function runScript(words: Argument[], call: Invocation): Result | undefined {
     );
   }
   if (first && usage.command[0] === 'go') {
-    // `go run a.go b.go` runs both, and `go run example.com/x@v1` none of ours.
-    const more = args.findIndex(({ value }) => !value.endsWith('.go'));
-    const files = first.value.endsWith('.go') ? words.slice(0, more < 0 ? undefined : more + 1) : [first];
-    for (const file of files) if (!file.value.includes('@')) useFile('run', file, call);
+    // `go run a.go b.go` runs both. `go run ./cmd/x` builds the project as `cargo run` does, and names no script.
+    const end = words.findIndex((word) => isKnown(word) && !word.value.endsWith('.go'));
+    for (const file of words.slice(0, end < 0 ? undefined : end)) useFile('run', file, call);
     return undefined;
   }
-  if (first && !marks.has('stdin')) return runFile(first, args, call);
+  const isFed = marks.has('stdin') || (marks.has('dashes') && usage.dashes === 0);
+  if (first && !isFed) return runFile(first, args, call);
   const hasCode = marks.has('given') || withRole(usage, 'code', 'line').length > 0;
   if (hasCode || (!scope.stdin && !marks.has('shell'))) return undefined;
   return runFile(literal('-'), words, call);
@@ -90,10 +91,21 @@ function runTask(words: Argument[], call: Invocation): Result | undefined {
 
 const isRunnable = (word: string): boolean => rowOf(programName(word)) !== undefined;
 
+/** More than a program's name, which may be a package to install or a word to look for. */
+function looksLikeAction(words: Argument[]): boolean {
+  if (!/^[a-z]+$/.test(words[0]?.value ?? '') || !isRunnable(words[0]?.value ?? '')) return false;
+  const { command, marks } = usageOf(words);
+  if (command.length > 1) return [...marks.keys()].some(isAction);
+  return (command[0] === 'rm' && marks.has('recursive')) || (marks.has('shell') && marks.has('string'));
+}
+
 function runRest(call: Invocation): Result | undefined {
   const { args, usage, scope, shell } = call;
   const { marks, rest, operands, dashes } = usage;
-  const split = withRole(usage, 'split');
+  // `Start-Process git -ArgumentList push` names its program first, though options come first among the values.
+  const given = withRole(usage, 'split');
+  const isFirst = (arg: Argument): boolean => arg === args[1];
+  const split = [...given.filter(isFirst), ...given.filter((arg) => !isFirst(arg))];
   if (split.length > 0) {
     if (optionValue(usage, '-verb')?.value.toLowerCase() === 'runas') addAction('sudo', 'start-process', call);
     const program = usage.command[0] === 'env' ? 'env ' : '';
@@ -111,6 +123,12 @@ function runRest(call: Invocation): Result | undefined {
   ) {
     return runWords(operands.slice(dashes), { ...call, scope: { ...scope, guessed: scope.guessed || !usage.listed } });
   }
+  // `retry 3 git push`: a program with no row may be a wrapper.
+  const wrapped =
+    usage.listed || scope.guessed
+      ? -1
+      : args.slice(0, 6).findIndex((_, at) => at > 0 && looksLikeAction(args.slice(at)));
+  if (wrapped > 0) scope.trace.start(args.slice(wrapped), shell, { ...scope, guessed: true });
   if (!rest) return marks.has('stdin') ? runScript([], call) : undefined;
   const { role, args: words } = rest;
   // In `node --new-option a.json x.js`, either word may be the one that runs.
@@ -131,6 +149,7 @@ function runRest(call: Invocation): Result | undefined {
     // `sudo -s`, and a container's shell, read their commands from the input.
     if (words.length === 0 && marks.has('sudo') && scope.stdin) return runText(scope.stdin, call, [], UNSEEN);
     const [file, ...more] = words;
+    if (file && !marks.has('system') && /^https?:\/\/.*\.py$/.test(file.value)) return runFile(file, more, call);
     if (file && role === 'command' && !marks.has('system') && /^[^/]*\.(?:py|[cm]?[jt]s|rb)$/.test(file.value))
       useFile('run', file, call);
     return runWords(file ? [file, ...more] : [], call);

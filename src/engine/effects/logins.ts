@@ -7,6 +7,7 @@ const LOGINS = new Map(
     gh: '~/.config/gh/hosts.yml',
     glab: '~/.config/glab-cli/config.yml',
     kubectl: '~/.kube/config',
+    docker: '~/.docker/config.json',
     oc: '~/.kube/config',
     aws: '~/.aws/credentials',
     gcloud: '~/.config/gcloud/credentials.db',
@@ -15,6 +16,7 @@ const LOGINS = new Map(
     gpg2: '~/.gnupg/private-keys-v1.d',
     security: '~/Library/Keychains/login.keychain-db',
     'secret-tool': '~/.local/share/keyrings/login.keyring',
+    pass: '~/.password-store/entry.gpg',
     dotenv: '.env',
     'dotenv-cli': '.env',
     dotenvx: '.env',
@@ -23,6 +25,6 @@ const LOGINS = new Map(
 
 /** Where a program keeps what a command marked `reveals` prints. `gh auth token` is as good as reading that file. */
 export function loginOf({ usage, scope }: Invocation): Argument | undefined {
-  const path = LOGINS.get(usage.command[0] ?? '');
+  const path = LOGINS.get(usage.command[0]?.replace(/-credential-.*/, '') ?? '');
   return path ? literal(path.replace('~', () => scope.trace.surroundings.home)) : undefined;
 }

@@ -72,9 +72,9 @@ function ls({ usage: { operands, strangers } }: Invocation): Stream {
 
 /** PowerShell pipes the items themselves, wherever they are. */
 function childItems({ usage, args }: Invocation): Stream {
-  const [folder = literal('.'), name] = usage.operands.filter(
-    (arg) => !/^-[fi]/i.test(args[args.indexOf(arg) - 1]?.value ?? ''),
-  );
+  const [folder = literal('.'), name] = usage.operands
+    .slice(0, 8)
+    .filter((arg) => !/^-[fi]/i.test(args[args.indexOf(arg) - 1]?.value ?? ''));
   const some = name !== undefined || usage.strangers.some(({ value }) => /^-(?:filter|include)/i.test(value));
   return { ...UNSEEN, names: [{ ...(some ? joined([folder, literal('*')], '/') : folder), found: { folder, some } }] };
 }
@@ -92,6 +92,15 @@ function gitObject({ usage }: Invocation): Stream {
   return path ? { ...UNSEEN, storedAs: literal(path) } : UNSEEN;
 }
 
+function revParse(call: Invocation): Stream {
+  const { checkout, cwd } = call.scope.trace.surroundings;
+  const top = checkout ?? cwd;
+  const asked = call.args.at(-1)?.value ?? '';
+  if (!call.shell.folders?.every((folder) => `${folder}/`.startsWith(`${top}/`))) return gitObject(call);
+  if (asked === '--show-toplevel') return line(top);
+  return /^--(?:absolute-)?git(?:-common)?-dir$/.test(asked) ? line(`${top}/.git`) : gitObject(call);
+}
+
 /** Programs whose output often becomes part of another command. */
 const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['echo', echo],
@@ -104,6 +113,7 @@ const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['realpath', realpath],
   ['ls', ls],
   ['get-childitem', childItems],
+  ['join-path', ({ usage }) => streamOf(joined(usage.operands, '/'))],
   ['git diff', gitDiff],
   ['git status', () => UNCOMMITTED],
   [
@@ -114,22 +124,8 @@ const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['git cat-file', gitObject],
   ['readlink', (call) => (call.usage.strangers.length > 0 ? realpath(call) : UNSEEN)],
   ['command', ({ usage }) => line(usage.rest?.args.find(isKnown)?.value)],
-  [
-    'git rev-parse',
-    ({ args, shell, scope }) => {
-      const { checkout, cwd } = scope.trace.surroundings;
-      const isHere = shell.folders?.every((folder) => `${folder}/`.startsWith(`${checkout ?? cwd}/`));
-      const top = isHere ? (checkout ?? cwd) : undefined;
-      const asked = args.at(-1)?.value ?? '';
-      return line(
-        asked === '--show-toplevel'
-          ? top
-          : top && /^--(?:absolute-)?git(?:-common)?-dir$/.test(asked)
-            ? `${top}/.git`
-            : undefined,
-      );
-    },
-  ],
+  ['git rev-parse', revParse],
+  ['git ls-tree', ({ usage }) => ({ ...UNSEEN, storedAs: usage.operands[1] })],
   ...['true', ':', 'false', 'test', '[', 'mkdir', 'sleep'].map((name) => [name, () => NOTHING] as const),
 ]);
 
@@ -159,6 +155,8 @@ export function outputOf(call: Invocation): Stream {
   const printer = PRINTERS.get(usage.command.join(' '));
   if (printer) return printer(call);
   if (marks.has('network') || usage.command[1] === 'api') return download(call);
+  // `aws s3 cp s3://a/b -` and `gsutil cat gs://a/b`.
+  if (usage.operands.some(({ value }) => /^(?:s3|gs):\/\//.test(value))) return DOWNLOAD;
   const files = withRole(usage, 'read');
   const inputs =
     files.length > 0 && files.length < 16
@@ -175,5 +173,6 @@ export function outputOf(call: Invocation): Stream {
   const names =
     /^(?:grep|sort|head|tail|uniq)$/.test(usage.command[0] ?? '') && files.length === 0 ? input.names : undefined;
   const some = names?.map((name) => (name.found ? { ...name, found: { ...name.found, some: true } } : name));
-  return { ...UNSEEN, downloaded: input.downloaded, uncommitted: input.uncommitted, names: some };
+  const { downloaded, uncommitted, storedAs } = input;
+  return { ...UNSEEN, downloaded, uncommitted, storedAs, names: some };
 }

@@ -26,6 +26,15 @@ const wordFor = (token: string): string =>
 
 /** cmd's switches, as in `rd /s /q`. */
 const SWITCHES: Record<string, string> = { '/s': '-recurse', '/q': '-force', '/f': '-force' };
+/** .NET calls, as the cmdlets that do the same. */
+const METHODS: [RegExp, string][] = [
+  [/\.download(?:string|data|file)$/i, 'invoke-webrequest'],
+  [/scriptblock\]::create$/i, 'invoke-expression'],
+  [/directory\]::delete$/i, 'remove-item -recurse'],
+  [/file\]::delete$/i, 'remove-item'],
+  [/file\]::(?:read|openread|opentext)\w*$/i, 'get-content'],
+  [/file\]::(?:write|append)\w*$/i, 'set-content'],
+];
 const KEYWORD =
   /^(?:if|elseif|else|foreach|for|while|do|try|catch|finally|switch|return|function|%|\?|foreach-object|where-object)$/i;
 
@@ -36,7 +45,8 @@ export function asBash(source: string): string {
   const tokens = source.match(TOKEN) ?? [];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at] as string;
-    if (/^(?:<?#|`\r?\n|,)/.test(token) || (!command && (token === '&' || KEYWORD.test(token)))) continue;
+    if (/^(?:<?#|`\r?\n|,)/.test(token) || (!command && (token === '&' || token === '.' || KEYWORD.test(token))))
+      continue;
     const assigned = command ? undefined : /^\$(?:env:)?(\w+)(?:=(.*))?$/is.exec(token);
     if (assigned && (assigned[2] !== undefined || tokens[at + 1] === '=')) {
       if (assigned[2] === undefined) at++;
@@ -49,10 +59,9 @@ export function asBash(source: string): string {
       out.push(token);
       command = '';
     } else if (token.endsWith('(')) {
-      // `(New-Object Net.WebClient).DownloadString(url)` is a download.
-      const downloads = /\.download(?:string|data|file)$/i.test(tokens[at - 1] ?? '');
-      out.push(`${command ? '' : 'echo '}"$(${downloads ? 'invoke-webrequest' : ''}`);
-      command = downloads ? 'invoke-webrequest' : '';
+      const cmdlet = METHODS.find(([method]) => method.test(tokens[at - 1] ?? ''))?.[1] ?? '';
+      out.push(`${command ? '' : 'echo '}"$(${cmdlet}`);
+      command = cmdlet;
       open++;
     } else if (token === ')') {
       if (open > 0) out.push(')"');
@@ -67,7 +76,7 @@ export function asBash(source: string): string {
     else {
       command = cmdletOf(token) ?? token.toLowerCase();
       // A string by itself is printed, unless it is called.
-      const isValue = /^['"$]/.test(token) && tokens[at - 1] !== '&';
+      const isValue = /^['"$]/.test(token) && !/^[&.]$/.test(tokens[at - 1] ?? '');
       out.push(isValue ? `echo ${wordFor(token)}` : (cmdletOf(token) ?? wordFor(token)));
     }
   }

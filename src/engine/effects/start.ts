@@ -48,6 +48,7 @@ function sed(call: Invocation): Stream {
 /** Programs with a syntax of their own. */
 const SPECIAL = new Map([
   ['find', find],
+  ['gfind', find],
   ['xargs', xargs],
   ['parallel', parallel],
   ['dd', dd],
@@ -55,10 +56,6 @@ const SPECIAL = new Map([
   ['fdfind', fd],
   ['sed', sed],
 ]);
-
-/** Whether a program's row leaves out some of what it does with its words. */
-export const hasOwnSyntax = (program: string): boolean =>
-  SPECIAL.has(program) || BUILTINS.has(program) || /^git-|tar$|^coproc$/.test(program);
 
 /** Old and other spellings, as the row expects them. */
 function respelled(args: Argument[], program: string): Argument[] {
@@ -76,6 +73,7 @@ function respelled(args: Argument[], program: string): Argument[] {
       ...rest,
     ];
   }
+  if (program === 'minikube' && second?.value === 'kubectl') return args.slice(1).filter(({ value }) => value !== '--');
   // BSD's `sed -i ''`.
   return program === 'sed' ? args.filter(({ value }, at) => value !== '' || args[at - 1]?.value !== '-i') : args;
 }

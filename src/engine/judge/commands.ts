@@ -39,15 +39,16 @@ export function rulesMet(run: Run, rules: readonly Rule[]): Rule[] {
   );
 }
 
-const NEVER_A_PROGRAM = /[*"'\\]/;
-
-/** Leaves out, in one pass over what may be thousands, the rules whose first word is nowhere in these runs. */
+/** Leaves out, in one pass over what may be thousands, the rules with a plain word that is nowhere in these runs. */
 export function rulesFor(runs: Run[], rules: readonly Rule[]): Rule[] {
-  const starts = new Set(rules.length > 0 ? runs.flatMap(textsOf).map((text) => text.split(' ', 1)[0]) : []);
+  const words = new Set(rules.length > 0 ? runs.flatMap(textsOf).flatMap((text) => text.split(' ')) : []);
   return rules.filter(({ pattern }) => {
-    const space = pattern.indexOf(' ');
-    const first = space < 0 ? pattern : pattern.slice(0, space);
-    return first === '' || starts.has(first) || NEVER_A_PROGRAM.test(first);
+    for (const word of pattern.split(' ', 3)) {
+      // Without its quotes, the pattern may have other words.
+      if (QUOTING.test(word)) return true;
+      if (word !== '' && !word.includes('*') && !words.has(word)) return false;
+    }
+    return true;
   });
 }
 
@@ -60,8 +61,13 @@ function plainSpellings({ text, program, words, spellings }: Run): Call[] {
   return [exact, ...(needsNoQuotes ? spellings : [])].map(shell);
 }
 
+interface Start {
+  start: string;
+  rule: Rule;
+}
+
 /** What each rule's commands start with: `git push` for `git push *`, and for `action(push)`. */
-const literalStarts = (record: Applied): { start: string; rule: Rule }[] =>
+const literalStarts = (record: Applied): Start[] =>
   [...limitsOn('shell', record), ...limitsOn('action', record)].flatMap((rule) => {
     const isShell = rule.tool === 'shell';
     const patterns = isShell ? [rule.pattern] : isAction(rule.pattern) ? ACTIONS[rule.pattern].always : [];
@@ -77,10 +83,10 @@ function pointsTo(start: string, { program, words, knownStarts }: Run): boolean 
   return knownStarts.some((known) => known !== '' && start.startsWith(known) && start !== known && isOpen(known));
 }
 
-function runObjections(run: Run, record: Applied, rules: Rule[]): Objection[] {
+function runObjections(run: Run, rules: Rule[], starts: () => Start[]): Objection[] {
   const met = rulesMet(run, rules).map((rule) => ({ ...meets(quoted(run.text), rule), plain: plainSpellings(run) }));
   if (run.knownStarts.length === 0 && (run.program !== '' || run.words.length === 0)) return met;
-  const doubt = literalStarts(record).find(({ start }) => pointsTo(start, run));
+  const doubt = starts().find(({ start }) => pointsTo(start, run));
   return doubt ? [...met, mayMeet(run.text, doubt.rule)] : met;
 }
 
@@ -98,7 +104,8 @@ const asWords = (text: string): string => ` ${text.replace(/['"\\]/g, '').replac
 /** Code that cannot be seen is left to the CLI, unless the line spells out a rule's command somewhere. */
 function hiddenObjections(line: string, { unknown }: Effects, records: Applied[]): Objection[] {
   if (!unknown.some(({ kind }) => kind === 'code' || kind === 'syntax')) return [];
-  const words = asWords(line);
+  // The second is for `sed 's/^/git push /'`.
+  const words = asWords(line) + asWords(line.replace(/\/(?=[a-z])/g, ' '));
   const doubt = records.flatMap(literalStarts).find(({ start }) => words.includes(asWords(start)));
   return doubt ? [mayMeet(line, doubt.rule)] : [];
 }
@@ -112,6 +119,11 @@ export function commandObjections(line: string, effects: Effects, scene: Scene):
     relevant.set(record, rules);
     return rules;
   };
+  const starts = new Map<Applied, Start[]>();
+  const startsIn = (record: Applied) => (): Start[] => {
+    if (!starts.has(record)) starts.set(record, literalStarts(record));
+    return starts.get(record) ?? [];
+  };
   const onEveryCommand = scene
     .recordsAt()
     .flatMap(shellRules)
@@ -123,7 +135,7 @@ export function commandObjections(line: string, effects: Effects, scene: Scene):
       return recordsFor(run).flatMap((record) => actionObjections(hit, run, record));
     }),
     ...effects.runs.flatMap((run) =>
-      recordsFor(run).flatMap((record) => runObjections(run, record, shellRules(record))),
+      recordsFor(run).flatMap((record) => runObjections(run, shellRules(record), startsIn(record))),
     ),
     ...hiddenObjections(line, effects, scene.recordsAt()),
   ];

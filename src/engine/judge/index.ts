@@ -1,8 +1,8 @@
+import { distinct } from '../../basics/collections.ts';
 import type { FileUse } from '../../model/effects.ts';
 import type { Access, Objection, ToolUse, World } from '../../model/hook.ts';
 import { absolute } from '../../text/path.ts';
 import { effectsOf } from '../effects/index.ts';
-
 import { riderObjections } from './allows.ts';
 import { commandObjections } from './commands.ts';
 import { fileObjections } from './files.ts';
@@ -41,9 +41,13 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
   const isCut = effects.unknown.some(({ kind }) => kind === 'limit') && scene.recordsAt().length > 0;
   return [
     ...commandObjections(line, effects, scene),
-    ...effects.files.flatMap((file) => useObjections(file, guard, scene)),
+    ...distinct(effects.files, ({ access, recursive, path }) => `${access} ${recursive} ${path}`).flatMap((file) =>
+      useObjections(file, guard, scene),
+    ),
     ...effects.fetches.flatMap(({ host }) => fetchObjections(host, scene)),
-    ...effects.searches.flatMap((search) => searchObjections(search, scene)),
+    ...distinct(effects.searches, (search) => JSON.stringify({ ...search, run: 0 })).flatMap((search) =>
+      searchObjections(search, scene),
+    ),
     ...(isCut ? [ask(PAST_LIMITS)] : []),
     ...selfObjections(line, effects, how.switches, scene),
     ...scriptObjections(line, effects, scene, how.grantsScripts === true),

@@ -12,7 +12,7 @@ export interface Stream {
   file?: Argument;
   /** It is git's account of uncommitted work: a diff, or the names of changed or untracked files. */
   uncommitted?: boolean;
-  /** It is what git has stored for this path, as from `git show HEAD:a`. */
+  /** It is what git has stored for this path, or that object's name: `git show HEAD:a`, `git rev-parse HEAD:a`. */
   storedAs?: Argument;
 }
 

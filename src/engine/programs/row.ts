@@ -20,6 +20,7 @@ export type Role =
   | 'pair' // text, and so is the next word
   | 'maybe' // it may be a file that is read
   | 'read'
+  | 'environment' // a file of variables for what it starts
   | 'write'
   | 'remove'
   | 'copy' // a source, or if it is the last, the destination
@@ -66,6 +67,7 @@ export type Mark =
   | 'abbreviates' // `--rec` is `--recursive`
   | 'words' // `-name` is one option, in any letter case
   | 'ordered' // its options come before the subcommand only
+  | 'dashes' // after `--` come the script's arguments, and no script
   | 'assigns' // NAME=value may come before the command
   | 'inline' // the command runs in the same shell
   | 'elsewhere' // the command runs on another machine, or in a container

@@ -23,6 +23,7 @@ const GROUPS: [rows: Rows, shared: string][] = [
 
 // The hook starts anew for each call, so only the rows that a line names are ever parsed.
 const programs = new Map<string, Row | undefined>();
+const KEYS = GROUPS.map(([rows]) => Object.keys(rows)).join();
 
 function rowFrom(name: string, entries: Row['below']): Row {
   const row = emptyRow(name);
@@ -31,7 +32,7 @@ function rowFrom(name: string, entries: Row['below']): Row {
 }
 
 function findProgram(name: string): Row | undefined {
-  if (programs.has(name)) return programs.get(name);
+  if (programs.has(name) || !KEYS.includes(name)) return programs.get(name);
   const entries: Row['below'] = [];
   for (const [rows, shared] of GROUPS) {
     for (const key in rows) {
@@ -45,23 +46,21 @@ function findProgram(name: string): Row | undefined {
   return row;
 }
 
-/** `python3.12` has the row of `python`, and `mkfs.ext4` that of `mkfs`. */
-const withoutVersion = (program: string): string => program.replace(/(?<=^mkfs)\..*|(?<=[a-z])[\d.]{1,8}$/, '');
+/** `python3.12` has the row of `python`, `mkfs.ext4` that of `mkfs`, and `Remove-AzVM` that of `remove-az`. */
+const familyOf = (program: string): string =>
+  program
+    .replace(/(?<=^mkfs)\..*|(?<=^remove-az).*|(?<=[a-z])[\d.]{1,8}$|(?:-[\d.]{1,12})?\.jar$/, '')
+    .replace(/^remove-(?:s3bucket|(?:ec2|rds|cfn|eks|ecs|ddb|lm)\w+)$/, 'remove-aws');
 
-export const rowOf = (program: string): Row | undefined => findProgram(program) ?? findProgram(withoutVersion(program));
+export const rowOf = (program: string): Row | undefined => findProgram(program) ?? findProgram(familyOf(program));
 
 let tableWords: Set<string> | undefined;
 
 /** Whether a word may name a program or a subcommand that has a row. */
 export function isTableWord(word: string): boolean {
-  tableWords ??= new Set(
-    GROUPS.map(([rows]) => Object.keys(rows))
-      .join()
-      .toLowerCase()
-      .split(/[ |,]/),
-  );
+  tableWords ??= new Set(KEYS.toLowerCase().split(/[ |,]/));
   const name = word.toLowerCase();
-  return tableWords.has(name) || tableWords.has(withoutVersion(name));
+  return tableWords.has(name) || findProgram(familyOf(name)) !== undefined;
 }
 
 /** In a key, `rm,remove` is one subcommand with two spellings, and `rm|remove` is two subcommands. */
@@ -94,9 +93,8 @@ export const knownPrograms = (): string[] => [
   ...new Set(GROUPS.flatMap(([rows]) => Object.keys(rows).flatMap((key) => key.replace(/ .*/, '').split('|')))),
 ];
 
-/** `git` for `/usr/bin/git` and `Git.exe`, and `npm` for `npm@10`. On macOS and Windows, letter case is ignored. */
+/** `git` for `/usr/bin/git` and `Git.exe`, `npm` for `npm@10`, and `railway` for `@railway/cli`. */
 export const programName = (word: string): string =>
-  word
-    .slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
+  (/^@([\w-]+)\/cli(?:@|$)/.exec(word)?.[1] ?? word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1))
     .toLowerCase()
     .replace(/\.(?:exe|cmd|bat)$|(?<=.)@[^@]*$/, '');

@@ -123,6 +123,7 @@ export function usageOf(args: Argument[]): Usage {
   };
   let rows = [usage.row];
   const verbs: string[] = [];
+  let hasVerb = false;
   for (let at = 1; at < args.length; at++) {
     const arg = args[at] as Argument;
     if (usage.dashes === undefined && arg.value === '--') {
@@ -159,9 +160,12 @@ export function usageOf(args: Argument[]): Usage {
     }
     usage.operands.push(arg);
     if (followsStranger || usage.row.verbs.length === 0 || verbs.length > 16) continue;
+    // The words after the verb are names: `gcloud sql instances delete config`.
+    if (hasVerb && arg.value !== 'help') continue;
     verbs.push(arg.value);
     for (const verb of usage.row.verbs) {
       if (!verb.patterns.some((pattern) => matchesWildcard(pattern, arg.value))) continue;
+      hasVerb = true;
       for (const mark of verb.marks) usage.marks.set(mark, verbs.join(' '));
     }
   }

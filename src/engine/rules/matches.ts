@@ -37,14 +37,25 @@ export function hostOf(text: string): string {
   return URL.canParse(url) ? new URL(url).hostname.toLowerCase().replace(/\.$/, '') : '';
 }
 
+const plainStarts = new WeakMap<Rule, string>();
+
+/** The first stretch of a glob that is only text, in lower case. A path that lacks it cannot match. */
+function plainStartOf(rule: Rule): string {
+  let start = plainStarts.get(rule);
+  if (start === undefined) {
+    start = /^[*?/]*([^*?[\\/]*)/.exec(rule.pattern)?.[1]?.toLowerCase() ?? '';
+    plainStarts.set(rule, start);
+  }
+  return start;
+}
+
 function pathTest(path: string, anchors: Anchors): (rule: Rule) => boolean {
   const inside = new Map<string, string[][]>();
   const lowerPath = path.toLowerCase();
   return (rule) => {
+    if (!lowerPath.includes(plainStartOf(rule))) return false;
     // The disks of macOS and Windows ignore case, so `.ENV` must not get past a deny.
     const fold = (text: string): string => (rule.effect === 'allow' ? text : text.toLowerCase());
-    const plainStart = /[^*?[\\/]+/.exec(rule.pattern.split(/[[\\]/, 1)[0] ?? '')?.[0] ?? '';
-    if (!lowerPath.includes(plainStart.toLowerCase())) return false;
     const key = `${rule.anchor} ${rule.effect}`;
     const rests =
       inside.get(key) ??

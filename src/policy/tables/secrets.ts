@@ -21,10 +21,10 @@ const ENV_REASON = 'environment files, but not an example, a sample or a templat
 
 /**
  * The same for the CLIs' own rules: all that ends in neither `mple` nor `late`. A `!` rule would be shorter, but cancels
- * the user's own rules.
+ * the user's own rules. No set has over 25 members, as OpenCode must spell each one out.
  */
-const ENV_SPELLINGS = `.env.*[a-df-z0-9_~] .env.*[a-km-su-z0-9]e .env.*[b-z]te .env.*[a-km-z]ate .env.*[a-oq-z]le
-  .env.*[a-ln-z]ple prod.env production.env staging.env secrets.env local.env`;
+const ENV_SPELLINGS = `.env.*[a-df-z] .env.*[0-9_~] .env.*[a-km-su-z]e .env.*[0-9]e .env.*[b-z]te .env.*[a-km-z]ate
+  .env.*[a-oq-z]le .env.*[a-ln-z]ple prod.env production.env staging.env secrets.env local.env`;
 
 export const SECRETS: Table = {
   summary: 'deny reading .env files, private keys and the credentials of common tools',
@@ -34,17 +34,23 @@ export const SECRETS: Table = {
     ...anywhere('.env.*', ENV_REASON, { unless: BLANKS.flatMap((name) => [`**/.env.${name}`, `**/.env.*.${name}`]) }),
     ...anywhere('*.env', ENV_REASON, { unless: [...BLANKS.map((name) => `**/*${name}.env`), '**/go.env'] }),
     ...anywhere(ENV_SPELLINGS, ENV_REASON, { standsIn: true }),
-    ...anywhere('*.pem *.key *.p12 *.pfx *.ppk *.p8 id_rsa id_dsa id_ecdsa id_ed25519 id_*_sk', 'private keys'),
-    ...anywhere('.git-credentials .netrc _netrc .pgpass .pypirc', 'saved passwords'),
+    ...anywhere('*.pem *.key *.p12 *.pfx *.ppk *.p8 *.jks *.keystore *.keychain *.keychain-db', 'private keys'),
+    ...anywhere('*_rsa *_dsa *_ecdsa *_ed25519 id_*_sk ssh_host_*_key', 'private keys'),
+    ...anywhere('.git-credentials .netrc _netrc .pgpass pgpass.conf .pypirc .dockercfg', 'saved passwords'),
+    // Also in another user's home folder, or in a copy of one.
+    ...anywhere('.aws/credentials .docker/config.json', 'saved passwords'),
     ...atHome('.ssh/** .gnupg/** Library/Keychains/** .local/share/keyrings/** .password-store/**', 'your own keys'),
     ...atHome(
       `.config/git/credentials .config/gh/hosts.yml .config/glab-cli/** .npmrc .yarnrc.yml .config/pip/pip.conf
-      .pip/pip.conf .cargo/credentials* .gem/credentials .local/share/gem/credentials .docker/config.json .my.cnf
-      .m2/settings.xml .gradle/gradle.properties .config/containers/auth.json .config/pypoetry/auth.toml`,
+      .pip/pip.conf .cargo/credentials* .gem/credentials .local/share/gem/credentials .my.cnf
+      .m2/settings.xml .gradle/gradle.properties .config/containers/auth.json .config/pypoetry/auth.toml
+      .config/hub .bundle/config .composer/auth.json .config/composer/auth.json .nuget/NuGet/NuGet.Config
+      .cache/huggingface/token AppData/Roaming/GitHub*/hosts.yml AppData/Roaming/pip/pip.ini`,
       'logins of your tools',
     ),
     ...atHome(
-      '.aws/** .azure/** .config/gcloud/** .oci/** .kube/config .terraform.d/credentials* .vault-token .s3cfg .boto',
+      `.aws/** .azure/** .config/gcloud/** AppData/Roaming/gcloud/** .oci/** .kube/config* .terraform.d/credentials*
+      .terraformrc .pulumi/credentials.json .vault-token .s3cfg .boto .config/doctl/** .config/rclone/** .fly/config.yml`,
       'logins to clouds and clusters',
     ),
     { effect: 'deny', tool: 'edit', anchor: 'disk', pattern: '**/.env', reason: 'a copy could overwrite it' },

@@ -4,9 +4,9 @@ const DESTROY = '+destroy -h+help text';
 
 /** Clusters, stacks, clouds and databases. */
 export const CLOUD: Rows = {
-  'kubectl|oc': `-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|-l|--selector|-o|--output=
+  'kubectl|oc|k': `-n|--namespace|--context|--cluster|--kubeconfig|--user|-s|--server|--token|--as|-l|--selector|-o|--output=
     -f|--filename=read --from-file|--from-env-file=data --dry-run?text+idle text`,
-  'kubectl|oc delete': DESTROY,
+  'kubectl|oc|k delete': DESTROY,
   'kubectl|oc replace': '--force+destroy text',
   'kubectl|oc apply': '--prune+destroy text',
   'kubectl|oc get|describe|logs|top|explain|version|api-resources': '+reader -f text',
@@ -38,8 +38,8 @@ export const CLOUD: Rows = {
   'multipass|limactl|lxc|incus delete': DESTROY,
 
   'terraform|tofu|terragrunt': '+words -chdir=folder -h+help -var|-var-file|-target= text',
-  'terraform|tofu|terragrunt destroy': DESTROY,
-  'terraform|tofu|terragrunt apply': '-destroy+destroy text',
+  'terraform|tofu|terragrunt|tf destroy|destroy-all': DESTROY,
+  'terraform|tofu|terragrunt apply': '-destroy+destroy @*destroy*+destroy text',
   'terraform|tofu workspace delete': DESTROY,
   'terraform|tofu show|output|validate|version': '+reader text',
   'terragrunt run-all|run': '-all again',
@@ -49,11 +49,14 @@ export const CLOUD: Rows = {
   'cdk|aws-cdk|cdktf|vagrant|kitchen destroy': DESTROY,
   'serverless|sls|sst remove': DESTROY,
   'sam|amplify delete': DESTROY,
-  'azd down': DESTROY,
+  'azd|railway down': DESTROY,
+  'juju destroy-model|destroy-controller|kill-controller': DESTROY,
+  'tilt down': DESTROY,
+  'copilot app|env|svc|job delete': DESTROY,
   'eb terminate': DESTROY,
 
   aws: `--profile|--region|--output|--endpoint-url|--query|--color= --debug|--no-cli-pager|--no-paginate|--no-verify-ssl
-    --dry-run|--dryrun|--generate-cli-skeleton+idle @help|delete-message*|delete-tags+idle @merge-pull-request*+merge
+    --dry-run|--dryrun|--generate-cli-skeleton+idle @help|tail|delete-message*|delete-tags+idle @merge-pull-request*+merge
     @delete-*|terminate-*|batch-delete-*|deregister-image|schedule-key-deletion|purge-queue|close-account+destroy maybe`,
   'aws s3': 'maybe',
   'aws configure export-credentials': '+reveals text',
@@ -61,8 +64,9 @@ export const CLOUD: Rows = {
   'aws s3 rb': '+destroy @help+idle text',
   'aws s3 rm': '--recursive+destroy text',
   'aws s3 sync': '--delete+destroy',
-  gcloud: `--project|--account|--configuration|--format|--zone|--region= -q|--quiet -h+help @delete|destroy+destroy
+  gcloud: `--project|--account|--configuration|--format|--zone|--region= -q|--quiet -h+help @delete|destroy|bulk-delete+destroy
     @help|config|components|read|list|describe+idle @print-*-token+reveals`,
+  'gcloud builds submit': '-t|--tag=text+publish',
   'gcloud storage rm': '-r|-R|--recursive+destroy text',
   gsutil: '-m|-q -o|-h|-u=',
   'gcloud storage rsync': '--delete-unmatched-destination-objects+destroy --dry-run+idle',
@@ -71,30 +75,40 @@ export const CLOUD: Rows = {
   'gsutil rm': '-r|-R+destroy text',
   'bq rm': DESTROY,
   'rclone purge|delete': `${DESTROY} -n|--dry-run+idle`,
-  's3cmd|mc rb': DESTROY,
+  'azcopy remove,rm': '--recursive+destroy --dry-run+idle text',
+  's3cmd|mc|s5cmd rb': DESTROY,
   's3cmd|mc rm,del': '-r|--recursive+destroy --dry-run+idle text',
   az: `--subscription|-o|--output|--query= --debug|--verbose|--only-show-errors -h+help @delete|purge|delete-batch+destroy
     @config|extension|find+idle @get-access-token+reveals`,
+  'az storage remove': '-r|--recursive+destroy text',
+  'az acr build': '+publish --no-push+idle text',
   'doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|civo|vultr-cli|neonctl|pscale|turso|atlas|railway|supabase|wrangler':
-    '-h+help --dry-run+idle @delete|destroy|terminate|rm+destroy @help|secret|secrets|context|key+idle',
+    '-h+help --dry-run+idle @delete|destroy|terminate|rm|del+destroy @help|secret|secrets|context|key+idle',
   'fly|flyctl': '-a|--app= -h+help @destroy|delete+destroy @help+idle',
   heroku: '-a|--app= -h+help @destroy|*:destroy|apps:delete|pg:reset+destroy @help+idle',
-  'netlify|ntl sites:delete': DESTROY,
+  'netlify|netlify-cli|ntl sites:delete': DESTROY,
   'vercel remove,rm': DESTROY,
   'vercel project,projects remove,rm': DESTROY,
-  firebase: '-P|--project= @*:delete|database:remove|hosting:disable+destroy @help+idle',
+  'firebase|firebase-tools': '-P|--project= @*:delete|database:remove|hosting:disable+destroy @help+idle',
 
   'dropdb|dropuser': '+destroy -V|--version+idle text',
   pg_dropcluster: DESTROY,
-  psql: '-c|--command=sql -f|--file=read -o|--output=write -h|--host|-p|--port|-U|--username|-d|--dbname|-v= text',
-  'mysql|mariadb': '-e|--execute=sql -h|--host|-P|--port|-u|--user|-D|--database|-S= -p?text text',
+  'psql|pgcli':
+    '-c|--command=sql -f|--file=read -o|--output=write -h|--host|-p|--port|-U|--username|-d|--dbname|-v= text',
+  'mysql|mariadb|mysqlsh|mycli': '-e|--execute=sql -h|--host|-P|--port|-u|--user|-D|--database|-S= -p?text text',
   'mysqladmin|mariadb-admin': '-h|--host|-P|-u|--user= -p?text -f|--force @drop+destroy text',
   'sqlite|duckdb': '+words -cmd|-c=sql -init=read maybe sql',
   'mongo|mongosh': '--eval=sql',
-  'sqlcmd|cqlsh|clickhouse-client|cockroach|snowsql|usql': '-Q|-q|--query|-e|--execute|-c=sql text',
+  'sqlcmd|cqlsh|clickhouse|clickhouse-client|cockroach|snowsql|snow|usql|trino|beeline|hive|spark-sql|cypher-shell':
+    '-Q|-q|--query|-e|--execute|-c=sql text',
+  'sqlplus|sql': 'text sql',
+  'turso db shell': 'text sql',
+  'heroku pg:psql': '-c|--command=sql',
+  'prisma db execute': '--file=read sql',
+  'wp db query': 'sql',
   'bq query': 'sql',
   'wrangler d1 execute': '--command=sql text',
-  'redis-cli|valkey-cli': '-h|-p|-a|-n|-u|-s|--user|--pass= sql',
+  'redis-cli|valkey-cli|keydb-cli': '-h|-p|-a|-n|-u|-s|--user|--pass= sql',
   influx: '-h+help @delete+destroy text',
   'kafka-topics|kafka-topics.sh': '--delete+destroy text',
   'rabbitmqctl reset|force_reset|delete_vhost': DESTROY,
@@ -104,12 +118,17 @@ export const CLOUD: Rows = {
   'sequelize|sequelize-cli|typeorm db:drop|schema:drop|db:migrate:undo:all': DESTROY,
   'diesel|sqlx database,db drop|reset': DESTROY,
   'dbmate drop': DESTROY,
+  'alembic downgrade': '@base+destroy --sql+idle text',
+  'goose|migrate': '@reset|drop+destroy @create+idle text',
+  'knex migrate:rollback': '--all+destroy text',
+  'atlas schema clean': `${DESTROY} --dry-run+idle`,
+  'drush sql-drop|sql:drop': DESTROY,
   'wp db drop|reset|clean': DESTROY,
   'console doctrine:database:drop|doctrine:schema:drop': '-f|--force+destroy text',
   'prisma migrate reset': DESTROY,
   'prisma db push': '--force-reset+destroy text',
   'supabase db reset': '--linked+destroy --db-url=text+destroy text',
-  'rails|rake': '@db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset+destroy text',
+  'rails|rake': '@db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:truncate_all+destroy text',
   'mix ecto.drop|ecto.reset': DESTROY,
   'dotnet ef database drop': `${DESTROY} --dry-run+idle`,
   'artisan db:wipe|migrate:fresh|migrate:reset|migrate:refresh': DESTROY,

@@ -48,7 +48,7 @@ export const FILES: Rows = {
     --no-ignore|--no-ignore-vcs+ignored -u|--unrestricted+unrestricted --files+names+given --files-without-match+names
     --passthru+inverted --pre|--hostname-bin=line`,
   ack: '+ignored +hidden',
-  find: '+reader text',
+  'find|gfind': '+reader text',
   'fd|fdfind': '+reader -x|--exec|-X|--exec-batch=command -e|--extension|-t|--type|-E|--exclude|-d|--max-depth= text',
 
   tee: '+passes write',
@@ -62,8 +62,11 @@ export const FILES: Rows = {
   'gpg|gpg2': '--export-secret-keys|--export-secret-subkeys+reveals -o|--output=write',
   'security find-generic-password|find-internet-password': '-w|-g+reveals -s|-a|-l= text',
   'security dump-keychain|export': '+reveals text',
+  'docker-credential-desktop|docker-credential-osxkeychain|docker-credential-pass|docker-credential-secretservice get':
+    '+reveals text',
+  'pass show': '+reveals text',
   'secret-tool lookup|search': '+reveals text',
-  rm: '-r|-R|--recursive+recursive remove',
+  'rm|grm': '-r|-R|--recursive+recursive remove',
   'rmdir|unlink': 'remove',
   'shred|srm': '-n|--iterations|-s|--size= -r+recursive remove',
   cp: `-r|-R|--recursive|-a|--archive+recursive -s|--symbolic-link|-l|--link+links ${COPY}`,
@@ -72,9 +75,9 @@ export const FILES: Rows = {
   install: `-m|--mode|-o|--owner|-g|--group= ${COPY}`,
   ditto: '+recursive copy',
   'tar|bsdtar|gtar': `+recursive -c|--create|-r|--append|-u|--update+packs -x|--extract|--get+unpacks -f|--file=archive
-    -C|--directory=target -T|--files-from|-X|--exclude-from=read --exclude= --remove-files+consumes
+    -C|--directory=target -T|--files-from|-X|--exclude-from=read --exclude=exclude --remove-files+consumes
     --to-command|-I|--use-compress-program=line text`,
-  zip: '+packs -r|--recurse-paths+recursive -m|--move+consumes -x|--exclude|-P= archive text',
+  zip: '+packs -r|--recurse-paths+recursive -m|--move+consumes -x|--exclude=exclude -P= archive text',
   unzip: '+unpacks -d=target -l|-t|-p+idle archive text',
   '7z|7za a|u': '+packs +recursive archive text',
   'gzip|gunzip|bzip2|xz|zstd': '+inplace -c|--stdout|-l|--list|-t|--test+idle read',
@@ -83,8 +86,12 @@ export const FILES: Rows = {
   wipefs: '-a|--all+inplace -o|--offset=text+inplace -n|--no-act+idle read',
   'fdisk|sfdisk|gdisk|sgdisk|parted': '-l|--list|-p|--print|-d|--dump+idle @print+idle write text',
   'diskutil eraseDisk|eraseVolume|zeroDisk|secureErase|partitionDisk|reformat': '+remove-wide',
+  'diskutil apfs deleteContainer|deleteVolume|eraseVolume': '+remove-wide',
+  ddrescue: 'read write',
   'cryptsetup luksFormat|erase|luksErase': '+remove-wide',
   'zfs|zpool destroy': '+remove-wide -n+idle',
+  badblocks: '-w+inplace -b|-c|-t= read',
+  hdparm: '--security-erase|--security-erase-enhanced=text+remove-wide text',
   'nvme format|sanitize': '+remove-wide',
   'lvremove|vgremove|pvremove': '+remove-wide -t|--test+idle',
 };

@@ -16,7 +16,7 @@ export const GIT: Rows = {
   'git check-ignore|check-attr|count-objects|cherry|show-branch|var|version|verify-commit|verify-tag': '+reader text',
   'git diff|show|log|whatchanged|diff-tree|diff-index|diff-files|range-diff': DIFF,
   'git diff|show': '+patch',
-  'git cat-file': '+reader +patch -e|-t|-s+names --textconv|--filters+writer object',
+  'git cat-file': '+reader +patch -e|-t|-s|--batch-check+names --batch --textconv|--filters+writer object',
   'git blame|annotate': '+reader -L= --contents=read read',
   'git grep': `+reader +searches +recursive +hidden -e=pattern+given -f=read+given -F|--fixed-strings+fixed
     -E|--extended-regexp|-P|--perl-regexp+extended -i|--ignore-case+caseless -v|--invert-match+inverted -A|-B|-C=text+inverted
@@ -31,7 +31,7 @@ export const GIT: Rows = {
   'git apply': '-R|--reverse+reverse --check|--stat|--numstat|--cached+idle',
   'git credential fill': '+reveals text',
   'git credential-store|credential-cache|credential-osxkeychain|credential-manager get': '+reveals text',
-  'git config': '-f|--file|--type|--default=',
+  'git config': '-f|--file=read --blob=object --type|--default=',
   'git remote show|get-url': '+reader text',
   'git clone':
     '-b|--branch|--depth|-o|--origin|--reference|--filter|-j= -c|--config=setting -u|--upload-pack=line url text',
@@ -45,6 +45,10 @@ export const GIT: Rows = {
   'git subtree|lfs push': '+push --dry-run+idle text',
   'git svn dcommit': `+push ${DRY}`,
   'git p4 submit': `+push ${DRY}`,
+  'gt submit|ss': '+push --dry-run+idle text',
+  'gt merge': '+merge --dry-run+idle text',
+  'git town sync|ship|propose': '+push --dry-run|--no-push+idle text',
+  'git flow feature|release|hotfix publish': '+push text',
   'jj git push': '+push --dry-run+idle',
 
   'git|hub reset': '--hard|--merge+discard --soft|--mixed|--keep+gentle text',
@@ -68,7 +72,8 @@ export const GIT: Rows = {
   'git branch': `-D+drop -d|--delete+delete -f|--force+force -M|-C+replaces -m|--move|-c|--copy+branch
     -u|--set-upstream-to|--format|--sort= text`,
   'git worktree list': '+reader text',
-  'git worktree add|prune|move|lock|unlock|repair': 'text',
+  'git worktree add': '-b= -B= text',
+  'git worktree prune|move|lock|unlock|repair': 'text',
   'git worktree remove': '-f|--force+drop text',
   'git update-ref': '-d+drop -m= text',
 
@@ -79,11 +84,11 @@ export const GIT: Rows = {
   'git prune-packed|pack-refs': 'text',
   'git gc': '--prune?text text',
   'git lfs prune': '-f|--force+erase-history -d|--dry-run+idle text',
-  'git repack': '--unpack-unreachable|--cruft-expiration= text',
+  'git repack': '--unpack-unreachable|--cruft-expiration= --cruft text',
   'git filter-branch': `+erase-history --tree-filter|--index-filter|--env-filter|--msg-filter|--commit-filter=line text`,
   'git filter-repo': '+erase-history --dry-run|--analyze|--version+idle text',
   'git lfs migrate import|export': '+erase-history --no-rewrite+idle text',
-  'bfg|bfg.jar|git_filter_repo': '+erase-history --version|--dry-run|--analyze+idle text',
+  'bfg|git-filter-repo|git_filter_repo': '+erase-history --version|--dry-run|--analyze+idle text',
 
   'git submodule foreach': '+moves lines',
   'git rebase': '-x|--exec=line --onto|-s|--strategy|-X= text',
@@ -104,9 +109,12 @@ export const GIT: Rows = {
   'gh pr merge': '+merge -d|--delete-branch --disable-auto+idle text',
   'glab mr merge,accept': '+merge -d text',
   'tea pr,pulls merge': '+merge text',
-  'gh|glab release create,new|upload': '+publish -n|--notes= -F|--notes-file=read text read',
+  'gh|glab|hub|tea release create,new|upload': '+publish -n|--notes= -F|--notes-file=read text read',
+  'gh release edit': 'text',
   'gh|glab release delete|delete-asset': '+destroy text',
   'gh|glab repo delete': '+destroy text',
+  'glab project delete': '+destroy text',
+  'hub delete': '+destroy text',
   'gh repo sync': '--force+push text',
   'gh auth token|git-credential': '+reveals text',
   'gh|glab auth status': '-t|--show-token+reveals text',

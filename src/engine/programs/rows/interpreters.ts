@@ -1,7 +1,7 @@
 import type { Rows } from '../row.ts';
 
 const NODE = `+interpreter -e|--eval=code -p|--print+string -r|--require|--import|--loader|--experimental-loader|--preload=load
-  --env-file|--env-file-if-exists=maybe -C|--conditions|--input-type|--title|--inspect-port|--watch-path|--tsconfig=
+  --env-file|--env-file-if-exists=environment -C|--conditions|--input-type|--title|--inspect-port|--watch-path|--tsconfig=
   --test-name-pattern|--test-skip-pattern|--test-reporter|--test-reporter-destination|--test-concurrency|--test-timeout=
   --disable-warning|--unhandled-rejections|--redirect-warnings|--icu-data-dir|--openssl-config|--diagnostic-dir=
   --dns-result-order|--experimental-default-type|--cpu-prof-dir|--cpu-prof-name|--heap-prof-dir|--localstorage-file=
@@ -39,7 +39,7 @@ export const INTERPRETERS: Rows = {
   'coverage run': '+interpreter -m=module --source|--include|--omit|--rcfile|--data-file= --branch|--append script',
   ruby: `+interpreter -e=code -r=load -I|-E|--encoding= -C=folder -i?text+inplace -W|-F|-0|-x?text -c|--version+idle script`,
   perl: `+interpreter -e|-E=code -I= -M|-m|-F|-x|-C|-d|-V?text -i?text+inplace -v|--version+idle script`,
-  php: '+interpreter -r=code -f=script -d|-c|-t|-S= -l|-v|--version|-i|-m+idle script',
+  php: '+interpreter +dashes -r=code -f=script -d|-c|-t|-S= -l|-v|--version|-i|-m+idle script',
   'lua|luajit|rscript|r|julia|osascript|groovy|elixir|tclsh|expect|swift|kotlin|scala|runghc|racket|bb':
     '+interpreter -e|--eval=code -v|--version+idle script',
   'swift build|test|package|run|format': 'text',

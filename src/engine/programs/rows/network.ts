@@ -22,5 +22,5 @@ export const NETWORK: Rows = {
   scp: `+network ${SSH} -P= -r+recursive copy`,
   rsync: `+network -r|--recursive|-a|--archive+recursive -n|--dry-run|--version+idle -e|--rsh=line
     --delete|--del|--delete-before|--delete-during|--delete-after|--delete-excluded+mirrors --remove-source-files+consumes
-    --exclude|--include|-f|--filter|--exclude-from|--include-from|--files-from|--chmod|--port|--bwlimit= copy`,
+    --exclude=exclude --include|-f|--filter|--exclude-from|--include-from|--files-from|--chmod|--port|--bwlimit= copy`,
 };

@@ -19,7 +19,8 @@ export const WRAPPERS: Rows = {
   chroot: '+moves text command',
   flock: '-w|--timeout|-E= -c|--command=line text command',
   'strace|ltrace': '-e|-p|-s|-u|-E|-P= -o=write command',
-  'unshare|firejail|setpriv|numactl|dbus-run-session': 'command',
+  'unshare|firejail|numactl|dbus-run-session|ssh-agent|coproc': 'command',
+  setpriv: '--reuid|--euid|--ruid=text+sudo --regid|--groups= command',
   nsenter: '-t|--target|-S|-G= command',
   'xvfb-run': '-s|--server-args|-n|--server-num|-e|-f= command',
   'systemd-run': '-u|--unit|-p|--property|-E|--setenv|--slice= --uid=text+sudo command',
@@ -35,6 +36,7 @@ export const WRAPPERS: Rows = {
     --dry-run|--dryrun+idle lines`,
   'at|batch': '+shell +stdin -f=load text',
   'tmux new-session,new|new-window,neww|split-window,splitw|run-shell,run': '-s|-t|-n|-x|-y|-l|-e|-F= -c=folder lines',
+  'tmux send-keys,send': '-t|-N= lines',
   tmux: '-L|-S|-f=',
   screen: '-S|-c|-t|-p= -X|-r|-x|-ls|-list+idle command',
 
@@ -52,12 +54,12 @@ export const WRAPPERS: Rows = {
 
 const CONTAINER = `+elsewhere -v|--volume|--mount=mount -w|--workdir= -e|--env|-u|--user|-p|--publish|--name|--network|--net=
   --entrypoint|--platform|-l|--label|-m|--memory|--cpus|-h|--hostname|--add-host|--cap-add|--device|--gpus|--pull=
-  --restart|--tmpfs|--security-opt|--index= --rm|--detach|--interactive|--tty|--init|--privileged  --env-file=maybe text command`;
+  --restart|--tmpfs|--security-opt|--index= --rm|--detach|--interactive|--tty|--init|--privileged --env-file=environment text command`;
 
 const UV = `--with|-w|--with-editable|--with-requirements|--from|-p|--python|--package|--extra|--group|--only-group=
   --no-group|--no-extra|--index|--default-index|-i|--index-url|--extra-index-url|-f|--find-links|--project|--color=
   --config-file|--cache-dir|--resolution|--prerelease|--exclude-newer|--link-mode|-P|--upgrade-package|-C=
-  --env-file=maybe --directory=folder --frozen|--locked|--no-sync|--no-project|--isolated|--active|--offline|--quiet
+  --env-file=environment --directory=folder --frozen|--locked|--no-sync|--no-project|--isolated|--active|--offline|--quiet
   --all-extras|--all-groups|--all-packages|--dev|--no-dev|--no-cache|--refresh|--exact`;
 
 /** Package managers' and other tools' ways to start a command. */
@@ -78,9 +80,9 @@ export const RUNNERS: Rows = {
   'rtk proxy|err|test|summary': 'command',
   'rtk read': '+reader -l|--level|-m|--max-lines= read',
   'rtk gain|discover|init|config': 'text',
-  'dotenv|dotenv-cli': '+assigns -e|-f|--file=maybe -c|-v= -p=text+reveals command',
+  'dotenv|dotenv-cli': '+assigns -e|-f|--file=environment -c|-v= -p=text+reveals command',
   'dotenv|dotenvx get|list': '+reveals text',
-  'dotenv|dotenvx run': '-f|--env-file=maybe -e|--env= command',
+  'dotenv|dotenvx run': '-f|--env-file=environment -e|--env= command',
   concurrently: '-n|--names|-c|--prefix-colors|-p|--prefix|-s|--success|-m= line',
   hyperfine:
     '-w|--warmup|-r|--runs|-n|-m|-M|--export-json|--export-markdown= -p|--prepare|-s|--setup|-c|--cleanup=line line',
@@ -112,5 +114,6 @@ export const RUNNERS: Rows = {
   'docker|podman|nerdctl run|exec': CONTAINER,
   'docker|podman|nerdctl container|compose run|exec': CONTAINER,
   'docker-compose|podman-compose run|exec': CONTAINER,
+  'vagrant ssh': '+elsewhere -c|--command=line text',
   'kubectl|oc exec': '+elsewhere -c|--container= text command',
 };
