@@ -9,6 +9,7 @@ import { quoted, streamOf } from './command.ts';
 import { contentOf, useFile } from './files.ts';
 import { inside } from './inside.ts';
 import { asBash } from './powershell.ts';
+import { programOf } from './runs.ts';
 import { cannotKnow, type Invocation, leaving, type Result, type Scope, UNSEEN, withVariable } from './state.ts';
 
 /** Runs text in the language of the program that is given it. `args` are its positional parameters. */
@@ -125,7 +126,7 @@ function runRest(call: Invocation): Result | undefined {
   }
   // `retry 3 git push`: a program with no row may be a wrapper.
   const wrapped =
-    usage.listed || scope.guessed
+    usage.listed || scope.guessed || !programOf(args[0])
       ? -1
       : args.slice(0, 6).findIndex((_, at) => at > 0 && looksLikeAction(args.slice(at)));
   if (wrapped > 0) scope.trace.start(args.slice(wrapped), shell, { ...scope, guessed: true });

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Effects } from '../../model/effects.ts';
 import { isTableWord, programName } from '../programs/table.ts';
 import { effectsOf } from './index.ts';
@@ -21,10 +22,11 @@ const shapes = new Map<string, string>();
 
 /**
  * The pattern with one stand-in for every name, and one for every path, that the table of programs lacks: `npm run e2e
- * a.ts` and `npm run lint b/c` are both `npm run _ ./_._`. Thousands of rules have few shapes, so a shape is judged first.
+ * a.ts` and `npm run lint b/c.ts` are both `npm run _ ./_.ts`. Thousands of rules have few shapes, so a shape is judged first.
  */
 export function shapeOf(pattern: string): string {
-  const standIn = (word: string): string => (isTableWord(programName(word)) ? word : /[./]/.test(word) ? './_._' : '_');
+  const standIn = (word: string): string =>
+    isTableWord(programName(word)) ? word : /[./]/.test(word) ? `./_${posix.extname(word)}` : '_';
   const shape = shapes.get(pattern) ?? (NO_SHELL_SYNTAX.test(pattern) ? pattern.replace(NAME, standIn) : pattern);
   shapes.set(pattern, shape);
   return shape;
