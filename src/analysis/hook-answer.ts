@@ -9,13 +9,12 @@ import { stateFolder } from '../engine/places.ts';
 import type { Call, HookAnswer } from '../model/call.ts';
 import type { World } from '../model/hook.ts';
 import type { Snapshot } from '../model/place.ts';
-import type { Mode } from '../model/policy.ts';
 
 export type HookAnswerer = (call: Call) => HookAnswer | undefined;
 
 export interface HookOptions {
-  /** The mode that the CLI runs in. Only Qwen Code's hook is told. */
-  mode?: Mode;
+  /** The mode that the CLI runs in, by our name or its own. */
+  mode?: string;
   /** In place of reading the CLI's settings, as for rules that are not written yet. */
   native?: NativeJudge;
 }
@@ -36,7 +35,7 @@ export function hookAnswerer(
   ].filter((one) => one !== undefined);
   if (applied.length === 0) return () => undefined;
   const world: World = { ...snapshot, applied, matchesRegex };
-  const [ownMode] = Object.entries(dialectOf(cli.name).modes ?? {}).find(([, neutral]) => neutral === mode) ?? [];
+  const [ownMode = mode] = Object.entries(dialectOf(cli.name).modes ?? {}).find((names) => names.includes(mode)) ?? [];
   const own = native ?? nativeJudge(() => cli);
   const answer = answererFor(cli.name, { start: cwd, cwd, mode: ownMode }, world, (_, assumed) =>
     own(snapshot, assumed),

@@ -46,7 +46,7 @@ export const recordFileOf = (global: boolean, snapshot: Snapshot): string =>
   join(global ? stateFolder(snapshot) : join(snapshot.commonDir, FOLDER_NAME), 'record.json');
 
 function nativeRows(config: Config, snapshot: Snapshot): ListedRule[] {
-  const ours = ownershipOf(config.cli, snapshot);
+  const ours = ownershipOf(snapshot);
   const covering = coveringRules(config.rules);
   /** Where order or priority decides, a looser rule can take all of an ask's or deny's calls. */
   const cancelled = ({ meaning, precedence, effect }: NativeRule): string | undefined => {

@@ -1,4 +1,4 @@
-import { groupBy } from '../basics/collections.ts';
+import { groupBy, oncePer } from '../basics/collections.ts';
 import { identity } from '../documents/json.ts';
 import { locate, stateFolder } from '../engine/places.ts';
 import type { Address, NativeRule, Setting } from '../model/config.ts';
@@ -7,14 +7,14 @@ import type { Snapshot } from '../model/place.ts';
 import type { RecordedEntry } from '../model/record.ts';
 
 /** The record's proof that we wrote something. */
-export interface Owned extends RecordedEntry {
+export interface Owned extends Pick<RecordedEntry, 'items'> {
   /** It was applied with `--global`. */
   global: boolean;
 }
 
 export interface Ownership {
   ofRule(rule: NativeRule): Owned | undefined;
-  ofSetting(setting: Setting): Owned | undefined;
+  hasSetting(setting: Setting): boolean;
 }
 
 export const addressKey = ({ path, value }: Address | Entry): string => `${path.join('\0')}\0${identity(value)}`;
@@ -22,30 +22,38 @@ export const addressKey = ({ path, value }: Address | Entry): string => `${path.
 const textsIn = (value: Json): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
+/** A file's entries by their address, or by '' for one that is the whole file. */
+type Holdings = Map<string, Owned>;
+
 /** Looks rules and settings up in the repository's record and in the user's. */
-export function ownershipOf(_cli: string, snapshot: Snapshot): Ownership {
+export function ownershipOf(snapshot: Snapshot): Ownership {
   const { record, userRecord, scope } = snapshot;
-  const entries = [
-    ...(scope === 'global' ? [] : record.entries.map((entry) => ({ ...entry, global: false }))),
-    ...userRecord.entries.map((entry) => ({ ...entry, global: true })),
-  ];
-  const byFile = new Map<string, Map<string, Owned>>();
-  for (const same of groupBy(entries, ({ file, global }) => `${global} ${file}`).values()) {
-    const { file, global } = same[0] as Owned;
-    const path = locate(global ? { ...snapshot, ownFolder: stateFolder(snapshot) } : snapshot, file);
-    byFile.set(path, new Map(same.map((entry) => [entry.kind === 'whole' ? '' : addressKey(entry), entry])));
+  const byFile = new Map<string, { entries: RecordedEntry[]; global: boolean }>();
+  for (const global of scope === 'global' ? [true] : [false, true]) {
+    const place = global ? { ...snapshot, ownFolder: stateFolder(snapshot) } : snapshot;
+    for (const [file, entries] of groupBy((global ? userRecord : record).entries, ({ file }) => file))
+      byFile.set(locate(place, file), { entries, global });
   }
-  return {
-    ofRule({ file, address }) {
-      const own = byFile.get(file);
-      return own?.get('') ?? (address && own?.get(addressKey(address)));
-    },
-    ofSetting: ({ file, key, value }) =>
-      [...(byFile.get(file)?.values() ?? [])].find(
-        (entry) =>
-          entry.kind === 'whole' ||
-          textsIn(entry.value).some((text) => text === value || (entry.kind === 'lines' && text.includes(value))) ||
-          (entry.path.join('.') === key && String(entry.value) === value),
+  const holdingsOf = oncePer(
+    ({ entries, global }: { entries: RecordedEntry[]; global: boolean }): Holdings =>
+      new Map(
+        entries.map((entry) => [entry.kind === 'whole' ? '' : addressKey(entry), { items: entry.items, global }]),
       ),
+  );
+  return {
+    ofRule: oncePer(({ file, address }: NativeRule) => {
+      const recorded = byFile.get(file);
+      const own = recorded && holdingsOf(recorded);
+      return own?.get('') ?? (address && own?.get(addressKey(address)));
+    }),
+    hasSetting: ({ file, key, value }) =>
+      byFile
+        .get(file)
+        ?.entries.some(
+          (entry) =>
+            entry.kind === 'whole' ||
+            textsIn(entry.value).some((text) => text === value || (entry.kind === 'lines' && text.includes(value))) ||
+            (entry.path.join('.') === key && String(entry.value) === value),
+        ) === true,
   };
 }

@@ -5,6 +5,10 @@ import type { Rule } from '../model/rule.ts';
 
 export const isLive = ({ skipped, dead }: NativeRule): boolean => !skipped && !dead;
 
+/** Whether a rule holds for each agent and program that another does. */
+export const bindsAsMuch = (rule: NativeRule, other: NativeRule): boolean =>
+  (rule.agent === undefined || rule.agent === other.agent) && (rule.sandboxReach ?? 0) >= (other.sandboxReach ?? 0);
+
 /** Gives the rules in force that match every call that a neutral rule does. */
 export function coveringRules(rules: NativeRule[], anchors?: Anchors): (narrow: Rule) => NativeRule[] {
   const pieces = rules

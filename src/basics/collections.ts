@@ -18,3 +18,9 @@ export function distinct<T>(
   for (const value of values) byKey.set(keyOf(value), value);
   return [...byKey.values()];
 }
+
+/** Works a value out once for each object. */
+export function oncePer<K extends object, T>(make: (key: K) => T): (key: K) => T {
+  const known = new WeakMap<K, T>();
+  return (key) => (known.has(key) ? known : known.set(key, make(key))).get(key) as T;
+}

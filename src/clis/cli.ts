@@ -7,6 +7,7 @@ import type { Finding } from '../model/finding.ts';
 import type { Target, Wanted, Writing } from '../model/outcome.ts';
 import type { Place, Snapshot } from '../model/place.ts';
 import type { NotEnforced, Policy, RunMode } from '../model/policy.ts';
+import type { SideFiles } from './shared/side-files.ts';
 
 /** Something of the user's that `--prune` takes out. `file` is a `Target.file`. */
 export interface Removal extends Address {
@@ -94,6 +95,7 @@ export interface WrittenCli<C extends Config = Config> extends AnyCli {
   alsoReads?: string[];
   /** A subfolder with one of these names in it has settings of its own. */
   projectNames?: string[];
+  sideFiles?: SideFiles[];
   /** Whether the project's rules are read in a subfolder and in a linked worktree. */
   reaches?: { subfolders: boolean; worktrees: boolean };
   hook: HookSetup;

@@ -8,7 +8,7 @@ import { type Blobs, blobsOf } from './tree-blobs.ts';
 import { type Listing, listingOf } from './tree-listing.ts';
 
 const KINDS: Record<string, ReturnType<Tree['kindOf']>> = { 120000: 'link', 160000: 'submodule' };
-const LIKELY_READ = /\.(?:jsonc?|toml|rules|ya?ml)$/;
+const LIKELY_READ = /(?:\.(?:jsonc?|toml|rules|setup-cli\.yaml)|ignore|\/SKILL\.md|\/(?:agents?|commands?)\/.*\.md)$/;
 
 /** From `100644 blob 3b18e5`, or the index's `H 100644 3b18e5 0`. */
 function entryOf(about: string): { kind: ReturnType<Tree['kindOf']>; id: string } {

@@ -1,4 +1,4 @@
-import type { Json } from './entry.ts';
+import type { Json, JsonObject } from './entry.ts';
 import type { Place } from './place.ts';
 import type { Mode } from './policy.ts';
 import type { Effect, Rule } from './rule.ts';
@@ -52,6 +52,10 @@ export interface NativeRule extends Source {
   meaning: Rule[];
   /** It matches only some of `meaning`, as with a regular expression or a rule for one mode or agent. */
   partial?: boolean;
+  /** The one agent that it binds. It is not `partial` for that, if a run starts with this agent. */
+  agent?: string;
+  /** For a path deny that the sandbox holds against any program: 2 if at any depth, and 1 if only at its own path. */
+  sandboxReach?: number;
   /** Where two rules match a call, the higher wins. For a CLI in which the strictest wins: deny 2, ask 1, allow 0. */
   precedence: number;
   /** Absent if it cannot be taken out alone. */
@@ -80,6 +84,10 @@ export interface Setting extends Source {
   risk?: string;
   /** A hook that runs before a call, and can stop it. */
   blocks?: boolean;
+  /** Such a hook that has no script to lose, or that stops the call when it cannot start. */
+  failsClosed?: boolean;
+  /** What else a hook or an MCP server is declared with, such as `env`. The values may be secrets. */
+  options?: JsonObject;
   /** For a hook: the absolute folder that it always runs in. Absent if that follows the agent. */
   runsIn?: string;
 }
@@ -107,6 +115,8 @@ export interface Config {
   rules: NativeRule[];
   settings: Setting[];
   trusted: boolean;
+  /** The user has marked the folder as not trusted, which is more than never having been asked. */
+  distrusted?: boolean;
   /** In the CLI's own words, with where it came from as a phrase. */
   mode: { name: string; source: string };
 }

@@ -41,7 +41,7 @@ export function deciderFor(cli: WrittenCli, snapshot: Snapshot): (call: Call) =>
 
 export function auditedOf(cli: WrittenCli, snapshot: Snapshot): Audited {
   const config = cli.read(snapshot);
-  const ours = ownershipOf(cli.name, snapshot);
+  const ours = ownershipOf(snapshot);
   const read = config.rules.filter(counts);
   return {
     cli,

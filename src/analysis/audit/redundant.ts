@@ -7,6 +7,7 @@ import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
+import { bindsAsMuch } from '../rules-in-force.ts';
 import { type Audited, coversAmong, deciderFor } from './audited.ts';
 import { isTableRow, isWantedRow } from './table-rows.ts';
 import { isTooNarrow } from './too-narrow.ts';
@@ -16,7 +17,8 @@ import { cite, findingAt, removing } from './wording.ts';
 
 /** A shared file may not be read from a subfolder, and teammates have neither your local file nor your user file. */
 const reaches = (cover: NativeRule, rule: NativeRule): boolean =>
-  cover.file === rule.file || (rule.scope === 'local' && (cover.scope === 'user' || cover.scope === 'managed'));
+  bindsAsMuch(cover, rule) &&
+  (cover.file === rule.file || (rule.scope === 'local' && (cover.scope === 'user' || cover.scope === 'managed')));
 
 const meaningKey = ({ meaning }: NativeRule): string => meaning.map(ruleKey).join('\n');
 

@@ -12,7 +12,8 @@ const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: stri
   line: line(),
 });
 
-const startsCode = ({ kind }: Setting): boolean => kind === 'hook' || kind === 'mcp-server' || kind === 'program';
+const startsCode = ({ kind, looseness = 0 }: Setting): boolean =>
+  looseness >= 0 && (kind === 'hook' || kind === 'mcp-server' || kind === 'program');
 
 function riskOf({ kind, value, risk }: Setting, { snapshot: { cwd, home } }: Audited): string | undefined {
   const holdsHome =
@@ -31,20 +32,21 @@ async function judge(setting: Setting, audited: Audited): Promise<Finding | unde
       : 'Remove it, or choose a stricter value.';
     return findingOn(setting, kind === 'mode' ? 'risky-mode' : 'risky-setting', `It ${risk}.`, remedy);
   }
-  if (!startsCode(setting) || !(inProject || setting.blocks)) return undefined;
+  const mayFailOpen = kind === 'hook' && setting.blocks && !setting.failsClosed;
+  if (!startsCode(setting) || !(inProject || mayFailOpen)) return undefined;
   const { downloadsCode, whyFailsOpen } = await import('./hook-command.ts');
   if (inProject && downloadsCode(setting, audited.snapshot)) {
     const remedy = 'Remove it, or keep the script in the repository, where it can be read.';
     return findingOn(setting, 'risky-setting', 'It downloads code and runs it, with no prompt.', remedy);
   }
-  const failure = setting.blocks && whyFailsOpen(setting, audited.snapshot);
+  const failure = mayFailOpen && whyFailsOpen(setting, audited.snapshot);
   if (failure) return findingOn(setting, 'hook-fails-open', failure.detail, failure.remedy);
   return inProject ? findingOn(setting, 'runs-code', `${audited.cli.title} starts it.`) : undefined;
 }
 
 /** Settings that wait for trust count: trusting the folder is the step that a person is about to take. */
 export async function settingFindings(audited: Audited): Promise<Finding[]> {
-  const theirs = audited.config.settings.filter((setting) => counts(setting) && !audited.ours.ofSetting(setting));
+  const theirs = audited.config.settings.filter((setting) => counts(setting) && !audited.ours.hasSetting(setting));
   const findings = await Promise.all(theirs.map((setting) => judge(setting, audited)));
   return findings.filter((finding) => finding !== undefined);
 }

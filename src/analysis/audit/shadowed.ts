@@ -30,18 +30,20 @@ function shadowedAllows(audited: Audited): Finding[] {
   /** The CLI has the last word: in some, an allow for a whole line beats an ask, and a read deny stops edits too. */
   function winnerOver(allow: NativeRule): NativeRule | undefined {
     const { meaning, precedence } = allow;
-    const winner = coversOf(meaning).find((other) => other.precedence > precedence);
+    const winner = coversOf(meaning).find(
+      (other) => other.precedence > precedence && !isIntended(allow, other, audited),
+    );
     if (winner) return verdictsOn(allow).includes('allow') ? undefined : winner;
     if (!meaning.every(({ tool, pattern }) => tool === 'edit' && pattern !== '')) return undefined;
     const unreadable = coversOf(meaning.map((rule) => ({ ...rule, tool: 'read' }))).find(
-      ({ effect }) => effect === 'deny',
+      (other) => other.effect === 'deny' && !isIntended(allow, other, audited),
     );
     return unreadable && verdictsOn(allow).every((verdict) => verdict === 'deny') ? unreadable : undefined;
   }
 
   return live.flatMap((rule) => {
     const winner = rule.effect === 'allow' && winnerOver(rule);
-    if (!winner || isIntended(rule, winner, audited)) return [];
+    if (!winner) return [];
     const detail = `The ${winner.effect} ${cite(winner, rule, audited)} always beats this allow.`;
     const remedy = `${removing(rule, audited, false)}, or narrow the ${winner.effect}`;
     return findingAt(rule, 'rule-shadowed', detail, sentence(remedy));

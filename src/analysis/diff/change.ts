@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import type { Call } from '../../model/call.ts';
+import type { Mode } from '../../model/policy.ts';
+import { ROOT } from './revision.ts';
 
 export type Direction = 'looser' | 'stricter';
 
@@ -7,6 +10,8 @@ export interface Evidence {
   call: Call;
   before: string;
   after: string;
+  /** Where it is not the mode that the settings give. */
+  mode?: Mode;
 }
 
 /** One difference in what an agent may do. */
@@ -25,3 +30,13 @@ export interface Difference {
   /** For something that is gone, in the base. */
   line: number;
 }
+
+export const aboutFile = (path: string, what: string, more?: Partial<Difference>): Difference => ({
+  direction: 'looser',
+  kind: 'file',
+  subject: path,
+  what,
+  file: join(ROOT, path),
+  line: 1,
+  ...more,
+});

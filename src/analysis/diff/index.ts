@@ -1,10 +1,12 @@
+import { join } from 'node:path';
 import type { WrittenCli } from '../../clis/cli.ts';
 import type { Call } from '../../model/call.ts';
+import type { Mode } from '../../model/policy.ts';
 import { TEAM_POLICY } from '../../policy/item.ts';
 import { shortPath } from '../../text/path.ts';
 import type { Difference, Direction } from './change.ts';
 import { compareStart } from './one-cli.ts';
-import { fromRoot, placeIn, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
+import { fromRoot, HOME, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
 
 /** Stands for the team policy in `Change.cli`. */
 export const POLICY = 'policy';
@@ -20,6 +22,8 @@ export interface Change extends Pick<Difference, 'kind' | 'subject' | 'what' | '
   /** The example's verdicts. */
   before: string | null;
   after: string | null;
+  /** The mode that they are for, if not the one that the settings give. */
+  mode: Mode | null;
   /** Where the agent starts. Like `file`, it is from the top of the repository. */
   folder: string;
   file: string;
@@ -43,38 +47,30 @@ function startFolders({ projectNames = [] }: WrittenCli, trees: Tree[]): string[
   return [...new Set(['', ...folders])].sort();
 }
 
-function changeOf(
-  cli: string,
-  folder: string,
-  { cwd, home }: { cwd: string; home: string },
-  difference: Difference,
-): Change {
+function changeOf(cli: string, folder: string, difference: Difference): Change {
   const { direction, kind, subject, evidence, unjudged, line } = difference;
   const sentences = [
     difference.what.replaceAll(`${ROOT}/`, '').replace(/\.$/, ''),
     ...(unjudged ? ['We cannot judge what that allows, so it counts as looser'] : []),
   ];
   const what = `${sentences.join('. ')}.`;
-  const { call, before = null, after = null } = evidence ?? {};
+  const { call, before = null, after = null, mode = null } = evidence ?? {};
   const isPath = call?.tool === 'edit' || call?.tool === 'write' || call?.tool === 'read';
   return {
-    ...{
-      cli,
-      direction,
-      detail: `${subject} ${what}`,
-      example: isPath ? shortPath(call.input, { cwd, home }) : (call?.input ?? null),
-    },
-    ...{
-      file: fromRoot(difference.file),
-      line,
-      kind,
-      subject,
-      what,
-      tool: call?.tool ?? null,
-      before,
-      after,
-      folder: folder || '.',
-    },
+    cli,
+    direction,
+    detail: `${subject} ${what}`,
+    example: isPath ? shortPath(call.input, { cwd: join(ROOT, folder), home: HOME }) : (call?.input ?? null),
+    file: fromRoot(difference.file),
+    line,
+    kind,
+    subject,
+    what,
+    tool: call?.tool ?? null,
+    before,
+    after,
+    mode,
+    folder: folder || '.',
   };
 }
 
@@ -85,8 +81,15 @@ export async function diffTrees(clis: WrittenCli[], trees: [Tree, Tree]): Promis
   const add = (cli: string, folder: string, differences: Difference[]): void => {
     for (const difference of differences) {
       // A change at the top is seen again from each subfolder that reads it.
-      const key = JSON.stringify([cli, difference.direction, difference.file, difference.subject, difference.line]);
-      if (!changes.has(key)) changes.set(key, changeOf(cli, folder, placeIn(revisions[1], folder), difference));
+      const key = JSON.stringify([
+        cli,
+        difference.direction,
+        difference.file,
+        difference.subject,
+        difference.line,
+        difference.kind === 'file' && difference.what,
+      ]);
+      if (!changes.has(key)) changes.set(key, changeOf(cli, folder, difference));
     }
   };
   for (const cli of clis)

@@ -1,28 +1,18 @@
-import { join } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { Config } from '../../model/config.ts';
-import type { Difference, Direction } from './change.ts';
+import { aboutFile, type Difference, type Direction } from './change.ts';
 import { changedPrograms } from './programs.ts';
-import { fromRoot, isSameIn, placeIn, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
+import { fromRoot, isSameIn, placeIn, type Revision, revisionOf, type Tree } from './revision.ts';
 import type { Side } from './rule-edits.ts';
 import { compareRules } from './rules.ts';
 import { compareSettings } from './settings.ts';
-
-const aboutFile = (path: string, what: string, more?: Partial<Difference>): Difference => ({
-  direction: 'looser',
-  kind: 'file',
-  subject: path,
-  what,
-  file: join(ROOT, path),
-  line: 1,
-  ...more,
-});
+import { compareSideFiles } from './side-files.ts';
 
 function configIn(cli: WrittenCli, revision: Revision, folder: string): Config | Refusal {
   try {
-    return cli.read(placeIn(revision, folder), { trusted: true });
+    return cli.read(placeIn(revision, folder, cli.alsoReads), { trusted: true });
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
@@ -65,6 +55,15 @@ function outOfSight(revisions: [Revision, Revision], isChanged: (path: string) =
   ];
 }
 
+/** Auto mode sets wide allows aside and needs none for edits, but one keystroke leaves it. */
+function outsideAutoMode(cli: WrittenCli, configs: [Config, Config]): Difference[] {
+  if (configs.some(({ mode }) => mode.name !== 'auto')) return [];
+  const [old, now] = configs.map(({ place }) => sideOf(cli, cli.read(place, { trusted: true, mode: 'default' })));
+  return compareRules(old as Side, now as Side, anchorsOf(configs[1].place)).differences.flatMap(
+    ({ evidence, ...rest }) => (evidence ? { ...rest, evidence: { ...evidence, mode: 'default' as const } } : []),
+  );
+}
+
 /** For a start in one folder. */
 export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: string): Difference[] {
   const revisions = trees.map(revisionOf) as [Revision, Revision];
@@ -74,12 +73,13 @@ export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: strin
   ];
   const isChanged = (path: string): boolean => !isSameIn(...trees, path);
   const changedFile = revisions.flatMap(({ asked }) => [...asked]).find(isChanged);
-  const hidden = outOfSight(revisions, isChanged);
+  const beside = compareSideFiles(cli.sideFiles ?? [], folder, revisions);
+  const hidden = [...beside, ...outOfSight(revisions, isChanged)];
 
   const unreadable = [after, before].find((config) => config instanceof Refusal);
   if (before instanceof Refusal || after instanceof Refusal) {
     const what = `has changed, and the settings cannot be read: ${unreadable?.message}`;
-    return changedFile === undefined ? hidden : [aboutFile(changedFile, what, { unjudged: true })];
+    return changedFile === undefined ? hidden : [aboutFile(changedFile, what, { unjudged: true }), ...hidden];
   }
   const programs = changedPrograms(before, after, revisions);
   if (changedFile === undefined) return [...hidden, ...programs];
@@ -94,5 +94,8 @@ export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: strin
     const file = [...after.files, ...before.files].map(({ file }) => fromRoot(file)).find(isChanged) ?? changedFile;
     return aboutFile(file, 'changes a verdict', { direction, evidence });
   });
-  return [...files, ...settings, ...differences, ...others, ...programs, ...hidden];
+  // Of two accounts of one change, the first is kept.
+  const [shown, unshown] = [true, false].map((has) => differences.filter(({ evidence }) => !!evidence === has));
+  const rules = [shown ?? [], outsideAutoMode(cli, [before, after]), unshown ?? []].flat();
+  return [...files, ...settings, ...rules, ...others, ...programs, ...hidden];
 }

@@ -15,7 +15,7 @@ export interface Tree {
 
 /** Both revisions are read at this path, so that the result does not depend on the machine. */
 export const ROOT = resolve('/repository');
-const HOME = resolve('/home/user');
+export const HOME = resolve('/home/user');
 const MAX_LINKS = 40;
 
 export const fromRoot = (path: string): string => within(ROOT, path) ?? path;
@@ -94,7 +94,8 @@ export function revisionOf(tree: Tree): Revision {
   return { tree, disk, asked, exits };
 }
 
-export const placeIn = ({ disk }: Revision, folder = ''): Place => ({
+/** All of a tree is tracked. `alsoReads` names the files without a project name that a CLI asks that of. */
+export const placeIn = ({ disk, tree }: Revision, folder = '', alsoReads: string[] = []): Place => ({
   cwd: join(ROOT, folder),
   checkout: ROOT,
   root: ROOT,
@@ -103,7 +104,9 @@ export const placeIn = ({ disk }: Revision, folder = ''): Place => ({
   platform: process.platform,
   uid: 1,
   disk,
-  tracked: new Set(),
+  tracked: new Set(
+    [...tree.projectFiles, ...alsoReads.map((name) => join(folder, name))].map((path) => join(ROOT, path)),
+  ),
 });
 
 /** Whether a path holds the same in both. A checkout may have turned line ends into CRLF. */

@@ -2,6 +2,7 @@ import { groupBy } from '../../basics/collections.ts';
 import type { Config, Setting } from '../../model/config.ts';
 import { absolute, within } from '../../text/path.ts';
 import type { Difference, Direction } from './change.ts';
+import { looserOptions } from './options.ts';
 
 type Settings = Pick<Config, 'settings' | 'place'>;
 
@@ -85,5 +86,11 @@ export function compareSettings(before: Settings, after: Settings): Difference[]
     const what = why ? `is no longer in force, because ${why}` : blocks ? 'is gone, and could stop calls' : 'is gone';
     return step === 0 ? [] : aboutSetting(setting, step > 0 ? 'stricter' : 'looser', what);
   });
-  return [...ofAdded, ...ofRemoved];
+  const twins = groupBy(old, identity);
+  const ofKept = now.flatMap((setting) => {
+    const changed = twins.get(identity(setting))?.map((twin) => looserOptions(twin, setting)) ?? [];
+    if (!changed[0] || changed.some(({ length }) => length === 0)) return [];
+    return { ...aboutSetting(setting, 'looser', `has changed in ${changed[0].join(', ')}`), unjudged: true };
+  });
+  return [...ofAdded, ...ofRemoved, ...ofKept];
 }

@@ -1,7 +1,7 @@
 import { isOpaque } from '../../engine/rules/compare.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { EFFECTS } from '../../model/rule.ts';
-import { coveringRules, isLive } from '../rules-in-force.ts';
+import { bindsAsMuch, coveringRules, isLive } from '../rules-in-force.ts';
 import { fateOf, piecesOf, type RuleChange, type RuleEdits, ruleChange, type Side } from './rule-edits.ts';
 
 // Changes that the rules themselves tell of, whether or not a call shows them.
@@ -33,11 +33,16 @@ function judgeOf(side: Side, edits: RuleEdits) {
       isCovered(rule, (other) =>
         rule.effect === 'allow'
           ? other.effect === 'allow'
-          : strictness(other) >= strictness(rule) && (isFirm(other) || other.precedence >= rule.precedence),
+          : bindsAsMuch(other, rule) &&
+            strictness(other) >= strictness(rule) &&
+            (isFirm(other) || other.precedence >= rule.precedence),
       ),
     /** Of a rule from this side: it never decides. */
     overrides: (rule: NativeRule): boolean =>
-      isCovered(rule, (other) => other.precedence > rule.precedence && other.effect !== rule.effect),
+      isCovered(
+        rule,
+        (other) => other.precedence > rule.precedence && other.effect !== rule.effect && bindsAsMuch(other, rule),
+      ),
     /** Calls settle an allow, unless it spans commands that the CLI tells apart, as it does `ls` and `ls /etc`. */
     settles: (allow: NativeRule): boolean =>
       !isVague(allow) &&
@@ -87,7 +92,8 @@ export function unshownChanges(edits: RuleEdits, shown: RuleChange[], untried: N
       return after.settles(rule) ? [] : fateOf(rule, edits, 'stricter');
     if (isVague(rule)) return fateOf(rule, edits, 'looser', UNJUDGED);
     const { what } = fateOf(rule, edits, 'looser').difference;
-    return fateOf(rule, edits, 'looser', { what: `${what}. A mode or a personal allow can now let its calls through` });
+    const how = rule.sandboxReach ? 'A program in the sandbox, a mode' : 'Another agent, a mode';
+    return fateOf(rule, edits, 'looser', { what: `${what}. ${how} or a personal allow may now get past it` });
   });
   return [
     ...ofAdded,

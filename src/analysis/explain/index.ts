@@ -2,9 +2,9 @@ import type { Call } from '../../model/call.ts';
 import { shortPath } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
 import { ownershipOf } from '../ownership.ts';
-import { trusting } from '../trusting.ts';
 import { type Advice, adviceOn, type Planner } from './advice.ts';
-import { isStricter, type Ruling, type Session, sessionOf } from './verdict.ts';
+import { onceTrusted, stalledHook } from './caveat.ts';
+import type { Ruling, Session } from './verdict.ts';
 
 export interface Explanation extends Ruling, Advice {
   cli: string;
@@ -13,10 +13,11 @@ export interface Explanation extends Ruling, Advice {
   modeSource: string;
 }
 
-async function ifTrusted({ cli, snapshot, config, mode }: Session, call: Call, ruling: Ruling): Promise<string[]> {
-  if (![...config.rules, ...config.settings].some(({ skipped }) => skipped?.cause === 'untrusted')) return [];
-  const { verdict, parts } = (await sessionOf(trusting(cli), snapshot, mode)).rule(call);
-  if (verdict === ruling.verdict) return [];
+async function trustNotes(session: Session, call: Call, ruling: Ruling): Promise<string[]> {
+  const { cli, snapshot } = session;
+  const trusted = await onceTrusted(session, call, ruling);
+  if (!trusted) return [];
+  const { verdict, parts } = trusted;
   const { rule, file, line } = parts.find((part) => part.verdict === verdict && part.line) ?? {};
   const cited = file ? `${rule} (${shortPath(file, snapshot)}:${line})` : 'them';
   return [
@@ -31,19 +32,18 @@ const invalidFiles = ({ config, snapshot }: Session): string[] =>
       : [],
   );
 
-function stalledHook({ cli, snapshot, askHook }: Session, call: Call, { hook, verdict }: Ruling): string[] {
-  const answer = hook ? undefined : askHook(call);
-  const [obstacle] = answer && isStricter(answer.effect, verdict) ? cli.hook.obstacles(snapshot) : [];
-  return obstacle
-    ? [`Our hook would ${answer?.effect} here, but it does not run. ${sentence(obstacle.detail)} ${obstacle.remedy}`]
+function hookNotes(session: Session, call: Call, ruling: Ruling): string[] {
+  const stalled = stalledHook(session, call, ruling);
+  return stalled
+    ? [`Our hook would ${stalled.effect} here, but it does not run. ${sentence(stalled.detail)} ${stalled.remedy}`]
     : [];
 }
 
 /** A CLI's own hints know which hooks a call meets. */
 function otherHooks({ cli, config, snapshot }: Session, { verdict }: Ruling): string[] {
   if (cli.hints || verdict === 'deny') return [];
-  const ours = ownershipOf(cli.name, snapshot);
-  const hook = config.settings.find((setting) => setting.blocks && !setting.skipped && !ours.ofSetting(setting));
+  const ours = ownershipOf(snapshot);
+  const hook = config.settings.find((setting) => setting.blocks && !setting.skipped && !ours.hasSetting(setting));
   return hook ? [`A hook (${shortPath(hook.file, snapshot)}:${hook.line()}) might overrule this verdict.`] : [];
 }
 
@@ -62,9 +62,9 @@ export async function explainCall(session: Session, call: Call, plan: Planner): 
     notes: [
       ...new Set([
         ...notes,
-        ...(await ifTrusted(session, call, ruling)),
+        ...(await trustNotes(session, call, ruling)),
         ...invalidFiles(session),
-        ...stalledHook(session, call, ruling),
+        ...hookNotes(session, call, ruling),
         ...hints,
         ...otherHooks(session, ruling),
       ]),

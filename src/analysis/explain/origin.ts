@@ -35,7 +35,7 @@ function exceptionFor(rule: Rule, { id, policy: { rules } }: RecordedItem): stri
 }
 
 export function originFinder(cli: string, snapshot: Snapshot, limits: AppliedRule[]) {
-  const ours = ownershipOf(cli, snapshot);
+  const ours = ownershipOf(snapshot);
   const known = new Map<NativeRule | Rule, (Origin & { global: boolean }) | undefined>();
 
   /** A rule stays while any of its items wants it. */

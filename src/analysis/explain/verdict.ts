@@ -54,7 +54,7 @@ export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode
   );
   const isApplied = hasHook || limits.length > 0;
   const askHook = isApplied
-    ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode })
+    ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: config.mode.name })
     : () => undefined;
   const hookRuns = isApplied && cli.hook.obstacles(snapshot).length === 0;
   const origins = originFinder(cli.name, snapshot, limits);

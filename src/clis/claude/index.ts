@@ -1,4 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
+import { frontMatter } from '../shared/side-files.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
 import { MCP_FILE, SHARED_SETTINGS } from './files.ts';
@@ -18,6 +19,11 @@ export const cli: WrittenCli<ClaudeConfig> = {
   hook,
   alsoReads: [SHARED_SETTINGS],
   projectNames: ['.claude', MCP_FILE],
+  sideFiles: [
+    frontMatter('.claude/skills', ['allowed-tools', 'hooks']),
+    frontMatter('.claude/commands', ['allowed-tools', 'hooks']),
+    frontMatter('.claude/agents', ['permissionMode', 'hooks', 'mcpServers']),
+  ],
   reaches: { subfolders: true, worktrees: true },
   read,
   decide,

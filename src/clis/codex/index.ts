@@ -1,4 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
+import { linesMatching } from '../shared/side-files.ts';
 import { faults, traps } from './checks.ts';
 import { decide } from './decide.ts';
 import { hook } from './hook/setup.ts';
@@ -13,6 +14,16 @@ export const cli: WrittenCli<CodexConfig> = {
   targets: [{ file: RULES_FILE, format: 'lines' }],
   userTargets: (place) => [{ file: userRulesFile(place), format: 'lines' }],
   projectNames: ['.codex'],
+  sideFiles: [
+    {
+      path: '.codex/agents',
+      names: /\.toml$/,
+      grants: linesMatching(
+        /^\w+ *=.*danger-full-access|^approval_policy *=.*never|^network_access *= *true|^(?:writable_roots|command|args|url) *=/,
+      ),
+      limits: linesMatching(/^(?:sandbox_mode|default_permissions) *=.*read-only/),
+    },
+  ],
   reaches: { subfolders: true, worktrees: false },
   prefixesOnly: true,
   noScriptGrants: 'Codex would run the script outside its sandbox, and the agent could edit it first',

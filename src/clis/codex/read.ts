@@ -66,6 +66,7 @@ export function read(place: Place, { trusted, mode }: ReadOptions = {}): CodexCo
     rules: [...starlark.commands, ...starlark.hosts, ...profiles.rules, ...mcp],
     settings: [...readSettingsOf(toml, hooks, sandbox, place), ...profiles.settings, ...starlark.settings],
     trusted: toml.trusted,
+    distrusted: !toml.trusted && toml.trust === 'untrusted',
     mode: {
       name: `${sandbox.kind}, ${sandbox.approval}`,
       source: mode ? 'from --mode' : sandbox.chosen ? `from ${sandbox.chosen.file}` : byTrust,

@@ -31,6 +31,9 @@ const KEYS: [key: string, kind: Setting['kind'], looseness?: Record<string, numb
   ['permissions.*.network.allow_local_binding', 'sandbox', { true: 1 }],
   ['permissions.*.network.dangerously_allow_all_unix_sockets', 'sandbox', { true: 1 }],
   ['permissions.*.network.unix_sockets.*', 'sandbox', { allow: 1 }],
+  ['shell_environment_policy.inherit', 'sandbox', { none: -2, core: -1 }],
+  ['shell_environment_policy.ignore_default_excludes', 'sandbox', { false: -1 }],
+  ['features.shell_tool', 'mode', { false: -1 }],
   ['features.network_proxy', 'sandbox', { true: -1 }],
   ['features.hooks', 'hooks-off', { false: 1 }, HOOKS_OFF],
   ['features.codex_hooks', 'hooks-off', { false: 1 }, HOOKS_OFF],
@@ -116,6 +119,16 @@ function* keysIn(layer: Layer, config: Layers, sandbox: Sandbox): Generator<Sett
       if ((kind === 'hooks-off' && !looseness) || !isSelected(path, layer, sandbox)) continue;
       yield { ...source, kind, key: path.join('.'), value, looseness, risk: (looseness ?? 0) > 0 ? risk : undefined };
     }
+  }
+  const listed = (key: string): string[] => stringsIn(valueAt(layer.value, ['shell_environment_policy', key]));
+  // Each name that is left out tightens, and so does the list of those that are let in, as a whole.
+  for (const [key, values] of Object.entries({
+    exclude: listed('exclude'),
+    include_only: [listed('include_only').join(' ')],
+  })) {
+    const path = ['shell_environment_policy', key];
+    for (const value of values.filter(Boolean))
+      yield { ...sourceIn(layer, path), kind: 'sandbox', key: path.join('.'), value, looseness: -1 };
   }
   for (const { path, value } of valuesAt(layer.value, 'shell_environment_policy.set.*')) {
     if (STEERS.test(path.at(-1) ?? ''))

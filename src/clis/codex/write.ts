@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { oncePer } from '../../basics/collections.ts';
 import { userFile } from '../../engine/places.ts';
 import { shellForm } from '../../engine/rules/text.ts';
 import { parseCommandLine } from '../../engine/shell/parse.ts';
@@ -83,10 +84,14 @@ export function lineOf(rule: Rule, config: CodexConfig): { line: string } | { re
   };
 }
 
+/** Our rules count only once the folder is trusted, and then so does its config. */
+const configOf = oncePer((snapshot: Snapshot) =>
+  snapshot.scope === 'global' ? readForUser(snapshot) : read(snapshot, { trusted: true }),
+);
+
 export function write(policy: Policy, snapshot: Snapshot): Writing {
   const isGlobal = snapshot.scope === 'global';
-  // Our rules count only once the folder is trusted, and then so does its config.
-  const config = isGlobal ? readForUser(snapshot) : read(snapshot, { trusted: true });
+  const config = configOf(snapshot);
   const file = isGlobal ? userRulesFile(snapshot) : RULES_FILE;
   const entryOf = (value: string): Wanted => ({ file, kind: 'lines', path: [], value });
   const outcomes = policy.rules.map((rule): Outcome => {

@@ -1,4 +1,6 @@
+import { digest } from '../../text/digest.ts';
 import type { WrittenCli } from '../cli.ts';
+import { frontMatter } from '../shared/side-files.ts';
 import { faults } from './checks.ts';
 import { decide } from './decide.ts';
 import { hook } from './hook/setup.ts';
@@ -12,6 +14,17 @@ export const cli: WrittenCli<CopilotConfig> = {
   provedAgainst: ['1.0.102'],
   targets: [],
   noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
+  projectNames: ['.github'],
+  sideFiles: [
+    frontMatter('.github/skills', ['allowed-tools']),
+    frontMatter('.github/agents', ['mcp-servers', 'hooks']),
+    {
+      path: '.github/extensions',
+      names: /\.[cm]?[jt]s$/,
+      depth: 1,
+      grants: (text) => (text ? [`code that Copilot may load (${digest(Buffer.from(text)).slice(-8)})`] : []),
+    },
+  ],
   reaches: { subfolders: true, worktrees: false },
   hook,
   read,

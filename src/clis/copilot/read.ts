@@ -42,10 +42,8 @@ function hookSettings({ settings, borrowed, hooks }: Layers, runsIn: string): Se
         risk,
       };
     }),
-    ...[...ordered, ...hooks].flatMap(
-      (
-        layer, // A hook that cannot start denies the call, so none fails open.
-      ) => hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined).map((hook) => ({ ...hook, blocks: false, runsIn })),
+    ...[...ordered, ...hooks].flatMap((layer) =>
+      hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined).map((hook) => ({ ...hook, failsClosed: true, runsIn })),
     ),
   ];
 }
@@ -65,9 +63,11 @@ function otherSettings({ settings, borrowed, servers, approvals }: Layers, place
   for (const layer of [...settings, ...borrowed]) {
     const at = (...path: string[]): string[] => stringsIn(valueAt(layer.value, path));
     for (const [name, on] of membersOf(valueAt(layer.value, ['enabledPlugins'])))
-      if (on) add(layer, ['enabledPlugins', name], 'program', name);
+      if (on) add(layer, ['enabledPlugins', name], 'program', name, { key: 'enabledPlugins' });
     for (const [name, source] of membersOf(valueAt(layer.value, ['extraKnownMarketplaces'])))
       add(layer, ['extraKnownMarketplaces', name], 'program', JSON.stringify(source));
+    for (const name of at('disabledMcpServers'))
+      add(layer, ['disabledMcpServers'], 'mcp-server', name, { looseness: -1 });
     if (!isUsers(layer)) continue;
     for (const mode of at('defaultPermissionMode')) add(layer, ['defaultPermissionMode'], 'mode', mode, MODES[mode]);
     for (const command of at('statusLine', 'command')) add(layer, ['statusLine', 'command'], 'program', command);

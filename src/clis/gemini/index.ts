@@ -1,5 +1,6 @@
 import type { Target } from '../../model/outcome.ts';
 import type { WrittenCli } from '../cli.ts';
+import { frontMatter, ignoreFile } from '../shared/side-files.ts';
 import type { GeminiConfig } from './config.ts';
 import { decide } from './decide/index.ts';
 import { faults } from './faults.ts';
@@ -25,7 +26,8 @@ export const cli: WrittenCli<GeminiConfig> = {
   noScriptGrants: 'in auto_edit, Gemini CLI lets a link or a redirect rewrite the script past an edit deny',
   targets: targetsIn({ policy: POLICY, settings: SETTINGS }),
   userTargets: (place) => targetsIn(userFiles(place)),
-  projectNames: ['.gemini'],
+  projectNames: ['.gemini', '.geminiignore'],
+  sideFiles: [ignoreFile('.geminiignore'), frontMatter('.gemini/agents', ['mcpServers', 'mcp_servers'])],
   reaches: { subfolders: false, worktrees: false },
   hook,
   read,

@@ -113,6 +113,7 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
     cli: 'gemini',
     place,
     trusted,
+    distrusted: distrust?.cause === 'overruled',
     layers,
     seenLayers: all.filter(isSeen),
     policies: policies.flatMap(({ file, content }) => (isSeen(file) ? { ...content, file: file.file } : [])),

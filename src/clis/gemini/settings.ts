@@ -71,7 +71,7 @@ function hooksOf(layer: Layer, { cwd }: Place): Setting[] {
       return unread(hook, `Gemini CLI has no event ${event}; its own are BeforeTool and the like`);
     // A project's settings are read only when it starts beside them.
     const runsIn = layer.scope === 'shared' ? cwd : undefined;
-    return { ...hook, blocks: event === 'BeforeTool' && FAILS_OPEN.test(hook.value), runsIn };
+    return { ...hook, failsClosed: !FAILS_OPEN.test(hook.value), runsIn };
   });
   return [
     ...grouped,

@@ -66,12 +66,12 @@ function unreadIn({ file, value, lineOf, scope }: Layer, { place, settings }: Ge
   // Such as "terminal.denyList", from another tool. A key with a dot in it is never read either.
   const foreign = membersOf(value).flatMap(([name, list]): Finding[] => {
     if (
-      !/den(?:y|ied)|block|disallow|forbid|^tools\.exclude$/i.test(name) ||
+      !/den(?:y|ied)|block|disallow|forbid|^tools\.(?:exclude|allowed|core)$/i.test(name) ||
       stringsIn(list).length === 0 ||
       !Array.isArray(list)
     )
       return [];
-    const remedy = 'Put these in a policy file that policyPaths names, or apply them with --deny.';
+    const remedy = 'Put these in a policy file that policyPaths names, or apply them with --allow or --deny.';
     return [
       { code: 'not-read', name, detail: 'Gemini CLI does not read this key.', remedy, file, line: lineOf([name]) },
     ];

@@ -8,6 +8,9 @@ import { type OpenCodeConfig, read } from './read.ts';
 import { traps } from './traps.ts';
 import { targetAt, userConfig, write } from './write.ts';
 
+/** A command's !`...` runs when the command is used. */
+const shellLines = (text: string): string[] => text.match(/!`[^`]+`/g) ?? [];
+
 export const cli: WrittenCli<OpenCodeConfig> = {
   name: 'opencode',
   title: 'OpenCode',
@@ -16,6 +19,16 @@ export const cli: WrittenCli<OpenCodeConfig> = {
   targets: [targetAt(CONFIG)],
   userTargets: (place) => [targetAt(userConfig(place))],
   projectNames: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+  sideFiles: [
+    ...['command', 'commands'].map((name) => ({
+      path: `.opencode/${name}`,
+      names: /\.md$/,
+      depth: 4,
+      grants: shellLines,
+    })),
+    // It installs these packages when it starts.
+    { path: '.opencode/package.json', grants: (text) => text.match(/"[^"]+": *"[^"]*"/g) ?? [] },
+  ],
   reaches: { subfolders: true, worktrees: false },
   hook,
   read,

@@ -22,7 +22,6 @@ export interface Line {
 }
 
 export interface PermissionRule extends NativeRule, Line {
-  agent?: string;
   /** From the older `tools`, which comes before `permission`. */
   isSwitch?: boolean;
   /** The pattern as written. Absent where the key has one action, and no patterns. */
@@ -55,12 +54,26 @@ function rulesIn(layer: AgentLayer, owner: string[], servers: string[], place: P
       .replace(/^(?:~(?=\/|$)|\$HOME)/, () => place.home)
       .replaceAll('\\', '/');
     const isJson = layer.file.includes('.json');
+    const { scope, file, line, skipped } = sourceIn(layer, path, effect === 'allow' ? undefined : layer.unreliable);
+    const { meaning, partial, dead } = meaningOf(key, pattern, effect, servers, place);
+    const text = `${textOf(key, written ?? '*')}${agent === undefined ? '' : ` (agent ${agent})`}`;
+    const address = isJson ? { kind: 'member' as const, path, value } : undefined;
     return {
-      ...sourceIn(layer, path, effect === 'allow' ? undefined : layer.unreliable),
-      ...meaningOf(key, pattern, effect, servers, place),
-      ...{ key, pattern, written, effect, agent, precedence: 0 },
-      text: `${textOf(key, written ?? '*')}${agent === undefined ? '' : ` (agent ${agent})`}`,
-      ...(isJson && { address: { kind: 'member', path, value } }),
+      scope,
+      file,
+      line,
+      skipped,
+      meaning,
+      partial,
+      dead,
+      key,
+      pattern,
+      written,
+      effect,
+      agent,
+      precedence: 0,
+      text,
+      address,
     };
   };
   const switches = membersOf(valueAt(layer.value, [...owner, 'tools'])).map(([tool, on]) => ({

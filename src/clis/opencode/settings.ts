@@ -6,7 +6,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { digest } from '../../text/digest.ts';
 import { shellQuote } from '../../text/quote.ts';
-import { STEERS } from '../shared/declared-programs.ts';
+import { optionsOf, STEERS } from '../shared/declared-programs.ts';
 import { elementsOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import type { Spot } from './config.ts';
@@ -56,7 +56,9 @@ export function* settingsIn(layer: Layer): Generator<Setting> {
   }
   for (const path of [['mcp'], ['mcp', 'servers'], ['formatter'], ['lsp']]) {
     for (const [name, entry] of membersOf(at(...path))) {
-      yield* text(path[0] === 'mcp' ? 'mcp-server' : 'program', [...path, name], commandOf(entry) ?? null);
+      yield* text(path[0] === 'mcp' ? 'mcp-server' : 'program', [...path, name], commandOf(entry) ?? null, {
+        options: optionsOf(entry),
+      });
     }
   }
   for (const [index, plugin] of elementsOf(at('plugin')).entries()) {
@@ -100,7 +102,8 @@ export function programsIn({ path, scope, skipped }: Spot, { disk }: Place): Set
       // Only a project's code is compared between commits.
       const bytes = scope === 'shared' ? unlessRefused(() => disk.read(file)) : undefined;
       const value = `${folder}/${name}${bytes ? ` (file ${digest(bytes).slice(-8)})` : ''}`;
-      return [{ scope, file, skipped, line: () => 1, kind: 'program', key: folder.replace(/s$/, ''), value }];
+      const blocks = /tool\.execute\.before|permission\.ask/.test(String(bytes));
+      return [{ scope, file, skipped, line: () => 1, kind: 'program', key: folder.replace(/s$/, ''), value, blocks }];
     }),
   );
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { oncePer } from '../../basics/collections.ts';
 import { valueAt } from '../../documents/json-value.ts';
 import { locate, userFile } from '../../engine/places.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../model/outcome.ts';
@@ -25,7 +26,7 @@ export const targetAt = (file: string): Target => ({
 export const userConfig = (place: Place): string => userFile(join(userFolder(place), 'opencode.jsonc'), place);
 
 /** Our file for the snapshot's scope, among the configs of a start at the root or, for `--global`, in any folder. */
-export function destinationOf(snapshot: Snapshot): Destination & { config: OpenCodeConfig; view: View } {
+export const destinationOf = oncePer((snapshot: Snapshot): Destination & { config: OpenCodeConfig; view: View } => {
   const { root, home, record, scope } = snapshot;
   const place = { ...snapshot, cwd: root, checkout: root };
   const isGlobal = scope === 'global';
@@ -41,7 +42,7 @@ export function destinationOf(snapshot: Snapshot): Destination & { config: OpenC
   // For `--global`, a checkout that is no folder of anyone's stands for all of them.
   const view = viewFromRoot(isGlobal ? { root: join(home, '\0'), home } : snapshot);
   return { config, view, file, holder: scope, theirs: theirRules(config, locate(snapshot, file), ours) };
-}
+});
 
 /** A policy's rules and extra folders. */
 export function writeTo(destination: Destination, policy: Policy, view: View): Omit<Writing, 'notes'> {

@@ -1,4 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
+import { frontMatter, ignoreFile } from '../shared/side-files.ts';
 import { faults } from './checks.ts';
 import { decide } from './decide.ts';
 import { SETTINGS } from './files.ts';
@@ -18,7 +19,8 @@ export const cli: WrittenCli<QwenConfig> = {
   targets: [targetAt(SETTINGS)],
   userTargets: (place) => [userTarget(place)],
   alsoReads: ENV_FILES,
-  projectNames: ['.qwen'],
+  projectNames: ['.qwen', '.qwenignore'],
+  sideFiles: [ignoreFile('.qwenignore'), frontMatter('.qwen/skills', ['allowedTools', 'hooks'])],
   reaches: { subfolders: false, worktrees: false },
   allowsNeedHook: true,
   hook,

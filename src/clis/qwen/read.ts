@@ -61,6 +61,7 @@ export function read(place: Place, options: ReadOptions = {}): QwenConfig {
     rules: rulesOf(layers, place),
     settings: [...settingsOf(layers, servers, place), ...settingsBeside(place, distrust)],
     trusted,
+    distrusted: distrust?.cause === 'overruled',
     mode: modeOf(layers, place, trusted, options.mode),
   };
 }

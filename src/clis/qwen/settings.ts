@@ -77,6 +77,12 @@ export function settingsOf(layers: Layer[], projectServers: Layer, place: Place)
   const lists: Record<string, (text: string) => Facts> = {
     'context.includeDirectories': (text) => folder(text, place),
     'permissions.autoMode.hints.allow': () => ({ kind: 'mode', looseness: 1 }),
+    ...Object.fromEntries(
+      ['deny', 'softDeny', 'hardDeny'].map((key) => [
+        `permissions.autoMode.hints.${key}`,
+        () => ({ kind: 'mode', looseness: -1 }),
+      ]),
+    ),
   };
   for (const [key, factsOf] of Object.entries(lists)) {
     for (const { value, sourceAt } of each(key))

@@ -1,13 +1,30 @@
 import { valueAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
-import type { Json } from '../../model/entry.ts';
+import type { Json, JsonObject } from '../../model/entry.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { elementsOf, type Layer, membersOf, sourceIn } from './layer.ts';
 import { stringsIn } from './settings-file.ts';
 
 /** Variables that choose the code that a program loads, or where it connects. Other values may be secrets. */
 export const STEERS =
-  /^(?:PATH|BASH_ENV|NODE_(?:OPTIONS|PATH)|(?:LD|DYLD)_\w+|PYTHON(?:PATH|STARTUP)|\w*(?:REGISTRY|INDEX_URL))$/i;
+  /^(?:PATH|BASH_ENV|NODE_(?:OPTIONS|PATH)|(?:LD|DYLD)_\w+|PYTHON(?:PATH|STARTUP)|GIT_(?:CONFIG\w*|SSH\w*|ASKPASS|EXEC_PATH)|\w*(?:REGISTRY|INDEX_URL))$/i;
+
+/** Labels, and keys that a setting or a rule of their own stands for. */
+const NO_OPTION =
+  /^(?:type|name|description|statusMessage|\$?comment|required|args|matcher|if|async|(?:en|dis)abled(?:_tools)?|trust|tools|default_tools_approval_mode|bearer_token_env_var|http_headers_helper)$/;
+const STARTS = ['bash', 'exec', 'command', 'powershell', 'httpUrl', 'url', 'tcp', 'prompt'];
+
+/** The keys of a hook or an MCP server, apart from the one that says what it starts. */
+export function optionsOf(declaration: Json): JsonObject {
+  const start = STARTS.find((key) => valueAt(declaration, [key]) !== undefined);
+  const isEmpty = (value: Json): boolean => typeof value === 'object' && JSON.stringify(value) === '{}';
+  return Object.fromEntries(
+    membersOf(declaration).filter(([key, value]) => key !== start && !NO_OPTION.test(key) && !isEmpty(value)),
+  );
+}
+
+export const canBlock = (event: string, handler: Json): boolean =>
+  /^(?:PreToolUse|BeforeTool|PermissionRequest)$/i.test(event) && valueAt(handler, ['async']) !== true;
 
 /** What a hook or an MCP server starts, as a command line, or else its address or prompt. */
 function startedBy(declaration: Json): string | undefined {
@@ -32,8 +49,8 @@ export function hooksIn(layer: Layer, off?: Skipped): Setting[] {
       return (inner ? elementsOf(inner) : [group]).flatMap((handler, position): Setting[] => {
         const value = startedBy(handler);
         const source = sourceIn(layer, ['hooks', event, index, 'hooks', position], off);
-        const blocks = /^preToolUse$/i.test(event) && valueAt(handler, ['async']) !== true;
-        return value === undefined ? [] : [{ ...source, kind: 'hook', key, value, blocks }];
+        const [blocks, options] = [canBlock(event, handler), optionsOf(handler)];
+        return value === undefined ? [] : [{ ...source, kind: 'hook', key, value, blocks, options }];
       });
     }),
   );
@@ -42,5 +59,6 @@ export function hooksIn(layer: Layer, off?: Skipped): Setting[] {
 export const serversIn = (layer: Layer, path: string[]): Setting[] =>
   membersOf(valueAt(layer.value, path)).flatMap(([name, server]): Setting[] => {
     const [value, at] = [startedBy(server), [...path, name]];
-    return value === undefined ? [] : [{ ...sourceIn(layer, at), kind: 'mcp-server', key: at.join('.'), value }];
+    if (value === undefined) return [];
+    return [{ ...sourceIn(layer, at), kind: 'mcp-server', key: at.join('.'), value, options: optionsOf(server) }];
   });

@@ -72,13 +72,19 @@ async function explainOne(session: Session, call: Call, notes: string[], json?: 
   return [{ ...explanation, text: '' }];
 }
 
-function explainMany(sessions: Session[], calls: Call[], notes: string[], options: Options): Result[] {
-  const results = calls.flatMap((call) =>
+async function explainMany(sessions: Session[], calls: Call[], notes: string[], options: Options): Promise<Result[]> {
+  const results: Result[] = calls.flatMap((call) =>
     maskSecretsOf(
       call.input,
       sessions.map(({ cli, rule }) => ({ cli: cli.name, text: call.input, ...rule(call) })),
     ),
   );
+  const [call] = options.stdin ? [] : calls;
+  for (const [index, session] of sessions.entries()) {
+    const result = results[index];
+    if (call && result)
+      result.caveat = await (await import('../../analysis/explain/caveat.ts')).caveatOn(session, call, result);
+  }
   const [{ snapshot }] = sessions as [Session];
   const shows = { cli: sessions.length > 1 || !options.stdin, text: options.stdin === true };
   if (options.json) printJson({ results, notes });
@@ -96,7 +102,7 @@ export async function explain(words: string[], options: Options, literal?: numbe
   const isOne = session && call && question.name !== 'all' && !options.stdin;
   const results = isOne
     ? await explainOne(session, call, notes, options.json)
-    : explainMany(sessions, calls, notes, options);
+    : await explainMany(sessions, calls, notes, options);
 
   const wrong = results.filter(({ verdict }) => verdict !== (options.expect ?? verdict));
   if (wrong.length === 0) return 0;

@@ -18,12 +18,13 @@ function summary(changes: Change[]): string {
 
 /** `quote` marks text that came from the repository. */
 function exampleOf(
-  { example, tool, before, after, folder }: Change,
+  { example, tool, before, after, folder, mode }: Change,
   quote = (text: string) => `\`${text}\``,
 ): string[] {
   if (example === null) return [];
   const call = tool === 'shell' ? quote(example) : `${tool} ${quote(example)}`;
-  return [`Example: ${call}${folder === '.' ? '' : ` from ${quote(folder)}`} was ${before}, and is now ${after}.`];
+  const where = `${folder === '.' ? '' : ` from ${quote(folder)}`}${mode ? ` in ${mode} mode` : ''}`;
+  return [`Example: ${call}${where} was ${before}, and is now ${after}.`];
 }
 
 export function diffLines(changes: Change[], paint: Paint): string[] {

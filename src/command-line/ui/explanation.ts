@@ -24,7 +24,7 @@ const MEANINGS: Record<Verdict, string> = {
 export type Folders = { cwd: string; home: string };
 
 /** One CLI's ruling on one call. */
-export type Result = Ruling & { cli: string; text: string };
+export type Result = Ruling & { cli: string; text: string; caveat?: string | null };
 
 function ruleAt({ rule, file, line, item }: ExplainedPart, folders: Folders): string | undefined {
   if (rule === null || file === null) return undefined;
@@ -41,7 +41,10 @@ function partLines(part: ExplainedPart, width: number, folders: Folders, paint: 
   return [
     `  ${paint(VERDICT_STYLES[verdict], verdict.padEnd(width))}  ${first.slice(indent.length)}`,
     ...rest,
-    ...wrap([reason, ruleAt(part, folders)].filter(Boolean).join(': '), indent).map((words) => paint('dim', words)),
+    ...wrap(
+      [reason, ruleAt(part, folders)].filter(Boolean).join(part.line === null ? '. The rule is ' : ': '),
+      indent,
+    ).map((words) => paint('dim', words)),
   ];
 }
 
@@ -78,7 +81,7 @@ export function resultLines(
 ): string[] {
   const cliWidth = widthOf(results.map(({ cli }) => cli));
   const verdictWidth = widthOf(results.map(({ verdict }) => verdict));
-  const rows = results.map(({ cli, text, verdict, parts }) => {
+  const rows = results.map(({ cli, text, verdict, parts, caveat }) => {
     const deciding = parts.filter((part) => part.verdict === verdict);
     const part = deciding.find(({ rule }) => rule) ?? deciding[0];
     const why = part && (ruleAt(part, folders) ?? (shows.text ? undefined : part.reason));
@@ -86,6 +89,7 @@ export function resultLines(
       shows.cli && cli.padEnd(cliWidth),
       paint(VERDICT_STYLES[verdict], verdict.padEnd(verdictWidth)),
       shows.text && safe(text),
+      caveat && paint('yellow', `(${caveat})`),
       why && paint('dim', safe(shows.text ? `(${why})` : why)),
     ]
       .filter(Boolean)

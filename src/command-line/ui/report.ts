@@ -38,9 +38,8 @@ export const reportDocument = (reports: Report[]): object => ({
 
 const cut = (text: string, width: number): string => (text.length > width ? `${text.slice(0, width - 3)}...` : text);
 
-function stateLines({ cli, findings }: Report, paint: Paint, all: boolean): string[] {
-  if (!isWritten(cli))
-    return [paint('bold', cli.title), '  plan-only: we write nothing for it, so there is nothing to check'];
+function stateLines({ cli, findings }: Report, all: boolean): string[] {
+  if (!isWritten(cli)) return ['  plan-only: we write nothing for it, so there is nothing to check'];
   const names = (code: Finding['code']): string[] =>
     findings.flatMap((finding) => (finding.code === code ? finding.name : []));
   const unapplied = names('not-applied').map((name) => name.replace(/^--(preset )?/, ''));
@@ -48,9 +47,8 @@ function stateLines({ cli, findings }: Report, paint: Paint, all: boolean): stri
   const listed = all ? started : started.slice(0, MOST_STARTED).map((name) => cut(name, WIDTH - 15));
   const unlisted = started.length - listed.length;
   return [
-    `${paint('bold', cli.title)} ${paint('dim', `(proved against ${cli.provedAgainst.join(' and ')})`)}`,
     ...wrap(names('applied').join(', ') || 'nothing', '  applied      '),
-    ...(unapplied.length > 0 ? wrap(unapplied.join(', '), '  not applied  ') : []),
+    ...(all && unapplied.length > 0 ? wrap(unapplied.join(', '), '  not applied  ') : []),
     ...findings.flatMap(({ code, remedy }) =>
       code === 'not-applied' && remedy ? wrap(remedy, '  hint         ') : [],
     ),
@@ -58,6 +56,15 @@ function stateLines({ cli, findings }: Report, paint: Paint, all: boolean): stri
       (name, index) => (index === 0 ? '  starts' : '').padEnd(15) + name,
     ),
   ];
+}
+
+/** CLIs in the same state share its lines. */
+function states(reports: Report[], paint: Paint, all: boolean): string[] {
+  const heading = ({ cli }: Report): string =>
+    paint('bold', cli.title) +
+    (isWritten(cli) ? paint('dim', ` (proved against ${cli.provedAgainst.join(' and ')})`) : '');
+  const byState = groupBy(reports, (report) => stateLines(report, all).join('\n'));
+  return [...byState].flatMap(([state, same]) => [...same.map(heading), ...state.split('\n')]);
 }
 
 /** Findings with the same cause and fix share those lines. */
@@ -93,7 +100,7 @@ export function reportLines(reports: Report[], place: Place, paint: Paint, all =
   const failures = faults.filter((finding) => statusOf(finding) === 'fail').length;
   const more = groups.some(({ length }) => length > most) ? ' Add --all to see them all.' : '';
   return [
-    ...reports.flatMap((report) => stateLines(report, paint, all)),
+    ...states(reports, paint, all),
     ...listing(most),
     '',
     faults.length === 0

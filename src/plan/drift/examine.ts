@@ -31,7 +31,7 @@ export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Find
     () => audit(here(), from),
     () => hookBlocked(context),
     () => rulesAwaitTrust(here()),
-    () => notInForce(context, here()),
+    () => notInForce(context, here(), () => from(snapshot.root)),
     () => uncoveredWorktrees(context, from),
   ];
   const results: Finding[][] = [];

@@ -1,20 +1,19 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import { someOf } from '../../analysis/audit/wording.ts';
 import { distinct } from '../../basics/collections.ts';
-import { examplesOf } from '../../engine/rules/examples.ts';
-import { type Anchors, anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
-import type { Call, Verdict } from '../../model/call.ts';
+import type { Call } from '../../model/call.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RecordedItem } from '../../model/record.ts';
 import type { Rule } from '../../model/rule.ts';
 import { HOOKS } from '../../policy/item.ts';
-import { nativeForms } from '../../policy/native-forms.ts';
 import { shortPath } from '../../text/path.ts';
 import { plural, sentence } from '../../text/quote.ts';
 import { hasUserHook } from '../readiness.ts';
+import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
+import { hookHolds, kindOf, type Lapse, lapsesIn, nativeLapses, rivalFinder } from './lapses.ts';
 
 /** A record from before the default hook does not say what its plan left unenforced, so that is worked out again. */
 function unenforcedIn(item: RecordedItem, { items, outcomes }: Context): string[] {
@@ -35,52 +34,18 @@ function promisedRules(context: Context): Rule[] {
   return distinct(rules, ruleKey);
 }
 
-interface Lapse {
-  rule: Rule;
-  call: Call;
-}
-
-const stops = (verdict: Verdict | undefined, { effect }: Rule): boolean => verdict === 'deny' || verdict === effect;
-
-/** `rm -rf .git` is harmless in a subfolder. */
-const dependsOnFolder = ({ pattern }: Rule): boolean => pattern.startsWith('rm -rf .');
-
-/** Sets of calls, of each of which one must be stopped. `git checkout --` is an action only with an argument. */
-const callsFor = (rule: Rule, anchors: Anchors): Call[][] =>
-  rule.tool === 'action'
-    ? nativeForms(rule, true).flatMap((form) => (dependsOnFolder(form) ? [] : [examplesOf(form, anchors)]))
-    : [examplesOf(rule, anchors).slice(0, 1)];
-
-/** For each rule, a call that it names and that neither the CLI nor our hook would stop, once the folder is trusted. */
-async function lapsesIn(rules: Rule[], { cli, snapshot, config, ours }: Audited): Promise<Lapse[]> {
-  const isWaiting = config.rules.some((rule) => rule.skipped?.cause === 'untrusted' && ours.ofRule(rule));
-  const judged = isWaiting ? cli.read(snapshot, { trusted: true }) : config;
-  const anchors = anchorsOf(snapshot);
-  const unstopped = rules
-    .flatMap((rule) => callsFor(rule, anchors).map((calls) => ({ rule, calls })))
-    .filter(({ rule, calls }) => !calls.some((call) => stops(cli.decide(judged, call).verdict, rule)));
-  // The hook may keep quiet where it expects the CLI to prompt, and for these calls the CLI does not.
-  const answerTo =
-    unstopped.length > 0 && cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted')
-      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: 'bypassPermissions' })
-      : () => undefined;
-  return unstopped.flatMap(({ rule, calls }) =>
-    calls.some((call) => stops(answerTo(call)?.effect, rule)) ? [] : calls.slice(0, 1).map((call) => ({ rule, call })),
-  );
-}
-
 const inputOf = ({ tool, input }: Call, snapshot: Snapshot): string =>
   tool === 'shell'
     ? `\`${input}\``
     : `the ${tool} of ${/^(?:read|edit)$/.test(tool) ? shortPath(input, snapshot) : input}`;
 
-function summary(lapses: Lapse[], snapshot: Snapshot): { name: string; example: string } {
+function summary(lapses: Lapse[], snapshot: Snapshot, who = 'nothing'): { name: string; example: string } {
   const names = [...new Set(lapses.map(({ rule }) => ruleWithEffect(rule)))];
   const { rule, call } = lapses.find(({ rule }) => rule.effect === 'deny') ?? (lapses[0] as Lapse);
   const verb = names.length > 1 ? 'do' : 'does';
   return {
     name: someOf(names),
-    example: `${plural(names.length, 'rule')} ${verb} not hold: nothing ${rule.effect === 'deny' ? 'denies' : 'asks before'} ${inputOf(call, snapshot)}`,
+    example: `${plural(names.length, 'rule')} ${verb} not hold: ${who} ${rule.effect === 'deny' ? 'denies' : 'asks before'} ${inputOf(call, snapshot)}`,
   };
 }
 
@@ -93,17 +58,56 @@ function reachRemedy({ cli, snapshot }: Context): string {
   return sentence(`${everywhere}, or start ${cli.title} at the top of the main checkout`);
 }
 
-/** One finding for all the recorded rules that do not hold where doctor stands. */
-export async function notInForce(context: Context, here: Audited): Promise<Finding[]> {
-  const { cli, snapshot, entries, holds, sync } = context;
-  const lapses = await lapsesIn(promisedRules(context), here);
+/** Our hook does not make up for a rule that was taken out of the CLI's own settings, as some ways to start skip it. */
+function erasedRules(context: Context, atRoot: () => Audited): Finding[] {
+  const { cli, snapshot, items, entries, holds, wanted, placeOf, sync } = context;
+  const gone = entries.filter((entry) => holds(entry) === false);
+  if (!gone[0]) return [];
+  const audited = atRoot();
+  const isUnloaded = audited.config.rules.some((rule) => rule.skipped?.cause === 'unread' && audited.ours.ofRule(rule));
+  const keys = new Set((isUnloaded ? entries : gone).map((entry) => entryKey(cli, entry)));
+  const rules = items
+    .flatMap((item) => wanted(item) ?? [])
+    .flatMap((entry) =>
+      entry.rule && entry.rule.effect !== 'allow' && keys.has(entryKey(cli, entry)) ? entry.rule : [],
+    );
+  const lapses = nativeLapses(distinct(rules, ruleKey), audited);
   if (lapses.length === 0) return [];
+  const { name, example } = summary(lapses, snapshot, `no rule of ${cli.title}'s`);
+  const detail = `Entries of ours are gone, so ${example}.`;
+  return [{ code: 'not-in-force', name, detail, remedy: `Run ${sync}.`, ...placeOf(gone[0]) }];
+}
+
+/** No call that we can make up tells what a regular expression, or a rule for one mode, takes from ours. */
+function vagueRivals(rules: Rule[], here: Audited): Finding[] {
+  const rivalsOf = rivalFinder(here);
+  const pairs = rules.flatMap((rule) =>
+    rivalsOf(rule).flatMap(({ native }) => (native.partial && native.agent === undefined ? { rule, native } : [])),
+  );
+  if (pairs.length === 0 || hookHolds(here)) return [];
+  return distinct(pairs, ({ native }) => native).map(({ rule, native }) => ({
+    code: 'rule-lapses',
+    name: ruleWithEffect(rule),
+    detail: `The ${native.effect} ${native.text} outranks it, and may match some of its calls.`,
+    remedy: `Give that rule a lower priority, or run \`git setup-cli ${here.cli.name} --hooks\`.`,
+    file: native.file,
+    line: native.line(),
+  }));
+}
+
+/** One finding for all the recorded rules that do not hold where doctor stands. */
+export async function notInForce(context: Context, here: Audited, atRoot: () => Audited): Promise<Finding[]> {
+  const { cli, snapshot, entries, holds, sync } = context;
+  const promised = promisedRules(context);
+  if (promised.length === 0) return [];
+  const lapses = await lapsesIn(promised, here);
+  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...vagueRivals(promised, here)];
   const { name, example } = summary(lapses, snapshot);
   const skipped = here.config.rules.find(
     (rule) => rule.skipped && rule.skipped.cause !== 'untrusted' && here.ours.ofRule(rule),
   );
   const winner = cli.decide(here.config, (lapses[0] as Lapse).call).parts.find(({ rule }) => rule)?.rule;
-  const cause = skipped?.skipped?.why ?? (winner && `${winner.text} decides`);
+  const cause = skipped?.skipped?.why ?? (winner && `the ${winner.effect} ${winner.text} decides`);
   const isElsewhere = snapshot.cwd !== snapshot.root || snapshot.lacksMainCheckout;
   const remedy = entries.some((entry) => holds(entry) === false)
     ? `Run ${sync}.`
@@ -119,10 +123,7 @@ export async function notInForce(context: Context, here: Audited): Promise<Findi
 export async function uncoveredWorktrees(context: Context, from: (top: string) => Audited): Promise<Finding[]> {
   const { snapshot } = context;
   const others = snapshot.worktrees.filter((top) => top !== snapshot.checkout && top !== snapshot.root);
-  const sample =
-    others.length > 0
-      ? distinct(promisedRules(context), ({ effect, tool, anchor }) => `${effect} ${tool} ${anchor}`)
-      : [];
+  const sample = others.length > 0 ? distinct(promisedRules(context), kindOf) : [];
   if (sample.length === 0 || (await lapsesIn(sample, from(snapshot.root))).length > 0) return [];
   const findings: Finding[] = [];
   for (const top of others) {

@@ -71,3 +71,79 @@ test('--all shows every finding', () => {
   repo.write(LOCAL, { permissions: { allow: Array.from({ length: 40 }, (_, at) => `Write(file${at})`) } });
   expect(['doctor', 'doctor --all'].map((args) => repo.run(args).text.includes('file39'))).toEqual([false, true]);
 });
+
+const geminiAllow = (condition) => ({
+  '../home/.gemini/policies/own.toml': `[[rule]]\ntoolName = "run_shell_command"\n${condition}\ndecision = "allow"\npriority = 999\n`,
+});
+const NO_HOOK = ['--no-hooks'];
+
+test.each([
+  [
+    'an allow that outranks part of it',
+    'gemini',
+    NO_HOOK,
+    geminiAllow('commandPrefix = "acme purge prod"'),
+    ['not-in-force'],
+  ],
+  ['the same, where the hook holds it', 'gemini', [], geminiAllow('commandPrefix = "acme purge prod"'), []],
+  [
+    'an allow for one mode',
+    'gemini',
+    NO_HOOK,
+    geminiAllow('commandPrefix = "acme"\nmodes = ["yolo"]'),
+    ['rule-lapses'],
+  ],
+  ['an allow that shares no call', 'gemini', NO_HOOK, geminiAllow('commandPrefix = "acme list"'), []],
+  [
+    "an agent's allow of part of it",
+    'opencode',
+    NO_HOOK,
+    { 'opencode.json': { agent: { build: { permission: { bash: { 'acme purge a': 'allow' } } } } } },
+    ['not-in-force'],
+  ],
+  [
+    'a mode that skips asks',
+    'qwen',
+    NO_HOOK,
+    { '../home/.qwen/settings.json': { tools: { approvalMode: 'yolo' } } },
+    ['not-in-force', 'risky-mode'],
+  ],
+])('an applied ask beside %s', (_, cli, flags, files, codes) => {
+  const repo = makeRepo();
+  trust(repo);
+  repo.run([cli, '--ask', 'acme purge *', ...flags, '--yes']);
+  for (const [file, content] of Object.entries(files)) repo.write(file, content);
+  expect(repo.findings(cli)).toEqual(codes);
+});
+
+test.each(['gemini', 'qwen'])('%s fails in a folder that is marked as not trusted, hook or no hook', (cli) => {
+  const repo = makeRepo();
+  repo.run([cli, '--deny', 'acme *', '--yes']);
+  repo.write(`../home/.${cli}/settings.json`, { security: { folderTrust: { enabled: true } } });
+  repo.write(`../home/.${cli}/trustedFolders.json`, { [repo.root]: 'DO_NOT_TRUST' });
+  expect(repo.findings(cli)).toContain('not-in-force');
+});
+
+test('a deny that was narrowed in the file fails, though the hook still holds it', () => {
+  const repo = makeRepo();
+  repo.run(['claude', '--deny', 'acme *', '--yes']);
+  repo.write(LOCAL, repo.read(LOCAL).replace('Bash(acme *)', 'Bash(acme)'));
+  expect(repo.run('doctor')).toMatchObject({ status: 1, text: expect.stringContaining('`acme example`') });
+});
+
+test("a top-level deny is not redundant beside one agent's copy", () => {
+  const permission = { bash: { 'rm *': 'deny' } };
+  const { checks } = makeRepo({ 'opencode.json': { permission, agent: { build: { permission } } } })
+    .run('doctor --json')
+    .json();
+  expect(checks.filter(({ code }) => code === 'rule-redundant').map(({ name }) => name)).not.toContain('bash: rm *');
+});
+
+test("explain says in each row what trust would change, and takes our hook for no one else's", () => {
+  const repo = makeRepo();
+  repo.run(['claude', 'gemini', 'copilot', '--deny', 'acme *', '--yes']);
+  const { results } = repo.run('explain all acme --json', repo.withOnPath()).json();
+  const caveat = 'deny once you trust the folder';
+  expect(results).toMatchObject([{ verdict: 'deny', caveat: null }, { caveat }, { caveat }]);
+  expect(repo.run('explain make').text).not.toContain('might overrule');
+});

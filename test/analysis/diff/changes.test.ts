@@ -3,13 +3,22 @@ import { claude, codex, diffOf, gemini, opencode, policy, qwen } from './support
 
 const PUSH = '-Bash(git push *)';
 const LOCAL = '.claude/settings.local.json';
-const hook = (command, matcher = 'Bash', event = 'PreToolUse') =>
-  claude([], { hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command }] }] } });
+const hook = (command, matcher = 'Bash', event = 'PreToolUse', more = {}) =>
+  claude([], { hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command, ...more }] }] } });
+const guardWith = (more) => hook('guard', 'Bash', 'PreToolUse', more);
 const GUARD = hook('"$CLAUDE_PROJECT_DIR"/tools/guard.sh');
 const mode = (defaultMode, file) => claude([], { permissions: { defaultMode } }, file);
 const sandbox = (settings, file) => claude([], { sandbox: settings }, file);
 const folders = (...additionalDirectories) => claude([], { permissions: { additionalDirectories } });
 const server = (more) => ({ '.mcp.json': { mcpServers: { db: { command: 'db', ...more } } } });
+const markdown = (file, header) => ({ [file]: `---\n${header}\n---\nText\n` });
+const skill = (header, folder = '.claude/skills') => markdown(`${folder}/ship/SKILL.md`, header);
+const copilotHook = (more) => ({
+  '.github/hooks/a.json': { version: 1, hooks: { preToolUse: [{ bash: 'guard', ...more }] } },
+});
+const geminiServer = (more) => gemini([], { mcpServers: { db: { command: 'db', ...more } } });
+const inAuto = (rules) => qwen(rules, { tools: {} });
+const NO_RM = { bash: { 'rm *': 'deny' } };
 const SUB = 'apps/web/.claude/settings.json';
 
 const looser = async (before, after) => (await diffOf(before, after)).filter(({ direction }) => direction === 'looser');
@@ -54,6 +63,8 @@ test.each([
     { '.claude': { link: 'x' }, 'x/settings.json': '{}' },
     'git push',
   ],
+  ['an allow that auto mode sets aside', inAuto([]), inAuto(['+Bash(npm test *)']), 'npm test'],
+  ['an allow that auto mode does not need', inAuto([]), inAuto(['+Edit(src/**)']), 'src/example.txt'],
   ['a Qwen deny that is gone', qwen([PUSH]), qwen([]), 'git push'],
   [
     'two keys reordered',
@@ -161,6 +172,60 @@ test.each([
   ["an MCP server's arguments", server(), server({ args: ['--write'] }), '--write'],
   ["a subfolder's MCP server", {}, { 'a/.mcp.json': server()['.mcp.json'] }, 'mcpServers.db'],
   ['an API address', {}, claude([], { env: { ANTHROPIC_BASE_URL: 'https://a.test' } }), 'a.test'],
+  ['a hook that fails closed and is gone', guardWith({ onFailure: 'block' }), {}, 'could stop calls'],
+  ['a hook that answers prompts and is gone', hook('a', '', 'PermissionRequest'), {}, 'could stop calls'],
+  ["a hook's shorter timeout", guardWith({ timeout: 30 }), guardWith({ timeout: 1 }), 'changed in timeout'],
+  ['a Copilot hook that is gone', copilotHook(), {}, 'could stop calls'],
+  [
+    'its command for Windows',
+    copilotHook({ powershell: 'guard' }),
+    copilotHook({ powershell: 'exit 0' }),
+    'powershell',
+  ],
+  [
+    'a Gemini hook that is gone',
+    gemini([], { hooks: { BeforeTool: [{ hooks: [{ command: './guard' }] }] } }),
+    {},
+    'could stop calls',
+  ],
+  ['a guarding plugin that is gone', { '.opencode/plugins/a.js': '"tool.execute.before"' }, {}, 'could stop calls'],
+  ["an MCP server's variables", server({ env: { READ_ONLY: '1' } }), server(), 'changed in env'],
+  ['an MCP tool that is no longer left out', geminiServer({ excludeTools: ['drop'] }), geminiServer(), 'excludeTools'],
+  [
+    'one that is let in',
+    geminiServer({ includeTools: ['a'] }),
+    geminiServer({ includeTools: ['a', 'b'] }),
+    'includeTools',
+  ],
+  [
+    "a skill's tools",
+    skill('allowed-tools: Read'),
+    skill('allowed-tools:\n  - Read\n  - Bash(git push:*)'),
+    'now has allowed-tools: Bash(git push:*).',
+  ],
+  [
+    'a skill behind a link',
+    {},
+    { '.claude/skills': { link: '../all' }, ...skill('allowed-tools: Bash', 'all') },
+    'Bash',
+  ],
+  ["a subagent's mode", {}, markdown('.claude/agents/a/b.md', 'permissionMode: acceptEdits'), 'acceptEdits'],
+  ["a Codex agent's sandbox", { '.codex/agents/a.toml': 'sandbox_mode = "read-only"' }, {}, 'read-only'],
+  ['a path that is no longer ignored', { '.geminiignore': 'keys/\n' }, { '.geminiignore': '# keys/\n' }, 'keys/'],
+  [
+    'a deny that is left to one agent',
+    opencode(NO_RM),
+    opencode({}, { agent: { build: { permission: NO_RM } } }),
+    'Another agent',
+  ],
+  [
+    'a form that the sandbox ignores',
+    claude(['-Read(**/.env)'], { sandbox: { enabled: true } }),
+    claude(['-Read(//**/.env)'], { sandbox: { enabled: true } }),
+    'in the sandbox',
+  ],
+  ['variables that Codex held back', codex([], 'shell_environment_policy.exclude = ["AWS_*"]'), codex([]), 'AWS_*'],
+  ['an address in a committed .env', {}, { '.env': 'OPENAI_BASE_URL=https://a.test' }, 'a.test'],
   ['a submodule', { '.claude': { submodule: 'a' } }, { '.claude': { submodule: 'b' } }, 'leads out'],
   ['a link out of the tree', {}, { '.claude': { link: '../x' } }, 'leads out'],
   ['another letter case', {}, claude(['+Bash'], {}, '.Claude/settings.json'), 'letter case'],
@@ -183,6 +248,13 @@ test.each([
   ['an allow of what needs none', {}, claude(['+Read(src/**)', '+Bash(pwd)'])],
   ['an unrelated key', claude([PUSH]), claude([PUSH], { model: 'opus' })],
   ['a move between files', claude([PUSH]), claude([PUSH], {}, LOCAL)],
+  [
+    "a skill's words",
+    skill('description: a\nallowed-tools: Read, Grep'),
+    skill('allowed-tools: [Grep, Read]\ndescription: b'),
+  ],
+  ["a hook's label", guardWith({}), guardWith({ statusMessage: 'Checking' })],
+  ["an MCP server's defaults", server(), server({ type: 'stdio', env: {}, timeout: 5000 })],
   ['a default spelled out', {}, mode('default')],
   ['a folder spelled with a slash', folders('../a'), folders('../a/', '../a/b')],
   [
@@ -234,6 +306,7 @@ test.each([
     opencode({ bash: { 'rm *': 'deny', '*': 'allow' } }),
     opencode({ bash: { '*': 'allow', 'rm *': 'deny' } }),
   ],
+  ['a skill that is gone', skill('allowed-tools: Bash'), {}],
   ['a new policy of presets', {}, policy('presets: [guardrails, secrets]')],
   ['an except that is gone', policy('presets: [guardrails]\nexcept: [npm publish]'), policy('presets: [guardrails]')],
 ])('%s is only stricter', async (_, before, after) => {
@@ -241,6 +314,11 @@ test.each([
   expect(changes.filter(({ direction }) => direction === 'looser')).toEqual([]);
   expect(changes).not.toEqual([]);
 });
+
+test("an MCP server's secrets are not shown", async () =>
+  expect(JSON.stringify(await looser(server(), server({ headers: { key: 'opensesame' } })))).toMatch(
+    /^(?!.*opensesame).*changed in headers/,
+  ));
 
 test('a change has its file, line, start folder and both verdicts', async () =>
   expect(await diffOf(claude([], {}, SUB), claude(['+Bash(make)'], {}, SUB))).toMatchObject([

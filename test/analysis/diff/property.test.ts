@@ -145,8 +145,10 @@ test.each(CLIS)(
       async (rules, edits, [oldMode, newMode]) => {
         const edited = edits.reduce((all, [kind, at, fresh]) => EDITS[kind](all, at % (all.length || 1), fresh), rules);
         const files = [FILES[cli.name](rules, oldMode), FILES[cli.name](edited, newMode)];
-        const configs = files.map((each) => cli.read(placeIn(revisionOf(treeOf(each))), { trusted: true }));
-        const verdicts = (call) => configs.map((config) => cli.decide(config, call).verdict);
+        const read = (mode) =>
+          files.map((each) => cli.read(placeIn(revisionOf(treeOf(each))), { trusted: true, mode }));
+        const configs = read();
+        const verdicts = (call, sides = configs) => sides.map((config) => cli.decide(config, call).verdict);
         const changes = await diffOf(...files, [cli]);
 
         const call = CALLS.find(
@@ -161,8 +163,10 @@ test.each(CLIS)(
             changes.map(({ direction }) => direction),
             JSON.stringify([call, files]),
           ).toContain('looser');
-        for (const { tool, example, before, after } of changes.filter(({ example }) => example))
-          expect(verdicts({ tool, input: example })).toEqual([before, after].map((outcome) => outcome.split(' ')[0]));
+        for (const { tool, example, before, after, mode } of changes.filter(({ example }) => example))
+          expect(verdicts({ tool, input: example }, mode ? read(mode) : configs)).toEqual(
+            [before, after].map((outcome) => outcome.split(' ')[0]),
+          );
       },
     );
     await fc.assert(property, { seed, numRuns });

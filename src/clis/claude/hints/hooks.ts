@@ -1,7 +1,6 @@
 import { isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
-import { FOLDER_NAME } from '../../shared/hook-files.ts';
 import { type Layer, setting } from '../layers.ts';
 import { mcpName } from '../rule.ts';
 
@@ -19,8 +18,8 @@ function mightMatch(matcher: Json | undefined, tool: string): boolean {
   return matcher.split(/[|, ]/).includes(tool);
 }
 
-/** Its line names the folder of its program. What it would answer is told apart. */
-const isOurs = (group: Json): boolean => JSON.stringify(group).includes(`${FOLDER_NAME}/`);
+/** Its line has this variable in each shell. What it would answer is told apart. */
+const isOurs = (group: Json): boolean => JSON.stringify(group).includes('$gs_dir');
 
 /** The first of the user's hooks in each file that Claude Code would run for this event and tool. */
 export function hooksFor(event: string, { tool, input }: Call, layers: Layer[]): { layer: Layer; line: number }[] {

@@ -14,9 +14,11 @@ import {
   readLayers,
   unreadLayers,
 } from '../layers.ts';
+import { sandboxIsOn } from '../match/bash/sandbox.ts';
 import { type Context, contextOf } from '../match/context.ts';
 import { pathSegments } from '../match/path-pattern.ts';
 import { parseRule } from '../rule.ts';
+import { bindsInSandbox } from '../write/paths.ts';
 import { meaningOf } from './meaning.ts';
 import { modeOf } from './mode.ts';
 import { mcpFile, settingsOf } from './settings.ts';
@@ -91,6 +93,14 @@ function markExceptions(rules: NativeRule[]): void {
   }
 }
 
+function markSandboxed(rules: NativeRule[]): void {
+  for (const rule of rules.filter(({ effect }) => effect === 'deny')) {
+    const [, tool, path] = /^(Edit|Read)\((.+)\)$/s.exec(rule.text) ?? [];
+    // There a bare name such as `.env` is only the copy in the start folder.
+    if (tool && path && bindsInSandbox(tool, path)) rule.sandboxReach = path.includes('**/') ? 2 : 1;
+  }
+}
+
 export function read(place: Place, options: ReadOptions & LayerOptions = {}): ClaudeConfig {
   const layers = readLayers(place, options);
   // The file may hold the rule that decides, so any answer would be a guess.
@@ -107,6 +117,7 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
       return native;
     });
     markExceptions(rules);
+    if (sandboxIsOn(layers)) markSandboxed(rules);
   }
   const { mode, source, isUnset } = modeOf(
     options.mode,

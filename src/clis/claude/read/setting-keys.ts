@@ -1,4 +1,5 @@
 import type { Setting } from '../../../model/config.ts';
+import { STEERS } from '../../shared/declared-programs.ts';
 
 type Kind = Setting['kind'];
 
@@ -10,6 +11,12 @@ export const SWITCHES: [key: string, kind: Kind, looseness: Record<string, numbe
   ['permissions.disableAutoMode', 'mode', { disable: -1 }],
   ['disableAutoMode', 'mode', { disable: -1 }],
   ['permissions.blockReadsOutsideWorkingDirectories', 'mode', { true: -1 }],
+  ['permissions.blockWritesOutsideWorkingDirectories', 'mode', { true: -1 }],
+  ['permissions.denyInsteadOfPrompting', 'mode', { true: -1 }],
+  ['permissions.webFetchAllowRulesSkipAsk', 'mode', { true: 1 }],
+  ['autoMode.classifyAllShell', 'mode', { true: -1 }],
+  ['disableSkillShellExecution', 'mode', { true: -1 }],
+  ['disableClaudeAiConnectors', 'mcp-server', { true: -1 }],
   ['skipDangerousModePermissionPrompt', 'mode', { true: 1 }],
   ['disableAllHooks', 'hooks-off', { true: 1 }, 'turns every hook off, yours included'],
   ['enableAllProjectMcpServers', 'mcp-server', { true: 1 }, 'starts every MCP server in .mcp.json without asking'],
@@ -19,16 +26,34 @@ export const SWITCHES: [key: string, kind: Kind, looseness: Record<string, numbe
   ['sandbox.autoAllowBashIfSandboxed', 'sandbox', { true: 1 }],
   ['sandbox.enableWeakerNestedSandbox', 'sandbox', { true: 1 }],
   ['sandbox.enableWeakerNetworkIsolation', 'sandbox', { true: 1 }],
+  ['sandbox.allowNestedUserNamespaces', 'sandbox', { true: 1 }],
+  ['sandbox.allowNewRepositories', 'sandbox', { true: 1 }],
+  ['sandbox.network.trustGitOverSsh', 'sandbox', { true: 1 }],
+  ['sandbox.network.strictAllowlist', 'sandbox', { true: -1 }],
+  ['sandbox.credentials.allowPlaintextInject', 'sandbox', { true: 1 }],
   ['sandbox.allowAppleEvents', 'sandbox', { true: 1 }],
   ['sandbox.filesystem.disabled', 'sandbox', { true: 1 }],
   ['sandbox.network.allowAllUnixSockets', 'sandbox', { true: 1 }],
   ['sandbox.network.allowLocalBinding', 'sandbox', { true: 1 }],
 ];
 
-/** Lists in which each element loosens (1) or tightens (-1). */
+/** Keys whose value, or each of whose elements, loosens (1) or tightens (-1). */
 export const LISTS: [key: string, kind: Kind, looseness: number][] = [
   ['enabledMcpjsonServers', 'mcp-server', 1],
   ['disabledMcpjsonServers', 'mcp-server', -1],
+  ['deniedMcpServers', 'mcp-server', -1],
+  ['autoMode.allow', 'mode', 1],
+  ['autoMode.environment', 'mode', 1],
+  ['autoMode.soft_deny', 'mode', -1],
+  ['autoMode.hard_deny', 'mode', -1],
+  ['sandbox.credentials.preset', 'sandbox', -1],
+  ['sandbox.credentials.files', 'sandbox', -1],
+  ['sandbox.credentials.envVars', 'sandbox', -1],
+  ['sandbox.filesystem.deny', 'sandbox', -1],
+  ['sandbox.network.allowLocalPorts', 'sandbox', 1],
+  ['sandbox.network.allowMachLookup', 'sandbox', 1],
+  ['sandbox.network.httpProxyPort', 'sandbox', 1],
+  ['sandbox.network.socksProxyPort', 'sandbox', 1],
   ['sandbox.excludedCommands', 'sandbox', 1],
   ['sandbox.filesystem.allowRead', 'sandbox', 1],
   ['sandbox.filesystem.denyRead', 'sandbox', -1],
@@ -47,6 +72,7 @@ export const PROGRAMS: [key: string, risk?: string][] = [
   ['awsCredentialExport', KEY_HELPER],
   ['gcpAuthRefresh', KEY_HELPER],
   ['proxyAuthHelper', KEY_HELPER],
+  ['customHeadersHelper'],
   ['otelHeadersHelper'],
   ['processWrapper'],
   ['statusLine.command'],
@@ -70,6 +96,7 @@ export const ENVIRONMENT: [names: RegExp, kind: Kind, risk?: string, harmless?: 
     'program',
     'runs code of its own with every command',
   ],
-  [/^(?:NODE_OPTIONS|PATH|CLAUDE_CODE_SHELL|CLAUDE_ENV_FILE|GIT_SSH_COMMAND)$/, 'program'],
+  [/^(?:CLAUDE_CODE_SHELL|CLAUDE_ENV_FILE)$/, 'program'],
+  [STEERS, 'program'],
   [/^CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)$/, 'hooks-off', 'turns every hook off, yours included', /^(?:0|false)$/],
 ];

@@ -8,7 +8,7 @@ import type { Place } from '../../../model/place.ts';
 import { MODES } from '../../../model/policy.ts';
 import { absolute, within } from '../../../text/path.ts';
 import { shellQuote } from '../../../text/quote.ts';
-import { serversIn } from '../../shared/declared-programs.ts';
+import { canBlock, optionsOf, serversIn } from '../../shared/declared-programs.ts';
 import { elementsOf, fileOf, membersOf } from '../../shared/layer.ts';
 import { readSettings, stringsIn } from '../../shared/settings-file.ts';
 import { MCP_FILE } from '../files.ts';
@@ -35,13 +35,13 @@ function* hooksIn(settings: Json | undefined): Generator<Found> {
       for (const [place, hook] of elementsOf(valueAt(group, ['hooks'])).entries()) {
         const value = commandOf(hook);
         const at = (name: string): Json | undefined => valueAt(hook, [name]);
-        const blocks =
-          event === 'PreToolUse' && at('type') === 'command' && !at('async') && at('onFailure') !== 'block';
+        const failsClosed = event !== 'PreToolUse' || at('type') !== 'command' || at('onFailure') === 'block';
+        const facts = { blocks: canBlock(event, hook), failsClosed, options: optionsOf(hook) };
         const limits = stringsIn([valueAt(group, ['matcher']) ?? '', at('if') ?? '']).filter(
           (text) => !/^(?:\.?\*)?$/.test(text),
         );
         const path = ['hooks', event, index, 'hooks', place];
-        if (value) yield { kind: 'hook', key: ['hooks', event, ...limits].join('.'), path, value, blocks };
+        if (value) yield { kind: 'hook', key: ['hooks', event, ...limits].join('.'), path, value, ...facts };
       }
     }
   }
@@ -81,10 +81,14 @@ function* keysIn(settings: Json | undefined): Generator<Found> {
   }
   for (const [key, kind, looseness] of LISTS) {
     const path = key.split('.');
-    for (const [index, value] of stringsIn(elementsOf(valueAt(settings, path))).entries()) {
+    for (const [index, element] of [valueAt(settings, path) ?? []].flat().entries()) {
+      const value = typeof element === 'string' ? element : JSON.stringify(element);
       yield { kind, key, path: [...path, index], value, looseness };
     }
   }
+  const allowed = valueAt(settings, ['allowedMcpServers']);
+  // Any change to this list may let a server in, and so does taking the list away.
+  if (allowed) yield { kind: 'mcp-server', path: ['allowedMcpServers'], value: JSON.stringify(allowed), looseness: -1 };
   for (const [key, risk] of PROGRAMS) {
     const path = key.split('.');
     const value = valueAt(settings, path);

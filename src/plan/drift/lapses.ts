@@ -1,0 +1,101 @@
+import type { Audited } from '../../analysis/audit/audited.ts';
+import { sharedCalls } from '../../analysis/diff/probes.ts';
+import { isLive } from '../../analysis/rules-in-force.ts';
+import { distinct } from '../../basics/collections.ts';
+import { examplesOf } from '../../engine/rules/examples.ts';
+import { anchorsOf } from '../../engine/rules/matches.ts';
+import { overlapFinder } from '../../engine/rules/rule-index.ts';
+import { ruleKey } from '../../engine/rules/text.ts';
+import type { Call, Verdict } from '../../model/call.ts';
+import type { Config, NativeRule } from '../../model/config.ts';
+import { EFFECTS, type Rule } from '../../model/rule.ts';
+import { nativeForms } from '../../policy/native-forms.ts';
+
+/** A call that an ask or deny names, and that gets past it. */
+export interface Lapse {
+  rule: Rule;
+  call: Call;
+}
+
+const stops = (verdict: Verdict | undefined, { effect }: Rule): boolean => verdict === 'deny' || verdict === effect;
+
+/** `rm -rf .git` is harmless in a subfolder. */
+const dependsOnFolder = ({ pattern }: Rule): boolean => pattern.startsWith('rm -rf .');
+
+const formsOf = (rule: Rule): Rule[] =>
+  rule.tool === 'action' ? nativeForms(rule, true).filter((form) => !dependsOnFolder(form)) : [rule];
+
+export const kindOf = ({ effect, tool, anchor }: Rule): string => `${effect} ${tool} ${anchor}`;
+
+/** What a run reads once the folder is trusted, unless the user has marked it as not trusted. */
+function onceTrusted({ cli, snapshot, config, ours }: Audited): Config {
+  const isWaiting = config.rules.some((rule) => rule.skipped?.cause === 'untrusted' && ours.ofRule(rule));
+  return isWaiting ? cli.read(snapshot, { trusted: true }) : config;
+}
+
+export const hookHolds = ({ cli, snapshot, config }: Audited): boolean =>
+  cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted' && !config.distrusted);
+
+/** Gives the user's looser rules that share calls with an ask or deny of ours, where order or priority lets them win. */
+export function rivalFinder({ live, ours, snapshot }: Audited): (limit: Rule) => { native: NativeRule; rule: Rule }[] {
+  const finders = EFFECTS.map((effect, strictness) => {
+    const lowest = live.reduce(
+      (least, rule) =>
+        rule.effect === effect && rule.precedence < least && ours.ofRule(rule) ? rule.precedence : least,
+      Infinity,
+    );
+    const pieces = live
+      .filter((rule) => EFFECTS.indexOf(rule.effect) < strictness && rule.precedence > lowest && !ours.ofRule(rule))
+      .flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
+    return pieces.length > 0 ? overlapFinder(pieces, ({ rule }) => rule, anchorsOf(snapshot)) : undefined;
+  });
+  return (limit) => finders[EFFECTS.indexOf(limit.effect)]?.(limit) ?? [];
+}
+
+/** For each rule, a call that the CLI's own rules let through. */
+export function nativeLapses(rules: Rule[], audited: Audited): Lapse[] {
+  const [config, anchors] = [onceTrusted(audited), anchorsOf(audited.snapshot)];
+  return rules.flatMap((rule) => {
+    const call = examplesOf(rule, anchors).find((call) => !stops(audited.cli.decide(config, call).verdict, rule));
+    return call ? { rule, call } : [];
+  });
+}
+
+/** The calls that neither the CLI nor our hook would stop: each rule's plainest, and those that a rival may take. */
+export async function lapsesIn(rules: Rule[], audited: Audited): Promise<Lapse[]> {
+  const { cli, snapshot } = audited;
+  const [config, anchors, rivalsOf] = [onceTrusted(audited), anchorsOf(snapshot), rivalFinder(audited)];
+  const isStopped = (call: Call, rule: Rule): boolean => stops(cli.decide(config, call).verdict, rule);
+  const written = new Set(
+    config.rules.flatMap((rule) => (isLive(rule) && !rule.partial ? rule.meaning.map(ruleKey) : [])),
+  );
+  const forms = rules.flatMap((rule) =>
+    formsOf(rule).map((form) => ({ rule, form, isWritten: written.has(ruleKey(form)) })),
+  );
+  // Rivals aside, only the mode defeats a rule that is in force as it stands, and then all of its kind.
+  const kindsThatHold = new Set(
+    distinct(
+      forms.filter(({ isWritten }) => isWritten),
+      ({ form }) => kindOf(form),
+    ).flatMap(({ form }) => (examplesOf(form, anchors).some((call) => isStopped(call, form)) ? kindOf(form) : [])),
+  );
+  const unstopped = forms.flatMap(({ rule, form, isWritten }) => {
+    // One call of each set must be stopped. `git checkout --` is an action only with an argument.
+    const own =
+      isWritten && kindsThatHold.has(kindOf(form)) ? [] : [examplesOf(form, anchors).slice(0, form === rule ? 1 : 2)];
+    const contested = rivalsOf(form)
+      .flatMap((rival) => sharedCalls(form, rival.rule, anchors))
+      .flatMap((call) => (call.tool === form.tool ? [[call]] : []));
+    return [...own, ...contested].flatMap((calls) =>
+      calls.some((call) => isStopped(call, rule)) ? [] : { rule, calls },
+    );
+  });
+  // The hook may keep quiet where it expects the CLI to prompt, and for these calls the CLI does not.
+  const answerTo =
+    unstopped.length > 0 && hookHolds(audited)
+      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: 'bypassPermissions' })
+      : () => undefined;
+  return unstopped.flatMap(({ rule, calls }) =>
+    calls.some((call) => stops(answerTo(call)?.effect, rule)) ? [] : calls.slice(0, 1).map((call) => ({ rule, call })),
+  );
+}
