@@ -4,7 +4,7 @@ import type { RecordedItem } from '../../model/record.ts';
 import { flagOf, HOOKS, TABLES, tableItem } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
 import { plural } from '../../text/quote.ts';
-import { wantsHook } from '../readiness.ts';
+import { readinessOf, wantsHook } from '../readiness.ts';
 import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
 
@@ -59,8 +59,10 @@ function changedEntries(item: RecordedItem, context: Context): Finding | undefin
 }
 
 /** Rules that were applied before the hook came by default. */
-function lacksHook({ cli, items, sync }: Context): Finding[] {
+function lacksHook({ cli, items, snapshot, sync }: Context): Finding[] {
   if (items.some(({ id }) => id === HOOKS) || !items.some((item) => wantsHook(cli, item))) return [];
+  // Where the settings file is tracked, there is nowhere to add it.
+  if (!readinessOf(cli, snapshot).canDeclare) return [];
   const detail = 'Applying again would add our hook, which stops the spellings that get past the rules.';
   return [{ code: 'out-of-date', name: flagOf({ id: HOOKS }), detail, remedy: `Run ${sync}.` }];
 }

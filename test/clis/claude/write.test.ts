@@ -31,8 +31,8 @@ test('a Windows root is spelled as Claude Code reads it', () =>
   ));
 
 test.each([
-  ['deny read(config/prod.yml)', 'native Read(//**/config/prod.yml)'],
-  ['deny read(**/.env)', 'native Read(//**/.env)'],
+  ['deny read(config/prod.yml)', 'native Read(//**/config/prod.yml) Read(**/config/prod.yml)'],
+  ['deny read(**/.env)', 'native Read(//**/.env) Read(**/.env)'],
   ['deny edit(src/**)', 'partial Edit(src/**)'],
   ['allow edit(docs/**)', 'dropped'],
   ['allow read(~/notes/**)', 'native Read(~/notes/**)'],
@@ -74,6 +74,15 @@ test('the sandbox fails closed, and a missing program is a caution', () => {
     sandbox,
     permissions: { deny: ['Read(//**/.env)', 'Read(//repo/**/.env)', 'Read(**/.env)'] },
   });
+});
+
+test.each([
+  [{}, {}, []],
+  [{ '/home/me/.claude/settings.json': { sandbox: { enabled: true } } }, {}, ['Read(//repo/**/.env)', 'Read(**/.env)']],
+  [{}, { scope: 'global' }, ['Read(**/.env)']],
+])('a deny also binds in a sandbox that something else turns on: %j %j', (files, more, binding) => {
+  const [{ entries }] = cli.write(policyOf('deny read(//**/.env)'), snapshotOf(files, more)).outcomes;
+  expect(entries.map(({ value }) => value)).toEqual(['Read(//**/.env)', ...binding]);
 });
 
 test('an MCP name that was recorded with its dot is still ours to remove', () =>

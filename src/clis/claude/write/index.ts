@@ -10,7 +10,7 @@ import { LOCAL_SETTINGS } from '../files.ts';
 import { userFolder } from '../layers.ts';
 import { formatRule, mcpName } from '../rule.ts';
 import { pathPatterns, type Spelled, sandboxPatterns, type Where } from './paths.ts';
-import { SANDBOX_KEYS, sandboxAdvice, sandboxKeys } from './sandbox.ts';
+import { mayMeetOtherSandbox, SANDBOX_KEYS, sandboxAdvice, sandboxKeys } from './sandbox.ts';
 
 const KEYS = [
   ...['allow', 'ask', 'deny', 'additionalDirectories', 'defaultMode'].map((key) => `permissions.${key}`),
@@ -69,8 +69,10 @@ export function write({ rules, directories, mode, sandbox }: Policy, snapshot: S
   const file = snapshot.scope === 'global' ? userSettings(snapshot) : LOCAL_SETTINGS;
   const entry = (kind: Entry['kind'], key: string, value: Json): Entry => ({ file, kind, path: key.split('.'), value });
   if (mode) checkMode(mode, snapshot);
+  const alsoBinds = mayMeetOtherSandbox(snapshot);
   const outcomes = rules.map((rule): Outcome => {
-    const { values, why } = spell(rule, snapshot, sandbox);
+    const { values: own, why } = spell(rule, snapshot, sandbox);
+    const values = alsoBinds ? [...new Set([...own, ...spell(rule, snapshot, true).values])] : own;
     const entries = values.map((value) => ({ ...entry('element', `permissions.${rule.effect}`, value), rule }));
     return why
       ? { rule, status: values.length > 0 ? 'partial' : 'dropped', entries, why }
@@ -104,11 +106,12 @@ function shapeOf(list: string | undefined, value: Json): string {
   return `${list} ${text.startsWith('mcp__') ? mcpName(text) : text.split(/[ :]/, 1)[0]?.replace(/\)$/, '')}`;
 }
 
-export function produces({ rules, directories, mode, sandbox }: Policy, where: Where): (entry: Entry) => boolean {
+export function produces({ rules, directories, mode }: Policy, where: Where): (entry: Entry) => boolean {
   const shapes = new Set([
     ...rules.flatMap((rule) =>
       (['repository', 'global'] as const)
-        .flatMap((scope) => spell(rule, { root: where.root, platform: where.platform, scope }, sandbox).values)
+        .map((scope) => ({ root: where.root, platform: where.platform, scope }))
+        .flatMap((place) => [...spell(rule, place).values, ...spell(rule, place, true).values])
         .map((value) => shapeOf(rule.effect, value)),
     ),
     ...directories.map((path) => shapeOf('additionalDirectories', path)),

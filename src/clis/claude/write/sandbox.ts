@@ -1,6 +1,6 @@
 import { NotAttempted } from '../../../basics/errors.ts';
 import { isOnPath } from '../../../engine/places.ts';
-import type { Place } from '../../../model/place.ts';
+import type { Place, Snapshot } from '../../../model/place.ts';
 import { setting, trustedLayers } from '../layers.ts';
 
 export const SANDBOX_KEYS = [
@@ -15,6 +15,13 @@ export function sandboxKeys(place: Place): (typeof SANDBOX_KEYS)[number][] {
   const layers = trustedLayers(place, place.root ?? place.cwd);
   const isWaived = setting(layers, ['sandbox', 'autoAllowBashIfSandboxed'])?.value === true;
   return SANDBOX_KEYS.filter(([key]) => key !== 'autoAllowBashIfSandboxed' || !isWaived);
+}
+
+/** Whether a sandbox that is not this repository's `--sandbox` may be on. The user's file is read in any repository. */
+export function mayMeetOtherSandbox(snapshot: Snapshot): boolean {
+  if (snapshot.scope === 'global') return true;
+  if (snapshot.record.entries.some(({ path }) => path.join('.') === 'sandbox.enabled')) return false;
+  return setting(trustedLayers(snapshot, snapshot.root), ['sandbox', 'enabled'])?.value === true;
 }
 
 const NEEDS = ['bwrap', 'socat'];
