@@ -35,7 +35,7 @@ export function readRecord(
   const field = String(issues?.[0].path?.[0].key ?? 'version');
   throw new Refusal(
     `${path}:${problem?.line ?? lineOf([field])}: the record is unreadable: ${problem?.cause ?? `"${field}" is damaged`}.`,
-    'Restore it from a backup. Or delete it: what it listed then counts as yours, to remove by hand.',
+    'Restore it from a backup. Or delete its folder: what it listed then counts as yours, to remove by hand.',
   );
 }
 

@@ -11,6 +11,7 @@ import type { Target } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Memory, RecordedEntry, RecordedPrune } from '../model/record.ts';
 import { type Claim, isLeaving } from './claims.ts';
+import { ownRanks } from './own-rules.ts';
 import type { FilePlan, Row } from './plan.ts';
 import { type Pruning, unpatch } from './prune.ts';
 import { pathToWrite } from './safe-target.ts';
@@ -132,17 +133,30 @@ function putBack(draft: Draft, prunes: RecordedPrune[], format: Format, plan: Fi
   return format.add({ ...draft, raw: exact.raw }, missing, []);
 }
 
-/** Before our entries go in, so that where order matters the user's stand first again. */
-function restoreLost(draft: Draft, { restore = [] }: FileJob, plan: FilePlan): Draft {
+/** Each key goes back in its old place, before ours: an allow that came last would cancel the denies above it. */
+function restoreLost(
+  draft: Draft,
+  { target, claims, restore = [] }: FileJob,
+  plan: FilePlan,
+  snapshot: Snapshot,
+): Draft {
   if (restore.length === 0) return draft;
   const replaces = FORMATS.json.replaces?.(draft.raw);
+  const ranks = ownRanks(target.file, snapshot);
   const rows = restore.map((entry) => ({
     ...entry,
     previous: replaces?.(entry),
     reason: 'yours, lost when the file was replaced',
   }));
   plan.add.push(...rows);
-  return FORMATS.json.add(draft, rows, []);
+  const others = [...ranks.values(), ...claims.map(({ entry }) => ({ ...entry, rank: 0 }))];
+  const withParents = others.flatMap((entry) =>
+    entry.kind === 'member' ? entry.path.map((_, depth) => ({ ...entry, path: entry.path.slice(0, depth + 1) })) : [],
+  );
+  const ranked = rows.map((row) =>
+    row.kind === 'member' ? { ...row, rank: ranks.get(identity(row.path))?.rank } : row,
+  );
+  return FORMATS.json.add(draft, ranked, withParents);
 }
 
 function emptyPlan(file: string, snapshot: Snapshot): FilePlan {
@@ -174,7 +188,7 @@ export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
   releaseLostProtections(early.raw, job);
   const memory = before ? (snapshot.record.files[file] ?? {}) : { created: true };
   const cleared = removeLeaving({ raw: early.raw, memory }, job, plan);
-  let [draft, ours] = addWanted(restoreLost(cleared, job, plan), job, plan);
+  let [draft, ours] = addWanted(restoreLost(cleared, job, plan, snapshot), job, plan);
   if (plan.remove.length > 0 || (plan.add.length === 0 && !pruning)) draft = FORMATS[format].tidy(draft);
   if (early.left.length > 0) draft = putBack(draft, early.left, FORMATS[format], plan);
   plan.add = [...plan.add, ...early.restored];

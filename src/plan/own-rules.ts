@@ -1,4 +1,5 @@
 import { distinct, groupBy } from '../basics/collections.ts';
+import type { Placed } from '../documents/draft.ts';
 import { FORMATS } from '../documents/formats.ts';
 import { identity } from '../documents/json.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
@@ -18,6 +19,9 @@ import type { FileResult } from './file.ts';
 /** Keys such as `$schema` and `version` are no rules, and a CLI that resets a file writes them again. */
 const isRule = ({ path }: Entry): boolean => !/^(?:\$|version$)/.test(path[0] ?? '');
 
+/** We never write this key, but several CLIs take rules there too, as in `tools.exclude`. */
+const TOOL_LISTS = 'tools';
+
 const isJson = ({ file, format }: Target): boolean => format.startsWith('json') && !file.startsWith(GIT_FOLDER);
 
 function leavesOf(file: string, path: string[], value: Json | undefined): Entry[] {
@@ -35,7 +39,7 @@ const slotOf = ({ kind, path, value }: Entry): string =>
 
 /** Putting it back can only stop more. */
 export const tightens = ({ kind, path, value }: Entry): boolean =>
-  /^(?:ask|deny)$/.test(String(kind === 'member' ? value : path.at(-1)));
+  /^(?:ask|deny|exclude)$/.test(String(kind === 'member' ? value : path.at(-1)));
 
 /** The user's rules that went when the file was replaced: it is missing, or holds none of our entries. */
 export function lostRules(target: Target, snapshot: Snapshot): Entry[] {
@@ -62,18 +66,40 @@ function rowsOf(cli: string, entries: Entry[], lost?: true): OwnRules[] {
   });
 }
 
+/** Where each key of a file stood in the copy, as a negative rank: the user's rules come before all of ours. */
+export function ownRanks(file: string, { record }: Snapshot): Map<string, Placed> {
+  const rows = record.own.filter((row) => row.file === file);
+  return new Map(
+    rows.map(({ path }, index) => [
+      identity(path),
+      { file, kind: 'member', path, value: null, rank: index - rows.length },
+    ]),
+  );
+}
+
 /** The copy to keep once a plan has been carried out. `lost` are the rules that it does not put back. */
-export function ownRulesAfter(cli: string, target: Target, { plan, entries }: FileResult, lost: Entry[]): OwnRules[] {
+export function ownRulesAfter(
+  cli: string,
+  target: Target,
+  { plan, entries }: FileResult,
+  lost: Entry[],
+  snapshot: Snapshot,
+): OwnRules[] {
   if (!isJson(target)) return [];
   const root = entries.length > 0 && plan.after ? readJson(plan.after, plan.path, JSONC).value : undefined;
   const ours = new Set(entries.map(slotOf));
-  const present = (target.keys ?? [])
+  const present = [...(target.keys ?? []), TOOL_LISTS]
     .map((key) => key.split('.'))
     .flatMap((path) => leavesOf(target.file, path, valueAt(root, path)))
     .filter((entry) => isRule(entry) && !ours.has(slotOf(entry)));
   const holdsToken = (value: unknown): boolean => holdsCertainSecret(JSON.stringify(value));
   const kept = holdsToken(present) ? present.filter((entry) => !holdsToken(entry)) : present;
-  return [...rowsOf(cli, kept), ...rowsOf(cli, lost, true)];
+  const rows = [...rowsOf(cli, kept), ...rowsOf(cli, lost, true)];
+  if (lost.length === 0) return rows;
+  // Where the last match wins, a lost rule must come back in its old place.
+  const ranks = ownRanks(target.file, snapshot);
+  const rankOf = ({ path }: OwnRules): number => ranks.get(identity(path))?.rank ?? 0;
+  return rows.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** As its file spells it. */

@@ -86,7 +86,10 @@ export function translateItem(cli: WrittenCli, item: Item, snapshot: Snapshot): 
   const readiness = readinessOf(cli, snapshot);
   if (item.id === HOOKS) {
     const entries = readiness.canDeclare ? cli.hook.entries(snapshot) : [];
-    return { entries, outcomes: [], notEnforced: [], notes: [], cautions: [] };
+    const notes = entries.flatMap(({ kind, file, reason }) =>
+      kind === 'lines' ? `An entry in ${file} ${reason}.` : [],
+    );
+    return { entries, outcomes: [], notEnforced: [], notes, cautions: [] };
   }
   const obstacles = obstaclesBeyondTrust(readiness);
   const runs = !item.noHooks && obstacles.length === 0;

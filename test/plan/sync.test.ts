@@ -1,5 +1,8 @@
 import { rmSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { after, carriedOut, filesOf, snapshotOf } from '../../scripts/fuzz/memory.ts';
+import { loadCli } from '../../src/clis/index.ts';
+import { proposeSync } from '../../src/plan/items/sync.ts';
 import { HELPERS, LOCAL, makeRepo, RECORD } from '../support/repo.ts';
 
 const TEAM = '.setup-cli.yaml';
@@ -71,6 +74,34 @@ describe("the user's own rules", () => {
     expect(repo.run('sync --dry-run --json').json().files[0].add).toMatchObject([{ value: 'Bash(make *)' }]);
     repo.run(['claude', '--allow', 'make *', '--yes']);
     expect(lost()).toEqual([]);
+  });
+
+  test.each([[[false]], [[true, false]]])(
+    'come back in their old order and before ours (unattended: %j)',
+    async (syncs) => {
+      const file = '/repo/.opencode/opencode.jsonc';
+      const permission = { '*': 'allow', bash: { 'a *': 'allow', 'a b *': 'deny', 'a b c': 'allow' }, 'ed*': 'ask' };
+      let files = await after(filesOf({ [file]: JSON.stringify({ permission }) }), ['opencode'], { deny: ['acme'] });
+      const rules = () => JSON.stringify(JSON.parse(files.get(file)).permission);
+      const before = rules();
+      files.delete(file);
+      for (const unattended of syncs) {
+        const { plan } = await proposeSync([await loadCli('opencode')], { unattended }, snapshotOf(files));
+        files = carriedOut(files, plan);
+      }
+      expect(rules()).toBe(before);
+    },
+  );
+
+  test('include the lists under tools', () => {
+    const repo = makeRepo();
+    repo.write('.gemini/settings.json', { tools: { exclude: ['web_fetch'], allowed: ['glob'] } });
+    repo.run('gemini --deny acme --yes');
+    repo.git('clean', '-fdxq');
+    expect([waiting(repo), repo.json('.gemini/settings.json').tools]).toEqual([
+      ['put back your own glob'],
+      { exclude: ['web_fetch'] },
+    ]);
   });
 
   test('are not lost when the user deletes one', () => {

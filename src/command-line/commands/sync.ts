@@ -26,6 +26,8 @@ export async function sync(options: Options): Promise<number> {
       waiting > 0
         ? ` ${plural(waiting, 'change waits', 'changes wait')} for you: run git setup-cli sync on a terminal.`
         : '';
+    if (proposal.elsewhere && snapshot.lacksMainCheckout)
+      return 'This worktree has no known main checkout to sync. Apply rules with --global, or use git setup-cli run.';
     if (proposal.elsewhere) return `This is a linked worktree. Sync its main checkout: ${commandAtRoot(snapshot)} sync`;
     if (written) return `Synced.${rest}`;
     return rest || proposal.failures.length > 0 ? `Nothing was written.${rest}` : 'There is nothing to do.';

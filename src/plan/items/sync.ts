@@ -19,7 +19,6 @@ import { installedClis } from './installed.ts';
 import type { ItemOptions } from './options.ts';
 import { idsOf } from './options.ts';
 import type { Proposal, Waiting } from './proposal.ts';
-import { refuseWorktree } from './proposal.ts';
 import { emptyRequest } from './request.ts';
 import { rowItems } from './row-items.ts';
 import { tightened } from './tighten.ts';
@@ -108,7 +107,6 @@ async function syncRequest(
 export async function proposeSync(clis: Cli[], options: SyncOptions, snapshot: Snapshot): Promise<SyncProposal> {
   // A post-merge hook runs in worktrees too, and must not fail there.
   if (snapshot.linked && snapshot.scope === 'repository') {
-    if (snapshot.lacksMainCheckout) refuseWorktree(snapshot);
     return { plan: makePlan([], snapshot), snippets: [], failures: [], elsewhere: true };
   }
   const named = idsOf(options, snapshot);
