@@ -117,6 +117,13 @@ export const SESSIONS: [path: string, records: Json[]][] = [
     [{ toolCalls: [{ id: '1', name: 'run_shell_command', args: { command, dir_path: 'sub' }, status: 'success' }] }],
   ],
   [
+    '.local/share/opencode/opencode.db',
+    [
+      { tool: 'bash', callID: '1', state: { status: 'completed', input: { command, workdir: 'sub' } } },
+      { tool: 'webfetch', callID: '2', state: { status: 'error', input: { url: 'https://a.test' }, error: 'x' } },
+    ],
+  ],
+  [
     '.qwen/projects/-repo/a.jsonl',
     [
       {

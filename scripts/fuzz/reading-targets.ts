@@ -47,6 +47,20 @@ function lineFrom(random: Random): string {
 
 const isJson = (text: string): boolean => text.startsWith('{');
 
+/** Node 20 has none, and there the program does not read OpenCode's history either. */
+const sqlite = process.getBuiltinModule('node:sqlite') as
+  | { DatabaseSync: new (path: string) => { exec(sql: string): void; close(): void } }
+  | undefined;
+const READABLE_SESSIONS = SESSIONS.filter(([path]) => sqlite || !path.endsWith('.db'));
+
+function writeDatabase(path: string, text: string): void {
+  const database = new (sqlite ?? assert.fail()).DatabaseSync(path);
+  const rows = text.split('\n').map((line) => `(1, cast(x'${Buffer.from(line).toString('hex')}' as text))`);
+  database.exec(`pragma synchronous = off; create table session (id, directory); create table part (session_id, data);
+    insert into session values (1, '/repo'); insert into part values ${rows.join()}`);
+  database.close();
+}
+
 function readingCase(cli: WrittenCli, random: Random): Case {
   const [, path, seed] = pick(
     random,
@@ -94,7 +108,7 @@ export const READING_TARGETS: Record<string, (random: Random) => Case> = {
   ...Object.fromEntries(WRITTEN.map((cli) => [`read-${cli.name}`, (random: Random) => readingCase(cli, random)])),
 
   histories(random) {
-    const [path, records] = pick(random, SESSIONS);
+    const [path, records] = pick(random, READABLE_SESSIONS);
     const changed = (record: (typeof records)[number]): string =>
       random(4) === 0 ? mutated(random, JSON.stringify(record)) : JSON.stringify(mutatedJson(random, record));
     const text = records
@@ -106,7 +120,7 @@ export const READING_TARGETS: Record<string, (random: Random) => Case> = {
       const home = mkdtempSync(join(tmpdir(), 'setup-cli-fuzz-'));
       try {
         mkdirSync(dirname(join(home, path)), { recursive: true });
-        writeFileSync(join(home, path), text);
+        (path.endsWith('.db') ? writeDatabase : writeFileSync)(join(home, path), text);
         const named = filesOf({ [join(home, '.gemini/tmp/repo/.project_root')]: '/repo' });
         const history = readHistory({ ...snapshotOf(named), home });
         if (learner) await after(new Map(), [learner], { learn: true, history });
