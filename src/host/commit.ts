@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { failure, quietly } from '../basics/failure.ts';
 import { locate } from '../engine/places.ts';
+import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import { EXCLUDE } from '../plan/exclude.ts';
 import { changedFiles, type Plan, sameBytes } from '../plan/plan.ts';
@@ -55,6 +56,16 @@ function writeAll(writes: Write[], done: Write[]): void {
   }
 }
 
+/**
+ * Private, unless the checkout is shared: the CLI of another user, as in a container, would pass over rules that it
+ * cannot read. Without setgid, a group's right to write is only the common umask 002.
+ */
+function newMode(file: string, { scope, root }: Snapshot): number {
+  if (file === EXCLUDE.file) return 0o644;
+  const checkout = scope === 'global' || file.startsWith(OWN_FOLDER) ? 0 : (stat(root)?.mode ?? 0);
+  return checkout & 0o002 ? 0o644 : (checkout & 0o2020) === 0o2020 ? 0o640 : 0o600;
+}
+
 const removalOf = (path: string): Write => ({
   path,
   before: readBytes(path, MAX_RECORD_BYTES),
@@ -79,7 +90,7 @@ export function removeFolders({ folders }: Plan): void {
 export function commit(plan: Plan, snapshot: Snapshot): void {
   const record = { ...recordOnDisk(snapshot), mode: 0o600 };
   for (const file of [record, ...plan.files]) refuseIfChanged(file);
-  const files = changedFiles(plan).map((file) => ({ ...file, mode: file.file === EXCLUDE.file ? 0o644 : 0o600 }));
+  const files = changedFiles(plan).map((file) => ({ ...file, mode: newMode(file.file, snapshot) }));
   // A folder may have become a link while the prompt was open.
   for (const { file } of files) checkPlace(file, undefined, snapshot);
   const final = recordBytes(plan.record.after);

@@ -117,7 +117,9 @@ export function planCli(request: Request, snapshot: Snapshot): CliPlan {
     if (!job.touched && actionOf(result.plan) !== 'none') checkPlace(target.file, cli.name, snapshot);
     const { claim, caution } = snapshot.scope === 'global' ? {} : excludeClaim(cli.name, target, result, snapshot);
     plan.results.push(result);
-    plan.own.push(...ownRulesAfter(cli.name, target, result, lost, snapshot));
+    // What a tracked file holds may be anyone's, and must not come back as the user's own.
+    const written = job.frozen ? { ...result, entries: [] } : result;
+    plan.own.push(...ownRulesAfter(cli.name, target, written, lost, snapshot));
     plan.notes.push(...result.notes);
     if (path !== locate(snapshot, target.file)) plan.notes.push(`${locate(snapshot, target.file)} leads to ${path}.`);
     if (lost.length > 0 && !request.restore) {

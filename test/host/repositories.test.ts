@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { lstatSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findMainCheckout } from '../../src/host/git.ts';
@@ -183,4 +183,16 @@ test("as root, all that is made in another user's repository is that user's", ()
   expect(Object.keys(repo.tree()).filter((path) => ownerOf(path).uid !== 1234 || ownerOf(path).gid !== 4321)).toEqual(
     [],
   );
+});
+
+test.runIf(process.platform !== 'win32').each([
+  ['775', '600'],
+  ['2775', '640'],
+  ['777', '644'],
+])('in a checkout with mode %s, a new settings file gets %s, and the record stays private', (checkout, settings) => {
+  const repo = makeRepo();
+  chmodSync(repo.root, checkout);
+  repo.run('claude --deny acme --yes');
+  const modes = [LOCAL, RECORD].map((file) => (lstatSync(repo.path(file)).mode & 0o777).toString(8));
+  expect(modes).toEqual([settings, '600']);
 });

@@ -37,7 +37,7 @@ test.each([
   expect(permissions(repo).deny).toContain(`Edit(//**/${script})`);
 });
 
-test.each(['go run ./cmd/x', 'bash tools/*.sh'])('%s is not granted, as its code cannot be protected', (rule) => {
+test.each(['node tools/x', 'bash tools/*.sh'])('%s is not granted, as its code cannot be protected', (rule) => {
   const repo = makeRepo();
   expect(repo.run(['claude', '--allow', rule, '--yes', '--json']).json()).toMatchObject({
     files: [],
