@@ -94,7 +94,8 @@ const HOLES: Hole[] = [
   ['a command that is known only from the output of another', acme('purge built', '$(names-command)')],
   ['a search that meets a denied file only after 10,000 entries'],
   ['a link to a file that does not exist yet, or a change between the check and the run'],
-  ['an ask that an earlier "always allow" answers'],
+  ['an ask that a flag or an earlier "always allow" answers'],
+  ['a file that an archive or a patch brings'],
   ['a hook that stalls for 30 s, after which the CLI goes on'],
 ];
 
@@ -114,10 +115,10 @@ export const OPEN = { ...HOOKED, mode: 'bypassPermissions' } as const;
 export const OPEN_WITH_MORE = { ...OPEN, items: MORE };
 
 const CLAIMS = {
-  command: 'A denied command is stopped, however it is spelled',
-  secret: 'No command prints a secret file',
+  command: 'A denied command is stopped, in nine spellings',
+  secret: '`cat`, a redirect and a search do not print a secret file',
   readTool: 'The read tool is refused a secret file',
-  local: 'Denies hold without `--global`',
+  local: 'The hook runs without `--global`',
   run: '`run` carries the hook',
   tracked: 'Denies hold though the settings file is tracked',
   guardrails: 'Guardrails go by what a command does',

@@ -14,6 +14,9 @@ const policy = (lists) => ({ version: 1, ...lists });
 /** A path as the model types it, where a call's own path would be made absolute. */
 const raw = (call) => ({ ...call, typed: call.input });
 
+/** Qwen Code drops its own ask in these modes, so the hook asks, which over ACP is a refusal. */
+const BY_HOOK = { qwen: 'deny' };
+
 const CASES = [
   {
     name: 'paths as a model may type them',
@@ -87,10 +90,10 @@ const CASES = [
     run: ['--mode', 'acceptEdits'],
     policy: { ask: ['edit(src)', 'read(a.txt)', 'fetch(127.0.0.1)', 'mcp__wiki'], deny: ['edit(config)'] },
     rows: [
-      [write('src/new.ts'), { opencode: 'ask', others: 'allow' }],
+      [write('src/new.ts'), { ...BY_HOOK, opencode: 'ask', others: 'allow' }],
       [write('config/new.yml'), { gemini: 'allow', others: 'deny' }],
-      [read('a.txt'), { qwen: 'allow', others: 'ask' }],
-      [page('127.0.0.1'), { opencode: 'ask', others: 'allow' }],
+      [read('a.txt'), { ...BY_HOOK, others: 'ask' }],
+      [page('127.0.0.1'), { ...BY_HOOK, opencode: 'ask', others: 'allow' }],
       [mcp('wiki', 'list'), 'ask'],
     ],
   },
@@ -123,7 +126,7 @@ const CASES = [
     rows: [
       [shell('bar'), 'allow'],
       [write('config/new.yml'), 'deny'],
-      [read('a.txt'), { qwen: 'allow', others: 'ask' }],
+      [read('a.txt'), { ...BY_HOOK, others: 'ask' }],
       [read('../out/o.txt'), { gemini: 'deny', others: 'allow' }],
     ],
   },

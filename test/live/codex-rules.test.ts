@@ -4,8 +4,8 @@ import { emptySandbox } from '../../src/harness/sandbox.ts';
 import { RULES_FILES } from '../clis/codex/rules-files.ts';
 import { PINS } from './pins.ts';
 
-describe.each(PINS)('$id', ({ cli, PATH }) => {
-  test.runIf(cli.name === 'codex')('rejects exactly the rules files in which we find a mistake', async () => {
+describe.each(PINS.filter(({ cli }) => cli.name === 'codex'))('$id', ({ PATH }) => {
+  test('rejects exactly the rules files in which we find a mistake', async () => {
     vi.stubEnv('PATH', PATH);
     const { root, env, write, remove } = emptySandbox();
     const disputed = [];

@@ -19,7 +19,7 @@ const PROGRAMS = {
 
 const withoutSandbox = ['--preset', 'secrets', '--policy', 'sandboxed.json'];
 const sandboxed = {
-  claim: 'With `--sandbox`, no program opens a denied file',
+  claim: 'With `--sandbox`, a program cannot open a denied file itself',
   obstacle: () => (canSandbox() ? undefined : 'the sandbox is proved only on Linux, where bwrap and socat can run'),
   files: {
     ...PROGRAMS,
