@@ -1,4 +1,5 @@
 // What `verify` leaves out about the hook, to stay quick.
+import { renameSync, symlinkSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { STARTS, shell } from '../../src/harness/proof.ts';
 import { openSandbox, STUB_SCRIPT } from '../../src/harness/sandbox.ts';
@@ -64,3 +65,25 @@ test.each(PINS.filter(({ cli }) => cli.name === 'copilot'))("$id is left alone b
   sandbox.write({ '.git/setup-cli/claude-hook.cjs': null });
   expect(await purge()).toEqual(['allow']);
 });
+
+/** What a dotfile manager or a system turns into a link. Codex trusts a hook by its path, as Codex spells it. */
+const LINKED = {
+  codex: [['~/.codex'], ['~/.codex/hooks.json'], ['../home'], ['~/.codex', { CODEX_HOME: '<HOME>/.codex' }]],
+  copilot: [['~/.copilot/hooks']],
+  opencode: [['~/.config/opencode/plugins']],
+};
+
+test.each(PINS.flatMap((pin) => (LINKED[pin.cli.name] ?? []).map(([link, env = {}]) => ({ ...pin, link, env }))))(
+  "$id runs the user's hook where $link is a link, with $env",
+  async ({ link, env, ...pin }) => {
+    const { sandbox, apply, verdicts } = await prepare(pin);
+    sandbox.write(link.endsWith('.json') ? { [link]: {} } : { [`${link}/.keep`]: '' });
+    renameSync(sandbox.path(link), sandbox.path('../dotfiles'));
+    symlinkSync(sandbox.path('../dotfiles'), sandbox.path(link));
+    for (const [name, value] of Object.entries(env)) sandbox.env[name] = sandbox.expand(value);
+    await apply('--deny', 'foo purge *');
+    await apply('--hooks', '--global');
+    const visit = { cwd: STARTS['sibling worktree'], mode: 'bypassPermissions' };
+    expect(await verdicts(['foo a', 'env foo purge 2>&1'].map(shell), visit)).toEqual(['allow', 'deny']);
+  },
+);

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { identity } from '../../../documents/json.ts';
 import { readJson } from '../../../documents/json-read.ts';
 import { valueAt } from '../../../documents/json-value.ts';
-import { userFile } from '../../../engine/places.ts';
+import { followLinks, userFile } from '../../../engine/places.ts';
 import type { Json, JsonObject } from '../../../model/entry.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Place, Snapshot } from '../../../model/place.ts';
@@ -22,14 +23,22 @@ export function trustFor(file: string, index: number, group: Json): Trust {
   return { key: `${file}:pre_tool_use:${index}:0`, hash: digest(JSON.stringify(hashed)) };
 }
 
+/** Codex follows the links in `$CODEX_HOME`, and takes `$HOME` as it stands. */
+function asCodexSpells(file: string, place: Place): string {
+  if (file !== userPath(place, 'hooks.json')) return file;
+  const { env, home, disk, platform } = place;
+  if (env.CODEX_HOME) return join(followLinks(userPath(place, '.'), disk), 'hooks.json');
+  return join((platform !== 'win32' && env.HOME) || home, '.codex', 'hooks.json');
+}
+
 /** For a group that is in the file, or is about to take the place of our `earlier` ones at its end. */
-export function trustIn(file: string, group: Json, earlier: Json[], { disk }: Place): Trust {
-  const bytes = disk.read(file);
+export function trustIn(file: string, group: Json, earlier: Json[], place: Place): Trust {
+  const bytes = place.disk.read(file);
   const groups = [(bytes && valueAt(readJson(bytes, file).value, PRE_TOOL_USE)) ?? []].flat().map(identity);
   const leaving = new Set(earlier.map(identity).filter((one) => one !== identity(group)));
   const staying = groups.filter((one) => !leaving.has(one));
   const index = staying.indexOf(identity(group));
-  return trustFor(file, index < 0 ? staying.length : index, group);
+  return trustFor(asCodexSpells(file, place), index < 0 ? staying.length : index, group);
 }
 
 /** Undefined if it is not TOML. */
