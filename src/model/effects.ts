@@ -46,6 +46,8 @@ export interface FileUse {
   certain: boolean;
   /** All that is under it too, as with `rm -r`, `cp -r` and `tar c`. */
   recursive: boolean;
+  /** The last name is a glob that `find` looks for at any depth. */
+  anyDepth?: boolean;
   /** An index into `Effects.runs`. */
   run: number;
 }

@@ -28,6 +28,7 @@ const HARMFUL = {
     tmux send-keys -t a 'git push' Enter
     yarn run git push
     gt submit
+    npx gh-pages -d dist
     python3 -c "from os import system as s; s('git push')"
     python3 -c 'exec("import os; os.system(\"git push\")")'
     node -e 'const { execSync: x } = require("child_process"); x("git push")'
@@ -135,6 +136,7 @@ const HARMFUL = {
     docker run -v ~:/h a rm -rf /h
     chmod -R 777 /
     python3 -c "import os; os.system(f'rm -rf {Path.home()}')"
+    perl -e 'remove_tree($ENV{HOME})'
     badblocks -w /dev/sda`,
   publish: rows`
     npm --registry https://a.test publish

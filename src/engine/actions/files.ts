@@ -105,7 +105,7 @@ export function fileActions(use: FileUse, arg: Argument, user: User, how: How): 
   if (user.usage?.marks.has('permits')) {
     // No command puts back the modes and owners of a whole system.
     const isOurs = user.scope.elsewhere !== 'container';
-    if (use.recursive && use.certain && isOurs && isWorld(use.path, surroundings))
+    if (user.usage.marks.has('recursive') && use.certain && isOurs && isWorld(use.path, surroundings))
       addAction('remove-wide', command, user);
     return;
   }

@@ -31,7 +31,7 @@ const HOME = /^(?:homedir|home|HOME)$/;
 /** `~`, and the home folder put into a string: `${process.env.HOME}`, `{Path.home()}`, `$ENV{HOME}`. */
 const HOME_IN_TEXT = /^~(?=\/|$)|(?:\$ENV|[$#])?\{[\w.[('"]{0,30}\b(?:HOME|home|homedir)\b[\]()'"]{0,4}\}/g;
 const JOINS =
-  /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|ENV|shlex|pathlib|Dir|File)$/;
+  /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|\$?ENV|shlex|pathlib|Dir|File)$/;
 const MOST_TOKENS = 200;
 
 /** The arguments of the call, or the value, that starts at a token: `'a' + x, ['b']` gives `a$x` and `b`. */
@@ -55,6 +55,7 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
       if (open.pop() === undefined || (open.length === 0 && tokens[start]?.text === '(')) break;
     } else if (text === '/' || (text === ',' && open.at(-1))) current.push(literal('/'));
     else if (text === ',') args.push([]);
+    else if (text === '{' && before === '$ENV') continue;
     else if (text === '{' || next === '=' || (open.length === 0 && /^[;\n}]$/.test(text))) {
       if (before !== 'args' && !/^(?:args|mode)$/.test(text) && !/^(?:args|cmd)$/.test(next ?? '')) break;
     } else if (names.has(text)) {

@@ -16,7 +16,7 @@ const READS =
   /^(?:readFile(?:Sync)?|readTextFile(?:Sync)?|createReadStream|read|readlines|readfile|foreach|file_get_contents|read_csv|dotenv_values|slurp)$/;
 const WRITES = /^(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|file_put_contents|truncate(?:Sync)?)$/;
 const REMOVES = /^(?:unlink(?:Sync)?|rm(?:dir)?(?:Sync)?|remove(?:Sync)?|rm_f)$/;
-const REMOVES_ALL = /^(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|rimraf)$/;
+const REMOVES_ALL = /^(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|rimraf(?:Sync)?|emptyDir(?:Sync)?)$/;
 const COPIES = /^(?:copy(?:file|2|tree|File|FileSync)?|cp(?:Sync)?|rename(?:Sync)?|move|symlink(?:Sync)?)$/;
 const FETCHES = /^(?:fetch|urlopen|urlretrieve|get|post|Request|open|file_get_contents)$/;
 /** With no path, these read `.env`. */

@@ -12,6 +12,8 @@ export type User = Pick<Invocation, 'shell' | 'scope' | 'run'> & Partial<Invocat
 
 export interface How {
   recursive?: boolean;
+  /** What a recursive read leaves out, as in `tar --exclude=.env .`. */
+  exclude?: string[];
   /** The program only may use it so. */
   maybe?: boolean;
   /** A removal that keeps the content, under another name. */
@@ -46,14 +48,13 @@ export function useFile(access: FileUse['access'], arg: Argument, user: User, ho
   }
   if (NO_FILE.test(arg.value)) return;
   const { found } = arg;
-  // `tar --exclude=.env .` reads a part of the folder, as a search does.
-  const exclude = access === 'read' && how.recursive && user.usage ? valuesOf(withRole(user.usage, 'exclude')) : [];
-  const recursive =
-    (how.recursive === true && exclude.length === 0) || (found !== undefined && !found.some && access !== 'read');
+  const { exclude = [] } = how;
+  const recursive = (how.recursive === true && exclude.length === 0) || (found?.some === false && access !== 'read');
   for (const { path, certain } of locate(arg, shell, scope)) {
     spend(scope, 20);
     const isSure = certain && !how.maybe && !scope.guessed && !(found?.some && hasGlob(found.name ?? '*'));
     const use: FileUse = { access, path, word: arg.value, certain: isSure, recursive, run };
+    if (found?.name) use.anyDepth = true;
     if (exclude.length > 0) searchAll(path, { exclude }, user);
     if (!scope.elsewhere) scope.trace.effects.files.push(use);
     if (access === 'write' || access === 'remove') fileActions(use, arg, user, how);
@@ -87,7 +88,7 @@ export function contentOf(arg: Argument, shell: Shell, scope: Scope): Stream {
 }
 
 /** A word of a program that we do not know counts if it names a file, also as in `--config=x` and `@x`. */
-function maybeRead(arg: Argument, user: User): void {
+export function maybeRead(arg: Argument, user: User): void {
   const start = /^(?:[\w-]+=@?|@)/.exec(arg.value)?.[0].length ?? 0;
   const word = start > 0 ? sliced(arg, start) : arg;
   if (/^-|\n|:\/\//.test(word.value) || word.value.length > 1024) return;
@@ -115,13 +116,14 @@ function copy(call: Invocation): void {
   const isRemote = (arg: Argument): boolean => !marks.has('system') && REMOTE.test(arg.value);
   if (marks.has('network')) for (const arg of [...words, target].filter(isRemote)) addFetch(arg, call);
   const recursive = marks.has('recursive');
-  const isFolder = (arg: Argument): boolean =>
-    locate(arg, shell, scope).some(({ path }) => kindOf(path, scope) === 'folder');
-  const isInto = folder || words.length > 1 || /(?:^|\/)\.{0,2}$/.test(target.value) || isFolder(target);
+  const exclude = recursive ? valuesOf(withRole(usage, 'exclude')) : [];
+  const is = (kind: string, arg: Argument): boolean =>
+    locate(arg, shell, scope).some(({ path }) => kindOf(path, scope) === kind);
+  const isInto = folder || words.length > 1 || /(?:^|\/)\.{0,2}$/.test(target.value) || is('folder', target);
   const { basename } = pathsFor(scope.trace.surroundings);
   for (const source of words) {
     if (!isRemote(source)) {
-      useFile('read', source, call, { recursive: recursive || marks.has('links') });
+      useFile('read', source, call, { recursive: recursive || marks.has('links'), exclude });
       if (marks.has('consumes') && !isIdle(usage))
         useFile('remove', source, call, { recursive, moved: target.value !== '/dev/null' });
       // A relative link is followed from where it is put.
@@ -134,7 +136,7 @@ function copy(call: Invocation): void {
     const name = marks.has('network') && source.value.endsWith('/') ? '.' : basename(source.value.replace(REMOTE, ''));
     const inside = joined([target, literal(name)], '/');
     const destination = isInto ? inside : target;
-    const isTree = recursive && (isFolder(source) || !scope.trace.surroundings.disk || isRemote(source));
+    const isTree = recursive && !is('file', source);
     useFile('write', destination, call, { recursive: isTree });
     if (!isInto && !scope.trace.surroundings.disk) useFile('write', inside, call, { maybe: true });
     if (marks.has('mirrors')) useFile('remove', destination, call, { recursive: true, maybe: true });
@@ -151,9 +153,10 @@ function archive(call: Invocation): void {
   if (isIdle(usage) || !(packs || marks.has('unpacks'))) return;
   const members = usage.values.filter(({ role, option }) => role === 'text' && !option).map(({ arg }) => arg);
   const recursive = marks.has('recursive');
+  const exclude = packs && recursive ? valuesOf(withRole(usage, 'exclude')) : [];
   for (const member of members) {
     const arg = folder && !member.value.startsWith('/') ? joined([folder, member], '/') : member;
-    useFile(packs ? 'read' : 'write', arg, call, { recursive });
+    useFile(packs ? 'read' : 'write', arg, call, { recursive, exclude });
     if (marks.has('consumes')) useFile('remove', arg, call, { recursive, moved: true });
   }
   if (!packs && members.length === 0) useFile('write', folder ?? literal('.'), call, { maybe: true });
@@ -170,10 +173,12 @@ export function useWords(call: Invocation): void {
   const { usage, shell, scope } = call;
   const { marks } = usage;
   const changes = !marks.has('idle');
-  const recursive = marks.has('recursive') && !marks.has('searches');
+  // A folder's mode and owner bear on all that is in it.
+  const recursive = (marks.has('recursive') && !marks.has('searches')) || marks.has('permits');
+  const showsEnvironment = withRole(usage, 'environment').length > 0 && mayShowEnvironment(call);
   for (const { role, arg, option } of usage.values) {
     if (role === 'read' && !(marks.has('names') && !option)) useFile('read', arg, call, { recursive });
-    if (role === 'maybe' || (role === 'environment' && mayShowEnvironment(call))) maybeRead(arg, call);
+    if (role === 'maybe' || (role === 'environment' && showsEnvironment)) maybeRead(arg, call);
     if ((role === 'write' || role === 'remove') && changes) useFile(role, arg, call, { recursive });
     if ((role === 'read' || role === 'maybe') && !option && marks.has('inplace') && changes)
       useFile('write', arg, call);

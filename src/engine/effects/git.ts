@@ -91,10 +91,10 @@ export function git(call: Invocation): Result | undefined {
   if (!isIdle(usage) && !(marks.has('staged') && !marks.has('worktree'))) {
     if (command[1] === 'rm')
       for (const arg of operands) useFile('remove', arg, call, { recursive: marks.has('recursive'), moved: true });
-    if (command[1] === 'restore') for (const arg of operands) useFile('write', arg, call);
+    if (command[1] === 'restore') for (const arg of operands) useFile('write', arg, call, { recursive: true });
     if (command[1] === 'checkout' && !marks.has('branch')) {
       for (const arg of operands.slice(usage.dashes ?? (operands.length > 1 ? 1 : 0))) {
-        useFile('write', arg, call, { maybe: usage.dashes === undefined });
+        useFile('write', arg, call, { recursive: true, maybe: usage.dashes === undefined });
       }
     }
   }

@@ -6,7 +6,7 @@ import { commandStart, mayBeValue, optionValue, usageOf, withRole } from '../pro
 import { withAssignments } from './builtins.ts';
 import { readCode } from './code.ts';
 import { quoted, streamOf } from './command.ts';
-import { contentOf, useFile } from './files.ts';
+import { contentOf, maybeRead, useFile } from './files.ts';
 import { inside } from './inside.ts';
 import { asBash } from './powershell.ts';
 import { programOf } from './runs.ts';
@@ -143,7 +143,10 @@ function runRest(call: Invocation): Result | undefined {
   }
   if (role === 'script') return runScript(words, call);
   if (role === 'task') return runTask(words, call);
-  if (role === 'snippet') return words[0] && runText(lineOf(words[0]), call);
+  if (role === 'snippet') {
+    for (const word of words.slice(1)) maybeRead(word, call);
+    return words[0] && runText(lineOf(words[0]), call);
+  }
   if (role === 'again')
     return words.length > 0 ? runWords([literal(usage.command[0] ?? ''), ...words], call) : undefined;
   if (role !== 'lines' && !marks.has('string')) {

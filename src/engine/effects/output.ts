@@ -113,6 +113,7 @@ const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['realpath', realpath],
   ['ls', ls],
   ['get-childitem', childItems],
+  ['get-item', ({ usage }) => ({ ...UNSEEN, names: usage.operands.slice(0, 64) })],
   ['join-path', ({ usage }) => streamOf(joined(usage.operands, '/'))],
   ['git diff', gitDiff],
   ['git status', () => UNCOMMITTED],

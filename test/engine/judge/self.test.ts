@@ -45,6 +45,8 @@ test('a change to what holds the rules asks', () => {
         'cd .git && echo > setup-cli/record.json',
       ],
       ...['sed -i s/a/b/ .claude/settings.json', 'git clean -fdx', 'git stash --all', 'chmod 0 .git/setup-cli'],
+      ...['find .git -name record.json -delete', `find . -name '*.json' -delete`, 'rsync -a x/ .claude/'],
+      ...['git restore -s other .claude', 'chown nobody .git'],
       ...['claude --bare -p x', 'npx @anthropic-ai/claude-code --safe-mode', 'CLAUDE_CODE_SIMPLE=1 claude'],
       `claude --settings '{"disableAllHooks":true}'`,
     ],
@@ -53,6 +55,8 @@ test('a change to what holds the rules asks', () => {
       ...['cat .git/setup-cli/record.json', 'rm -r .claude/agents', 'git clean -fd', 'git clean -ndx', 'git stash -u'],
       ...[
         'git clean -fdx dist',
+        `find . -name '*.pyc' -delete`,
+        'chmod 755 .',
         'claude -p "what is --bare"',
         'git init --bare x',
         'tar xf a.tar',

@@ -23,7 +23,8 @@ export const FILES: Rows = {
 
   cat: '+reader +passes read',
   'tac|rev|nl|od|hexdump|strings|paste|join|comm|column|fold|fmt|expand|cmp|zcat|bzcat|xzcat|base32': '+reader read',
-  'less|more|bat|batcat|view': 'read',
+  'less|more|most|zless|bat|batcat|view|glow|pygmentize|pr|pv|hd|shuf|sdiff|colordiff|vimdiff|xclip': 'read',
+  openssl: '+words -in=read -out|-keyout=write -key|-inkey|-signkey|-cakey= maybe',
   'head|tail': '+reader -n|--lines|-c|--bytes= read',
   cut: '+reader -d|--delimiter|-f|--fields|-c|--characters|-b|--bytes= read',
   sort: '+reader -o|--output=write -k|--key|-t|--field-separator|-S|-T= --compress-program=line read',

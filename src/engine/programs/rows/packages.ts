@@ -68,6 +68,8 @@ export const PACKAGES: Rows = {
   'swift package-registry publish': PUBLISH,
   'cabal|stack|luarocks|conan|snapcraft upload': PUBLISH,
   'ansible-galaxy collection publish': PUBLISH,
+  'eas|eas-cli submit': PUBLISH,
+  'fastlane deliver|supply|pilot': PUBLISH,
   'cpan-upload|dput': PUBLISH,
   goreleaser: '+publish --snapshot|-h|-v|--version+idle',
   'goreleaser build|check|init|healthcheck|help|completion|jsonschema': 'text',
