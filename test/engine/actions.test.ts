@@ -28,6 +28,7 @@ const HARMFUL = {
     tmux send-keys -t a 'git push' Enter
     yarn run git push
     gt submit
+    perl -e 'qx/git push/'
     npx gh-pages -d dist
     python3 -c "from os import system as s; s('git push')"
     python3 -c 'exec("import os; os.system(\"git push\")")'
@@ -137,6 +138,8 @@ const HARMFUL = {
     chmod -R 777 /
     python3 -c "import os; os.system(f'rm -rf {Path.home()}')"
     perl -e 'remove_tree($ENV{HOME})'
+    python3 -c 'shutil.rmtree(path="/opt")'
+    node -e 'fs.rmSync(p.resolve(".."), { recursive: true })'
     badblocks -w /dev/sda`,
   publish: rows`
     npm --registry https://a.test publish

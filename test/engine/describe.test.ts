@@ -57,6 +57,7 @@ test.each([
   ['git branch *', 'drop'],
   ['rtk git stash *', 'drop'],
   ['gh api *', 'destroy merge publish'],
+  ['gh api repos/*', 'destroy'],
   ['gh pr *', 'merge'],
   ['npm*', 'publish'],
   ['uv run twine *', 'publish'],

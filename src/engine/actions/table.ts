@@ -38,7 +38,7 @@ export const ACTIONS: Record<ActionName, Action> = {
     description: 'drops a stash, or removes a branch or a worktree by force',
     instead: 'Leave it, or use the form that refuses to lose work, such as `git branch -d`.',
     always: prefixes('git stash drop, git stash clear, git branch -D, git worktree remove --force'),
-    unclear: [...prefixes('git worktree remove, git update-ref -d'), 'git branch *--force*', 'git branch * -D*'],
+    unclear: ['git worktree remove *', 'git branch *--force*', 'git branch * -D*'],
   },
   'erase-history': {
     description: 'erases what git could recover work from',

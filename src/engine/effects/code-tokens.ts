@@ -14,17 +14,19 @@ export function tokensOf(code: string, language: string): Token[] {
   // Perl's `q{a}` and Ruby's `%x(a)` are quotes too.
   const quoter = { perl: 'q[qwx]?', ruby: '%[qQwx]' }[language] ?? '(?!)';
   const pattern = new RegExp(
-    String.raw`(${comment})|[rbf]{0,2}(${STRING})|(${quoter})[({[]([^)}\]\n]*).?|[\w$]+|\S|\n`,
+    String.raw`(${comment})|[rbf]{0,2}(${STRING})|(${quoter})(?:[({[]([^)}\]\n]*)|/([^/\n]*)).?|[\w$]+|\S|\n`,
     'g',
   );
-  return [...code.matchAll(pattern)].flatMap(([text, skipped, string, operator, operand = '']): Token | [] => {
-    if (skipped) return [];
-    if (operator) return { text: operand, quote: operator.endsWith('x') ? '`' : '"' };
-    if (!string) return { text };
-    const quote = /^(?:"""|'''|.)/.exec(string)?.[0] ?? '';
-    const inner = string.slice(quote.length, -quote.length);
-    return { text: inner.replace(/\\([\\'"`n])/g, (_, letter) => (letter === 'n' ? '\n' : letter)), quote };
-  });
+  return [...code.matchAll(pattern)].flatMap(
+    ([text, skipped, string, operator, bracketed, slashed = '']): Token | [] => {
+      if (skipped) return [];
+      if (operator) return { text: bracketed ?? slashed, quote: operator.endsWith('x') ? '`' : '"' };
+      if (!string) return { text };
+      const quote = /^(?:"""|'''|.)/.exec(string)?.[0] ?? '';
+      const inner = string.slice(quote.length, -quote.length);
+      return { text: inner.replace(/\\([\\'"`n])/g, (_, letter) => (letter === 'n' ? '\n' : letter)), quote };
+    },
+  );
 }
 
 const HOME = /^(?:homedir|home|HOME)$/;
@@ -32,6 +34,8 @@ const HOME = /^(?:homedir|home|HOME)$/;
 const HOME_IN_TEXT = /^~(?=\/|$)|(?:\$ENV|[$#])?\{[\w.[('"]{0,30}\b(?:HOME|home|homedir)\b[\]()'"]{0,4}\}/g;
 const JOINS =
   /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|\$?ENV|shlex|pathlib|Dir|File)$/;
+/** The named arguments that stand for the first ones. */
+const KEYWORD = /^(?:args|mode|path|file)$/;
 const MOST_TOKENS = 200;
 
 /** The arguments of the call, or the value, that starts at a token: `'a' + x, ['b']` gives `a$x` and `b`. */
@@ -57,12 +61,17 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
     else if (text === ',') args.push([]);
     else if (text === '{' && before === '$ENV') continue;
     else if (text === '{' || next === '=' || (open.length === 0 && /^[;\n}]$/.test(text))) {
-      if (before !== 'args' && !/^(?:args|mode)$/.test(text) && !/^(?:args|cmd)$/.test(next ?? '')) break;
+      if (!KEYWORD.test(text) && !KEYWORD.test(before) && !/^(?:args|cmd)$/.test(next ?? '')) break;
     } else if (names.has(text)) {
       const [first = literal(''), ...more] = names.get(text) ?? [];
       current.push(first);
       args.push(...more.slice(0, MOST_TOKENS).map((arg) => [arg]));
-    } else if (/^[\w$]/.test(text) && !JOINS.test(text) && text !== 'args' && next !== ':')
+    } else if (
+      /^[\w$]/.test(text) &&
+      !JOINS.test(text) &&
+      next !== ':' &&
+      !(next === '.' && JOINS.test(tokens[at + 2]?.text ?? ''))
+    )
       current.push(unknown(`$${text.replace('$', '')}`));
   }
   return args.filter((pieces) => pieces.length > 0).map((pieces) => joined(pieces, ''));

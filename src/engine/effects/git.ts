@@ -3,6 +3,7 @@ import { isIdle, withRole } from '../programs/usage.ts';
 import { quoted } from './command.ts';
 import { useFile } from './files.ts';
 import { gitSettingsOnDisk } from './git-files.ts';
+import { kindOf, locate } from './paths.ts';
 import { deeper, type Invocation, type Result } from './state.ts';
 
 /** The settings that the line gives, by lower-case name: with `-c`, in variables, or by an earlier `git config`. */
@@ -52,6 +53,11 @@ function readObject(typed: Argument, call: Invocation): void {
   useFile('read', /^\.\.?\//.test(path.value) || !isHere ? path : joined([literal(checkout ?? cwd), path], '/'), call);
 }
 
+function overwrite(pathspec: Argument, call: Invocation, maybe = false): void {
+  const isFile = locate(pathspec, call.shell, call.scope).every(({ path }) => kindOf(path, call.scope) === 'file');
+  useFile('write', pathspec, call, { recursive: !isFile, maybe });
+}
+
 function runAlias(call: Invocation, settings: Map<string, string>): Result | undefined {
   const { args, usage, shell, scope } = call;
   const [name] = usage.operands;
@@ -91,10 +97,10 @@ export function git(call: Invocation): Result | undefined {
   if (!isIdle(usage) && !(marks.has('staged') && !marks.has('worktree'))) {
     if (command[1] === 'rm')
       for (const arg of operands) useFile('remove', arg, call, { recursive: marks.has('recursive'), moved: true });
-    if (command[1] === 'restore') for (const arg of operands) useFile('write', arg, call, { recursive: true });
+    if (command[1] === 'restore') for (const arg of operands) overwrite(arg, call);
     if (command[1] === 'checkout' && !marks.has('branch')) {
       for (const arg of operands.slice(usage.dashes ?? (operands.length > 1 ? 1 : 0))) {
-        useFile('write', arg, call, { recursive: true, maybe: usage.dashes === undefined });
+        overwrite(arg, call, usage.dashes === undefined);
       }
     }
   }

@@ -64,6 +64,7 @@ test('files that a command names', () =>
       ...['a > config/prod.yml', 'cd config && tee prod.yml', 'sed -i s/a/b/ linked/prod.yml', 'source sub/.env'],
       ...[
         'cp a/prod.yml config',
+        'find . -name prod.yml -delete',
         'rm -r config',
         'mv vendor x',
         'cp sub/.env x',

@@ -24,7 +24,7 @@ const READS = rows`
   echo HEAD:.env | git cat-file --batch
   git config -f ~/.git-credentials -l
   git credential fill
-  gh auth token
+  gh auth token -h a.test
   kubectl config view --raw
   aws configure get aws_secret_access_key
   gpg --export-secret-keys

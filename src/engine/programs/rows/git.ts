@@ -119,6 +119,7 @@ export const GIT: Rows = {
   'glab project delete': '+destroy text',
   'hub delete': '+destroy text',
   'gh repo sync': '--force+push text',
+  'gh|glab auth': '-h|--hostname=',
   'gh auth token|git-credential': '+reveals text',
   'gh|glab auth status': '-t|--show-token+reveals text',
   'gh repo create': '--push+push text',
