@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Tally } from '../analysis/learn/tally.ts';
 import { errorCode, unlessRefused } from '../basics/errors.ts';
 import { HISTORY_READERS } from '../clis/history-readers.ts';
-import type { HistoryReader, Session } from '../clis/shared/history.ts';
+import { type HistoryReader, type Session, settle } from '../clis/shared/history.ts';
 import type { History, PastCall } from '../model/history.ts';
 import type { Snapshot } from '../model/place.ts';
 import { list, stat } from './disk.ts';
@@ -13,9 +13,10 @@ import { visitLines } from './history-lines.ts';
 const MOST_WAITING = 500;
 
 /** Takes the records of one session, as JSON text. */
-function openSession(cli: string, { marks, read }: HistoryReader, folder: string, tally: Tally) {
+function openSession(cli: string, { marks, answers, read }: HistoryReader, folder: string, tally: Tally) {
   let waiting = new Map<string, PastCall>();
   let earlier = new Map<string, PastCall>();
+  let lastId = '';
   const age = (): void => {
     for (const call of earlier.values()) tally.add(cli, call);
     [earlier, waiting] = [waiting, new Map()];
@@ -23,6 +24,7 @@ function openSession(cli: string, { marks, read }: HistoryReader, folder: string
   const session: Session = {
     folder,
     add(id, call) {
+      lastId = id;
       earlier.delete(id);
       if (session.promptsOff && call.outcome === 'ran') call.outcome = 'unprompted';
       if (waiting.set(id, call).size > MOST_WAITING) age();
@@ -33,10 +35,14 @@ function openSession(cli: string, { marks, read }: HistoryReader, folder: string
     /** `rough` may have any characters in place of those that are not ASCII. */
     take(rough: string, exact: () => string): void {
       try {
-        if (marks.test(rough)) read(JSON.parse(exact().trim()), session);
+        const ids = answers ? Array.from(rough.matchAll(answers), ([, id = '']) => id) : [];
+        const isWanted = (ids.length === 0 || ids.some(session.find)) && marks.test(rough);
+        if (isWanted) read(JSON.parse(ids.length > 0 ? rough : exact().trim()), session);
         else if (!(rough.startsWith('{') && rough.trimEnd().endsWith('}')) && rough.trim()) JSON.parse(exact().trim());
       } catch {
         tally.damaged++;
+        // It may have said that the user declined.
+        if (rough.includes(`"${lastId}"`)) settle(session, lastId, 'refused');
       }
     },
     close(): void {

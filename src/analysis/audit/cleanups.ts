@@ -1,15 +1,15 @@
 import { groupBy } from '../../basics/collections.ts';
 import type { Removal, WrittenCli } from '../../clis/cli.ts';
-import { actionsGrantedBy } from '../../engine/actions/granted.ts';
-import { blanketReason } from '../../engine/blanket.ts';
-import { effectsOf } from '../../engine/effects/index.ts';
-import { describeCommand } from '../../engine/programs/describe.ts';
 import { covers } from '../../engine/rules/compare.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import { grantedScripts } from '../../engine/scripts.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
+import type { Grant } from '../learn/grant.ts';
+import { readProject } from '../learn/project.ts';
+import { isGrant, type Proposer, proposerFor } from '../learn/proposer.ts';
+import { vetoesOf } from '../learn/vetoes.ts';
 import { auditedAtRoot } from './audited.ts';
 import { needlessIn, removalOf } from './prune.ts';
 import { unsafeIn } from './unsafe.ts';
@@ -24,6 +24,8 @@ export interface Cleanup {
   removals: Removal[];
   /** For a family: the allow that takes its place. It grants more, so it needs consent as any allow does. */
   add?: Rule;
+  /** They take what is risky back out of `add`. */
+  asks?: Rule[];
 }
 
 const SMALLEST_FAMILY = 3;
@@ -42,15 +44,14 @@ const OCCASIONS: [RegExp, string][] = [
 const commandOf = ({ meaning: [rule, ...more] }: NativeRule): Rule | undefined =>
   rule?.tool === 'shell' && rule.pattern !== '' && more.length === 0 ? rule : undefined;
 
-/** The prefix rule for an exact command, if that names a subcommand and hands over no code, script or action. */
-function safePrefix(rule: Rule, { cwd, home }: Snapshot): string | undefined {
-  const [run] = effectsOf(rule.pattern, { cwd, home }).runs;
-  const { launcher, command } = describeCommand(run?.words ?? []);
-  const prefix: Rule = { ...rule, pattern: [...launcher, ...command, '*'].join(' ') };
-  if (launcher.length + command.length < 2 || !covers(prefix, rule)) return undefined;
-  const { scripts, unclear } = grantedScripts(prefix.pattern);
-  const isRisky = blanketReason(prefix) || unclear || scripts.length + actionsGrantedBy(prefix.pattern).length > 0;
-  return isRisky ? undefined : prefix.pattern;
+/** The prefix rule that `--learn` would propose for an exact command. A script is left to `--learn`, which protects it. */
+function familyOf(native: NativeRule, proposer: Proposer): Grant | undefined {
+  const rule = commandOf(native);
+  const grant = rule && !rule.pattern.includes('*') ? proposer.forCommand(rule.pattern, true) : undefined;
+  if (!rule || !isGrant(grant) || grant.alreadyFree || grant.outside) return undefined;
+  const { pattern } = grant.rule;
+  const isPrefix = pattern.endsWith(' *') && covers(grant.rule, rule) && grantedScripts(pattern).scripts.length === 0;
+  return isPrefix ? grant : undefined;
 }
 
 /** What `--prune` offers beyond what it does unasked. */
@@ -62,21 +63,18 @@ export function cleanups(cli: WrittenCli, snapshot: Snapshot): Cleanup[] {
   const removing = (kind: Cleanup['kind'], rule: NativeRule, reason: string | undefined): Cleanup[] =>
     reason ? [{ kind, text: rule.text, reason, removals: [removalOf(rule, reason, audited)] }] : [];
 
-  const byPrefix = groupBy(rules, (rule) => {
-    const command = commandOf(rule);
-    return command && !command.pattern.includes('*') ? safePrefix(command, snapshot) : undefined;
-  });
-  const families = [...byPrefix].flatMap(([pattern, members]) =>
-    pattern !== undefined && members.length >= SMALLEST_FAMILY ? { pattern, members } : [],
+  const inForce = audited.live.flatMap(({ meaning }) => meaning);
+  const proposer = proposerFor(readProject(snapshot), [], vetoesOf([], inForce, snapshot));
+  const families = [...groupBy(rules, (rule) => familyOf(rule, proposer))].flatMap(([grant, members]) =>
+    grant && members.length >= SMALLEST_FAMILY ? { grant, members } : [],
   );
   const inFamily = new Set(families.flatMap(({ members }) => members));
   return [
     ...rules.flatMap((rule) => removing('blanket', rule, unsafe.blanket.get(rule))),
-    ...families.map(({ pattern, members }): Cleanup => {
+    ...families.map(({ grant: { rule: add, asks }, members }): Cleanup => {
       const reason = `in place of ${members.length} exact rules`;
-      const add: Rule = { effect: 'allow', tool: 'shell', pattern, reason };
       const removals = members.map((rule) => removalOf(rule, `replaced by ${ruleText(add)}`, audited));
-      return { kind: 'family', text: ruleText(add), reason, removals, add };
+      return { kind: 'family', text: ruleText(add), reason, removals, add, asks };
     }),
     ...rules.flatMap((rule) => {
       // `x:*` is how a whole line is often saved too.

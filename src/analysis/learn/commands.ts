@@ -118,12 +118,13 @@ function taskShape({ words, bare, upTo }: Words, { project, tasks }: Knowledge):
   const prefix = { ...shape, words: upTo(start.length + 1), plain: [...start, name] };
   if (TAKES_GOALS.test(program)) {
     const goals = bare.slice(start.length).filter((word) => !GOAL_FLAG.test(word) || tasks.isDefined(runner, word));
-    if (goals.length > 0 && goals.every(isSafe)) return { ...shape, words, plain: bare, exact: true };
-    // `just test tests/a.py` has an argument, but `just test deploy` runs both.
-    const unsafe = program === 'just' && isSafe(name) ? defined.filter((other) => other && !isSafe(other)) : undefined;
-    if (!unsafe?.every(isTaskName) || unsafe.length > MOST_CARVED || goals.some((goal) => unsafe.includes(goal)))
-      return undefined;
-    return tasks.takesArguments(runner, name) ? { ...prefix, carved: unsafe.map((other) => `* ${other}*`) } : undefined;
+    const exact = goals.length > 0 && goals.every(isSafe) ? { ...shape, words, plain: bare, exact: true } : undefined;
+    if (program !== 'just' || !isSafe(name) || !tasks.hasParameters(runner, name)) return exact;
+    // `just test tests/a.py` has an argument, but `just test deploy` may run both.
+    const unsafe = defined.filter((other) => other && !isSafe(other));
+    const canCarve = unsafe.every(isTaskName) && unsafe.length <= MOST_CARVED && tasks.takesArguments(runner, name);
+    const carved = unsafe.map((other) => `* ${other}*`);
+    return canCarve && !goals.some((goal) => unsafe.includes(goal)) ? { ...prefix, carved } : exact;
   }
   const isScript = isEverydayTask(name) || (tasks.isDefined(runner, name) && !MANAGER_COMMAND.test(name));
   const isOwnCommand = start.length === 1 && (program === 'npm' ? name !== 'test' : !isScript);
@@ -176,7 +177,9 @@ function strangerShape(command: Words, isApproved: boolean): Shape | undefined {
   if (isSafeSubcommand(second) && namesReading(second)) return through(2, 'reads, by its name');
   if (!isApproved) return undefined;
   // With a second subcommand, the first is a group, which may hold `delete` too.
-  if (!second) return { words, reason: 'you approved it', exact: true };
+  // To approve `tool session --help` is not to approve all of `tool session`.
+  const isTrial = words.some((word) => /^(?:-h|--help|--dry-run)$/.test(word));
+  if (!second || isTrial) return { words, reason: 'you approved it', exact: true };
   if (!isSubcommand(second)) return through(1, 'you approved it');
   return isSafeSubcommand(second) ? through(2, 'you approved it') : undefined;
 }

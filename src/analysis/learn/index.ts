@@ -76,7 +76,7 @@ export function learn(pupils: Pupil[], { habits, declined, earlier, isLeftOut }:
   const others = [
     ...earlier.map(proposer.forRule),
     ...used,
-    ...[...guesses].slice(0, MOST_TRIED).map(proposer.forCommand),
+    ...[...guesses].slice(0, MOST_TRIED).map((command) => proposer.forCommand(command)),
   ].filter(isGrant);
 
   function rowOf(grant: Grant, isChosen: (other: Grant) => boolean): Row {

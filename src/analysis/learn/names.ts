@@ -16,7 +16,7 @@ export const namesShipping = (name: string): boolean =>
   /deploy|publish/i.test(name) || among('release ship push upload promote rollout provision destroy nuke')(name);
 
 export const namesCredential = among(
-  `secret token credential cred password passwd pass gopass passage key keychain keyring vault auth login env config
+  `secret token credential cred password passwd pass gopass passage key keychain keyring vault auth login env config configure
   op bw lpass sops gpg age doppler infisical security cookie keyctl`,
 );
 

@@ -24,7 +24,7 @@ export interface Proposer {
   /** One for each command that prompts. With `bare`, for a CLI that looks past variables and `timeout`. */
   forPrompt(prompt: Prompt, bare: boolean): Proposed[];
   /** For plain words with single spaces. */
-  forCommand(command: string): Proposed;
+  forCommand(command: string, isApproved?: boolean): Proposed;
   /** A rule that was learned before is judged anew. */
   forRule(rule: Rule): Proposed;
 }
@@ -73,7 +73,7 @@ export function proposerFor(project: Project, habits: Habit[], vetoes: Vetoes): 
         ])
         .map((typed) => forWords(bare ? unwrapped(typed) : typed, habit.approved > 0));
     },
-    forCommand: (command) => forWords(command.split(' '), false),
+    forCommand: (command, isApproved = false) => forWords(command.split(' '), isApproved),
     forRule({ tool, pattern }) {
       if (tool === 'fetch' || tool === 'mcp')
         return vetted(remoteGrant({ tool, input: pattern, times: 1, approved: 1, unprompted: 0, escalated: 0 }));

@@ -80,6 +80,10 @@ export class Tally {
     if (top === undefined) return;
     const { root, disk } = this.snapshot;
     const { tool, outcome } = call;
+    if (tool === 'fetch' && !URL.canParse(call.input)) {
+      this.damaged++;
+      return;
+    }
     const whole =
       top === root ? call.input : call.input.replace(new RegExp(`${regexQuote(top)}(?![\\w.-])`, 'g'), () => root);
     const input = whole.slice(0, LONGEST_CALL);

@@ -58,6 +58,8 @@ export interface TaskJudge {
   /** Whether it stays safe with any arguments. `npm run clean -- ~` would run `rm -rf dist ~`. */
   takesArguments(runner: string, name: string): boolean;
   scriptTakesArguments(path: string): boolean;
+  /** Whether its body names its arguments, as a recipe of `just` must. */
+  hasParameters(runner: string, name: string): boolean;
 }
 
 /** `isStopped` tells whether the user declined a command, or has a rule against it. */
@@ -180,6 +182,7 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
     isSafe,
     areHarmless,
     takesArguments: (runner, name) => named(runner, name).every(takesArguments),
+    hasParameters: (runner, name) => named(runner, name).some(({ body }) => body.join().search(ARGUMENT) >= 0),
     scriptTakesArguments(path) {
       const text = project.text(path) ?? '';
       return isShell(path, text) ? withstands(text, '') : !RUNS_IN_CODE.test(text);

@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/collections.ts';
 import type { Habit } from '../../model/history.ts';
 import type { Rule } from '../../model/rule.ts';
 import { bestRules, type Need } from './choose.ts';
@@ -46,12 +47,7 @@ export function trialOf({ name, deciderWith }: Pupil, habits: Habit[], proposer:
     const ended = countOf(own.filter((habit) => prompting.has(habit))) - (countOf(after) - started);
     return ended > 2 * started;
   }
-  const verdicts = new Map<Grant, boolean>();
-  function suits(grant: Grant): boolean {
-    const verdict = verdicts.get(grant) ?? isSuitable(grant);
-    verdicts.set(grant, verdict);
-    return verdict;
-  }
+  const suits = remembering(isSuitable);
 
   function needsOf(open: Prompt[], bare: boolean): ProvenNeed[] {
     const possible = open.flatMap((prompt) => {

@@ -37,13 +37,13 @@ function outcomeInWords({ is_error, content }: Block): PastCall['outcome'] | und
 export const history: HistoryReader = {
   folders: (place) => [{ path: join(userFolder(place), 'projects') }],
   marks: /"(?:Bash"|WebFetch"|mcp__|permissionDecision"|permissionMode"|is_error": ?true)/,
+  answers: /"tool_use_id": ?"([^"]*)"/g,
   read(record, session) {
     const { cwd, permissionMode, message, permissionDecision: answer } = v.parse(RECORD, record);
-    session.folder = cwd ?? session.folder;
     if (permissionMode) session.promptsOff = permissionMode === 'bypassPermissions';
     for (const block of (Array.isArray(message?.content) ? message.content : []) as Block[]) {
       const call = block.type === 'tool_use' && callOf(block);
-      if (call) session.add(textOf(block.id), { ...call, folder: session.folder, outcome: 'ran' });
+      if (call) session.add(textOf(block.id), { ...call, folder: textOf(cwd), outcome: 'ran' });
       if (block.type !== 'tool_result') continue;
       const [yes, no] = answer?.source.startsWith('user')
         ? (['approved', 'declined'] as const)

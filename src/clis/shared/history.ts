@@ -21,6 +21,8 @@ export interface HistoryReader {
   database?(place: Place): { path: string; query: string };
   /** Only a line that this matches is parsed. */
   marks: RegExp;
+  /** Finds the ids of the calls that a line answers. Such lines are long, so they are parsed only for a call that we keep. */
+  answers?: RegExp;
   /** Throws for a record of a shape that it does not know. */
   read(record: unknown, session: Session): void;
 }

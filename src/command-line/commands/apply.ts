@@ -4,7 +4,6 @@ import { CLI_NAMES, loadCli } from '../../clis/index.ts';
 import { commandAtRoot } from '../../engine/places.ts';
 import { readSnapshot } from '../../host/read.ts';
 import { whileGitRuns } from '../../host/warm-up.ts';
-import type { Snapshot } from '../../model/place.ts';
 import { EFFECTS } from '../../model/rule.ts';
 import { type ItemOptions, idsOf, namesAnItem } from '../../plan/items/options.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
@@ -47,11 +46,15 @@ function checkUsage(names: string[], options: ApplyOptions): void {
   }
 }
 
-function undoCommand(names: string[], options: ApplyOptions, snapshot: Snapshot): string {
+function undoCommand(names: string[], options: ApplyOptions, { snapshot, proposal }: Planned): string {
+  const { before, after } = proposal.plan.record;
+  // A ticked clean-up adds single rules that no option named.
+  const isNew = (id: string): boolean => /^(?:allow|ask):/.test(id) && !before.items.some((item) => item.id === id);
   const flags = [
     ...idsOf(options, snapshot).map((id) => flagOf({ id })),
     ...EFFECTS.flatMap((effect) => (options[effect] ?? []).map((rule) => `--${effect} ${shellQuote(rule)}`)),
     ...(options.prune ? ['--prune'] : []),
+    ...new Set(options.prune ? after.items.filter(({ id }) => isNew(id)).map(flagOf) : []),
   ];
   const start = options.global ? 'git setup-cli' : commandAtRoot(snapshot);
   return [start, ...names, ...flags, ...(options.global ? ['--global'] : []), '--undo'].join(' ');
@@ -105,7 +108,7 @@ export async function apply(names: string[], given: ApplyOptions): Promise<numbe
   const closing = (planned: Planned, written: boolean): string => {
     if (!written)
       return gapIn(planned) ? 'Nothing more can be enforced, so there is nothing to do.' : 'There is nothing to do.';
-    return options.undo ? 'Undone.' : `Applied. To take it back: ${undoCommand(names, options, planned.snapshot)}`;
+    return options.undo ? 'Undone.' : `Applied. To take it back: ${undoCommand(names, options, planned)}`;
   };
   const onIdle = (planned: Planned): void => {
     const gap = gapIn(planned);

@@ -28,7 +28,7 @@ export async function choose<T>(message: string, choices: Choice<T>[]): Promise<
   const ticked = await ask<number[]>({
     type: 'multiselect',
     message,
-    hint: 'Space ticks or unticks, Enter goes on',
+    hint: 'Space ticks one, "a" ticks all, Enter goes on',
     instructions: false,
     choices: choices.map(({ title, description, selected }, value) => ({
       title: safe(title),

@@ -2,6 +2,7 @@ import type { Grant } from '../../analysis/learn/grant.ts';
 import { type Lesson, learn, type Row } from '../../analysis/learn/index.ts';
 import { type Summary, summaryOf } from '../../analysis/learn/summary.ts';
 import type { Pupil } from '../../analysis/learn/trial.ts';
+import { remembering } from '../../basics/collections.ts';
 import { NotAttempted } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { overlayDisk } from '../../engine/overlay-disk.ts';
@@ -24,8 +25,8 @@ import { readItems } from './read-items.ts';
 import { applyRequest } from './request.ts';
 
 /** Different calls, over all the CLIs. Replaying more takes seconds, and finds the same habits. */
-const MOST_REPLAYED = 3000;
-const LEAST_REPLAYED = 1000;
+const MOST_REPLAYED = 1500;
+const LEAST_REPLAYED = 600;
 const NO_HISTORY: History = { habits: [], declined: [], calls: {}, damaged: 0, unread: [] };
 const NOTE = 'An agent can run any code through a test or a build: it can edit the files that they run.';
 
@@ -116,8 +117,10 @@ async function ticked(rows: Row[], leftOut: Row[], { choose }: ItemOptions): Pro
 export async function withLearned(
   clis: WrittenCli[],
   given: ItemOptions,
-  snapshot: Snapshot,
+  { disk, ...place }: Snapshot,
 ): Promise<{ options: ItemOptions; summary: Summary }> {
+  // Thousands of calls name the same few folders, and many name files that are gone, which are slow to look up.
+  const snapshot = { ...place, disk: { ...disk, realpath: remembering(disk.realpath) } };
   const { history = NO_HISTORY, except: named = [] } = given;
   const options = { ...given, except: clis[0] ? await exceptionsOfOthers(clis[0], given, snapshot) : [] };
   const planners = await Promise.all(clis.map((cli) => plannerFor(cli, options, snapshot)));

@@ -1,6 +1,7 @@
 import { type Cleanup, cleanups } from '../../analysis/audit/cleanups.ts';
 import { prunable } from '../../analysis/audit/prune.ts';
 import type { Removal, WrittenCli } from '../../clis/cli.ts';
+import { ruleText } from '../../engine/rules/text.ts';
 import type { NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Choice, ItemOptions } from './options.ts';
@@ -13,7 +14,7 @@ const VERBS: Record<Cleanup['kind'], string> = {
 };
 
 const choiceOf = (cleanup: Cleanup): Choice<Cleanup> => ({
-  title: `${VERBS[cleanup.kind]} ${cleanup.text}${cleanup.add ? ` ${cleanup.reason}` : ''}`,
+  title: `${VERBS[cleanup.kind]} ${cleanup.add?.pattern ?? cleanup.text}${cleanup.add ? ` ${cleanup.reason}` : ''}`,
   description: cleanup.add ? undefined : `It ${cleanup.reason}.`,
   selected: false,
   value: cleanup,
@@ -30,9 +31,10 @@ export async function pruning(
     (offered.length > 0 && (await choose?.(`Clean up more for ${cli.title}?`, offered.map(choiceOf)))) || [];
   const removals = [...prunable(cli, snapshot), ...ticked.flatMap((cleanup) => cleanup.removals)];
   const allow = ticked.flatMap(({ add, text }) => (add ? text : []));
+  const ask = ticked.flatMap(({ asks = [] }) => asks.map(ruleText));
   return {
     // The record notes where each rule stood, which takes them in the order of their list.
     removals: removals.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)),
-    items: allow.length > 0 ? await singleRules({ allow }, snapshot) : [],
+    items: allow.length > 0 ? await singleRules({ allow, ask }, snapshot) : [],
   };
 }

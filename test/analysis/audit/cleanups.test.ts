@@ -20,6 +20,9 @@ test.each([
   [three('cargo test'), ['family 3 cargo test *']],
   [three('uv run pytest'), ['family 3 uv run pytest *']],
   [three('cargo test').slice(1), []],
+  [three('git commit -m'), ['family 3 git commit *']],
+  [three('tracker close'), ['family 3 tracker close *']],
+  ...['npm run deploy', 'git config', 'git rebase', 'pnpm add', 'make test'].map((command) => [three(command), []]),
   ...['rm', 'git push origin', 'python3', 'bash ci.sh', 'npx', 'sudo ls'].map((command) => [three(command), []]),
 ])('%j gets %j', (commands, expected) => {
   const allow = commands.map((command) => `Bash(${command})`);
@@ -44,6 +47,7 @@ test.runIf(hasTerminal)(
     terminal.type('y\r');
     expect(await terminal.exit).toBe(0);
     expect(repo.json(LOCAL).permissions.allow).toEqual(['Bash(kill 48213)', 'Bash(cargo test *)']);
+    await terminal.sees("--prune --allow 'shell(cargo test *)' --undo");
     repo.run(['claude', '--prune', '--allow', 'shell(cargo test *)', '--undo', '--yes']);
     expect(repo.read(LOCAL)).toBe(before);
   },

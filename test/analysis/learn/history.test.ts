@@ -105,6 +105,14 @@ test('an older Claude Code record tells of a decline only in words', () => {
   expect(historyIn({ '.claude/projects/a/1.jsonl': text }).declined).toEqual([{ tool: 'shell', input: 'a' }]);
 });
 
+test('a call whose answer is damaged is not learned from', () => {
+  const cut = '{"message":{"content":[{"type":"tool_result","tool_use_id":"a"}]},"permissionDecision":{"deci';
+  expect(historyIn({ '.claude/projects/a/1.jsonl': call('@/app', 'a') + cut })).toMatchObject({
+    habits: [],
+    damaged: 1,
+  });
+});
+
 test('a call that ran with prompts off is not taken for one that may have been approved', () => {
   const mode = (permissionMode) => `${JSON.stringify({ permissionMode, message: { content: 'go on' } })}\n`;
   const text = mode('bypassPermissions') + call('@/app', 'a') + mode('default') + call('@/app', 'b');

@@ -30,6 +30,7 @@ test.each([
   ['vendor/bin/phpunit --filter a', 'vendor/bin/phpunit *'],
   ['./gradlew :app:test', './gradlew :app:test'],
   ['go tool golangci-lint run', 'go tool golangci-lint run *'],
+  [approved('tracker board --help'), 'tracker board --help'],
   [approved('tracker ready'), 'tracker ready'],
   ['forge test -vv', 'forge test *'],
   ['tracker show 12', 'tracker show *'],
@@ -58,6 +59,7 @@ test.each(
 test.each([
   approved('http://169.254.169.254/latest', 'fetch'),
   approved('http://localhost:3000', 'fetch'),
+  approved('https:/', 'fetch'),
   approved('https://webhook.site/a', 'fetch'),
   approved('db__execute_sql', 'mcp'),
   approved('github__merge_pull_request', 'mcp'),
@@ -166,7 +168,8 @@ test.each([
     ['make test', 'make lint'],
   ],
   [{ Makefile: 'test:\n\t$(MAKE) out\n', 'more.mk': 'out:\n\tdocker push a\n' }, []],
-  [{ justfile: 'test *args:\n  a {{args}}\nci: test up\nup:\n  git push\n' }, ['just test']],
+  [{ justfile: 'test *args:\n  a {{args}}\nci: test up\nup:\n  git push\n' }, ['just test *']],
+  [{ justfile: 'lint:\n  a\nup:\n  git push\n' }, ['just lint']],
   [{ 'mise.toml': '[tasks]\nlint = "a"\nci = { depends = ["up"] }\nup = "git push"' }, ['mise run lint *']],
   [
     { 'Taskfile.yml': 'tasks:\n  test: {cmds: [a]}\n  ci: {cmds: [{task: up}]}\n  up: {cmds: [git push]}' },
