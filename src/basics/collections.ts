@@ -9,15 +9,6 @@ export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<
   return groups;
 }
 
-/** Works out the answer once for each key. */
-export function remembering<K, T>(answer: (key: K) => T): (key: K) => T {
-  const known = new Map<K, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, answer(key));
-    return known.get(key) as T;
-  };
-}
-
 /** Of values with equal keys, the last stands in the place of the first. */
 export function distinct<T>(
   values: readonly T[],

@@ -1,4 +1,4 @@
-import { remembering } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Habit } from '../../model/history.ts';
 import type { Rule } from '../../model/rule.ts';
 import { bestRules, type Need } from './choose.ts';
