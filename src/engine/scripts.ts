@@ -10,8 +10,8 @@ export interface GrantedScripts {
   unclear?: string;
 }
 
-/** These take a folder or a name, and find the file themselves: `node .`, `java Main`. */
-const RESOLVES = /^(?:java|node|nodejs|tsx|ts-node|nodemon)$/;
+/** These take a folder or a name, and find the file themselves: `node .`, `go run ./tools/x`. */
+const RESOLVES = /^(?:go|java|node|nodejs|tsx|ts-node|nodemon)$/;
 
 function doubtAbout({ word, certain }: FileUse, { program, words }: Run): string | undefined {
   if (!certain) return `cannot tell whether ${word} is the file that runs`;

@@ -45,6 +45,14 @@ test.each([
 ])('%s runs no script of the repository', (pattern) => expect(grantedScripts(pattern)).toEqual({ scripts: [] }));
 
 test.each([
-  ...['$DIR/ci.sh', 'go run $MAIN *', 'node . *', 'node tools/x *', 'python tools/ *'],
+  ...[
+    '$DIR/ci.sh',
+    'go run $MAIN *',
+    'go run ./tools/gen *',
+    'go run ./cmd/../tools',
+    'node . *',
+    'node tools/x *',
+    'python tools/ *',
+  ],
   ...['node --new-option a.json x.js *', 'uv run --new-option a x.py *', 'pnpm --filter api exec ./x.sh *'],
 ])('it is not clear what %s runs', (pattern) => expect(grantedScripts(pattern).unclear).toMatch(/^cannot tell/));

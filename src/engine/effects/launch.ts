@@ -49,6 +49,9 @@ function runFile(file: Argument, args: Argument[], call: Invocation): Result {
   return leaving(usage.marks.has('inline') ? { ...shell, steered: true } : shell, UNSEEN);
 }
 
+/** The module's own program, which is built as by `cargo run`, or one from elsewhere. `./tools/gen` is a script. */
+const NO_GO_SCRIPT = /^\.\/?$|^\.\/cmd(?:\/[\w-]+)*\/?$|@/;
+
 function runScript(words: Argument[], call: Invocation): Result | undefined {
   const { usage, scope } = call;
   const { marks } = usage;
@@ -61,9 +64,10 @@ function runScript(words: Argument[], call: Invocation): Result | undefined {
     );
   }
   if (first && usage.command[0] === 'go') {
-    // `go run a.go b.go` runs both. `go run ./cmd/x` builds the project as `cargo run` does, and names no script.
-    const end = words.findIndex((word) => isKnown(word) && !word.value.endsWith('.go'));
-    for (const file of words.slice(0, end < 0 ? undefined : end)) useFile('run', file, call);
+    // `go run a.go b.go` runs both.
+    const end = words.findIndex(({ value }) => !value.endsWith('.go'));
+    const files = end === 0 ? [first] : words.slice(0, end < 0 ? undefined : end);
+    for (const file of files) if (!NO_GO_SCRIPT.test(file.value)) useFile('run', file, call);
     return undefined;
   }
   const isFed = marks.has('stdin') || (marks.has('dashes') && usage.dashes === 0);
