@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findMainCheckout } from '../../src/host/git.ts';
 import { needs } from '../support/needs.ts';
-import { HELPERS, LOCAL, makeRepo } from '../support/repo.ts';
+import { HELPERS, LOCAL, makeRepo, RECORD } from '../support/repo.ts';
 
 /** Applies, checks that git does not see the file, and undoes. */
 function roundTrip(repo, options = {}, top = '.') {

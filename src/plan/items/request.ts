@@ -125,13 +125,15 @@ export async function undoRequest(cli: WrittenCli, options: ItemOptions, snapsho
 /** What an undo leaves that the user may have expected it to take. */
 function undoNotes({ cli, undo, unprune }: Request, snapshot: Snapshot): string[] {
   const recorded = recordedFor(cli, snapshot);
-  const unknown = undo.some((id) => !recorded.some((item) => item.id === id));
+  const unknown = undo.find((id) => !recorded.some((item) => item.id === id));
   const staying = recorded.filter(({ id }) => id !== HOOKS && !undo.includes(id));
   const gitPaw =
     snapshot.scope === 'repository' && snapshot.disk.read(join(snapshot.commonDir, 'git-paw', 'cli-setup.json'));
   const pruned = !unprune && snapshot.record.pruned.some((prune) => prune.cli === cli.name);
   return [
-    unknown && staying.length > 0 && `Applied for ${cli.name}: ${staying.map(flagOf).join(', ')}.`,
+    unknown &&
+      staying.length > 0 &&
+      `${flagOf({ id: unknown })} is not applied for ${cli.name}. These are: ${staying.map(flagOf).join(', ')}.`,
     pruned &&
       `Pruned rules stay out. To put them back: git setup-cli ${cli.name}${snapshot.scope === 'global' ? ' --global' : ''} --prune --undo`,
     gitPaw &&
