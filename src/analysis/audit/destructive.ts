@@ -1,13 +1,11 @@
 import { actionsGrantedBy, type GrantedAction } from '../../engine/actions/granted.ts';
 import { ACTIONS } from '../../engine/actions/table.ts';
-import { blanketReason } from '../../engine/blanket.ts';
 import { covers } from '../../engine/rules/compare.ts';
 import { anchorsOf, matcherFor } from '../../engine/rules/matches.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Rule } from '../../model/rule.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import type { Audited } from './audited.ts';
-import { isUnknownProgram } from './known-program.ts';
 
 const HOME: Rule = { effect: 'allow', tool: 'edit', anchor: 'home', pattern: '**' };
 
@@ -40,21 +38,10 @@ export function destructiveFinder({ live, ours, snapshot }: Audited): (allow: Na
     return precedence;
   }
 
-  const harmless = new Map<string, boolean>();
-  /** Hundreds of rules may start with `npm run` or `git log`, and one answer serves them all. */
-  function startsHarmlessly(rule: Rule): boolean {
-    const start = /^([\w-]+ [a-z][\w-]*) [^;&|<>()`$\n]*$/.exec(rule.pattern)?.[1];
-    if (start === undefined) return false;
-    const pattern = `${start} *`;
-    if (!harmless.has(start))
-      harmless.set(start, !blanketReason({ ...rule, pattern }) && actionsGrantedBy(pattern).length === 0);
-    return harmless.get(start) === true;
-  }
-
   function handedOver(rule: Rule, { precedence }: NativeRule): string | undefined {
     if (rule.tool === 'edit')
       return rule.pattern && covers(rule, HOME, anchors) ? 'can rewrite any file in your home folder' : undefined;
-    if (rule.tool !== 'shell' || isUnknownProgram(rule.pattern) || startsHarmlessly(rule)) return undefined;
+    if (rule.tool !== 'shell') return undefined;
     const lines = actionsGrantedBy(rule.pattern).flatMap((granted) => harmfulLine(granted, rule.pattern) ?? []);
     const line = lines.find((one) => strongestStop(one) < precedence);
     return line && `runs \`${line}\``;

@@ -5,7 +5,6 @@ import { SCRIPTS_LAYOUT, SKILLS_LAYOUT } from '../../policy/git-paw.ts';
 import { globQuote } from '../../text/quote.ts';
 import { matchesPieces } from '../../text/wildcard.ts';
 import { type Audited, isInProject } from './audited.ts';
-import { isUnknownProgram } from './known-program.ts';
 
 export interface ScriptGrant {
   /** Relative to a checkout. It holds a `*` if the rule's path does. */
@@ -37,10 +36,7 @@ export function scriptGrants(audited: Audited): ScriptGrant[] {
   const inRepository = (pattern: string): string => pattern.replace(`${checkout}/`, './').replace(`${root}/`, './');
   const runs = allows.flatMap((rule) =>
     rule.meaning.flatMap(({ tool, pattern }) =>
-      (tool === 'shell' && /[./]/.test(pattern) && !isUnknownProgram(pattern)
-        ? grantedScripts(inRepository(pattern)).scripts
-        : []
-      ).map((script) => ({
+      (tool === 'shell' ? grantedScripts(inRepository(pattern)).scripts : []).map((script) => ({
         rule,
         // In `./ci.sh*` the star is meant for arguments.
         named: script.replace(/(\.\w+)\*$/, '$1'),

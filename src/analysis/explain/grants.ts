@@ -24,6 +24,9 @@ const SUBCOMMAND = /^[a-z][a-z\d:_-]*$/i;
 const TAKES_THREE =
   /^(?:gh|glab|aws|az|gcloud|docker|podman|kubectl|helm|git (?:stash|remote|worktree|submodule)|\S+ (?:run|task|exec|install|add|i)) /;
 
+/** These take several goals on a line, so `make ci *` would allow `make ci release`. */
+const TAKES_GOALS = /(?:^|\/)(?:make|just|task|gradlew?|mvnw?|rake|sbt)$/;
+
 /** `cargo test *` for `cargo test -p api`. What writes files or is a guardrail action stays as it was typed. */
 function commandGrants(command: string, snapshot: Snapshot): Rule[] {
   const words =
@@ -37,6 +40,7 @@ function commandGrants(command: string, snapshot: Snapshot): Rule[] {
   if (actions.length > 0 || files.some(({ access }) => access === 'write' || access === 'remove')) return exact;
   // In `uv run pytest -x`, the prefix takes the runner and the program that it starts.
   const program = Math.max(0, words.lastIndexOf(runs.at(-1)?.words[0] ?? ''));
+  if (TAKES_GOALS.test(words[program] ?? '')) return exact;
   const rest = words.slice(program + 1);
   const end = rest.findIndex((word) => !SUBCOMMAND.test(word));
   const subcommands = end < 0 ? rest : rest.slice(0, end);

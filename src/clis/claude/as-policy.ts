@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal, unlessRefused } from '../../basics/errors.ts';
-import { grantedScript } from '../../engine/scripts.ts';
+import { grantedScripts } from '../../engine/scripts.ts';
 import { MODES, type Mode } from '../../model/policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { Draft } from '../../policy/formats/draft.ts';
@@ -155,7 +155,8 @@ function addRule(
   if (testsParameter(parsed, effect)) draft.policy.rules.push({ effect, tool: 'native', cli: 'claude', pattern: text });
   else if (!pathTool || specifier === undefined) {
     const rule = unlessRefused(() => neutral(effect, tool, specifier, allEdits));
-    const runsScript = (): boolean => tool === 'Bash' && (specifier ?? '').split(/[|;&\n]/).some(grantedScript);
+    const runsScript = (): boolean =>
+      tool === 'Bash' && (specifier ?? '').split(/[|;&\n]/).some((part) => grantedScripts(part).scripts.length > 0);
     if (rule) draft.policy.rules.push(rule);
     else if (effect === 'allow' && runsScript()) skip('it runs a script that cannot be protected in this form');
     else draft.policy.rules.push({ effect, tool: 'native', cli: 'claude', pattern: text });

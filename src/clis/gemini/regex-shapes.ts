@@ -62,8 +62,15 @@ function shapeOf(token: string, quantifier: string): string {
   if (quantifier === '+' && character === ' ') return ` ${MARKS.padding}`;
   if (quantifier) return MARKS.unknown;
   if (/^\[(?:[ "/]|\\[\\s"])*"(?:[ "/]|\\[\\s"]|\\x27)*\]$|^\[\^\\w-\]$/.test(token)) return MARKS.boundary;
-  return character ?? (/^\[[\w.-]+\]$/.test(token) ? MARKS.open + token.slice(1, -1) + MARKS.close : MARKS.unknown);
+  return character ?? (/^\[[\w.~-]+\]$/.test(token) ? MARKS.open + token.slice(1, -1) + MARKS.close : MARKS.unknown);
 }
+
+/** `[a-z]`, but not `[z-a]` or `[\w-z]`. */
+const hasSoundRanges = (token: string): boolean =>
+  token[0] !== '[' ||
+  Array.from(token.matchAll(/(\\?.)-([^\]])/g)).every(
+    ([, from = '', to = '']) => /^\w\w$/.test(from + to) && from <= to,
+  );
 
 export function shapesOf(regex: string): Shapes {
   if (regex.length > LONGEST_PATTERN) return UNREAD;
@@ -95,7 +102,7 @@ export function shapesOf(regex: string): Shapes {
     let next = quantifier === '?' ? ['', ...inner] : closed && quantifier ? [MARKS.unknown] : inner;
     if (group.current.length * next.length > MOST_SHAPES) next = [MARKS.unknown];
     isPlain &&=
-      (token !== ')' || !!closed) && written === quantifier && !next.includes(MARKS.unknown) && !/^\[.*-/.test(token);
+      (token !== ')' || !!closed) && written === quantifier && !next.includes(MARKS.unknown) && hasSoundRanges(token);
     group.current = group.current.flatMap((shape) => next.map((rest) => shape + rest));
   }
   const { done, current } = groups[0] as (typeof groups)[0];

@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import type { Outcome, Wanted, Writing } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
@@ -88,7 +89,7 @@ const inAnyFolder = (rule: Rule): Rule =>
     ? { ...rule, anchor: 'disk', pattern: `**/${rule.pattern}` }
     : rule;
 
-export function write(policy: Policy, snapshot: Snapshot): Writing {
+const seatOf = oncePer((snapshot: Snapshot) => {
   const { root, home, record, userRecord } = snapshot;
   const isGlobal = snapshot.scope === 'global';
   const files = isGlobal ? userFiles(snapshot) : { policy: POLICY, settings: SETTINGS };
@@ -106,6 +107,12 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
   const config = read(place, { trusted: true, policyPaths: [...before, ...after] });
 
   const seat = { file: files.policy, view: viewFromRoot({ root: isGlobal ? home : root, home }), config, before };
+  return { seat, files, ours, namesFolder };
+});
+
+export function write(policy: Policy, snapshot: Snapshot): Writing {
+  const { seat, files, ours, namesFolder } = seatOf(snapshot);
+  const isGlobal = snapshot.scope === 'global';
   const outcomes = outcomesFor(isGlobal ? policy.rules.map(inAnyFolder) : policy.rules, seat).map((outcome, index) => {
     const rule = policy.rules[index] as Rule;
     const entries = outcome.entries.map((entry) => (entry.rule === outcome.rule ? { ...entry, rule } : entry));

@@ -1,10 +1,13 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import type { Finding } from '../../model/finding.ts';
 import { sentence } from '../../text/quote.ts';
+import { hasUserHook } from '../readiness.ts';
 import type { Context } from './context.ts';
 
 /** What keeps our hook from running here. That a subfolder or a worktree does not read it shows in the rules it misses. */
 export function hookBlocked({ cli, snapshot }: Context): Finding[] {
+  // The checkout that declares it cannot be found, so nothing is known to be wrong with the declaration.
+  if (snapshot.lacksMainCheckout && !hasUserHook(cli, snapshot)) return [];
   return cli.hook
     .obstacles(snapshot)
     .filter(({ cause }) => cause !== 'unread')

@@ -62,7 +62,7 @@ function reachRemedy({ cli, snapshot }: Context): string {
 function erasedRules(context: Context, atRoot: () => Audited): Finding[] {
   const { cli, snapshot, items, entries, holds, wanted, placeOf, sync } = context;
   const gone = entries.filter((entry) => holds(entry) === false);
-  if (!gone[0]) return [];
+  if (!gone[0] || snapshot.lacksMainCheckout) return [];
   const audited = atRoot();
   const isUnloaded = audited.config.rules.some((rule) => rule.skipped?.cause === 'unread' && audited.ours.ofRule(rule));
   const keys = new Set((isUnloaded ? entries : gone).map((entry) => entryKey(cli, entry)));
@@ -109,11 +109,12 @@ export async function notInForce(context: Context, here: Audited, atRoot: () => 
   const winner = cli.decide(here.config, (lapses[0] as Lapse).call).parts.find(({ rule }) => rule)?.rule;
   const cause = skipped?.skipped?.why ?? (winner && `the ${winner.effect} ${winner.text} decides`);
   const isElsewhere = snapshot.cwd !== snapshot.root || snapshot.lacksMainCheckout;
-  const remedy = entries.some((entry) => holds(entry) === false)
-    ? `Run ${sync}.`
-    : isElsewhere
-      ? reachRemedy(context)
-      : `Change the setting that is in the way, or run ${sync}.`;
+  const remedy =
+    !snapshot.lacksMainCheckout && entries.some((entry) => holds(entry) === false)
+      ? `Run ${sync}.`
+      : isElsewhere
+        ? reachRemedy(context)
+        : `Change the setting that is in the way, or run ${sync}.`;
   const source = skipped ?? winner;
   const detail = `In ${cli.title} started here, ${example}.${cause ? ` ${sentence(cause)}` : ''}`;
   return [{ code: 'not-in-force', name, detail, remedy, file: source?.file, line: source?.line() }];
