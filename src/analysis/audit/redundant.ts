@@ -60,8 +60,8 @@ function exceptionFinder(live: NativeRule[]): (rule: NativeRule, cover: NativeRu
 
 function coveredRules(audited: Audited, unsafe: Unsafe): Map<NativeRule, NativeRule> {
   const { live, ours } = audited;
-  const isSound = (rule: NativeRule): boolean =>
-    !ours.ofRule(rule) && !Object.values(unsafe).some((kind) => kind.has(rule));
+  const unsound = new Set(Object.values(unsafe).flatMap((kind) => [...kind.keys()]));
+  const isSound = (rule: NativeRule): boolean => !ours.ofRule(rule) && !unsound.has(rule);
   const byEffect = groupBy(live.filter(isSound), ({ effect }) => effect);
   const isException = exceptionFinder(live);
   const covered = new Map<NativeRule, NativeRule>();

@@ -21,6 +21,7 @@ function configIn(cli: WrittenCli, revision: Revision, folder: string): Config |
 
 const sideOf = (cli: WrittenCli, config: Config): Side => ({
   rules: config.rules,
+  settings: JSON.stringify([config.mode.name, config.settings.map(({ key, value, skipped }) => [key, value, skipped])]),
   judge(call) {
     const { verdict, parts } = cli.decide(config, call);
     const isConfined = verdict === 'allow' && parts.some(({ sandboxed }) => sandboxed);

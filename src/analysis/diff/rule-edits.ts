@@ -12,6 +12,8 @@ export const OUTCOMES = ['allow', 'allow in the sandbox', 'unlisted', 'classifie
 /** One revision's rules, and what they make of a call. */
 export interface Side {
   rules: NativeRule[];
+  /** The mode and the other settings, as text. Where it is equal, a rule that stays does what it did. */
+  settings?: string;
   judge(call: Call): { outcome: (typeof OUTCOMES)[number]; deciding: NativeRule[] };
 }
 

@@ -70,7 +70,8 @@ export function tryCalls(edits: RuleEdits): Trials {
     if (pairs > MAX_PAIRS && others.length > 0) trials.untried.push(native);
     else for (const other of others) for (const call of sharedCalls(rule, other.rule, anchors)) attempt(call);
   }
-  const everyday = [...standardCalls(anchors), ...piecesOf(kept).flatMap(({ rule }) => examplesOf(rule, anchors))];
+  const unsettled = piecesOf(before.settings === after.settings ? [] : kept);
+  const everyday = [...standardCalls(anchors), ...unsettled.flatMap(({ rule }) => examplesOf(rule, anchors))];
   for (const call of everyday) attempt(call);
   return trials;
 }

@@ -11,7 +11,7 @@ export function decide({ context, nativeOf }: ClaudeConfig, call: Call): Decisio
       verdict,
       reason,
       ...(sandboxed && { sandboxed }),
-      rule: rule && nativeOf.get(rule),
+      rule: rule && nativeOf(rule),
       grant: verdict === 'allow' ? undefined : grant,
     })),
   };

@@ -119,7 +119,7 @@ function ruleTraps(config: ClaudeConfig, { record, userRecord }: Snapshot): Find
   const ours = new Set([...record.entries, ...userRecord.entries].map(({ path, value }) => `${path[1]} ${value}`));
   const rules = config.layers
     .flatMap((layer) => layer.rules)
-    .filter((rule) => /^(?:Edit|Read|PowerShell)\b/.test(rule.text) && !config.nativeOf.get(rule)?.dead)
+    .filter((rule) => /^(?:Edit|Read|PowerShell)\b/.test(rule.text) && !config.nativeOf(rule).dead)
     .map((rule) => ({ rule, ...parseRule(rule.text, rule.list) }));
   const bound = new Set(
     rules.flatMap(({ rule, tool, specifier }) =>

@@ -1,4 +1,4 @@
-import { addTo } from '../../../basics/collections.ts';
+import { addTo, oncePer } from '../../../basics/collections.ts';
 import { valueAt } from '../../../documents/json-value.ts';
 import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
@@ -28,7 +28,7 @@ export interface ClaudeConfig extends Config {
   /** The files that a run from here reads, strongest first. */
   layers: Layer[];
   context: Context;
-  nativeOf: Map<LayerRule, NativeRule>;
+  nativeOf(rule: LayerRule): NativeRule;
   /** Nothing names a mode, so an interactive run starts in auto. */
   startsInAuto: boolean;
 }
@@ -109,16 +109,15 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
     ...layers.map((layer) => ({ layer, skipped: whyIgnored(layer) })),
     ...unreadLayers(place, layers).map(({ layer, why }) => ({ layer, skipped: { cause: 'unread' as const, why } })),
   ];
-  const nativeOf = new Map<LayerRule, NativeRule>();
-  for (const { layer, skipped } of files) {
-    const rules = layer.rules.map((rule) => {
-      const native = nativeRule(rule, skipped, place);
-      nativeOf.set(rule, native);
-      return native;
-    });
+  const skips = new Map(files.map(({ layer, skipped }) => [layer, skipped]));
+  const nativeOf = oncePer((rule: LayerRule) => nativeRule(rule, skips.get(rule.layer), place));
+  const rulesIn = ({ layer }: { layer: Layer }): NativeRule[] => {
+    const rules = layer.rules.map(nativeOf);
     markExceptions(rules);
     if (sandboxIsOn(layers)) markSandboxed(rules);
-  }
+    return rules;
+  };
+  let rules: NativeRule[] | undefined;
   const { mode, source, isUnset } = modeOf(
     options.mode,
     layers,
@@ -130,7 +129,11 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
     cli: 'claude',
     place,
     files: [...files.map(({ layer: { scope, file }, skipped }) => ({ scope, file, skipped })), ...servers.files],
-    rules: [...nativeOf.values(), ...layers.flatMap(legacyRules)],
+    // A verdict needs the meaning of one rule at most.
+    get rules() {
+      rules ??= [...files.flatMap(rulesIn), ...layers.flatMap(legacyRules)];
+      return rules;
+    },
     settings: [...files.flatMap(({ layer, skipped }) => settingsOf(layer, skipped, place)), ...servers.settings],
     // The file that says so can be very large, and few callers ask.
     get trusted() {

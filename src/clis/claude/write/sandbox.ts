@@ -1,3 +1,4 @@
+import { oncePer } from '../../../basics/collections.ts';
 import { NotAttempted } from '../../../basics/errors.ts';
 import { isOnPath } from '../../../engine/places.ts';
 import type { Place, Snapshot } from '../../../model/place.ts';
@@ -18,11 +19,11 @@ export function sandboxKeys(place: Place): (typeof SANDBOX_KEYS)[number][] {
 }
 
 /** Whether a sandbox that is not this repository's `--sandbox` may be on. The user's file is read in any repository. */
-export function mayMeetOtherSandbox(snapshot: Snapshot): boolean {
+export const mayMeetOtherSandbox = oncePer((snapshot: Snapshot): boolean => {
   if (snapshot.scope === 'global') return true;
   if (snapshot.record.entries.some(({ path }) => path.join('.') === 'sandbox.enabled')) return false;
   return setting(trustedLayers(snapshot, snapshot.root), ['sandbox', 'enabled'])?.value === true;
-}
+});
 
 const NEEDS = ['bwrap', 'socat'];
 
