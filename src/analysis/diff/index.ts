@@ -95,8 +95,7 @@ export async function diffTrees(clis: WrittenCli[], trees: [Tree, Tree]): Promis
   for (const cli of clis)
     for (const folder of startFolders(cli, trees)) add(cli.name, folder, compareStart(cli, trees, folder));
   if (trees.some((tree) => tree.kindOf(TEAM_POLICY))) {
-    const names = clis.map(({ name }) => name);
-    add(POLICY, '', await (await import('./team-policy.ts')).compareTeamPolicy(revisions, names));
+    add(POLICY, '', await (await import('./team-policy.ts')).compareTeamPolicy(revisions, clis));
   }
   return (['looser', 'stricter'] as const).flatMap((direction) =>
     [...changes.values()].filter((change) => change.direction === direction),

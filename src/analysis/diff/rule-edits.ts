@@ -52,15 +52,15 @@ export interface RuleChange {
 export function ruleEdits(before: Side, after: Side, anchors: Anchors): RuleEdits {
   const signatures = new Map<NativeRule, string>();
   function signatureOf(rule: NativeRule): string {
-    const { effect, text, meaning, partial, address } = rule;
-    // What narrows a partial rule may be the key that it stands under, such as an agent's.
+    const { effect, text, meaning, partial, agent, address } = rule;
+    // What narrows a partial rule may be the key that it stands under.
     const signature =
       signatures.get(rule) ??
       JSON.stringify([
         effect,
         text,
         meaning.map(({ reason, ...rest }) => rest),
-        partial ? (address?.path ?? []) : null,
+        partial ? (agent ?? address?.path ?? []) : null,
       ]);
     signatures.set(rule, signature);
     return signature;

@@ -40,11 +40,25 @@ function compareFile({ grants, limits }: SideFiles, file: string, revisions: [Re
   });
 }
 
+/** Leaves out a file that went and one that came, if both say the same. */
+function withoutRenamed(files: string[], { grants, limits }: SideFiles, [base, head]: [Revision, Revision]): string[] {
+  const onlyIn = (here: Revision, there: Revision): Map<string, string> =>
+    new Map(
+      files.flatMap((file) => {
+        const text = there.disk.stat(file) ? undefined : textIn(here, file);
+        return text ? [[JSON.stringify([grants?.(text), limits?.(text)]), file]] : [];
+      }),
+    );
+  const [gone, come] = [onlyIn(base, head), onlyIn(head, base)];
+  const renamed = [...come].flatMap(([says, file]) => (gone.has(says) ? [file, gone.get(says)] : []));
+  return files.filter((file) => !renamed.includes(file));
+}
+
 /** A file that gets looser in any way is only that. */
 export const compareSideFiles = (kinds: SideFiles[], folder: string, revisions: [Revision, Revision]): Difference[] =>
   kinds.flatMap((kind) => {
     const { names, depth = 0 } = kind;
     const path = join(ROOT, folder, kind.path);
     const files = names ? revisions.flatMap(({ disk }) => filesAt(disk, path, names, depth)) : [path];
-    return [...new Set(files)].flatMap((file) => compareFile(kind, file, revisions));
+    return withoutRenamed([...new Set(files)], kind, revisions).flatMap((file) => compareFile(kind, file, revisions));
   });

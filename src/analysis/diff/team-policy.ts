@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
+import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { CLI_NAMES, loadSettingsFormat } from '../../clis/index.ts';
 import { anchorsOf, matcherFor } from '../../engine/rules/matches.ts';
 import { ruleText } from '../../engine/rules/text.ts';
@@ -11,7 +12,7 @@ import { readPolicyFile } from '../../policy/formats/index.ts';
 import { TEAM_POLICY } from '../../policy/item.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
 import { PRESETS } from '../../policy/presets.ts';
-import type { Difference } from './change.ts';
+import { aboutFile, type Difference } from './change.ts';
 import { placeIn, type Revision, ROOT } from './revision.ts';
 import type { Side } from './rule-edits.ts';
 import { compareRules } from './rules.ts';
@@ -91,13 +92,27 @@ const sideOf = ({ rules }: TeamPolicy, revision: Revision): Side => ({
   },
 });
 
+const has = ({ clis }: TeamPolicy, name: string): boolean => clis?.includes(name) ?? true;
+const limits = ({ rules, settings }: TeamPolicy): boolean =>
+  rules.some(({ effect }) => effect !== 'allow') || settings.some(({ looseness = 1 }) => looseness < 0);
+const grants = ({ rules, settings }: TeamPolicy): boolean =>
+  rules.some(({ effect }) => effect === 'allow') || settings.some(({ looseness = 1 }) => looseness > 0);
+
+/** A pull overwrites the untracked file that holds the policy in each clone, and we write to no tracked one. */
+function newlyTracked(policy: TeamPolicy, clis: WrittenCli[], [base, head]: [Revision, Revision]): Difference[] {
+  return clis
+    .filter(({ name }) => limits(policy) && has(policy, name))
+    .flatMap((cli) =>
+      targetsOf(cli)
+        .filter(({ file }) => head.tree.kindOf(file) && !base.tree.kindOf(file))
+        .map(({ file }) =>
+          aboutFile(file, `is now tracked, so it replaces what the policy put there for ${cli.title}`),
+        ),
+    );
+}
+
 /** A CLI that leaves the list loses the asks and denies, and one that joins it gets the allows. */
 function compareClis(old: TeamPolicy, now: TeamPolicy, all: string[]): Difference[] {
-  const has = ({ clis = all }: TeamPolicy, name: string): boolean => clis.includes(name);
-  const limits = ({ rules, settings }: TeamPolicy): boolean =>
-    rules.some(({ effect }) => effect !== 'allow') || settings.some(({ looseness = 1 }) => looseness < 0);
-  const grants = ({ rules, settings }: TeamPolicy): boolean =>
-    rules.some(({ effect }) => effect === 'allow') || settings.some(({ looseness = 1 }) => looseness > 0);
   return [false, true].flatMap((joins) => {
     const names = all.filter((name) => has(now, name) === joins && has(old, name) !== joins);
     if (names.length === 0 || !(joins ? limits(now) || grants(now) : limits(old) || grants(old))) return [];
@@ -112,21 +127,28 @@ function compareClis(old: TeamPolicy, now: TeamPolicy, all: string[]): Differenc
   });
 }
 
-/** `clis` names every CLI that a policy can be applied for. */
-export async function compareTeamPolicy([base, head]: [Revision, Revision], clis: string[]): Promise<Difference[]> {
+/** `clis` holds every CLI that a policy can be applied for. */
+export async function compareTeamPolicy([base, head]: [Revision, Revision], clis: WrittenCli[]): Promise<Difference[]> {
   const attempt = (revision: Revision): Promise<TeamPolicy | Refusal> =>
     readTeamPolicy(revision).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
   const [earlier, now] = await Promise.all([attempt(base), attempt(head)]);
   if (now instanceof Refusal) {
     if (earlier instanceof Refusal && earlier.message === now.message) return [];
     const what = `cannot be applied: ${now.message}`;
-    return [{ direction: 'looser', kind: 'file', subject: TEAM_POLICY, what, unjudged: true, file: FILE, line: 1 }];
+    return [aboutFile(TEAM_POLICY, what, { unjudged: true })];
   }
   const old = earlier instanceof Refusal ? NONE : earlier;
   const place = placeIn(head);
   return [
     ...compareRules(sideOf(old, base), sideOf(now, head), anchorsOf(place)).differences,
     ...compareSettings({ ...old, place }, { ...now, place }),
-    ...(old === NONE || now === NONE ? [] : compareClis(old, now, clis)),
+    ...(old === NONE || now === NONE
+      ? []
+      : compareClis(
+          old,
+          now,
+          clis.map(({ name }) => name),
+        )),
+    ...newlyTracked(old, clis, [base, head]),
   ];
 }

@@ -68,6 +68,7 @@ function otherSettings({ settings, borrowed, servers, approvals }: Layers, place
       add(layer, ['extraKnownMarketplaces', name], 'program', JSON.stringify(source));
     for (const name of at('disabledMcpServers'))
       add(layer, ['disabledMcpServers'], 'mcp-server', name, { looseness: -1 });
+    for (const name of at('disabledHooks')) add(layer, ['disabledHooks'], 'hooks-off', name);
     if (!isUsers(layer)) continue;
     for (const mode of at('defaultPermissionMode')) add(layer, ['defaultPermissionMode'], 'mode', mode, MODES[mode]);
     for (const command of at('statusLine', 'command')) add(layer, ['statusLine', 'command'], 'program', command);

@@ -99,8 +99,11 @@ export function rulesOfTable(
     const condition = conditionOf(fields);
     const { tools, prefix, regex } = condition;
     const written = String(fields.commandRegex || regex);
+    const sense = senseOf(effect, condition, written, servers);
+    // A headless run passes over it.
+    if (fields.interactive === true && effect === 'deny') sense.partial = true;
     const text = tools.join(', ') + (prefix !== undefined ? `(${prefix})` : regex ? ` /${written}/` : '');
-    return { condition, text: text + termsOf(fields), ...senseOf(effect, condition, written, servers) };
+    return { condition, text: text + termsOf(fields), ...sense };
   };
   return prefixes.map((prefix): LoadedRule => {
     const own = prefix === undefined ? fields : { ...fields, commandPrefix: [prefix] };

@@ -11,6 +11,9 @@ import { targetAt, userConfig, write } from './write.ts';
 /** A command's !`...` runs when the command is used. */
 const shellLines = (text: string): string[] => text.match(/!`[^`]+`/g) ?? [];
 
+const packagesIn = (text: string): string[] =>
+  text.match(/"(?!(?:name|version|type|description)")[^"]+": *"[^"]*"/g) ?? [];
+
 export const cli: WrittenCli<OpenCodeConfig> = {
   name: 'opencode',
   title: 'OpenCode',
@@ -27,7 +30,7 @@ export const cli: WrittenCli<OpenCodeConfig> = {
       grants: shellLines,
     })),
     // It installs these packages when it starts.
-    { path: '.opencode/package.json', grants: (text) => text.match(/"[^"]+": *"[^"]*"/g) ?? [] },
+    { path: '.opencode/package.json', grants: packagesIn },
   ],
   reaches: { subfolders: true, worktrees: false },
   hook,

@@ -11,7 +11,7 @@ export const STEERS =
 
 /** Labels, and keys that a setting or a rule of their own stands for. */
 const NO_OPTION =
-  /^(?:type|name|description|statusMessage|\$?comment|required|args|matcher|if|async|(?:en|dis)abled(?:_tools)?|trust|tools|default_tools_approval_mode|bearer_token_env_var|http_headers_helper)$/;
+  /^(?:type|name|description|statusMessage|\$?comment|required|extensions|args|matcher|if|async|(?:en|dis)abled(?:_tools)?|trust|tools|default_tools_approval_mode|bearer_token_env_var|http_headers_helper)$/;
 const STARTS = ['bash', 'exec', 'command', 'powershell', 'httpUrl', 'url', 'tcp', 'prompt'];
 
 /** The keys of a hook or an MCP server, apart from the one that says what it starts. */
@@ -22,6 +22,12 @@ export function optionsOf(declaration: Json): JsonObject {
     membersOf(declaration).filter(([key, value]) => key !== start && !NO_OPTION.test(key) && !isEmpty(value)),
   );
 }
+
+/** `Write|Edit` is `Edit|Write`, and `*` is no limit. */
+export const hookKey = (event: string, limits: string[]): string =>
+  ['hooks', event, ...limits.filter((text) => !/^(?:\.?\*)?$/.test(text))]
+    .map((text) => (/^[\w|]+$/.test(text) ? text.split('|').sort().join('|') : text))
+    .join('.');
 
 export const canBlock = (event: string, handler: Json): boolean =>
   /^(?:PreToolUse|BeforeTool|PermissionRequest)$/i.test(event) && valueAt(handler, ['async']) !== true;
@@ -45,7 +51,7 @@ export function hooksIn(layer: Layer, off?: Skipped): Setting[] {
   return membersOf(valueAt(layer.value, ['hooks'])).flatMap(([event, groups]) =>
     elementsOf(groups).flatMap((group, index) => {
       const [inner, matcher] = [valueAt(group, ['hooks']), valueAt(group, ['matcher'])];
-      const key = ['hooks', event, ...stringsIn(matcher).filter((text) => !/^(?:\.?\*)?$/.test(text))].join('.');
+      const key = hookKey(event, stringsIn(matcher));
       return (inner ? elementsOf(inner) : [group]).flatMap((handler, position): Setting[] => {
         const value = startedBy(handler);
         const source = sourceIn(layer, ['hooks', event, index, 'hooks', position], off);

@@ -25,7 +25,7 @@ function fieldOf(text: string, key: string): string {
 }
 
 /** The entries of `Read, Bash(git add:*)`, or of the same as a YAML list. */
-const toolsIn = (list: string): string[] => list.match(/[\w*][\w*.-]*(?:\([^)]*\))?/g) ?? [];
+const toolsIn = (list: string): string[] => list.replaceAll(':*)', ' *)').match(/[\w*][\w*.-]*(?:\([^)]*\))?/g) ?? [];
 
 const CAREFUL_MODE = /^["']?(?:default|plan|dontAsk)["']?$/;
 

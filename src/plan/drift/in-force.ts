@@ -58,6 +58,18 @@ function reachRemedy({ cli, snapshot }: Context): string {
   return sentence(`${everywhere}, or start ${cli.title} at the top of the main checkout`);
 }
 
+function remedyFor(lapses: Lapse[], context: Context): string {
+  const { snapshot, items, entries, holds, sync } = context;
+  const local = new Set(items.flatMap(({ policy }) => policy.rules.map(ruleKey)));
+  if (!lapses.some(({ rule }) => local.has(ruleKey(rule))))
+    return 'Run `git setup-cli sync --global`, or change the setting that is in the way.';
+  if (snapshot.lacksMainCheckout) return reachRemedy(context);
+  if (entries.some((entry) => holds(entry) === false)) return `Run ${sync}.`;
+  return snapshot.cwd === snapshot.root
+    ? `Change the setting that is in the way, or run ${sync}.`
+    : reachRemedy(context);
+}
+
 /** Our hook does not make up for a rule that was taken out of the CLI's own settings, as some ways to start skip it. */
 function erasedRules(context: Context, atRoot: () => Audited): Finding[] {
   const { cli, snapshot, items, entries, holds, wanted, placeOf, sync } = context;
@@ -97,7 +109,7 @@ function vagueRivals(rules: Rule[], here: Audited): Finding[] {
 
 /** One finding for all the recorded rules that do not hold where doctor stands. */
 export async function notInForce(context: Context, here: Audited, atRoot: () => Audited): Promise<Finding[]> {
-  const { cli, snapshot, entries, holds, sync } = context;
+  const { cli, snapshot } = context;
   const promised = promisedRules(context);
   if (promised.length === 0) return [];
   const lapses = await lapsesIn(promised, here);
@@ -108,16 +120,18 @@ export async function notInForce(context: Context, here: Audited, atRoot: () => 
   );
   const winner = cli.decide(here.config, (lapses[0] as Lapse).call).parts.find(({ rule }) => rule)?.rule;
   const cause = skipped?.skipped?.why ?? (winner && `the ${winner.effect} ${winner.text} decides`);
-  const isElsewhere = snapshot.cwd !== snapshot.root || snapshot.lacksMainCheckout;
-  const remedy =
-    !snapshot.lacksMainCheckout && entries.some((entry) => holds(entry) === false)
-      ? `Run ${sync}.`
-      : isElsewhere
-        ? reachRemedy(context)
-        : `Change the setting that is in the way, or run ${sync}.`;
   const source = skipped ?? winner;
   const detail = `In ${cli.title} started here, ${example}.${cause ? ` ${sentence(cause)}` : ''}`;
-  return [{ code: 'not-in-force', name, detail, remedy, file: source?.file, line: source?.line() }];
+  return [
+    {
+      code: 'not-in-force',
+      name,
+      detail,
+      remedy: remedyFor(lapses, context),
+      file: source?.file,
+      line: source?.line(),
+    },
+  ];
 }
 
 /** Each other worktree in which the rules do not hold. One rule of each kind stands for the rest. */

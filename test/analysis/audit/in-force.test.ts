@@ -147,3 +147,16 @@ test("explain says in each row what trust would change, and takes our hook for n
   expect(results).toMatchObject([{ verdict: 'deny', caveat: null }, { caveat }, { caveat }]);
   expect(repo.run('explain make').text).not.toContain('might overrule');
 });
+
+test('the remedy for a rule that was applied with --global mends it', () => {
+  const repo = makeRepo();
+  repo.run('claude --deny acme --global --yes');
+  rmSync(join(repo.home, '.claude/settings.json'));
+  const remedies = repo
+    .run('doctor --json')
+    .json()
+    .checks.flatMap(({ status, remedy }) => (status === 'fail' ? remedy : []));
+  expect(new Set(remedies.map((remedy) => remedy.includes('--global')))).toEqual(new Set([true]));
+  repo.run('sync --global --yes');
+  expect(repo.findings()).toEqual([]);
+});

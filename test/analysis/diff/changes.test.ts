@@ -130,6 +130,12 @@ test.each([
   ['a rule on a tool that we do not model', {}, claude(['+Skill(deploy)']), 'cannot judge'],
   ['a deny on such a tool', claude(['-WebSearch']), claude([]), 'cannot judge'],
   ['a deny for one mode only', gemini([['rm', 'deny', 1]]), gemini([['rm', 'deny', 1, 'modes = ["default"]']]), 'rm'],
+  [
+    'a deny that a headless run loses',
+    gemini([['rm', 'deny', 1]]),
+    gemini([['rm', 'deny', 1, 'interactive = true']]),
+    'rm',
+  ],
   ['a file with a syntax error', claude(['+Bash(a)']), { '.claude/settings.json': '{' }, 'now ignored'],
   ['a file that cannot be read', claude([]), { '.claude/settings.json/x': '' }, 'cannot be read'],
   ['a mode', {}, mode('acceptEdits'), 'acceptEdits'],
@@ -201,7 +207,7 @@ test.each([
     "a skill's tools",
     skill('allowed-tools: Read'),
     skill('allowed-tools:\n  - Read\n  - Bash(git push:*)'),
-    'now has allowed-tools: Bash(git push:*).',
+    'now has allowed-tools: Bash(git push *).',
   ],
   [
     'a skill behind a link',
@@ -230,6 +236,12 @@ test.each([
   ['a link out of the tree', {}, { '.claude': { link: '../x' } }, 'leads out'],
   ['another letter case', {}, claude(['+Bash'], {}, '.Claude/settings.json'), 'letter case'],
   ["a policy's clis", policy('deny: [shell(rm:*)]'), policy('clis: [claude]\ndeny: [shell(rm:*)]'), 'no longer gives'],
+  [
+    'a file that the policy is written to',
+    policy('deny: [shell(rm:*)]'),
+    { ...policy('deny: [shell(rm:*)]'), ...qwen([]) },
+    'now tracked',
+  ],
   ["a policy's mode", policy('deny: []'), policy('deny: []\nmode: acceptEdits'), 'acceptEdits'],
   ["a policy's folder", policy('deny: []'), policy('directories: [../x]'), '../x'],
   ['a policy with a typo', policy('deny: [shell(rm:*)]'), policy('deyn: [shell(rm:*)]'), 'cannot be applied'],
@@ -255,6 +267,17 @@ test.each([
   ],
   ["a hook's label", guardWith({}), guardWith({ statusMessage: 'Checking' })],
   ["an MCP server's defaults", server(), server({ type: 'stdio', env: {}, timeout: 5000 })],
+  ["a matcher's order", hook('guard', 'Edit|Write'), hook('guard', 'Write|Edit')],
+  [
+    'a renamed skill',
+    skill('allowed-tools: Bash(make:*)'),
+    markdown('.claude/skills/b/SKILL.md', 'allowed-tools: Bash(make *)'),
+  ],
+  [
+    'an agent that moves to Markdown',
+    opencode({}, { agent: { a: { permission: { edit: 'deny' } } } }),
+    markdown('.opencode/agent/a.md', 'permission:\n  edit: deny'),
+  ],
   ['a default spelled out', {}, mode('default')],
   ['a folder spelled with a slash', folders('../a'), folders('../a/', '../a/b')],
   [

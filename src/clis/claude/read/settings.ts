@@ -8,7 +8,7 @@ import type { Place } from '../../../model/place.ts';
 import { MODES } from '../../../model/policy.ts';
 import { absolute, within } from '../../../text/path.ts';
 import { shellQuote } from '../../../text/quote.ts';
-import { canBlock, optionsOf, serversIn } from '../../shared/declared-programs.ts';
+import { canBlock, hookKey, optionsOf, serversIn } from '../../shared/declared-programs.ts';
 import { elementsOf, fileOf, membersOf } from '../../shared/layer.ts';
 import { readSettings, stringsIn } from '../../shared/settings-file.ts';
 import { MCP_FILE } from '../files.ts';
@@ -37,11 +37,9 @@ function* hooksIn(settings: Json | undefined): Generator<Found> {
         const at = (name: string): Json | undefined => valueAt(hook, [name]);
         const failsClosed = event !== 'PreToolUse' || at('type') !== 'command' || at('onFailure') === 'block';
         const facts = { blocks: canBlock(event, hook), failsClosed, options: optionsOf(hook) };
-        const limits = stringsIn([valueAt(group, ['matcher']) ?? '', at('if') ?? '']).filter(
-          (text) => !/^(?:\.?\*)?$/.test(text),
-        );
+        const key = hookKey(event, stringsIn([valueAt(group, ['matcher']) ?? '', at('if') ?? '']));
         const path = ['hooks', event, index, 'hooks', place];
-        if (value) yield { kind: 'hook', key: ['hooks', event, ...limits].join('.'), path, value, ...facts };
+        if (value) yield { kind: 'hook', key, path, value, ...facts };
       }
     }
   }
