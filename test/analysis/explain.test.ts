@@ -41,7 +41,7 @@ async function explained(name, text, files = {}, options = {}) {
 
 test.each([
   ['cargo test -p api', "--allow 'cargo test *'"],
-  ['ls && CI=1 just check fast 2>&1', "--allow 'just check *'"],
+  ['ls && CI=1 cargo check fast 2>&1', "--allow 'cargo check *'"],
   ['npm run build -- --watch', "--allow 'npm run build *'"],
   ['gh issue view 12', "--allow 'gh issue view *'"],
   ['uv run pytest -x', "--allow 'uv run pytest *'"],
@@ -53,7 +53,7 @@ test.each([
   ['git reset HEAD~1', "--allow 'git reset HEAD~1'"],
   ['rm -r build', "--allow 'rm -r build'"],
   ['git push origin main', "--allow 'git push origin main'"],
-  ['make all > log', "--allow 'edit(log)' --allow 'make all *'"],
+  ['make all > log', "--allow 'edit(log)' --allow 'make all'"],
   ['edit src/a.ts', "--allow 'edit(src/a.ts)'"],
   ['fetch https://A.test/x', "--allow 'fetch(a.test)'"],
   ['mcp db__query', '--allow mcp__db__query'],
@@ -80,7 +80,7 @@ test.each(["python -c 'print(1)'", 'bash -c make', 'curl a.test', 'npx cowsay hi
 );
 
 test.each([
-  ['claude', {}, ['Bash(make all *)']],
+  ['claude', {}, ['Bash(make all)']],
   ['gemini', {}, [expect.stringContaining('make all')]],
 ])("a suggestion is in %s's spelling", async (name, files, suggestions) =>
   expect((await explained(name, 'make all', files)).suggestions).toEqual(expect.arrayContaining(suggestions)),

@@ -85,11 +85,11 @@ test('--stdin gives one result for each command, in order', () => {
 
 test('the printed command ends the prompt, and list names its item', () => {
   const repo = makeRepo();
-  expect(repo.run(['explain', 'just check fast']).stdout).toContain(
-    "\n  git setup-cli claude --allow 'just check *'\n",
+  expect(repo.run(['explain', 'cargo check fast']).stdout).toContain(
+    "\n  git setup-cli claude --allow 'cargo check *'\n",
   );
-  repo.run(['claude', '--allow', 'just check *', '--yes']);
-  expect(repo.run(['explain', '--expect', 'allow', 'just check all']).status).toBe(0);
+  repo.run(['claude', '--allow', 'cargo check *', '--yes']);
+  expect(repo.run(['explain', '--expect', 'allow', 'cargo check all']).status).toBe(0);
   expect(repo.run('list --json').json().rules).toContainEqual(
     expect.objectContaining({
       cli: 'claude',
@@ -97,11 +97,11 @@ test('the printed command ends the prompt, and list names its item', () => {
       scope: 'local',
       file: repo.path(LOCAL),
       line: 4,
-      item: 'allow:shell(just check *)',
+      item: 'allow:shell(cargo check *)',
       inForce: true,
     }),
   );
-  expect(repo.run('list claude').text).toContain("4 allow Bash(just check *) --allow 'shell(just check *)'");
+  expect(repo.run('list claude').text).toContain("4 allow Bash(cargo check *) --allow 'shell(cargo check *)'");
 });
 
 test('--policy judges all six in a fresh clone with a tracked target, and writes nothing', () => {

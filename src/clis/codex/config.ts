@@ -8,6 +8,7 @@ import type { Place } from '../../model/place.ts';
 import { upFrom, within } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
 import { type Layer, membersOf } from '../shared/layer.ts';
+import { utf16Problem } from '../shared/settings-file.ts';
 import { configMistake } from './schema.ts';
 import { tomlLineFinder } from './toml-lines.ts';
 
@@ -74,7 +75,11 @@ function readLayer(place: Place, folder: Folder, name = 'config.toml'): Layer[] 
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold a secret.
-    layer.problem = { line: error.line, cause: error.message.split('\n')[0] ?? '', fix: 'Correct the TOML there.' };
+    layer.problem = utf16Problem(text) ?? {
+      line: error.line,
+      cause: error.message.split('\n')[0] ?? '',
+      fix: 'Correct the TOML there.',
+    };
   }
   return [layer.problem ? { ...layer, skipped: invalid(layer.problem, NO_START) } : layer];
 }

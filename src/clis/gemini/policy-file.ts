@@ -5,6 +5,7 @@ import { isObject } from '../../documents/json-value.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
+import { utf16Problem } from '../shared/settings-file.ts';
 import { APPROVAL_MODES } from './config.ts';
 
 export const DECISIONS: Record<Effect, string> = { allow: 'allow', ask: 'ask_user', deny: 'deny' };
@@ -100,7 +101,7 @@ export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
     return {
       tables: [],
       strayKeys: [],
-      problem: { line: error.line, cause: 'invalid TOML', fix: 'Correct that line.' },
+      problem: utf16Problem(text) ?? { line: error.line, cause: 'invalid TOML', fix: 'Correct that line.' },
     };
   }
   const { rule = [], safety_checker: _, ...stray } = document;

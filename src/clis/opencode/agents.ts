@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { load } from 'js-yaml';
+import { refusalAt } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
 import { isObject } from '../../documents/json-value.ts';
 import type { Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
 import type { Layer } from '../shared/layer.ts';
+import { utf16Problem } from '../shared/settings-file.ts';
 import type { Spot } from './config.ts';
 
 /** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */
@@ -69,6 +71,8 @@ export function markdownAgents({ disk }: Place, { path, scope, skipped }: Spot):
     markdownIn(disk, join(path, folder), folder.startsWith('agent')).flatMap((name): AgentLayer[] => {
       const file = join(path, folder, name);
       const text = new TextDecoder().decode(disk.read(file));
+      const problem = utf16Problem(text);
+      if (problem) throw refusalAt(file, problem);
       const [before, matter = ''] = text.split(/^---(?:yaml)?[ \t]*\r?$/m, 2);
       if (before !== '' || !/permission|tools|disable/.test(matter)) return [];
       const lineOf = (keys: KeyPath): number => lineIn(text.split('\n'), keys.slice(2));

@@ -24,6 +24,10 @@ export function problemOf({ value, problem }: SettingsFile): SyntaxProblem | und
   return problem ?? (value === undefined || isObject(value) ? undefined : notObject);
 }
 
+/** As Windows PowerShell's `>` saves a file. */
+export const utf16Problem = (text: string): SyntaxProblem | undefined =>
+  text.slice(0, 8).includes('\0') ? { line: 1, cause: 'UTF-16 text', fix: 'Save it as UTF-8.' } : undefined;
+
 /** `outcome` says what the CLI does with such a file. */
 export function invalidFile(file: string, problem: SyntaxProblem | undefined, outcome: string): Finding[] {
   if (!problem) return [];

@@ -100,3 +100,12 @@ test('repair works for another CLI, and names what it skips', async () => {
   const skipping = repairs(await loadCli('claude'), snapshotOf({ [SHARED]: rules({ deny: ['Read(../keys/**)'] }) }));
   expect(skipping).toMatchObject({ rules: [], skipped: [{ rule: 'deny Read(../keys/**)' }] });
 });
+
+test.each([
+  ['codex', '.codex/config.toml'],
+  ['gemini', '.gemini/setup-cli.toml'],
+  ['opencode', '.opencode/agent/build.md'],
+])('%s names UTF-16 as what is wrong with %s', async (cli, file) => {
+  const findings = await findingsOf({ [file]: 'a\0=\x001\0' }, { cli }).catch(({ message }) => message);
+  expect(JSON.stringify(findings)).toContain('UTF-16');
+});
