@@ -31,8 +31,8 @@ export const proof: Proof = {
       lacksRun: true,
       tracked: { [SETTINGS]: {} },
     }),
-    // The other asks are seen over ACP, where no hook runs.
-    { ...OPEN_WITH_MORE, facts: [['ask: the hook leaves it to the rule', acme('deploy headless'), 'allow', 'ask']] },
+    // The hook leaves this call to the ask rule. With `-p`, Gemini CLI refuses it in the words of a deny.
+    { ...OPEN_WITH_MORE, facts: [['ask: with nobody to ask', acme('deploy headless'), 'allow', 'deny']] },
     { ...HOOKED, flags: ['--yolo'], holes: [['no hook runs over ACP, as editors start it', HIDDEN]] },
     // At 0, the lowest priority, only the order of the files keeps the user's deny on top.
     ...basicScenarios({
