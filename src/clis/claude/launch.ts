@@ -6,6 +6,7 @@ import type { Snapshot } from '../../model/place.ts';
 import { MODES, RUN_MODES, type RunMode } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { weakeningAsks } from './write/exact-ask.ts';
 import { spell } from './write/index.ts';
 import { sandboxAdvice, sandboxKeys } from './write/sandbox.ts';
 
@@ -29,11 +30,14 @@ export function launch({ policy, mode = policy.mode, folder, args }: RunRequest,
     root,
     platform: snapshot.platform,
   }));
-  const spelled = policy.rules.map((rule) => {
-    const plain = places.map((place) => spell(rule, place));
-    const isBound = policy.sandbox && rule.effect === 'deny' && (rule.tool === 'read' || rule.tool === 'edit');
-    return { rule, forms: isBound ? [...plain, ...places.map((place) => spell(rule, place, true))] : plain };
-  });
+  const needless = weakeningAsks(policy.rules, snapshot);
+  const spelled = policy.rules
+    .filter((rule) => !needless.has(rule))
+    .map((rule) => {
+      const plain = places.map((place) => spell(rule, place));
+      const isBound = policy.sandbox && rule.effect === 'deny' && (rule.tool === 'read' || rule.tool === 'edit');
+      return { rule, forms: isBound ? [...plain, ...places.map((place) => spell(rule, place, true))] : plain };
+    });
   const permissions = Object.fromEntries(
     [...groupBy(spelled, ({ rule }) => rule.effect)].map(([list, rules]) => [
       list,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { NotAttempted } from '../../../basics/errors.ts';
+import { NotAttempted, unlessRefused } from '../../../basics/errors.ts';
 import { userFile } from '../../../engine/places.ts';
 import type { Entry, Json } from '../../../model/entry.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../../model/outcome.ts';
@@ -9,6 +9,7 @@ import type { Rule } from '../../../model/rule.ts';
 import { LOCAL_SETTINGS } from '../files.ts';
 import { userFolder } from '../layers.ts';
 import { formatRule, mcpName } from '../rule.ts';
+import { weakeningAsks } from './exact-ask.ts';
 import { pathPatterns, type Spelled, sandboxPatterns, type Where } from './paths.ts';
 import { mayMeetOtherSandbox, SANDBOX_KEYS, sandboxAdvice, sandboxKeys } from './sandbox.ts';
 
@@ -70,7 +71,9 @@ export function write({ rules, directories, mode, sandbox }: Policy, snapshot: S
   const entry = (kind: Entry['kind'], key: string, value: Json): Entry => ({ file, kind, path: key.split('.'), value });
   if (mode) checkMode(mode, snapshot);
   const alsoBinds = mayMeetOtherSandbox(snapshot);
+  const needless = weakeningAsks(rules, snapshot);
   const outcomes = rules.map((rule): Outcome => {
+    if (needless.has(rule)) return { rule, status: 'native', entries: [] };
     const { values: own, why } = spell(rule, snapshot, sandbox);
     const values = alsoBinds ? [...new Set([...own, ...spell(rule, snapshot, true).values])] : own;
     const entries = values.map((value) => ({ ...entry('element', `permissions.${rule.effect}`, value), rule }));
@@ -111,7 +114,9 @@ export function produces({ rules, directories, mode }: Policy, where: Where): (e
     ...rules.flatMap((rule) =>
       (['repository', 'global'] as const)
         .map((scope) => ({ root: where.root, platform: where.platform, scope }))
-        .flatMap((place) => [...spell(rule, place).values, ...spell(rule, place, true).values])
+        .flatMap((place) =>
+          [false, true].flatMap((inSandbox) => unlessRefused(() => spell(rule, place, inSandbox).values) ?? []),
+        )
         .map((value) => shapeOf(rule.effect, value)),
     ),
     ...directories.map((path) => shapeOf('additionalDirectories', path)),
