@@ -199,6 +199,14 @@ describe('sync --yes after a pull', () => {
     expect(repo.run('sync --preset node --yes').stdout).toBe('There is nothing to do.\n');
   });
 
+  test("writes no exact ask that Claude Code would put before the user's deny", () => {
+    const repo = makeRepo({ [TEAM]: policy({ clis: ['claude'], ask: ['shell(acme purge)', 'shell(other)'] }) });
+    repo.write('../home/.claude/settings.json', { permissions: { deny: ['Bash(acme *)'] } });
+    repo.run('sync --yes');
+    expect(permissions(repo).ask).toContain('Bash(other)');
+    expect([repo.run('explain --json acme purge').json().verdict, repo.findings()]).toEqual(['deny', []]);
+  });
+
   test('takes all that tightens', () => {
     const repo = pulled({ allow: ['shell(make a:*)'], ask: [], deny: ['shell(acme:*)'] });
     expect([waiting(repo), repo.findings()]).toEqual([[], []]);
