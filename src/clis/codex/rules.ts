@@ -70,8 +70,14 @@ function deadness(pattern: Pattern, effect: Effect): NativeRule['dead'] {
       ? { why }
       : { why, spellings: [ruleLine(fixed, effect)], meant: meaningOf(fixed, effect).meaning };
   if (all(0, /^[\w.-]+ /) && pattern[0]?.length === 1) {
-    const words = pattern[0].flatMap((text) => text.split(/ +/).filter(Boolean)).map((word) => [word]);
-    return respelled('Codex compares whole words, and no program has that name', [...words, ...pattern.slice(1)]);
+    const why = 'Codex compares whole words, and no program has that name';
+    const wordsOf = (text: string): Pattern => text.match(/[^ ]+/g)?.map((word) => [word]) ?? [];
+    if (!all(1, /^\w[\w.-]* /)) return respelled(why, [...pattern[0].flatMap(wordsOf), ...pattern.slice(1)]);
+    // `["git push -f", "rm -rf"]` is meant as a list of commands.
+    const each = pattern.flat().map((text) => respelled(why, wordsOf(text)));
+    return effect !== 'allow' && each.every((one) => one?.spellings)
+      ? { why, spellings: each.flatMap((one) => one?.spellings ?? []), meant: each.flatMap((one) => one?.meant ?? []) }
+      : { why };
   }
   if (all(0, /^\w+=/)) return { why: 'Codex matches no rule against a line that sets a variable' };
   const noWildcards = 'Codex has no wildcards: it takes * for itself';

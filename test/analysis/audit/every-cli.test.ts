@@ -109,3 +109,9 @@ test.each([
   const findings = await findingsOf({ [file]: 'a\0=\x001\0' }, { cli }).catch(({ message }) => message);
   expect(JSON.stringify(findings)).toContain('UTF-16');
 });
+
+test('a Codex pattern that is a list of commands is respelled as one rule for each', async () => {
+  const files = { '.codex/rules/a.rules': 'prefix_rule(pattern=["git push", "rm -rf"], decision="forbidden")' };
+  const { remedy } = (await findingsOf(files, { cli: 'codex' })).find(({ code }) => code === 'rule-dead');
+  expect(remedy.match(/\[.*?\]/g)).toEqual(['["git", "push"]', '["rm", "-rf"]']);
+});
