@@ -1,5 +1,5 @@
+import { execFile } from 'node:child_process';
 import { basename, dirname, join, resolve } from 'node:path';
-import { simpleGit } from 'simple-git';
 import { Refusal } from '../basics/errors.ts';
 import type { Ignored } from '../model/place.ts';
 
@@ -19,30 +19,19 @@ const REPOSITORY_VARIABLES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT
 export const NO_FETCH = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
 export const NO_MONITOR = 'core.fsmonitor=';
 
-/** For commands that only read. Each should print something, as simple-git waits 50 ms for one that does not. */
-export async function git(cwd: string, args: string[], otherCheckout = false): Promise<Output> {
+/** For commands that only read. An exit code other than 0 is an answer, and no error. */
+export function git(cwd: string, args: string[], otherCheckout = false): Promise<Output> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !name.endsWith('_PATHSPECS') && !(otherCheckout && REPOSITORY_VARIABLES.includes(name)),
   );
   const env = { ...Object.fromEntries(inherited), ...NO_FETCH };
-  let output: Output = { stdout: '', stderr: '', exitCode: -1 };
-  await simpleGit({
-    baseDir: cwd,
-    completion: { onClose: true, onExit: false },
-    config: [NO_MONITOR],
-    // The environment is the user's own, with whatever `git -c` has put in it.
-    allowEnvironment: Object.keys(env),
-    allowConfig: ['*'],
-    unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeConfigPaths: true },
-    errors: (_, { stdOut, stdErr, exitCode }) => {
-      output = { stdout: Buffer.concat(stdOut).toString(), stderr: Buffer.concat(stdErr).toString(), exitCode };
-      return undefined;
-    },
-  })
-    .env(env)
-    .raw(args);
-  if (output.exitCode < 0) throw new Refusal('cannot start git.', 'Install git and put it on PATH.');
-  return output;
+  return new Promise((resolve, reject) => {
+    execFile('git', ['-c', NO_MONITOR, ...args], { cwd, env, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      const exitCode = error ? error.code : 0;
+      if (typeof exitCode === 'number') resolve({ stdout, stderr, exitCode });
+      else reject(new Refusal(`cannot run git (${error?.signal ?? exitCode}).`, 'Install git and put it on PATH.'));
+    });
+  });
 }
 
 /** There is a repository here, so going on as if there were none would give wrong answers. */
@@ -103,9 +92,9 @@ export const folderAround = (commonDir: string): string | undefined =>
 /** Which of these pathspecs git tracks, from the top of the checkout. */
 export async function trackedFiles(cwd: string, specs: string[], otherCheckout = false): Promise<string[] | Refusal> {
   if (specs.length === 0) return [];
-  const args = ['ls-files', '-z', '--full-name', '--error-unmatch', '--', ...specs];
+  const args = ['ls-files', '-z', '--full-name', '--', ...specs];
   const { stdout, stderr, exitCode } = await git(cwd, args, otherCheckout);
-  if (exitCode <= 1) return stdout.split('\0').filter(Boolean);
+  if (exitCode === 0) return stdout.split('\0').filter(Boolean);
   return new Refusal(`git cannot list the tracked files: ${stderr.trim()}`, 'Run `git status`.');
 }
 
