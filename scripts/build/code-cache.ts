@@ -4,17 +4,23 @@ import { CLI_NAMES, loadCli, MAIN_CLI } from '../../src/clis/index.ts';
 import { PROGRAM, scratchRepository } from '../scratch.ts';
 
 const WRITTEN = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten).map(({ name }) => name);
+const LINE = 'cd . && git log -3 | head && npm test -- --run 2>&1; make "$HOME"';
 
 /** V8 caches only the functions that have run, so each everyday command runs once and adds its own. */
 const EVERYDAY = [
-  [...WRITTEN, '--preset', 'guardrails', '--policy', 'policy.yaml', '--yes'],
+  [...WRITTEN, '--preset', 'guardrails', '--preset', 'secrets', '--policy', 'policy.yaml', '--yes'],
+  ['doctor'],
+  ['explain', 'all', LINE],
+  ['list'],
+  ['sync', '--yes'],
   ['run', MAIN_CLI, '--print'],
   [...WRITTEN, '--undo', '--yes'],
-  [MAIN_CLI, '--allowlist', '--preset', 'guardrails', '--preset', 'node', '--yes'],
-  [MAIN_CLI, '--preset', 'secrets', '--dry-run', '--json'],
+  [MAIN_CLI, '--allowlist', '--preset', 'guardrails', '--learn', '--allow', 'just check *', '--yes'],
+  [MAIN_CLI, '--preset', 'node', '--dry-run', '--json'],
   ['doctor'],
-  ['explain', 'git log -3 | head && npm test -- --run 2>&1; make "$HOME"'],
+  ['explain', LINE],
   ['explain', '--edit', 'src/a.ts'],
+  ['diff'],
   [MAIN_CLI, '--prune', '--repair', '--yes'],
   [MAIN_CLI, '--undo', '--yes'],
 ];
@@ -27,16 +33,17 @@ const RUN_AND_SAVE = `
   launch();
   process.on('exit', () => withDefaultFlags(() => parts.forEach(save)));`;
 
+const ALLOWS = ['Bash(npm test:*)', 'Bash(npm test -- --run)', 'Edit(src/**)', 'Write(x)', 'WebFetch(domain:a.test)'];
+const settings = (allow: string[], deny: string[]): string => JSON.stringify({ permissions: { allow, deny } }, null, 2);
+
 export function warmCodeCache(): void {
-  const { root, env, write } = scratchRepository();
-  const allow = [
-    'Bash(npm test:*)',
-    'Bash(npm test -- --run)',
-    'Edit(src/**)',
-    'Write(x)',
-    'WebFetch(domain:example.com)',
-  ];
-  write('.claude/settings.local.json', JSON.stringify({ permissions: { allow, deny: ['Bash(sudo)'] } }, null, 2));
+  const { root, env, write, git } = scratchRepository();
+  write('.claude/settings.json', settings(['Bash(make lint)'], ['Bash(acme *)', 'Read(.env)']));
+  write('package.json', '{"scripts": {"lint": "eslint ."}}');
+  git('add', '.');
+  git('commit', '-m', 'Add settings');
+  write('.claude/settings.json', settings(['Bash(make lint *)'], ['Read(.env)']));
+  write('.claude/settings.local.json', settings(ALLOWS, ['Bash(sudo)']));
   write('policy.yaml', 'version: 1\nallow:\n  - "shell(make test:*)"\n  - edit(docs/**)\ndeny: [read(.env)]\n');
   // A command that this machine's settings refuse only makes the cache less complete.
   for (const args of EVERYDAY) {

@@ -3,13 +3,13 @@ import { Script } from 'node:vm';
 import { answererFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
 import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/shared/hook-files.ts';
-import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
 import { sceneOf } from '../engine/judge/scene.ts';
 import { quoted } from '../engine/judge/wording.ts';
-import { openDisk, readBytes, realpath, stat } from '../host/disk.ts';
+import { openDisk, realpath, stat } from '../host/disk.ts';
 import type { HookAnswer } from '../model/call.ts';
-import type { Applied, World } from '../model/hook.ts';
+import type { World } from '../model/hook.ts';
 import { wasAsked } from './asked.ts';
+import { recordIn } from './record.ts';
 
 /** Which hook this is. */
 export interface Installed {
@@ -22,20 +22,6 @@ export interface Installed {
   /** The judge's own file. The other parts are beside it. */
   program: string;
   load(file: string): unknown;
-}
-
-const MAX_RECORD_BYTES = 256 * 1024 * 1024;
-
-/** The larger part of a record is its entries, which the hook has no use for. They come after what it reads. */
-function parseRecord(bytes: Buffer): HookRecord {
-  const [scripts, entries] = [bytes.indexOf('\n  "scripts":'), bytes.indexOf(',\n  "entries":')];
-  const isSorted = bytes.indexOf('\n  "items":') < scripts && scripts < entries;
-  return JSON.parse((isSorted ? `${bytes.toString('utf8', 0, entries)}}` : bytes.toString()).replace(/^\ufeff/, ''));
-}
-
-function recordIn(folder: string, cli: string, commonDir?: string): Applied | undefined {
-  const bytes = readBytes(join(folder, RECORD_NAME), MAX_RECORD_BYTES);
-  return bytes && appliedFrom(parseRecord(bytes), cli, { folder, commonDir });
 }
 
 function worldOf({ cli, level, folder, program, load }: Installed): World {

@@ -2,6 +2,7 @@ import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { failure, quietly } from '../basics/failure.ts';
+import { MAX_RECORD_BYTES } from '../clis/shared/hook-files.ts';
 import { locate } from '../engine/places.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
@@ -11,7 +12,7 @@ import { RECORD_FILE } from '../plan/record.ts';
 import { checkPlace } from '../plan/safe-target.ts';
 import { readBytes, stat } from './disk.ts';
 import { makeFolder } from './owner.ts';
-import { MAX_RECORD_BYTES, recordBytes } from './record-file.ts';
+import { recordBytes } from './record-file.ts';
 import { flush, stage, swap, unstage } from './replace.ts';
 
 interface Write {

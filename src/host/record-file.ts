@@ -1,6 +1,7 @@
 import { safeParse } from 'valibot';
 import { Refusal } from '../basics/errors.ts';
 import { CLI_NAMES } from '../clis/index.ts';
+import { MAX_RECORD_BYTES } from '../clis/shared/hook-files.ts';
 import { readJson } from '../documents/json-read.ts';
 import { valueAt } from '../documents/json-value.ts';
 import { locate, stateFolder } from '../engine/places.ts';
@@ -8,9 +9,6 @@ import type { Snapshot } from '../model/place.ts';
 import type { SetupRecord } from '../model/record.ts';
 import { recordSchema } from '../model/record.ts';
 import { emptyRecord, fromVersion1, isEmpty, RECORD_FILE, RECORD_VERSION } from '../plan/record.ts';
-
-/** It says more about each rule than a settings file does, so it may outgrow their limit. */
-export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 
 export function readRecord(
   place: Pick<Snapshot, 'root' | 'commonDir' | 'ownFolder' | 'home' | 'env' | 'disk'>,
@@ -42,7 +40,7 @@ export function readRecord(
 /** One line for each item or entry. Undefined once there is nothing to record. */
 export function recordBytes(record: SetupRecord): Buffer | undefined {
   if (isEmpty(record)) return undefined;
-  // The hook stops reading after `scripts`.
+  // hook/record.ts is quick because of this layout.
   const { version, items, scripts, ...rest } = record;
   const fields = Object.entries({ version, items, scripts, ...rest }).map(([key, value]) => {
     const rows = Array.isArray(value) && value.length > 0 && value.map((row) => `    ${JSON.stringify(row)}`);

@@ -18,6 +18,8 @@ export const partFile = (cli: string, part: Part): string => `${OWN_FOLDER}/${co
 export const cacheFile = (cli: string): string => `${OWN_FOLDER}/${cli}-judge.cache`;
 
 export const RECORD_NAME = 'record.json';
+/** It says more about each rule than a settings file does, so it may outgrow their limit. */
+export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 /** Our folder in a git common dir. */
 export const FOLDER_NAME = 'setup-cli';
 

@@ -80,13 +80,18 @@ function siteOf(declaring: Declaring, level: Scope, snapshot: Snapshot): Site {
   return { cli, dialect, level, folder, file: fileFor(declaring, level, snapshot), snapshot };
 }
 
+/** Most parts are the same for every CLI, and are decoded and hashed once. */
+const builtParts = new WeakMap<Buffer, Pick<Wanted, 'value' | 'content'>>();
+
 function entriesOf(declaring: Declaring, snapshot: Snapshot): Wanted[] {
   const { cli } = declaring;
   const programs = partsOf(declaring).map((part): Wanted => {
     const source = snapshot.program(builtName(cli, part));
-    const content = snapshot.disk.read(source)?.toString();
-    if (content === undefined) throw new Refusal(`${source} is missing.`, 'Install git-setup-cli again.');
-    return { file: partFile(cli, part), kind: 'whole', path: [], value: digest(content), content, reason: PARTS[part] };
+    const bytes = snapshot.disk.read(source);
+    if (!bytes) throw new Refusal(`${source} is missing.`, 'Install git-setup-cli again.');
+    const built = builtParts.get(bytes) ?? { value: digest(bytes), content: bytes.toString() };
+    builtParts.set(bytes, built);
+    return { file: partFile(cli, part), kind: 'whole', path: [], ...built, reason: PARTS[part] };
   });
   return [...programs, ...declaring.declare(siteOf(declaring, snapshot.scope, snapshot))];
 }
