@@ -1,10 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
+import { oncePer } from '../../basics/collections.ts';
 import { Refusal, type SyntaxProblem } from '../../basics/errors.ts';
-import { type JsonDocument, readJson } from '../../documents/json-read.ts';
+import type { JsonDocument } from '../../documents/json-read.ts';
 import { valueAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
+import { parsedJson } from '../shared/settings-file.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
 import { whyInert } from './validity/index.ts';
 
@@ -107,18 +109,20 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
   return foreign ? [cwd] : [root, cwd];
 }
 
+const inertness = oncePer(whyInert);
+
 function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
   const layer: Layer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
   try {
     const bytes = place.disk.read(file);
     if (!bytes) return undefined;
-    layer.document = readJson(bytes, file);
+    layer.document = parsedJson(bytes, file);
   } catch (error) {
     if (error instanceof Refusal) return { ...layer, unreadable: error };
     throw error;
   }
   // In a managed file, a wrong value costs only its own key.
-  layer.inert = scope === 'managed' ? layer.document.problem : whyInert(layer.document);
+  layer.inert = scope === 'managed' ? layer.document.problem : inertness(layer.document);
   layer.rules = rulesOf(layer, layer.document.value);
   return layer;
 }

@@ -1,16 +1,17 @@
 import { basename, extname, join } from 'node:path';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import { valueAt } from '../../documents/json-value.ts';
-import type { ConfigFile, NativeRule, Setting, Skipped } from '../../model/config.ts';
+import type { ConfigFile, NativeRule, Setting, Skipped, Source } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { digest } from '../../text/digest.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { elementsOf, type Layer, sourceIn } from '../shared/layer.ts';
+import { type Meaning, withMeaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import { type Folder, invalid, type Layers, readIn } from './config.ts';
 import { DECISIONS, type Pattern } from './starlark/prefix-rule.ts';
-import { type RulesFile, readRulesFile } from './starlark/rules-file.ts';
+import { type RulesFile, readRulesFile, type Written } from './starlark/rules-file.ts';
 
 export interface CommandRule extends NativeRule {
   pattern: Pattern;
@@ -36,7 +37,7 @@ export const ruleLine = (pattern: Pattern, effect: Effect): string => {
 export const scriptOf = ([shell = '', flag, script, ...rest]: string[]): string | undefined =>
   SHELLS.includes(basename(shell)) && (flag === '-lc' || flag === '-c') && rest.length === 0 ? script : undefined;
 
-function meaningOf(pattern: Pattern, effect: Effect): Pick<NativeRule, 'meaning' | 'partial'> {
+function meaningOf(pattern: Pattern, effect: Effect): Meaning {
   let [commands, partial]: [string[][], boolean] = [[[]], false];
   for (const choices of pattern) {
     partial = commands.length > 1 && commands.length * choices.length > MOST_MEANINGS;
@@ -88,11 +89,14 @@ function deadness(pattern: Pattern, effect: Effect): NativeRule['dead'] {
     : undefined;
 }
 
-function commandRule(pattern: Pattern, effect: Effect): Omit<CommandRule, 'scope' | 'file' | 'line'> {
-  const dead = deadness(pattern, effect);
-  const meaning = dead ? { dead, meaning: [] } : meaningOf(pattern, effect);
-  return { effect, pattern, text: ruleLine(pattern, effect), precedence: EFFECTS.indexOf(effect), ...meaning };
-}
+const commandRule = (pattern: Pattern, effect: Effect, source: Source & Pick<NativeRule, 'address'>): CommandRule =>
+  withMeaning(
+    { ...source, effect, pattern, text: ruleLine(pattern, effect), precedence: EFFECTS.indexOf(effect) },
+    () => {
+      const dead = deadness(pattern, effect);
+      return dead ? { dead, meaning: [] } : meaningOf(pattern, effect);
+    },
+  );
 
 /** `[rules] prefix_rules = [{ pattern = [{ token = "git" }, { any_of = ["push"] }], decision = "forbidden" }]` */
 function requiredRules(layer: Layer): CommandRule[] {
@@ -102,9 +106,7 @@ function requiredRules(layer: Layer): CommandRule[] {
     const pattern = elementsOf(valueAt(rule, ['pattern'])).map((word) =>
       stringsIn(valueAt(word, ['token']) ?? valueAt(word, ['any_of'])),
     );
-    return effect && pattern.length > 0
-      ? { ...commandRule(pattern, effect), ...sourceIn(layer, [...path, index]) }
-      : [];
+    return effect && pattern.length > 0 ? commandRule(pattern, effect, sourceIn(layer, [...path, index])) : [];
   });
 }
 
@@ -147,18 +149,12 @@ export function readRules(place: Place, config: Layers): Rules {
   const rules: Rules = { files: [], commands: [], hosts: [], settings: [], paths: new Map() };
   for (const { scope, file, problem, bytes, ...found } of byFolder.flatMap(({ files }) => files)) {
     const skipped = found.skipped ?? dropped;
-    const at = ({
-      line,
-      alone,
-    }: {
-      line: number;
-      alone?: string;
-    }): Pick<NativeRule, 'scope' | 'file' | 'line' | 'skipped' | 'address'> => ({
+    const at = ({ line, alone }: Written): Source & Pick<NativeRule, 'address'> => ({
       ...{ scope, file, skipped, line: () => line },
       ...(alone && { address: { kind: 'lines', path: [], value: alone } }),
     });
     rules.files.push({ scope, file, problem, skipped: found.skipped });
-    for (const rule of found.commands) rules.commands.push({ ...commandRule(rule.pattern, rule.effect), ...at(rule) });
+    for (const rule of found.commands) rules.commands.push(commandRule(rule.pattern, rule.effect, at(rule)));
     for (const { effect, host, ...rule } of found.hosts) {
       const [text, precedence] = [`network_rule(host=${JSON.stringify(host)})`, EFFECTS.indexOf(effect)];
       const meaning: Rule[] = [{ effect, tool: 'fetch', pattern: host }];

@@ -4,6 +4,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { elementsOf, type Layer, sourceIn } from '../shared/layer.ts';
+import type { Meaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import { patternOf } from './match/commands.ts';
 import { parseUrlPattern } from './match/urls.ts';
@@ -17,7 +18,7 @@ export interface CopilotRule extends NativeRule {
 
 type Kind = CopilotRule['kind'];
 
-function meaningOf(effect: Effect, kind: Kind, target: string): Pick<NativeRule, 'meaning' | 'partial' | 'dead'> {
+function meaningOf(effect: Effect, kind: Kind, target: string): Meaning {
   const of = (tool: Rule['tool'], pattern: string): Rule[] => [{ effect, tool, pattern }];
   if (kind === 'command') {
     const pattern = patternOf(target);

@@ -1,7 +1,6 @@
 import type { Config, NativeRule } from '../../model/config.ts';
 import type { Layer } from '../shared/layer.ts';
 import type { PolicyFile } from './policy-file.ts';
-import type { Shapes } from './regex-shapes.ts';
 
 export const APPROVAL_MODES = ['default', 'autoEdit', 'yolo', 'plan'];
 export const MODES_BUT_PLAN = ['default', 'autoEdit', 'yolo'];
@@ -18,8 +17,6 @@ export interface Condition {
   prefix?: string;
   /** Searched for in the JSON of the call's arguments, which has a NUL round each pair. */
   regex?: string;
-  /** What `regex` can match. */
-  shapes?: Shapes;
   /** Absent means all. */
   modes?: string[];
   /** It is only for a subagent, a headless run or tools with some annotation, which `decide` never asks about. */

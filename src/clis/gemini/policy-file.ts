@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
+import { oncePer } from '../../basics/collections.ts';
 import { refusalAt, type SyntaxProblem } from '../../basics/errors.ts';
 import { isObject } from '../../documents/json-value.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
@@ -29,7 +30,10 @@ export interface PolicyFile {
 type Check = [test: (value: Json) => boolean, wanted: string];
 const isText = (value: Json): boolean => typeof value === 'string';
 const TEXT: Check = [isText, 'a string'];
-const TEXTS: Check = [(value) => [value].flat().every(isText), 'a string or a list of strings'];
+const TEXTS: Check = [
+  (value) => (Array.isArray(value) ? value.every(isText) : isText(value)),
+  'a string or a list of strings',
+];
 const FLAG: Check = [(value) => typeof value === 'boolean', 'true or false'];
 
 export const FIELDS: Record<string, Check> = {
@@ -88,10 +92,10 @@ function blocksIn(text: string): Omit<Table, 'fields'>[] {
 
 /** Each prefix makes a rule with all the rest of its table. */
 const MOST_PAIRS = 100_000;
-const sizeOf = (value: Json | undefined): number => [value].flat().length;
+const sizeOf = (value: Json | undefined): number => (Array.isArray(value) ? value.length : 1);
 
-export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
-  const saved = disk.read(file)?.toString() ?? '';
+const parsePolicy = oncePer((bytes: Buffer): PolicyFile => {
+  const saved = bytes.toString();
   const text = saved.replace(/^\uFEFF/, '');
   let document: JsonObject;
   try {
@@ -107,14 +111,18 @@ export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
   const { rule = [], safety_checker: _, ...stray } = document;
   const [all, blocks] = [[rule].flat().filter(isObject), blocksIn(text)];
   const tables = all.map((fields, index) => ({ fields, line: 1, ...(blocks.length === all.length && blocks[index]) }));
-  const vast = tables.find(
-    ({ fields }) => sizeOf(fields.commandPrefix) * (sizeOf(fields.toolName) + Object.keys(fields).length) > MOST_PAIRS,
-  );
-  if (vast)
-    throw refusalAt(file, { line: vast.line, cause: 'a rule names too many tools and commands', fix: 'Split it.' });
   const notList = Array.isArray(rule) ? undefined : { line: 1, cause: 'a single [rule]', fix: 'Write [[rule]].' };
   const problem = saved === text ? (notList ?? tables.map(problemIn).find(Boolean)) : BOM;
   return { tables, problem, strayKeys: Object.keys(stray) };
+});
+
+export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
+  const policy = parsePolicy(disk.read(file) ?? Buffer.alloc(0));
+  const vast = policy.tables.find(
+    ({ fields }) => sizeOf(fields.commandPrefix) * (sizeOf(fields.toolName) + Object.keys(fields).length) > MOST_PAIRS,
+  );
+  if (!vast) return policy;
+  throw refusalAt(file, { line: vast.line, cause: 'a rule names too many tools and commands', fix: 'Split it.' });
 }
 
 /** The policy files that a path names, in the order of loading. In a folder, Gemini CLI passes over links. */

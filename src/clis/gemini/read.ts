@@ -58,7 +58,7 @@ function ranked(rules: LoadedRule[]): GeminiRule[] {
   let changes = 0;
   return rules.map((rule, index) => {
     if (index > 0 && rules[index - 1]?.effect !== rule.effect) changes++;
-    return { ...rule, precedence: rule.level - changes / 2 ** 20 };
+    return Object.assign(rule, { precedence: rule.level - changes / 2 ** 20 });
   });
 }
 

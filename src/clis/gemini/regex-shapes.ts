@@ -1,3 +1,5 @@
+import { remembering } from '../../basics/remembering.ts';
+
 // Reads a regular expression, without running it, as the few shapes of text that it matches:
 // `git (status|diff).*` is `git status` and `git diff`, each followed by ANY.
 
@@ -32,11 +34,12 @@ export interface Shapes {
 export const LONGEST_PATTERN = 2048;
 const UNREAD: Shapes = { shapes: [MARKS.unknown], isPlain: false };
 const MOST_SHAPES = 64;
+/** A run of plain characters is one token, up to one that a quantifier repeats. */
 const TOKEN =
-  /\(\?(?:[imsU-]*[:)]|P?<\w+>)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\(?:x\{\w*\}|x..|[pP]\{\^?\w*\}|[pP].|[0-7]{1,3}|.)|./gsu;
+  /[\w "/:@-]+(?![*+?{])|\(\?(?:[imsU-]*[:)]|P?<\w+>)|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\(?:x\{\w*\}|x..|[pP]\{\^?\w*\}|[pP].|[0-7]{1,3}|.)|./gsu;
 const QUANTIFIER = /(?:[*+?]|\{\d+(?:,\d*)?\})\??/y;
 
-/** The one character that a token stands for. */
+/** The plain text that a token stands for. */
 function characterOf(token: string): string | undefined {
   if (/^\\x[\da-f]{2}$/i.test(token)) return String.fromCharCode(Number.parseInt(token.slice(2), 16));
   if (token === '\\0') return '\0';
@@ -72,7 +75,18 @@ const hasSoundRanges = (token: string): boolean =>
     ([, from = '', to = '']) => /^\w\w$/.test(from + to) && from <= to,
   );
 
-export function shapesOf(regex: string): Shapes {
+/** Such as `[^/ \x00]`. */
+const PLAIN_CLASS = /^\[\^?(?:[\w /:.=<"@~-]|\\\\|\\x[\da-f]{2})+\]$/;
+
+/** A token that is no group, after its quantifier and a space: `* [^/]`. Expressions share most of theirs. */
+const readToken = remembering((key: string): Shapes => {
+  const [quantifier, token] = [key.slice(0, key.indexOf(' ')), key.slice(key.indexOf(' ') + 1)];
+  const shape = shapeOf(token, quantifier === '?' ? '' : quantifier);
+  const isKnown = shape !== MARKS.unknown || PLAIN_CLASS.test(token);
+  return { shapes: [shape], isPlain: isKnown && token !== ')' && hasSoundRanges(token) };
+});
+
+export const shapesOf = remembering((regex: string): Shapes => {
   if (regex.length > LONGEST_PATTERN) return UNREAD;
   let isPlain = true;
   /** For each open group: its finished alternatives, and the shapes so far of the one being read. */
@@ -98,16 +112,19 @@ export function shapesOf(regex: string): Shapes {
     const written = QUANTIFIER.exec(regex)?.[0] ?? '';
     tokens.lastIndex += written.length;
     const quantifier = written.charAt(0);
-    const inner = closed ? [...closed.done, ...closed.current] : [shapeOf(token, quantifier === '?' ? '' : quantifier)];
-    let next = quantifier === '?' ? ['', ...inner] : closed && quantifier ? [MARKS.unknown] : inner;
+    const piece = closed
+      ? { shapes: [...closed.done, ...closed.current], isPlain: quantifier === '' || quantifier === '?' }
+      : readToken(`${quantifier} ${token}`);
+    isPlain &&= piece.isPlain && written === quantifier;
+    let next = quantifier === '?' ? ['', ...piece.shapes] : closed && quantifier ? [MARKS.unknown] : piece.shapes;
     if (group.current.length * next.length > MOST_SHAPES) next = [MARKS.unknown];
-    isPlain &&=
-      (token !== ')' || !!closed) && written === quantifier && !next.includes(MARKS.unknown) && hasSoundRanges(token);
-    group.current = group.current.flatMap((shape) => next.map((rest) => shape + rest));
+    const longer: string[] = [];
+    for (const shape of group.current) for (const rest of next) longer.push(shape + rest);
+    group.current = longer;
   }
   const { done, current } = groups[0] as (typeof groups)[0];
   return groups.length > 1 ? UNREAD : { shapes: [...done, ...current], isPlain };
-}
+});
 
 /** Words, in lower case, that every text of this shape holds. */
 export const wordsOf = (shape: string): string[] =>

@@ -1,16 +1,12 @@
 import { RE2JS } from 're2js';
-import { LONGEST_PATTERN, type Shapes } from './regex-shapes.ts';
+import { remembering } from '../../basics/remembering.ts';
+import { LONGEST_PATTERN, shapesOf } from './regex-shapes.ts';
 
 const MOST_STEPS = 2000;
 const TOO_LARGE = 'its pattern is too large. Use smaller counts';
 
-const compiled = new Map<string, RE2JS>();
-
 /** Gemini CLI uses this engine too, which takes linear time. Throws for bad syntax. */
-function compile(regex: string): RE2JS {
-  if (!compiled.has(regex)) compiled.set(regex, RE2JS.compile(regex));
-  return compiled.get(regex) as RE2JS;
-}
+const compile = remembering((regex: string) => RE2JS.compile(regex));
 
 export const regexFinds = (regex: string, text: string): boolean => compile(regex).test(text);
 
@@ -28,12 +24,12 @@ const repeatsOf = (regex: string): number =>
   );
 
 /** Why Gemini CLI drops the rule that has this expression, of which the user wrote `written`. */
-export function whyDropped(regex: string, written: string, { isPlain }: Shapes): string | undefined {
+export function whyDropped(regex: string, written: string): string | undefined {
   if (regex.length > LONGEST_PATTERN) return `its pattern is over ${LONGEST_PATTERN} characters long. Split it`;
   if (looksNested(written))
     return 'its pattern has a quantifier on a group, after another inside one. Write `(x|)` for an optional group';
   // Compiling thousands would take longer than all the rest of a command.
-  if (isPlain && regex.length < MOST_STEPS - 50) return undefined;
+  if (shapesOf(regex).isPlain && regex.length < MOST_STEPS - 50) return undefined;
   if (repeatsOf(regex) > 10 * MOST_STEPS) return TOO_LARGE;
   try {
     return compile(regex).programSize() > MOST_STEPS ? TOO_LARGE : undefined;

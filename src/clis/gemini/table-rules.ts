@@ -1,7 +1,8 @@
 import { isObject } from '../../documents/json-value.ts';
-import type { ConfigFile, NativeRule } from '../../model/config.ts';
+import type { ConfigFile } from '../../model/config.ts';
 import type { JsonObject } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
+import { type Meaning, withMeaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import type { Condition, LoadedRule } from './config.ts';
 import { canMatch, meaningOf } from './meaning.ts';
@@ -9,8 +10,6 @@ import { DECISIONS, type Table } from './policy-file.ts';
 import { whyDropped } from './regex.ts';
 import { shapesOf } from './regex-shapes.ts';
 import { hasStrayStar, mcpToolName, meantTool, SHELL } from './tools.ts';
-
-type Sense = Pick<NativeRule, 'meaning' | 'partial' | 'dead'>;
 
 /** Why no tool has this name. */
 export function whyNoTool(name: string): string | undefined {
@@ -36,7 +35,8 @@ function conditionOf(fields: JsonObject): Condition {
   return {
     tools: stringsIn(fields.toolName).map((tool) => (server ? mcpToolName(server, tool) : tool)),
     server,
-    ...(prefix === undefined ? regex && { regex, shapes: shapesOf(regex) } : { prefix }),
+    prefix,
+    regex: prefix === undefined ? regex : undefined,
     modes: modes.length > 0 ? modes : undefined,
     special: 'subagent' in fields || 'toolAnnotations' in fields || fields.interactive === false,
     allowsRedirection: (fields.allowRedirection ?? fields.allow_redirection) as boolean | undefined,
@@ -46,15 +46,17 @@ function conditionOf(fields: JsonObject): Condition {
 
 const ANCHORED = 'its pattern is searched for in the JSON of the call, where `^` and `$` fit only round the whole';
 
-/** What a condition matches, or why it matches nothing. `written` is the part of its expression that the user wrote. */
-function senseOf(effect: Effect, condition: Condition, written: string, servers: string[]): Sense {
-  const { tools, regex, prefix, shapes: read } = condition;
-  const dead = (why: string): Sense => ({ meaning: [], dead: { why } });
-  const dropped = regex !== undefined && read && whyDropped(regex, written, read);
+/** The part of a condition's expression that the user wrote. */
+const writtenIn = ({ commandRegex }: JsonObject, { regex }: Condition): string => String(commandRegex || regex);
+
+function meaningOrFlaw(effect: Effect, condition: Condition, written: string, servers: string[]): Meaning {
+  const { tools, regex, prefix } = condition;
+  const dead = (why: string): Meaning => ({ meaning: [], dead: { why } });
+  const dropped = regex !== undefined && whyDropped(regex, written);
   if (dropped) return dead(`Gemini CLI drops it, as ${dropped}`);
   const reasons = tools.map(whyNoTool);
   if (reasons[0] && reasons.every(Boolean)) return dead(reasons[0]);
-  const shapes = read?.shapes.filter(canMatch);
+  const shapes = regex === undefined ? undefined : shapesOf(regex).shapes.filter(canMatch);
   if (shapes?.length === 0) return dead(ANCHORED);
   if (prefix !== undefined && !tools.includes(SHELL) && !tools.includes('*'))
     return dead(`only ${SHELL} has a command`);
@@ -85,37 +87,57 @@ function correctionsOf({ toolName, commandRegex }: JsonObject, prefix: string | 
   };
 }
 
+/** A dead table comes with the spelling that would work, if there is one. */
+function meaningOfTable(effect: Effect, fields: JsonObject, condition: Condition, servers: string[]): Meaning {
+  const readAs = (fields: JsonObject, condition: Condition): Meaning => ({
+    ...meaningOrFlaw(effect, condition, writtenIn(fields, condition), servers),
+    // A headless run passes over it.
+    ...(fields.interactive === true && effect === 'deny' && { partial: true }),
+  });
+  const found = readAs(fields, condition);
+  if (!found.dead) return found;
+  const corrections = correctionsOf(fields, condition.prefix);
+  const corrected = { ...fields, ...corrections };
+  const { dead, meaning, partial } = readAs(corrected, conditionOf(corrected));
+  if (dead) return found;
+  const spelling = Object.entries(corrections).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
+  const meant = partial ? undefined : meaning;
+  return { ...found, dead: { ...found.dead, spellings: [spelling.join(' and ')], meant } };
+}
+
+function textOf(fields: JsonObject, condition: Condition): string {
+  const { tools, prefix, regex } = condition;
+  const limit = prefix !== undefined ? `(${prefix})` : regex ? ` /${writtenIn(fields, condition)}/` : '';
+  return tools.join(', ') + limit + termsOf(fields);
+}
+
 /** The rules of one `[[rule]]` table: one for each of its prefixes. */
 export function rulesOfTable(
   { fields, line, text }: Table,
-  file: ConfigFile,
+  { scope, file, skipped }: ConfigFile,
   tier: number,
   servers: string[],
 ): LoadedRule[] {
   const effect = EFFECTS.find((effect) => DECISIONS[effect] === fields.decision);
   if (!effect) return [];
-  const prefixes = fields.commandPrefix ? stringsIn(fields.commandPrefix) : [undefined];
-  const judge = (fields: JsonObject): Sense & { condition: Condition; text: string } => {
-    const condition = conditionOf(fields);
-    const { tools, prefix, regex } = condition;
-    const written = String(fields.commandRegex || regex);
-    const sense = senseOf(effect, condition, written, servers);
-    // A headless run passes over it.
-    if (fields.interactive === true && effect === 'deny') sense.partial = true;
-    const text = tools.join(', ') + (prefix !== undefined ? `(${prefix})` : regex ? ` /${written}/` : '');
-    return { condition, text: text + termsOf(fields), ...sense };
-  };
-  return prefixes.map((prefix): LoadedRule => {
-    const own = prefix === undefined ? fields : { ...fields, commandPrefix: [prefix] };
-    const judged = judge(own);
-    if (judged.dead) {
-      const corrections = correctionsOf(own, prefix);
-      const { dead, meaning, partial } = judge({ ...own, ...corrections });
-      const spelling = Object.entries(corrections).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-      if (!dead)
-        judged.dead = { ...judged.dead, spellings: [spelling.join(' and ')], meant: partial ? undefined : meaning };
-    }
-    const address = text && prefixes.length === 1 ? { kind: 'lines' as const, path: [], value: text } : undefined;
-    return { ...file, line: () => line, effect, level: tier + (Number(fields.priority) || 0), address, ...judged };
+  const variants = fields.commandPrefix
+    ? stringsIn(fields.commandPrefix).map((prefix) => ({ ...fields, commandPrefix: [prefix] }))
+    : [fields];
+  const level = tier + (Number(fields.priority) || 0);
+  const address = text && variants.length === 1 ? { kind: 'lines' as const, path: [], value: text } : undefined;
+  return variants.map((own) => {
+    const condition = conditionOf(own);
+    const rule = {
+      scope,
+      file,
+      skipped,
+      line: () => line,
+      effect,
+      level,
+      address,
+      condition,
+      text: textOf(own, condition),
+    };
+    return withMeaning(rule, () => meaningOfTable(effect, own, condition, servers));
   });
 }

@@ -109,7 +109,7 @@ const strayKeys = ({ policies }: GeminiConfig): Finding[] =>
 
 /** Once the folder is trusted, the user's rules show as skipped. This says so beforehand. */
 function replacedOnTrust({ place, trusted, rules }: GeminiConfig): Finding[] {
-  if (trusted) return [];
+  if (trusted || rules.every(({ skipped }) => skipped)) return [];
   const replaced = read(place, { trusted: true }).files.filter(({ skipped }) => skipped?.cause === 'overruled');
   const lost = rules.find(
     ({ file, effect, skipped }) => !skipped && effect !== 'allow' && replaced.some((one) => one.file === file),
@@ -132,6 +132,7 @@ const lapsedAsks = (theirs: GeminiRule[], config: GeminiConfig): Finding[] =>
 
 /** The user may have added a stricter rule since, at a priority that one of ours is above. */
 function outranking(ours: GeminiRule[], theirs: GeminiRule[]): Finding[] {
+  if (theirs.length === 0) return [];
   const rivalsOf = rivalFinder(theirs.map((rule) => ({ rule, priority: rule.precedence })));
   return ours.flatMap(({ effect, meaning, precedence, text }): Finding[] => {
     const weakened = effect !== 'deny' && standingAt(precedence, effect, meaning.flatMap(rivalsOf)).weakens;

@@ -7,6 +7,7 @@ import type { Place } from '../../model/place.ts';
 import { upFrom } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
 import type { Layer } from '../shared/layer.ts';
+import { parsedJson } from '../shared/settings-file.ts';
 import { markdownAgents } from './agents.ts';
 import { configMistake } from './schema.ts';
 
@@ -98,7 +99,7 @@ function jsonLayer(place: Place, { path: file, scope, kind, skipped }: Spot): La
   const bytes = kind === 'file' ? place.disk.read(file) : text && Buffer.from(text);
   if (!bytes) return [];
   // A variable may hold a secret, so `{env:X}` stays as written unless the file is no JSON with it.
-  const written = readJson(bytes, file, JSONC);
+  const written = parsedJson(bytes, file, JSONC);
   const document = written.problem ? readJson(Buffer.from(withVariables(String(bytes), place)), file, JSONC) : written;
   return [{ file, scope, skipped, hasBom: false, ...document }];
 }

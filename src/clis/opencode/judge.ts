@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { remembering } from '../../basics/remembering.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { literalIndex } from '../../text/literal-index.ts';
 import { userFolder } from './config.ts';
-import { BUILT_IN, fits } from './keys.ts';
+import { BUILT_IN, fits, toolsNamedBy } from './keys.ts';
 import type { Line, PermissionRule } from './rules.ts';
 
 /** The rule that decides a permission for a command, path or address. It may be a built-in one, which has no file. */
@@ -39,17 +40,17 @@ function builtInRules(agent: string, place: Place): [Line[], Line[]] {
 export function judgeOf(rules: Line[], agent: string, place: Place): Judge {
   const [before, after] = builtInRules(agent, place);
   const all = [...before, ...rules, ...after];
-  const indexes = new Map<string, (text: string) => Line[]>();
-  const forTool = (permission: string): Line[] => all.filter(({ key }) => fits(key, permission));
+  const indexFor = remembering((tool: string) =>
+    literalIndex(
+      all.filter(({ key }) => toolsNamedBy(key).includes(tool)),
+      ({ pattern }) => pattern.replace(/ \*$/, '').split(/[*?]/),
+    ),
+  );
   return (permission, given) => {
     const text = given.replaceAll('\\', '/');
-    if (!indexes.has(permission) && BUILT_IN.includes(permission)) {
-      indexes.set(
-        permission,
-        literalIndex(forTool(permission), ({ pattern }) => pattern.replace(/ \*$/, '').split(/[*?]/)),
-      );
-    }
-    const candidates = indexes.get(permission)?.(text) ?? forTool(permission);
+    const candidates = BUILT_IN.includes(permission)
+      ? indexFor(permission)(text)
+      : all.filter(({ key }) => fits(key, permission));
     return candidates.findLast(({ pattern }) => fits(pattern, text)) ?? ANYTHING;
   };
 }

@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { fitsInOrder } from '../../text/glob.ts';
 
@@ -17,6 +18,9 @@ const sameCharacter = (part: string, character: string): boolean => part === cha
 export const fits = (pattern: string, text: string): boolean =>
   fitsInOrder(pattern, text, '*', sameCharacter) ||
   (pattern.endsWith(' *') && fitsInOrder(pattern.slice(0, -2), text, '*', sameCharacter));
+
+/** The built-in tools that a key names: `bas?` is `bash`, and `*` is all of them. */
+export const toolsNamedBy = remembering((key: string) => BUILT_IN.filter((tool) => fits(key, tool)));
 
 /**
  * The key under `permission` that holds our rules of one tier for one tool.

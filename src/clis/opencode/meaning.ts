@@ -1,11 +1,10 @@
 import { isAbsolute } from 'node:path';
-import type { NativeRule } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { within } from '../../text/path.ts';
-import { BUILT_IN, fits, toolOfOurKey } from './keys.ts';
+import type { Meaning } from '../shared/meaning.ts';
+import { BUILT_IN, toolOfOurKey, toolsNamedBy } from './keys.ts';
 
-type Meaning = Pick<NativeRule, 'meaning' | 'partial' | 'dead'>;
 type Shape = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };
 
 /** Why a pattern can never match, with the pattern that would and, where that only comes close, what was meant. */
@@ -81,7 +80,7 @@ function mcpShape(name: string, servers: string[]): Shape | undefined {
 function shapesOf(key: string, pattern: string, servers: string[]): Shape[] {
   const isAll = /^\*+$/.test(pattern);
   const native: Shape = { tool: 'native', pattern: textOf(key, pattern) };
-  const builtIn = BUILT_IN.filter((tool) => fits(key, tool)).map((name): Shape => {
+  const builtIn = toolsNamedBy(key).map((name): Shape => {
     if (name === 'external_directory') return { tool: 'native', pattern: textOf(name, pattern) };
     const tool = name === 'bash' ? 'shell' : name === 'webfetch' ? 'fetch' : (name as 'edit' | 'read');
     if (isAll) return { tool, pattern: '' };

@@ -4,7 +4,7 @@ import { fileOf, type Layer } from '../shared/layer.ts';
 import { lastSet } from '../shared/settings-file.ts';
 import { layersOf, type Spot, spotsOf } from './config.ts';
 import { type Judge, judgeOf } from './judge.ts';
-import { fits } from './keys.ts';
+import { toolsNamedBy } from './keys.ts';
 import { type PermissionRule, type Rules, readRules } from './rules.ts';
 import { liftedPrompts, programsIn, settingsIn } from './settings.ts';
 
@@ -30,7 +30,7 @@ export function read(place: Place, { mode }: ReadOptions = {}, spots = spotsOf(p
   const { all, top, agents } = readRules(layers, agent, place);
   const inForce = [...top, ...(agents.get(agent) ?? [])];
   const judge = judgeOf(inForce, agent, place);
-  const lastForShell = inForce.findLast(({ key }) => fits(key, 'bash'));
+  const lastForShell = inForce.findLast(({ key }) => toolsNamedBy(key).includes('bash'));
   const programs = spots.filter(({ kind }) => kind === 'folder').flatMap((spot) => programsIn(spot, place));
   return {
     cli: 'opencode',

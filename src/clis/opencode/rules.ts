@@ -6,7 +6,8 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { absolute } from '../../text/path.ts';
-import { type Layer, membersOf, sourceIn } from '../shared/layer.ts';
+import { type Layer, membersOf } from '../shared/layer.ts';
+import { withMeaning } from '../shared/meaning.ts';
 import type { AgentLayer } from './agents.ts';
 import { withVariables } from './config.ts';
 import { meaningOf, textOf } from './meaning.ts';
@@ -47,44 +48,41 @@ function effectOf(action: Json, { file }: Layer, place: Place): unknown {
     : withVariables(String(action), place);
 }
 
-function rulesIn(layer: AgentLayer, owner: string[], servers: string[], place: Place): PermissionRule[] {
+/** `isIdle` is for the rules of an agent that a run does not start with. They are partial. */
+function rulesIn(
+  layer: AgentLayer,
+  owner: string[],
+  isIdle: boolean,
+  servers: string[],
+  place: Place,
+): PermissionRule[] {
+  const { scope, file, lineOf } = layer;
   const agent = owner[1];
   const rule = (path: string[], value: Json, key: string, effect: Effect, written?: string): PermissionRule => {
     const pattern = withVariables(written ?? '*', place)
       .replace(/^(?:~(?=\/|$)|\$HOME)/, () => place.home)
       .replaceAll('\\', '/');
-    const isJson = layer.file.includes('.json');
-    const { scope, file, line, skipped } = sourceIn(layer, path, effect === 'allow' ? undefined : layer.unreliable);
-    const { meaning, partial, dead } = meaningOf(key, pattern, effect, servers, place);
+    const skipped = layer.skipped ?? (effect === 'allow' ? undefined : layer.unreliable);
     const text = `${textOf(key, written ?? '*')}${agent === undefined ? '' : ` (agent ${agent})`}`;
-    const address = isJson ? { kind: 'member' as const, path, value } : undefined;
-    return {
-      scope,
-      file,
-      line,
-      skipped,
-      meaning,
-      partial,
-      dead,
-      key,
-      pattern,
-      written,
-      effect,
-      agent,
-      precedence: 0,
-      text,
-      address,
-    };
+    const address = file.includes('.json') ? { kind: 'member' as const, path, value } : undefined;
+    const line = (): number => lineOf(path);
+    return withMeaning(
+      { scope, file, line, skipped, key, pattern, written, effect, agent, precedence: 0, text, address },
+      () => ({
+        ...meaningOf(key, pattern, effect, servers, place),
+        ...(isIdle && { partial: true }),
+      }),
+    );
   };
-  const switches = membersOf(valueAt(layer.value, [...owner, 'tools'])).map(([tool, on]) => ({
-    ...rule([...owner, 'tools', tool], on, tool === 'write' || tool === 'patch' ? 'edit' : tool, on ? 'allow' : 'deny'),
-    isSwitch: true,
-  }));
-  const actions = actionsIn(valueAt(layer.value, [...owner, 'permission'])).flatMap(({ keys, action }) => {
-    const effect = effectOf(action, layer, place);
-    return isEffect(effect) ? rule([...owner, 'permission', ...keys], action, keys[0] ?? '*', effect, keys[1]) : [];
+  const rules = membersOf(valueAt(layer.value, [...owner, 'tools'])).map(([tool, on]): PermissionRule => {
+    const key = tool === 'write' || tool === 'patch' ? 'edit' : tool;
+    return Object.assign(rule([...owner, 'tools', tool], on, key, on ? 'allow' : 'deny'), { isSwitch: true });
   });
-  return [...switches, ...actions];
+  for (const { keys, action } of actionsIn(valueAt(layer.value, [...owner, 'permission']))) {
+    const effect = isEffect(action) ? action : effectOf(action, layer, place);
+    if (isEffect(effect)) rules.push(rule([...owner, 'permission', ...keys], action, keys[0] ?? '*', effect, keys[1]));
+  }
+  return rules;
 }
 
 /**
@@ -106,6 +104,10 @@ function merged(rules: PermissionRule[]): PermissionRule[] {
 /** A rule that another replaces is not in force, unless that one says the same. */
 function rank(written: PermissionRule[], inOrder: PermissionRule[], start: number): void {
   const counted = new Map(inOrder.map((rule, index) => [rule, start + index]));
+  if (counted.size === written.length) {
+    for (const [rule, precedence] of counted) rule.precedence = precedence;
+    return;
+  }
   const byPattern = new Map(inOrder.map((rule) => [`${rule.key}\0${rule.pattern}`, rule]));
   const byKey = new Map(inOrder.map((rule) => [rule.key, rule]));
   for (const rule of written) {
@@ -122,7 +124,7 @@ function rank(written: PermissionRule[], inOrder: PermissionRule[], start: numbe
   }
 }
 
-/** `agent` is the one that a run starts with. The others' rules are partial. */
+/** `agent` is the one that a run starts with. */
 export function readRules(layers: Layer[], agent: string, place: Place): Rules {
   const servers = layers
     .flatMap(({ value }) => membersOf(valueAt(value, ['mcp'])).map(([name]) => name))
@@ -138,7 +140,7 @@ export function readRules(layers: Layer[], agent: string, place: Place): Rules {
   const all = owned
     .filter(({ owner }) => !isOff.get(owner[1] ?? ''))
     .sort((a, b) => Number(a.owner[0] === 'mode') - Number(b.owner[0] === 'mode'))
-    .flatMap(({ layer, owner }) => rulesIn(layer, owner, servers, place));
+    .flatMap(({ layer, owner }) => rulesIn(layer, owner, (owner[1] ?? agent) !== agent, servers, place));
   const heeded = groupBy(
     all.filter(({ skipped }) => !skipped),
     (rule) => rule.agent,
@@ -154,9 +156,6 @@ export function readRules(layers: Layer[], agent: string, place: Place): Rules {
     agents.set(name, merged(written));
     rank(written, agents.get(name) ?? [], top.length);
   }
-  for (const [index, rule] of all.entries()) {
-    if (rule.agent !== undefined && rule.agent !== agent) rule.partial = true;
-    if (rule.skipped) rule.precedence = index;
-  }
+  for (const [index, rule] of all.entries()) if (rule.skipped) rule.precedence = index;
   return { all, top, agents };
 }

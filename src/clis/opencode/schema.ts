@@ -21,12 +21,14 @@ export const ownersIn = (config: Json | undefined): string[][] => [
 ];
 
 /** Each action under a `permission`, with its keys: none, a tool, or a tool and a pattern. */
-export const actionsIn = (value: Json | undefined, keys: string[] = []): { keys: string[]; action: Json }[] => {
-  if (value === undefined) return [];
-  return isObject(value) && keys.length < 2
-    ? Object.entries(value).flatMap(([key, inner]) => actionsIn(inner, [...keys, key]))
-    : [{ keys, action: value }];
-};
+export function actionsIn(permission: Json | undefined): { keys: string[]; action: Json }[] {
+  if (!isObject(permission)) return permission === undefined ? [] : [{ keys: [], action: permission }];
+  return Object.entries(permission).flatMap(([tool, value]) =>
+    isObject(value)
+      ? Object.keys(value).map((pattern) => ({ keys: [tool, pattern], action: value[pattern] as Json }))
+      : { keys: [tool], action: value },
+  );
+}
 
 /** A permission setting with which OpenCode does not start. `filled` puts in the environment's values. */
 export function configMistake(config: Json | undefined, filled: (text: string) => string): Mistake | undefined {
@@ -49,6 +51,7 @@ export function configMistake(config: Json | undefined, filled: (text: string) =
     if (whole)
       return mistake(['permission', whole], `"${whole}" takes no patterns`, 'Give it "allow", "ask" or "deny".');
     for (const { keys, action } of actionsIn(at('permission'))) {
+      if (isEffect(action)) continue;
       if (typeof action === 'string' && (isEffect(filled(action)) || action.startsWith('{file:'))) continue;
       const shown = typeof action === 'object' && action ? 'a list or an object' : JSON.stringify(action);
       return mistake(['permission', ...keys], `${shown} is not an action`, 'Write "allow", "ask" or "deny".');

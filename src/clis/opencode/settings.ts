@@ -11,7 +11,7 @@ import { elementsOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts'
 import { stringsIn } from '../shared/settings-file.ts';
 import type { Spot } from './config.ts';
 import { isWritten, type Judge } from './judge.ts';
-import { fits, toolOfOurKey } from './keys.ts';
+import { toolOfOurKey, toolsNamedBy } from './keys.ts';
 import type { PermissionRule } from './rules.ts';
 
 /** Providers whose key OpenCode finds by itself, with the hosts that are theirs. */
@@ -119,7 +119,7 @@ export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: P
   });
   const atHome = judge('external_directory', join(home, 'any', '*'));
   const folders = rules
-    .filter((rule) => rule.effect === 'allow' && fits(rule.key, 'external_directory'))
+    .filter((rule) => rule.effect === 'allow' && toolsNamedBy(rule.key).includes('external_directory'))
     .filter((rule) => judge('external_directory', rule.pattern).effect === 'allow')
     .map((rule) => {
       const risk =

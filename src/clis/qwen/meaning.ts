@@ -1,12 +1,10 @@
 import { join, posix } from 'node:path';
-import type { NativeRule } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Anchor, Effect, Rule } from '../../model/rule.ts';
 import { within } from '../../text/path.ts';
+import type { Meaning } from '../shared/meaning.ts';
 import { alternativesOf, commandForms, hostOf, resolvedGlob } from './match/patterns.ts';
 import { meantBy, type ParsedRule, parseRule, SHELL } from './tools.ts';
-
-type Meaning = Pick<NativeRule, 'meaning' | 'partial' | 'dead'>;
 
 const dead = (why: string, ...spellings: string[]): Meaning => ({
   meaning: [],

@@ -3,6 +3,7 @@ import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { elementsOf, type Layer, membersOf } from '../shared/layer.ts';
+import { withMeaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import { expanded, type Written, writtenAt } from './layers.ts';
 import { meaningOf } from './meaning.ts';
@@ -24,19 +25,18 @@ const CALL_TOOLS = [SHELL, 'read_file', 'edit', 'write_file', 'web_fetch'];
 
 export function rulesOf(layers: Layer[], place: Place): QwenRule[] {
   const at = (key: string): Written[] => writtenAt(layers, key.split('.'));
-  const rule = (effect: Effect, text: string, spelling: string, { sourceAt }: Written, index?: number): QwenRule => ({
-    ...(index === undefined ? sourceAt() : sourceAt(index)),
-    ...parseRule(spelling),
-    ...meaningOf(spelling, effect, place),
-    effect,
-    text,
-    precedence: EFFECTS.indexOf(effect),
-  });
+  const rule = (effect: Effect, text: string, spelling: string, { sourceAt }: Written, index?: number): QwenRule => {
+    const { scope, file, line, skipped } = index === undefined ? sourceAt() : sourceAt(index);
+    const precedence = EFFECTS.indexOf(effect);
+    return withMeaning({ scope, file, line, skipped, effect, text, precedence, ...parseRule(spelling) }, () =>
+      meaningOf(spelling, effect, place),
+    );
+  };
   const listed = (written: Written, effect: Effect, spell = (text: string): string => text): QwenRule[] =>
     elementsOf(written.value).flatMap((value, index) => {
       if (typeof value !== 'string' || !value.trim()) return [];
       const address = { kind: 'element' as const, path: written.path, value, index };
-      return { ...rule(effect, spell(value), spell(expanded(value, place)), written, index), address };
+      return Object.assign(rule(effect, spell(value), spell(expanded(value, place)), written, index), { address });
     });
   const removal = (made: QwenRule): QwenRule => ({
     ...made,
@@ -51,7 +51,8 @@ export function rulesOf(layers: Layer[], place: Place): QwenRule[] {
       // A lone string joins an earlier file's list. With none, it is read a character at a time.
       const joins = all.slice(0, index).some((earlier) => Array.isArray(earlier.value) && !earlier.sourceAt().skipped);
       const skipped: Skipped | undefined = joins ? undefined : { cause: 'unread', why: `${key} is not a list` };
-      return { ...(skipped && { skipped }), ...rule(effect, value, value, written) };
+      const made = rule(effect, value, value, written);
+      return { ...made, skipped: made.skipped ?? skipped };
     }),
   );
   const disabled = at('tools.disabled').flatMap((written) =>

@@ -10,11 +10,11 @@ export interface Layer extends SettingsFile, ConfigFile {}
 export const fileOf = ({ scope, file, skipped }: Layer): ConfigFile => ({ scope, file, ...(skipped && { skipped }) });
 
 /** `reason` is why this one key does not count, in a file that does. */
-export const sourceIn = (layer: Layer, path: KeyPath, reason?: Skipped): Source => ({
-  ...(reason && { skipped: reason }),
-  ...fileOf(layer),
-  line: () => layer.lineOf(path),
-});
+export function sourceIn({ scope, file, skipped, lineOf }: Layer, path: KeyPath, reason?: Skipped): Source {
+  const source: Source = { scope, file, line: () => lineOf(path) };
+  if (skipped ?? reason) source.skipped = skipped ?? reason;
+  return source;
+}
 
 export const membersOf = (value: Json | undefined): [string, Json][] => (isObject(value) ? Object.entries(value) : []);
 export const elementsOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);

@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import { type Dialect, type JsonDocument, readJson } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
@@ -13,10 +14,21 @@ export interface SettingsFile extends JsonDocument {
   hasBom: boolean;
 }
 
+const documentsOf = oncePer((_: Buffer) => new Map<string, JsonDocument>());
+
+/** As `readJson`, but once: a command comes back to the same file many times. Callers must not change the value. */
+export function parsedJson(bytes: Buffer, file: string, dialect: Dialect = {}): JsonDocument {
+  const [documents, key] = [documentsOf(bytes), `${dialect.comments} ${dialect.trailingCommas}`];
+  if (!documents.has(key)) documents.set(key, readJson(bytes, file, dialect));
+  return documents.get(key) as JsonDocument;
+}
+
+const BLANK = Buffer.alloc(0);
+
 /** A missing file reads as a blank one. */
 export function readSettings({ disk }: Place, file: string, dialect: Dialect = { comments: true }): SettingsFile {
-  const bytes = disk.read(file) ?? Buffer.alloc(0);
-  return { file, hasBom: hasBom(bytes), ...readJson(bytes, file, dialect) };
+  const bytes = disk.read(file) ?? BLANK;
+  return { file, hasBom: hasBom(bytes), ...parsedJson(bytes, file, dialect) };
 }
 
 export function problemOf({ value, problem }: SettingsFile): SyntaxProblem | undefined {
@@ -45,7 +57,7 @@ export function lastSet(files: SettingsFile[], ...path: string[]): { value?: Jso
 }
 
 export const stringsIn = (value: Json | undefined): string[] =>
-  [value].flat().filter((element) => typeof element === 'string');
+  (Array.isArray(value) ? value : [value]).filter((element) => typeof element === 'string');
 
 /** Gemini CLI and Qwen Code put the environment's value in place of this in any string of their settings. */
 export const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;

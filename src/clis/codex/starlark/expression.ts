@@ -102,10 +102,9 @@ function atom({ kind, text }: Token, scope: Scope): Value {
   return /^r?f/.test(text) ? fill(unquote(text), BRACES, (name) => lookUp(name, scope)) : unquote(text);
 }
 
-/** A literal, or a value with a call, an index or a method at its end. */
+/** A list or a table, or a value with a call, an index or a method at its end. */
 function operand(tokens: Token[], scope: Scope): Value {
   const last = tokens.at(-1) ?? unknown();
-  if (tokens.length === 1) return atom(last, scope);
   if (tokens.at(-2)?.text === '.') return methodOf(evaluate(tokens.slice(0, -2), scope), last.text);
   if (last.kind !== 'symbol' || !')]}'.includes(last.text)) return unknown();
   const open = tokens.findLastIndex(({ depth }, index) => depth === last.depth && index < tokens.length - 1);
@@ -132,9 +131,11 @@ const MOST_OPERATORS = 200;
 
 /** Splits the tokens at their loosest operator. */
 function compute(tokens: Token[], scope: Scope): Value {
-  const depth = tokens[0]?.depth ?? unknown();
-  const top = tokens.filter((token) => token.depth === depth);
+  const first = tokens[0] ?? unknown();
+  const { depth } = first;
   if (depth > MAX_NESTING) return unknown();
+  if (tokens.length === 1 && first.text !== ',') return atom(first, scope);
+  const top = tokens.filter((token) => token.depth === depth);
   if (top.some(({ text }) => text === ',')) return list(tokens, scope);
   if (top.length > MOST_OPERATORS) return unknown();
   const part = (start: number, end?: number): Value => evaluate(tokens.slice(start, end), scope);

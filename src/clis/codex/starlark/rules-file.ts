@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { oncePer } from '../../../basics/collections.ts';
 import type { SyntaxProblem } from '../../../basics/errors.ts';
 import { lineFinder } from '../../../documents/json-read.ts';
 import type { Effect } from '../../../model/rule.ts';
@@ -9,7 +10,7 @@ import { Mistake, scan, type Token } from './scan.ts';
 import { allTokens, run, type Statement, statementsOf } from './statement.ts';
 import { BUILT_IN, type Callable, itemsOf, textOf, unknown, type Value } from './values.ts';
 
-interface Written {
+export interface Written {
   line: number;
   /** The whole lines that hold it, if they hold nothing else. */
   alone?: string;
@@ -97,7 +98,7 @@ function interpret(source: string, found: RulesFile): void {
 }
 
 /** Works out variables, lists, loops and functions itself, in bounded time. Nothing in the file can reach outside it. */
-export function readRulesFile(bytes: Buffer): RulesFile {
+export const readRulesFile = oncePer((bytes: Buffer): RulesFile => {
   const found: RulesFile = { commands: [], hosts: [], paths: new Map(), unknown: [] };
   if (!isUtf8(bytes))
     return { ...found, problem: { line: 1, cause: 'Text that is not UTF-8', fix: 'Save it as UTF-8.' } };
@@ -109,4 +110,4 @@ export function readRulesFile(bytes: Buffer): RulesFile {
     if (!(error instanceof Mistake)) throw error;
     return { ...found, problem: { line: lineFinder(source)(error.offset), cause: error.message, fix: error.fix } };
   }
-}
+});

@@ -111,7 +111,7 @@ const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', a: '\x07', 
 /** The text of a string token. An unknown escape, such as `\q`, keeps its backslash. */
 export function unquote(token: string): string {
   const [, prefix = '', , body = ''] = /^([rfb]*)("""|'''|.)(.*)\2$/s.exec(token) ?? [];
-  if (prefix.includes('r')) return body;
+  if (prefix.includes('r') || !body.includes('\\')) return body;
   return body.replace(/\\(?:(x\w{2}|u\w{4}|U\w{8})|([0-7]{1,3})|(\r?\n)|(.))/g, (all, hex, octal, newline, other) => {
     if (newline) return '';
     if (other) return ESCAPES[other] ?? (/["'\\]/.test(other) ? other : all);

@@ -1,7 +1,9 @@
+import { oncePer } from '../../../basics/collections.ts';
+import { remembering } from '../../../basics/remembering.ts';
 import { literalIndex } from '../../../text/literal-index.ts';
 import type { Condition, GeminiConfig, GeminiRule } from '../config.ts';
 import { regexFinds } from '../regex.ts';
-import { wordsOf } from '../regex-shapes.ts';
+import { shapesOf, wordsOf } from '../regex-shapes.ts';
 import { mcpToolName } from '../tools.ts';
 
 /** A call as the policy engine sees it. Of its arguments we know only the one that matters. */
@@ -35,46 +37,40 @@ function fitsArgument({ prefix, regex }: Condition, [key, value]: [string, strin
   return key === 'command' && value.startsWith(prefix) && /^(?:[^\S\t\n\v\f\r]|"|$)/.test(value.charAt(prefix.length));
 }
 
-function build({ rules, mode: { name } }: GeminiConfig): RuleFinder {
-  const mode = name === 'auto_edit' ? 'autoEdit' : name;
-  // A prefix such as "git " is dead to its author, yet matches `git "a"`. A dead expression matches nothing.
-  const active = rules
-    .filter(({ skipped, dead, condition }) => !skipped && !(dead && condition.regex) && !condition.special)
-    .filter(({ condition }) => condition.modes?.includes(mode) ?? true)
-    .sort((a, b) => b.precedence - a.precedence);
-  const filed = active.flatMap((rule) => {
-    const shapes = rule.condition.shapes?.shapes ?? [JSON.stringify(rule.condition.prefix ?? '')];
-    return shapes.map((shape) => ({
-      rule,
-      words: wordsOf(shape).filter((word) => !/^(command|file_path)$/.test(word)),
-    }));
+/** A prefix such as "git " is dead to its author, yet matches `git "a"`. A dead expression matches nothing. */
+const canMatch = (rule: GeminiRule): boolean => rule.condition.regex === undefined || !rule.dead;
+
+/** Finds the few rules whose words are all in a call, so that no other expression is compiled. */
+function indexOf(rules: GeminiRule[]): (json: string) => { rule: GeminiRule }[] {
+  const filed = rules.flatMap((rule) => {
+    const { regex, prefix = '' } = rule.condition;
+    return (regex === undefined ? [JSON.stringify(prefix)] : shapesOf(regex).shapes).map((shape) => ({ rule, shape }));
   });
-  const candidates = literalIndex(filed, ({ words }) => words);
-  const removals = new Map<string, GeminiRule | undefined>();
+  return literalIndex(filed, ({ shape }) =>
+    wordsOf(shape).filter((word) => word !== 'command' && word !== 'file_path'),
+  );
+}
+
+export const finderFor = oncePer(({ rules, mode: { name } }: GeminiConfig): RuleFinder => {
+  const mode = name === 'auto_edit' ? 'autoEdit' : name;
+  const active = rules
+    .filter(({ skipped, condition }) => !skipped && !condition.special && (condition.modes?.includes(mode) ?? true))
+    .sort((a, b) => b.precedence - a.precedence);
+  const rulesOn = remembering((server: string | undefined) =>
+    remembering((name: string) => {
+      const own = active.filter(({ condition }) => namesTool(condition, { name, server }));
+      const top = own.find((rule) => !(rule.effect === 'deny' && hasPattern(rule)) && canMatch(rule));
+      return { candidates: indexOf(own), removal: top?.effect === 'deny' ? top : undefined };
+    }),
+  );
   return {
     mode,
-    ruleFor(call) {
-      const { argument } = call;
+    ruleFor({ name, server, argument }) {
       const json = argument ? `{\0"${argument[0]}":${JSON.stringify(argument[1])}\0}` : '{}';
-      return candidates(json.toLowerCase()).find(
-        ({ rule: { condition } }) => namesTool(condition, call) && fitsArgument(condition, argument ?? ['', ''], json),
-      )?.rule;
+      return rulesOn(server)(name)
+        .candidates(json.toLowerCase())
+        .find(({ rule }) => canMatch(rule) && fitsArgument(rule.condition, argument ?? ['', ''], json))?.rule;
     },
-    removalOf(call) {
-      if (!removals.has(call.name)) {
-        const top = active.find(
-          (rule) => namesTool(rule.condition, call) && !(rule.effect === 'deny' && hasPattern(rule)),
-        );
-        removals.set(call.name, top?.effect === 'deny' ? top : undefined);
-      }
-      return removals.get(call.name);
-    },
+    removalOf: ({ name, server }) => rulesOn(server)(name).removal,
   };
-}
-
-const finders = new WeakMap<GeminiConfig, RuleFinder>();
-
-export function finderFor(config: GeminiConfig): RuleFinder {
-  if (!finders.has(config)) finders.set(config, build(config));
-  return finders.get(config) as RuleFinder;
-}
+});
