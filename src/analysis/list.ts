@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { remembering } from '../basics/remembering.ts';
 import type { WrittenCli } from '../clis/cli.ts';
 import { FOLDER_NAME } from '../clis/shared/hook-files.ts';
 import { stateFolder } from '../engine/places.ts';
@@ -6,9 +7,9 @@ import { ruleText } from '../engine/rules/text.ts';
 import type { Config, NativeRule, Scope } from '../model/config.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { RecordedItem } from '../model/record.ts';
-import { EFFECTS, type Effect, type Rule } from '../model/rule.ts';
+import type { Effect, Rule } from '../model/rule.ts';
 import { ownershipOf } from './ownership.ts';
-import { coveringRules } from './rules-in-force.ts';
+import { coveringRules, isLooser } from './rules-in-force.ts';
 
 export interface ListedRule {
   cli: string;
@@ -45,15 +46,22 @@ export const appliedLimits = (cli: string, { record, userRecord }: Snapshot): Ap
 export const recordFileOf = (global: boolean, snapshot: Snapshot): string =>
   join(global ? stateFolder(snapshot) : join(snapshot.commonDir, FOLDER_NAME), 'record.json');
 
-function nativeRows(config: Config, snapshot: Snapshot): ListedRule[] {
+type Covering = ReturnType<typeof coveringRules>;
+
+function nativeRows(config: Config, covering: Covering, snapshot: Snapshot): ListedRule[] {
   const ours = ownershipOf(snapshot);
-  const covering = coveringRules(config.rules);
+  const highestLooserThan = remembering((effect: Effect) =>
+    config.rules.reduce(
+      (most, rule) => (isLooser(rule.effect, effect) ? Math.max(most, rule.precedence) : most),
+      -Infinity,
+    ),
+  );
   /** Where order or priority decides, a looser rule can take all of an ask's or deny's calls. */
   const cancelled = ({ meaning, precedence, effect }: NativeRule): string | undefined => {
-    if (effect === 'allow') return undefined;
+    if (highestLooserThan(effect) <= precedence) return undefined;
     const winners = meaning.map((rule) => covering(rule).sort((a, b) => b.precedence - a.precedence)[0]);
     const cancels = (other?: NativeRule): boolean =>
-      other !== undefined && other.precedence > precedence && EFFECTS.indexOf(other.effect) < EFFECTS.indexOf(effect);
+      other !== undefined && other.precedence > precedence && isLooser(other.effect, effect);
     return winners[0] && winners.every(cancels)
       ? `the ${winners[0].effect} ${winners[0].text} takes precedence`
       : undefined;
@@ -68,8 +76,7 @@ function nativeRows(config: Config, snapshot: Snapshot): ListedRule[] {
 }
 
 /** Applied rules that no rule of the CLI's own holds from here. */
-function hookRows(cli: WrittenCli, config: Config, snapshot: Snapshot): ListedRule[] {
-  const covering = coveringRules(config.rules);
+function hookRows(cli: WrittenCli, covering: Covering, snapshot: Snapshot): ListedRule[] {
   const limits = appliedLimits(cli.name, snapshot).filter(
     ({ rule }) => !covering(rule).some(({ effect }) => effect === rule.effect),
   );
@@ -94,5 +101,6 @@ function hookRows(cli: WrittenCli, config: Config, snapshot: Snapshot): ListedRu
 /** Every rule that a run from `snapshot.cwd` reads, or that its author would expect it to. */
 export function listRules(cli: WrittenCli, snapshot: Snapshot): ListedRule[] {
   const config = cli.read(snapshot);
-  return [...nativeRows(config, snapshot), ...hookRows(cli, config, snapshot)];
+  const covering = coveringRules(config.rules);
+  return [...nativeRows(config, covering, snapshot), ...hookRows(cli, covering, snapshot)];
 }

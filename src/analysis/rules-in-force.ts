@@ -1,9 +1,11 @@
 import type { Anchors } from '../engine/rules/matches.ts';
 import { coverFinder } from '../engine/rules/rule-index.ts';
 import type { NativeRule } from '../model/config.ts';
-import type { Rule } from '../model/rule.ts';
+import { EFFECTS, type Effect, type Rule } from '../model/rule.ts';
 
 export const isLive = ({ skipped, dead }: NativeRule): boolean => !skipped && !dead;
+
+export const isLooser = (a: Effect, b: Effect): boolean => EFFECTS.indexOf(a) < EFFECTS.indexOf(b);
 
 /** Whether a rule holds for each agent and program that another does. */
 export const bindsAsMuch = (rule: NativeRule, other: NativeRule): boolean =>

@@ -58,6 +58,7 @@ function workTree(top: string, index: Listing, others: Listing, blobs: Blobs, na
   };
 }
 
+const RANGE = /^([^:]*?)(\.{2,3})(.*)$/s;
 const FETCH_MORE = 'In a shallow clone, fetch more history; with actions/checkout, set `fetch-depth: 0`.';
 
 async function listCommit(cwd: string, revision: string, mayBeUnborn: boolean): Promise<Listing> {
@@ -70,23 +71,14 @@ async function listCommit(cwd: string, revision: string, mayBeUnborn: boolean): 
 }
 
 async function listFiles(cwd: string, options: string[], tabbed: boolean): Promise<Listing> {
-  // simple-git waits for a command that prints nothing, and --error-unmatch makes an empty list speak.
-  const { stdout, stderr, exitCode } = await git(cwd, [
-    'ls-files',
-    '-z',
-    '--full-name',
-    '--error-unmatch',
-    ...options,
-    '--',
-    ':/',
-  ]);
-  if (exitCode <= 1) return listingOf(stdout, tabbed);
+  const { stdout, stderr, exitCode } = await git(cwd, ['ls-files', '-z', '--full-name', ...options, '--', ':/']);
+  if (exitCode === 0) return listingOf(stdout, tabbed);
   throw new Refusal(`git cannot list the work tree: ${stderr.trim()}`, 'Run `git status`.');
 }
 
 /** `A B`, `A..B`, or `A...B`, which starts where the two parted. No second revision means the work tree. */
 async function endsOf(cwd: string, [first, second]: string[]): Promise<[string | undefined, string | undefined]> {
-  const [, left, dots, right] = /^([^:]*?)(\.{2,3})(.*)$/s.exec(first ?? '') ?? [];
+  const [, left, dots, right] = RANGE.exec(first ?? '') ?? [];
   const odd =
     [first, second, right].find((text) => text?.startsWith('-')) ?? [first, second].find((text) => text === '');
   if (odd !== undefined) throw new NotAttempted(`"${odd}" is not a revision.`, 'Name a branch, a tag or a commit.');
@@ -100,22 +92,22 @@ async function endsOf(cwd: string, [first, second]: string[]): Promise<[string |
   throw new NotAttempted(cause, FETCH_MORE);
 }
 
-/** The two trees that `diff` compares. `loading` gives the names of the CLIs' project files and folders. */
-export async function readTrees(revisions: string[], loading: Promise<string[]>): Promise<[Tree, Tree]> {
+/** The two trees that `diff` compares. `names` are those of the CLIs' project files and folders. */
+export async function readTrees(revisions: string[], names: string[]): Promise<[Tree, Tree]> {
   const cwd = process.cwd();
   const listAll = async () => {
     const [base, head] = await endsOf(cwd, revisions);
     const work = () => [listFiles(cwd, ['-s', '-t'], true), listFiles(cwd, ['-o', '--exclude-standard'], false)];
     return Promise.all([listCommit(cwd, base ?? 'HEAD', !base), ...(head ? [listCommit(cwd, head, false)] : work())]);
   };
-  const [location, listed, names] = await Promise.all([
-    findRepository(cwd),
-    listAll().catch((error: Error) => error),
-    loading,
-  ]);
   // Two commits need no work tree, so a server's hook can compare them in a bare repository.
-  const needsCheckout = listed instanceof Error || listed.length > 2;
-  if ('problem' in location && needsCheckout) throw location.problem;
+  const namesBoth = revisions.length > 1 || RANGE.test(revisions[0] ?? '');
+  const [found, listed] = await Promise.all([
+    namesBoth ? undefined : findRepository(cwd),
+    listAll().catch((error: Error) => error),
+  ]);
+  const location = listed instanceof Error ? (found ?? (await findRepository(cwd))) : found;
+  if (location && 'problem' in location) throw location.problem;
   if (listed instanceof Error) throw listed;
 
   const [before, after = before, others] = listed;
@@ -130,6 +122,6 @@ export async function readTrees(revisions: string[], loading: Promise<string[]>)
     ),
   );
   const trees = committed.map(({ listing, files }): Tree => ({ ...storedTree(listing, blobs), projectFiles: files }));
-  if (others && 'checkout' in location) trees.push(workTree(location.checkout, after, others, blobs, names));
+  if (others && location) trees.push(workTree(location.checkout, after, others, blobs, names));
   return trees as [Tree, Tree];
 }

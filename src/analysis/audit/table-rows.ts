@@ -1,4 +1,8 @@
-import type { NativeRule } from '../../model/config.ts';
+import { oncePer } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
+import { isPathRule } from '../../engine/rules/matches.ts';
+import type { Address, NativeRule } from '../../model/config.ts';
+import type { Entry } from '../../model/entry.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { TABLES } from '../../policy/item.ts';
 import { withProtections } from '../../policy/protect.ts';
@@ -7,32 +11,35 @@ import { type Audited, outcomesOf } from './audited.ts';
 
 type Test = (rule: NativeRule, audited: Audited) => boolean;
 
-/** A test of whether we would write a rule for some rules of ours. They are spelled out only when it is first asked. */
-function among(rulesOf: (audited: Audited, effect: Effect) => Rule[]): Test {
-  const spelled = new WeakMap<Audited, Partial<Record<Effect, Set<string>>>>();
-  return ({ effect, address }, audited) => {
-    if (!address) return false;
-    const { canonical } = audited.cli;
-    const keyOf: typeof addressKey = (entry) =>
-      addressKey(canonical && typeof entry.value === 'string' ? { ...entry, value: canonical(entry.value) } : entry);
-    const byEffect = spelled.get(audited) ?? {};
-    spelled.set(audited, byEffect);
-    byEffect[effect] ??= new Set(
-      outcomesOf(audited, rulesOf(audited, effect)).flatMap(({ entries }) => entries.map(keyOf)),
-    );
-    return byEffect[effect].has(keyOf(address));
-  };
+/** A test of whether we would write a rule for one of some neutral rules. They are spelled out when it is first asked. */
+function writtenFor(rulesOf: (audited: Audited, effect: Effect) => Rule[]): Test {
+  const keyOf = (entry: Address | Entry, { cli: { canonical } }: Audited): string =>
+    addressKey(canonical && typeof entry.value === 'string' ? { ...entry, value: canonical(entry.value) } : entry);
+  const keysOf = oncePer((audited: Audited) =>
+    remembering((effect: Effect) => {
+      const rules = rulesOf(audited, effect).filter((rule) => rule.effect === effect);
+      return new Set(
+        outcomesOf(audited, rules).flatMap(({ entries }) => entries.map((entry) => keyOf(entry, audited))),
+      );
+    }),
+  );
+  return ({ effect, address }, audited) =>
+    address !== undefined && keysOf(audited)(effect).has(keyOf(address, audited));
 }
 
-/** Typed in by hand, or written by git-paw. */
-export const isTableRow = among((_, effect) => {
-  const rules = [...TABLES.values()].flatMap((table) => table.rules());
-  return (effect === 'allow' ? rules : withProtections(rules)).filter((rule) => rule.effect === effect);
-});
+const tableRules = (): Rule[] => [...TABLES.values()].flatMap((table) => table.rules());
+
+const isPlainRow = writtenFor((_, effect) =>
+  effect === 'allow' ? tableRules() : withProtections(tableRules().filter((rule) => rule.effect !== 'allow')),
+);
+/** With the edit deny that comes with the grant of `.git-paw/scripts/broker.sh`. Finding these parses every allow. */
+const isRowOrProtection = writtenFor(() => withProtections(tableRules()));
+
+/** A row of a preset or of the allowlist, typed in by hand or written by git-paw. */
+export const isTableRow: Test = (rule, audited) =>
+  (rule.effect === 'deny' && rule.meaning.some(isPathRule) ? isRowOrProtection : isPlainRow)(rule, audited);
 
 /** The user may have held it before the apply, so that it is not recorded. Without it, the item would be incomplete. */
-export const isWantedRow = among(({ cli, snapshot }, effect) =>
-  snapshot.record.items
-    .flatMap((item) => (item.cli === cli.name ? item.policy.rules : []))
-    .filter((rule) => rule.effect === effect),
+export const isWantedRow = writtenFor(({ cli, snapshot }) =>
+  snapshot.record.items.flatMap((item) => (item.cli === cli.name ? item.policy.rules : [])),
 );

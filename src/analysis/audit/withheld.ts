@@ -34,14 +34,17 @@ export function withheldFinder(snapshot: Snapshot): (allow: Rule) => string[] {
   );
   // Where there are no helpers, `./*` has nothing to do with them.
   const present = helpers.filter(({ isPresent }) => isPresent);
+  const presentCalls = present.flatMap(({ calls }) => calls);
   return (allow) => {
     const isNamed = namesHelper(allow.pattern) || allow.pattern.includes('.git-paw');
     if (allow.tool !== 'shell' || (!isNamed && present.length === 0)) return [];
     const [wildcard = ''] = wildcardsOf(allow);
     const [head = ''] = wildcard.split('*', 1);
+    const mayStart = (call: string): boolean => call.startsWith(head) || head.startsWith(call);
+    if (!isNamed && !presentCalls.some(mayStart)) return [];
     const named = isNamed ? scriptCalls(allow.pattern, snapshot) : [];
     return (isNamed ? helpers : present).flatMap(({ name, subcommands, calls }) => {
-      const starts = calls.filter((call) => call.startsWith(head) || head.startsWith(call));
+      const starts = calls.filter(mayStart);
       const isCovered = (subcommand: string): boolean =>
         named.some((call) => call.name === name && matchesWildcard(call.argument, subcommand)) ||
         starts.some((call) => ['', ' 1'].some((rest) => matchesWildcard(wildcard, `${call} ${subcommand}${rest}`)));

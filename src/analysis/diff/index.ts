@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { WrittenCli } from '../../clis/cli.ts';
+import { isWritten, type WrittenCli } from '../../clis/cli.ts';
+import { loadCli } from '../../clis/index.ts';
 import type { Call } from '../../model/call.ts';
 import type { Mode } from '../../model/policy.ts';
 import { TEAM_POLICY } from '../../policy/item.ts';
@@ -7,6 +8,7 @@ import { shortPath } from '../../text/path.ts';
 import type { Difference, Direction } from './change.ts';
 import { compareStart } from './one-cli.ts';
 import { fromRoot, HOME, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
+import { TOP_NAMES } from './top-names.ts';
 
 /** Stands for the team policy in `Change.cli`. */
 export const POLICY = 'policy';
@@ -29,10 +31,16 @@ export interface Change extends Pick<Difference, 'kind' | 'subject' | 'what' | '
   file: string;
 }
 
-/** The names that make a folder one with settings. */
-export const projectNames = (clis: WrittenCli[]): string[] => [
-  ...new Set([TEAM_POLICY, ...clis.flatMap(({ projectNames = [] }) => projectNames)]),
-];
+/** Those that could read a file of either tree. A team policy is for all of them. */
+export async function clisToCompare(trees: Tree[]): Promise<WrittenCli[]> {
+  const present = new Set(
+    trees.flatMap(({ projectFiles }) => projectFiles.flatMap((path) => path.toLowerCase().split('/'))),
+  );
+  const concerned = Object.entries(TOP_NAMES).filter(([, names]) =>
+    [TEAM_POLICY, ...names].some((name) => present.has(name)),
+  );
+  return (await Promise.all(concerned.map(([name]) => loadCli(name)))).filter(isWritten);
+}
 
 /** The top, and each subfolder that has settings for this CLI on either side. */
 function startFolders({ projectNames = [] }: WrittenCli, trees: Tree[]): string[] {

@@ -1,6 +1,7 @@
 import { Refusal } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
+import type { Call } from '../../model/call.ts';
 import type { Config } from '../../model/config.ts';
 import { aboutFile, type Difference, type Direction } from './change.ts';
 import { changedPrograms } from './programs.ts';
@@ -19,18 +20,18 @@ function configIn(cli: WrittenCli, revision: Revision, folder: string): Config |
   }
 }
 
-const sideOf = (cli: WrittenCli, config: Config): Side => ({
-  rules: config.rules,
-  settings: JSON.stringify([config.mode.name, config.settings.map(({ key, value, skipped }) => [key, value, skipped])]),
-  judge(call) {
+function sideOf(cli: WrittenCli, config: Config): Side {
+  const judge = (call: Call): ReturnType<Side['judge']> => {
     const { verdict, parts } = cli.decide(config, call);
     const isConfined = verdict === 'allow' && parts.some(({ sandboxed }) => sandboxed);
     return {
       outcome: isConfined ? 'allow in the sandbox' : verdict,
       deciding: parts.flatMap((part) => (part.verdict === verdict && part.rule) || []),
     };
-  },
-});
+  };
+  const settings = config.settings.map(({ key, value, skipped }) => [key, value, skipped]);
+  return { rules: config.rules, settings: JSON.stringify([config.mode.name, settings]), judge };
+}
 
 function newlyIgnored(before: Config, after: Config): Difference[] {
   const wasRead = new Set(before.files.flatMap(({ file, skipped }) => (skipped ? [] : file)));

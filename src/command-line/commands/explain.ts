@@ -1,6 +1,7 @@
 import type { Planner } from '../../analysis/explain/advice.ts';
 import type { Session } from '../../analysis/explain/verdict.ts';
 import { trusting } from '../../analysis/trusting.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { MAIN_CLI } from '../../clis/index.ts';
 import { readSnapshot } from '../../host/read.ts';
@@ -34,17 +35,12 @@ async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapsho
   return found.length > 0 ? found : clis;
 }
 
-function remembered<T>(look: (path: string) => T): (path: string) => T {
-  const known = new Map<string, T>();
-  return (path) => (known.has(path) ? known : known.set(path, look(path))).get(path) as T;
-}
-
 /** Thousands of commands ask about the same few folders. */
 const cached = ({ read, stat, list, realpath }: Disk): Disk => ({
   read,
-  stat: remembered(stat),
-  list: remembered(list),
-  realpath: remembered(realpath),
+  stat: remembering(stat),
+  list: remembering(list),
+  realpath: remembering(realpath),
 });
 
 async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {

@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { targetsOf } from '../../clis/cli.ts';
@@ -7,12 +8,12 @@ import { commandAtRoot, locate } from '../../engine/places.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Item } from '../../model/item.ts';
-import type { Outcome, Target, Wanted } from '../../model/outcome.ts';
+import type { Target, Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RecordedEntry, RecordedItem } from '../../model/record.ts';
-import { flagOf } from '../../policy/item.ts';
+import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
 import { EXCLUDE } from '../exclude.ts';
-import { translateItem } from '../wanted.ts';
+import { type Translation, translateItem } from '../wanted.ts';
 
 /** What the checks of one CLI share. */
 export interface Context {
@@ -22,16 +23,21 @@ export interface Context {
   entries: RecordedEntry[];
   /** Whether the entry is in its file, in any equal spelling. Undefined if the file cannot be read. */
   holds(entry: Entry): boolean | undefined;
-  /** What this version would write for an item. Undefined if it would refuse. */
-  wanted(item: Item): Wanted[] | undefined;
-  /** What the CLI's own rules would make of each of its rules. */
-  outcomes(item: Item): Outcome[];
+  /** What this version makes of an item. Undefined if it would refuse. */
+  translation(item: Item): Translation | undefined;
+  /** What applying a recorded item again would write: a fixed table may have changed since. */
+  wanted(item: RecordedItem): Wanted[] | undefined;
   /** The file of an entry, and the line where it stands or would go. */
   placeOf(entry: Entry): Pick<Finding, 'file' | 'line'>;
   /** The command that applies an item. */
   command(item: Pick<Item, 'id'> & Partial<Item>): string;
   /** The command that mends drift, in backquotes. */
   sync: string;
+}
+
+function withCurrentTable(item: RecordedItem): Item {
+  const table = TABLES.get(item.id);
+  return table ? { ...item, ...tableItem(item.id, table, item.except) } : item;
 }
 
 export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
@@ -44,22 +50,15 @@ export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
         : { document, holds: FORMATS[format].holds(bytes.toString('latin1'), cli.canonical) };
     });
   const files = new Map([...targetsOf(cli, snapshot), EXCLUDE].map((target) => [target.file, open(target)]));
-  const translated = new Map<Item, Wanted[] | undefined>();
+  const translation = (item: Item): Translation | undefined => unlessRefused(() => translateItem(cli, item, snapshot));
   return {
     cli,
     snapshot,
     items: snapshot.record.items.filter((item) => item.cli === cli.name),
     entries: snapshot.record.entries.filter((entry) => entry.cli === cli.name),
     holds: (entry) => files.get(entry.file)?.holds(entry),
-    wanted(item) {
-      if (!translated.has(item))
-        translated.set(
-          item,
-          unlessRefused(() => translateItem(cli, item, snapshot).entries),
-        );
-      return translated.get(item);
-    },
-    outcomes: (item) => unlessRefused(() => translateItem(cli, { ...item, noHooks: true }, snapshot).outcomes) ?? [],
+    translation,
+    wanted: oncePer((item) => translation(withCurrentTable(item))?.entries),
     sync: `\`${commandAtRoot(snapshot)} sync\``,
     placeOf: ({ file, path }) => ({ file: locate(snapshot, file), line: files.get(file)?.document?.lineOf(path) ?? 1 }),
     command: (item) => `${commandAtRoot(snapshot)} ${cli.name} ${flagOf(item)}`,

@@ -16,10 +16,11 @@ import type { Context } from './context.ts';
 import { hookHolds, kindOf, type Lapse, lapsesIn, nativeLapses, rivalFinder } from './lapses.ts';
 
 /** A record from before the default hook does not say what its plan left unenforced, so that is worked out again. */
-function unenforcedIn(item: RecordedItem, { items, outcomes }: Context): string[] {
+function unenforcedIn(item: RecordedItem, { items, translation }: Context): string[] {
   if (item.unenforced || item.noHooks || !items.includes(item) || items.some(({ id }) => id === HOOKS))
     return item.unenforced ?? [];
-  return outcomes(item).flatMap(({ rule, status }) => (status === 'native' ? [] : ruleKey(rule)));
+  const outcomes = translation({ ...item, noHooks: true })?.outcomes ?? [];
+  return outcomes.flatMap(({ rule, status }) => (status === 'native' ? [] : ruleKey(rule)));
 }
 
 /** The asks and denies that a plan said would hold, for this repository or for all. */

@@ -2,14 +2,21 @@ import { join } from 'node:path';
 import { locate } from '../../engine/places.ts';
 import { scriptsOf } from '../../engine/scripts.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Item } from '../../model/item.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { RecordedItem } from '../../model/record.ts';
 import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
 import type { Table } from '../../policy/presets.ts';
 import { isConsent } from '../../policy/protect.ts';
 import { plural } from '../../text/quote.ts';
 import type { Context } from './context.ts';
 
-function state({ cli, snapshot }: Context, item: Item, applied: boolean, detail: string, remedy = ''): Finding {
+function state(
+  { cli, snapshot }: Context,
+  item: Parameters<typeof flagOf>[0],
+  applied: boolean,
+  detail: string,
+  remedy = '',
+): Finding {
   return {
     code: applied ? 'applied' : 'not-applied',
     name: flagOf(item),
@@ -20,7 +27,7 @@ function state({ cli, snapshot }: Context, item: Item, applied: boolean, detail:
   };
 }
 
-function recordedState(item: Item, context: Context): Finding {
+function recordedState(item: RecordedItem, context: Context): Finding {
   const { entries, holds, wanted } = context;
   // The asks on our own command are shared by all items, so they tell nothing about this one.
   const telling = wanted(item)?.filter(({ rule }) => !rule || !isConsent(rule));
@@ -31,34 +38,45 @@ function recordedState(item: Item, context: Context): Finding {
 }
 
 /** A fixed table may be there with no record: typed in by hand, or written by git-paw. */
-function unrecordedState(id: string, table: Table, context: Context): Finding[] {
-  const { snapshot, holds, wanted, placeOf, command } = context;
-  // Most tables are absent, which their first rows tell at a fraction of the cost.
-  const sample: Item = { id, policy: { rules: table.rules().slice(0, 2), directories: [] } };
-  const first = wanted(sample) ?? [];
-  const rows = (first.some(holds) && wanted(tableItem(id, table))) || [];
+function unrecordedState(id: string, table: Table, firstEntries: Wanted[], context: Context): Finding[] {
+  const { snapshot, holds, translation, placeOf, command } = context;
+  const item = { id };
+  const rows = (firstEntries.some(holds) && translation(tableItem(id, table))?.entries) || [];
   const missing = rows.filter((row) => !holds(row));
   const grants = rows.filter(({ rule }) => rule && scriptsOf([rule]).length > 0);
   // git-paw writes the grants of its table, but only some of the protections.
   if (missing[0] && grants.filter(holds).length > grants.length / 2) {
     const detail = `Its grants are in the settings. This version would write ${plural(missing.length, 'more entry', 'more entries')}.`;
     return [
-      state(context, sample, true, 'Its grants are in the settings, though we did not write them.'),
+      state(context, item, true, 'Its grants are in the settings, though we did not write them.'),
       {
         code: 'out-of-date',
-        name: flagOf(sample),
+        name: flagOf(item),
         detail,
-        remedy: `Run \`${command(sample)}\`.`,
+        remedy: `Run \`${command(item)}\`.`,
         ...placeOf(missing[0]),
       },
     ];
   }
   if (rows.length > 0 && missing.every(({ rule }) => rule && isConsent(rule))) {
-    return [state(context, sample, true, 'Its rules are in the settings, though not recorded as this item.')];
+    return [state(context, item, true, 'Its rules are in the settings, though not recorded as this item.')];
   }
-  const sign = first.length > 0 && table.suits?.find((path) => snapshot.disk.stat(join(snapshot.root, path)));
-  const hint = sign ? `This repository has ${sign}, so try \`${command(sample)}\`.` : '';
-  return [state(context, sample, false, 'It is not in the settings.', hint)];
+  const sign = firstEntries.length > 0 && table.suits?.find((path) => snapshot.disk.stat(join(snapshot.root, path)));
+  const hint = sign ? `This repository has ${sign}, so try \`${command(item)}\`.` : '';
+  return [state(context, item, false, 'It is not in the settings.', hint)];
+}
+
+/** Most tables are absent, which one translation of the first rows of them all tells. */
+function unrecordedStates(context: Context): Finding[] {
+  const tables = [...TABLES]
+    .filter(([id]) => !context.items.some((item) => item.id === id))
+    .map(([id, table]) => ({ id, table, firstRows: table.rules().slice(0, 2) }));
+  const policy = { rules: tables.flatMap(({ firstRows }) => firstRows), directories: [] };
+  const outcomes = context.translation({ id: 'first rows', policy })?.outcomes ?? [];
+  return tables.flatMap(({ id, table, firstRows }) => {
+    const entries = outcomes.flatMap(({ rule, entries }) => (firstRows.includes(rule) ? entries : []));
+    return unrecordedState(id, table, entries, context);
+  });
 }
 
 /** `applied` or `not-applied` for each item, by what the files hold. */
@@ -72,7 +90,5 @@ export const itemState = (context: Context): Finding[] => [
       file: undefined,
       line: undefined,
     })),
-  ...[...TABLES].flatMap(([id, table]) =>
-    context.items.some((item) => item.id === id) ? [] : unrecordedState(id, table, context),
-  ),
+  ...unrecordedStates(context),
 ];

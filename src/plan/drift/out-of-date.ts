@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../../model/finding.ts';
 import type { RecordedItem } from '../../model/record.ts';
-import { flagOf, HOOKS, TABLES, tableItem } from '../../policy/item.ts';
+import { flagOf, HOOKS } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
 import { plural } from '../../text/quote.ts';
 import { readinessOf, wantsHook } from '../readiness.ts';
@@ -31,8 +31,7 @@ function changedSource(item: RecordedItem, { snapshot, command, sync }: Context)
 /** `root-moved` too: both mean that the item no longer translates to what was written. */
 function changedEntries(item: RecordedItem, context: Context): Finding | undefined {
   const { cli, snapshot, entries, holds, placeOf, sync } = context;
-  const table = TABLES.get(item.id);
-  const wanted = context.wanted(table ? { ...item, ...tableItem(item.id, table, item.except) } : item);
+  const wanted = context.wanted(item);
   if (!wanted) return undefined;
   const own = new Map(
     entries.filter(({ items }) => items.includes(item.id)).map((entry) => [entryKey(cli, entry), entry]),

@@ -1,8 +1,8 @@
-import { diffTrees, projectNames } from '../../../src/analysis/diff/index.ts';
+import { clisToCompare, diffTrees } from '../../../src/analysis/diff/index.ts';
+import { PROJECT_NAMES } from '../../../src/analysis/diff/top-names.ts';
 import { readableClis } from '../../../src/command-line/commands/readable-clis.ts';
 
 export const CLIS = await readableClis();
-const NAMES = projectNames(CLIS);
 
 /** A tree in memory. A value is text, JSON, `{ link }` or `{ submodule }`. */
 export function treeOf(files) {
@@ -22,11 +22,14 @@ export function treeOf(files) {
     namesIn: (folder) => [
       ...new Set(below(folder).map((path) => path.slice(folder && folder.length + 1).split('/')[0])),
     ],
-    projectFiles: paths.filter((path) => path.split('/').some((name) => NAMES.includes(name.toLowerCase()))),
+    projectFiles: paths.filter((path) => path.split('/').some((name) => PROJECT_NAMES.includes(name.toLowerCase()))),
   };
 }
 
-export const diffOf = (before, after, clis = CLIS) => diffTrees(clis, [treeOf(before), treeOf(after)]);
+export async function diffOf(before, after, clis?) {
+  const trees = [treeOf(before), treeOf(after)];
+  return diffTrees(clis ?? (await clisToCompare(trees)), trees);
+}
 
 /** `+x` is an allow, `?x` an ask and `-x` a deny. */
 const listsOf = (rules) =>
