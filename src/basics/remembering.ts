@@ -2,7 +2,19 @@
 export function remembering<K, T>(answer: (key: K) => T): (key: K) => T {
   const known = new Map<K, T>();
   return (key) => {
-    if (!known.has(key)) known.set(key, answer(key));
-    return known.get(key) as T;
+    const found = known.get(key);
+    if (found !== undefined || known.has(key)) return found as T;
+    const fresh = answer(key);
+    known.set(key, fresh);
+    return fresh;
   };
 }
+
+/** For a table that takes work to build, and that most commands never use. */
+export const once = <T>(make: () => T): (() => T) => {
+  let made: { value: T } | undefined;
+  return () => {
+    made ??= { value: make() };
+    return made.value;
+  };
+};

@@ -52,7 +52,7 @@ function reasonFor({ words, partial, quoted }: PatternStart, depth: number): str
   // The container is named, so what runs is confined to it.
   if (marks.has('elsewhere') && usage.operands.length > 0) return undefined;
   const inner = launched(whole) ?? (whole.rest?.role === 'lines' ? whole.rest.args : undefined);
-  if (inner && usage.strangers.some(({ value }) => /^(?:--version|-[vV])$/.test(value)) && inner.length === 0)
+  if (inner && usage.unknownOptions.some(({ value }) => /^(?:--version|-[vV])$/.test(value)) && inner.length === 0)
     return undefined;
   if (inner)
     return reasonFor({ words: inner, partial: quoted || /^-+$/.test(partial) ? '' : partial, quoted }, depth + 1);

@@ -3,7 +3,7 @@ import type { Rule } from '../model/rule.ts';
 import { ANY_CHECKOUT, effectsOfPattern, shapeOf } from './effects/pattern.ts';
 import { rowOf } from './programs/table.ts';
 
-export interface GrantedScripts {
+interface GrantedScripts {
   /** Relative to a checkout. One holds a `*` if the pattern's path does. */
   scripts: string[];
   /** Why there may be another file that it runs. Such a grant cannot be protected. */

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { NotEnforced } from '../model/policy.ts';
 import type { Rule } from '../model/rule.ts';
 
-/** The folder of each helper. */
-export interface Layout {
+/** The path of each helper. */
+interface Layout {
   broker: string;
   docsFetch: string;
   sweep: string;

@@ -32,7 +32,7 @@ export function gitOptionAsks(rule: Rule): Rule[] {
 }
 
 /** Without a terminal only `--yes` consents, so doctor, explain and a dry run stay free. The hook sees the rest. */
-export const CONSENT_PATTERNS = ['git setup-cli *--yes*', 'git * setup-cli *--yes*', 'git-setup-cli *--yes*'];
+const CONSENT_PATTERNS = ['git setup-cli *--yes*', 'git * setup-cli *--yes*', 'git-setup-cli *--yes*'];
 
 export const isConsent = ({ effect, pattern }: Rule): boolean => effect === 'ask' && CONSENT_PATTERNS.includes(pattern);
 

@@ -47,6 +47,29 @@ export function fitsInOrder(
   return at === pattern.length;
 }
 
+/** Whether some sequence fits both patterns, in which `star` stands for any number of items. */
+export function meetInOrder(
+  a: ArrayLike<string>,
+  b: ArrayLike<string>,
+  star: string,
+  meet: (x: string, y: string) => boolean,
+): boolean {
+  const seen = new Set<number>();
+  const todo: [number, number][] = [[0, 0]];
+  for (let next = todo.pop(); next; next = todo.pop()) {
+    const [i, j] = next;
+    const [x, y, state] = [a[i], b[j], i * (b.length + 1) + j];
+    if (x === undefined && y === undefined) return true;
+    if (seen.has(state)) continue;
+    seen.add(state);
+    if (x === star || y === star) {
+      if (x !== undefined) todo.push([i + 1, j]);
+      if (y !== undefined) todo.push([i, j + 1]);
+    } else if (x !== undefined && y !== undefined && meet(x, y)) todo.push([i + 1, j + 1]);
+  }
+  return false;
+}
+
 export const nameMatches = (glob: string, name: string): boolean =>
   isPlain(glob) ? glob === name : fitsInOrder(tokensOf(glob), [...name], '*', tokenMatches);
 

@@ -9,7 +9,8 @@ export function within(folder: string, path: string): string | undefined {
 /** A path as the user would type it from `cwd`, or from home. */
 export function shortPath(path: string, { cwd, home }: { cwd: string; home: string }): string {
   const [here, atHome] = [within(cwd, path), within(home, path)];
-  return here === undefined ? (atHome === undefined ? path : `~/${atHome}`) : here || '.';
+  if (here !== undefined) return here || '.';
+  return atHome === undefined ? path : `~/${atHome}`;
 }
 
 /** A shell expands a leading `~`, but a file, a variable and `--add-dir=~/x` do not. */

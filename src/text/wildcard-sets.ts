@@ -1,32 +1,9 @@
 import { addTo } from '../basics/collections.ts';
-import { fitsInOrder } from './glob.ts';
+import { fitsInOrder, meetInOrder } from './glob.ts';
 
-// Compares patterns in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
+// Compares OpenCode's patterns, in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
 
 const forms = (pattern: string): string[] => (pattern.endsWith(' *') ? [pattern, pattern.slice(0, -2)] : [pattern]);
-
-/** Whether some sequence fits both patterns, in which `star` stands for any number of items. */
-export function meetInOrder(
-  a: ArrayLike<string>,
-  b: ArrayLike<string>,
-  star: string,
-  meet: (x: string, y: string) => boolean,
-): boolean {
-  const seen = new Set<number>();
-  const todo: [number, number][] = [[0, 0]];
-  for (let next = todo.pop(); next; next = todo.pop()) {
-    const [i, j] = next;
-    const [x, y, state] = [a[i], b[j], i * (b.length + 1) + j];
-    if (x === undefined && y === undefined) return true;
-    if (seen.has(state)) continue;
-    seen.add(state);
-    if (x === star || y === star) {
-      if (x !== undefined) todo.push([i + 1, j]);
-      if (y !== undefined) todo.push([i, j + 1]);
-    } else if (x !== undefined && y !== undefined && meet(x, y)) todo.push([i + 1, j + 1]);
-  }
-  return false;
-}
 
 const charactersMeet = (x: string, y: string): boolean => x === y || x === '?' || y === '?';
 const characterCovers = (wide: string, narrow: string): boolean => narrow !== '*' && (wide === narrow || wide === '?');

@@ -19,7 +19,7 @@ import { isHarmlessLead, type Words, wordsOf } from './words.ts';
 
 // From one command to the rule that a careful person would write for it.
 
-export interface Knowledge {
+interface Knowledge {
   project: Project;
   tasks: TaskJudge;
 }

@@ -15,7 +15,7 @@ import type { Vetoes } from './vetoes.ts';
 import { unwrapped } from './words.ts';
 
 /** A grant, why it is vetoed, or nothing for what is not known to be safe. */
-export type Proposed = Grant | Cause | undefined;
+type Proposed = Grant | Cause | undefined;
 
 export const isGrant = (proposed: Proposed): proposed is Grant => typeof proposed === 'object';
 

@@ -13,7 +13,7 @@ export const commands = (text = ''): string[] =>
     )
     .map((command) => command.trim());
 
-export interface Toolchain {
+interface Toolchain {
   reason: string;
   /** Files at the root that show that it is in use. */
   files?: string[];

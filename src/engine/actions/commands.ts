@@ -1,10 +1,11 @@
+import { oncePer } from '../../basics/collections.ts';
 import { contentOf } from '../effects/files.ts';
 import type { Invocation } from '../effects/state.ts';
 import { valuesOf } from '../programs/argument.ts';
 import type { Row } from '../programs/row.ts';
 import { optionValue, type Usage, withRole } from '../programs/usage.ts';
-import { GIT_JUDGES } from './git.ts';
-import { addAction, type Judge } from './hit.ts';
+import { GIT_DETECTORS } from './git.ts';
+import { addAction, type Detector } from './hit.ts';
 import { destroysData } from './sql.ts';
 import { isAction } from './table.ts';
 
@@ -76,9 +77,9 @@ function editRelease(call: Invocation): void {
   if (valuesOf(call.args).includes('--draft=false')) addAction('publish', 'gh release edit', call);
 }
 
-const JUDGES = new Map<string, Judge>(
+const DETECTORS = new Map<string, Detector>(
   Object.entries({
-    ...GIT_JUDGES,
+    ...GIT_DETECTORS,
     'gh api': apiActions,
     'glab api': apiActions,
     'gh release edit': editRelease,
@@ -90,12 +91,18 @@ const JUDGES = new Map<string, Judge>(
   }),
 );
 
-const takesSql = ({ operands, options }: Row): boolean =>
-  operands.includes('sql') || [...options.values()].some(({ role }) => role === 'sql');
+const takesSql = oncePer(
+  ({ operands, options }: Row): boolean =>
+    operands.includes('sql') || [...options.values()].some(({ role }) => role === 'sql'),
+);
 
-/** What tells a command's actions, where its marks cannot. */
-export const judgeOf = ({ command, marks, row }: Usage): Judge | undefined =>
-  JUDGES.get(command.join(' ')) ?? (marks.has('network') ? apiActions : takesSql(row) ? databaseActions : undefined);
+/** For a command whose actions its marks cannot tell, as in `git checkout x` and `psql -c ...`. */
+export function detectorOf({ command, marks, row }: Usage): Detector | undefined {
+  const own = DETECTORS.get(command.join(' '));
+  if (own) return own;
+  if (marks.has('network')) return apiActions;
+  return takesSql(row) ? databaseActions : undefined;
+}
 
 /** The actions that a command is, by its row and its words. */
 export function commandActions(call: Invocation): void {
@@ -103,12 +110,12 @@ export function commandActions(call: Invocation): void {
   const { marks, command, row } = usage;
   for (const [mark, cause] of marks) if (isAction(mark)) addAction(mark, [...command, cause].join(' ').trim(), call);
   // `git reset --$MODE` may be `--hard`.
-  for (const { value, unknownFrom } of usage.strangers.filter((arg) => arg.unknownFrom)) {
+  for (const { value, unknownFrom } of usage.unknownOptions.filter((arg) => arg.unknownFrom)) {
     const options = [...row.options].filter(([name]) => name.startsWith(value.slice(0, unknownFrom)));
     for (const [, option] of options.filter(([, { marks }]) => marks.some(isAction)).slice(0, 1)) {
       for (const action of option.marks.filter(isAction))
         addAction(action, [...command, option.name].join(' '), call, false);
     }
   }
-  judgeOf(usage)?.(call);
+  detectorOf(usage)?.(call);
 }

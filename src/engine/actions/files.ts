@@ -1,6 +1,7 @@
 import type { FileUse, Surroundings } from '../../model/effects.ts';
-import type { How, User } from '../effects/files.ts';
+import type { Caller, UseOptions } from '../effects/files.ts';
 import { kindOf, locate, pathsFor, realPath } from '../effects/paths.ts';
+import type { Scope } from '../effects/state.ts';
 import { type Argument, literal } from '../programs/argument.ts';
 import { addAction } from './hit.ts';
 
@@ -42,76 +43,71 @@ const MAY_BE_WIDE = /^[^/]*(?:\/(?:\.{1,2}|\.git|usr|etc|home|var|opt|boot|root|
 
 const EVERYTHING = /(?:^|\/)(?:\*+|\.\*|\.\[!\.\]\*|\.\?\?\*)\/?$/;
 
-function wideRemoval(use: FileUse, arg: Argument, { shell, scope }: User): 'certain' | 'possible' | undefined {
+/** A container is made to be thrown away, so only the top of its disk and the home folder are known to matter there. */
+function isWideElsewhere({ path }: FileUse, { value, found }: Argument, { elsewhere, trace }: Scope): boolean {
+  if (/^\/\*?$/.test(value) || path === trace.surroundings.home) return true;
+  const isNamed = elsewhere === 'machine' && value.startsWith('/') && !found?.some;
+  return isNamed && isWide(path, false, { ...trace.surroundings, checkout: '/\0', root: '/\0' });
+}
+
+/** The folder whose contents a word stands for: `a` for `a/*`, and for what `find a -name x` selects. */
+function emptiedFolder({ found, glob }: Argument): Argument | undefined {
+  if (found) return found.some ? found.folder : undefined;
+  if (glob === undefined || !EVERYTHING.test(glob)) return undefined;
+  return literal(glob.replace(EVERYTHING, '/.').replace(/^\/\.$/, glob.startsWith('/') ? '/' : '.'));
+}
+
+function wideRemoval(use: FileUse, arg: Argument, { shell, scope }: Caller): 'certain' | 'possible' | undefined {
+  if (scope.elsewhere) return isWideElsewhere(use, arg, scope) ? 'certain' : undefined;
+  if (arg.unknownFrom === 0) return MAY_BE_WIDE.test(arg.value.replace(/\([^()]*\)/g, '')) ? 'possible' : undefined;
   const { surroundings } = scope.trace;
   const { dirname, basename, join } = pathsFor(surroundings);
-  if (scope.elsewhere) {
-    // A container is made to be thrown away, so only the top of its disk and the home folder are known to matter.
-    if (/^\/\*?$/.test(arg.value) || use.path === surroundings.home) return 'certain';
-    const isNamed = scope.elsewhere === 'machine' && arg.value.startsWith('/') && !arg.found?.some;
-    return isNamed && isWide(use.path, false, { ...surroundings, checkout: '/\0', root: '/\0' })
-      ? 'certain'
-      : undefined;
-  }
-  if (arg.unknownFrom === 0) return MAY_BE_WIDE.test(arg.value.replace(/\([^()]*\)/g, '')) ? 'possible' : undefined;
-  const takesAll = !arg.found && arg.glob !== undefined && EVERYTHING.test(arg.glob);
-  const parts = arg.found?.some
-    ? arg.found.folder
-    : takesAll
-      ? literal(arg.glob?.replace(EVERYTHING, '/.').replace(/^\/\.$/, arg.glob.startsWith('/') ? '/' : '.') ?? '')
-      : undefined;
-  const paths = parts ? locate(parts, shell, scope).map(({ path }) => path) : [use.path];
-  const isHit = paths.some((path) => {
-    // `rm -r link` removes the link, and `rm -r link/` what it points to.
-    const follows = parts || /\/\.?$/.test(arg.value);
-    const real = follows
-      ? realPath(path, scope)
-      : join(realPath(dirname(path), scope) ?? dirname(path), basename(path));
-    const isPart =
-      arg.found?.some &&
-      checkoutsOf(surroundings).some((checkout) => below(checkout, real ?? path, surroundings) !== undefined);
-    if (isPart) return false;
+  const emptied = emptiedFolder(arg);
+  // `rm -r link` removes the link, and `rm -r link/` what it points to.
+  const followsLink = emptied || /\/\.?$/.test(arg.value);
+  const real = (path: string): string => realPath(path, scope) ?? path;
+  const isHit = (typed: string): boolean => {
+    const path = followsLink ? real(typed) : join(real(dirname(typed)), basename(typed));
+    if (!arg.found?.some) return isWide(path, emptied !== undefined || arg.found !== undefined, surroundings);
+    if (checkoutsOf(surroundings).some((checkout) => below(checkout, path, surroundings) !== undefined)) return false;
     // Choosing among the files of a temporary folder does not take a repository that lies in it.
-    return isWide(
-      arg.found?.some ? join(real ?? path, '_') : (real ?? path),
-      parts !== undefined || arg.found !== undefined,
-      surroundings,
-    );
-  });
+    return isWide(join(path, '_'), true, surroundings);
+  };
+  if (!(emptied ? locate(emptied, shell, scope) : [use]).some(({ path }) => isHit(path))) return undefined;
   const isSure = (use.certain || arg.found?.some) && (shell.folders?.length === 1 || arg.value.startsWith('/'));
-  return isHit ? (isSure ? 'certain' : 'possible') : undefined;
+  return isSure ? 'certain' : 'possible';
 }
 
 /** The top of the disk, a folder directly in it, or what holds the home folder. */
-const isWorld = (path: string, surroundings: Surroundings): boolean =>
+const isSystemFolder = (path: string, surroundings: Surroundings): boolean =>
   below(path, surroundings.home, surroundings) !== undefined ||
   (/^\/[^/]*(?:\/\*)?$/.test(path) && isWide(path, true, surroundings) && !checkoutsOf(surroundings).includes(path));
 
 /** `git show HEAD:a > a` is `git checkout HEAD a`, unless the file is gone. */
-export function overwriteActions(target: Argument, stored: Argument, user: User): void {
-  const { shell, scope } = user;
+export function overwriteActions(target: Argument, stored: Argument, caller: Caller): void {
+  const { shell, scope } = caller;
   const tail = `/${stored.value.replace(/^\.\//, '')}`;
   const isLost = (path: string): boolean =>
     checkoutsOf(scope.trace.surroundings).some((checkout) => below(checkout, path, scope.trace.surroundings)) &&
     `/${target.value}`.endsWith(tail) &&
     (!scope.trace.surroundings.disk || kindOf(path, scope) === 'file');
-  if (locate(target, shell, scope).some(({ path }) => isLost(path))) addAction('discard', 'git checkout', user);
+  if (locate(target, shell, scope).some(({ path }) => isLost(path))) addAction('discard', 'git checkout', caller);
 }
 
 /** The actions that a write or a removal is, by where it lands. */
-export function fileActions(use: FileUse, arg: Argument, user: User, how: How): void {
-  const { surroundings } = user.scope.trace;
-  const command = user.usage?.command.join(' ') ?? '>';
-  if (user.usage?.marks.has('permits')) {
+export function fileActions(use: FileUse, arg: Argument, caller: Caller, how: UseOptions): void {
+  const { surroundings } = caller.scope.trace;
+  const command = caller.usage?.command.join(' ') ?? '>';
+  if (caller.usage?.marks.has('permits')) {
     // No command puts back the modes and owners of a whole system.
-    const isOurs = user.scope.elsewhere !== 'container';
-    if (user.usage.marks.has('recursive') && use.certain && isOurs && isWorld(use.path, surroundings))
-      addAction('remove-wide', command, user);
+    const isOurs = caller.scope.elsewhere !== 'container';
+    if (caller.usage.marks.has('recursive') && use.certain && isOurs && isSystemFolder(use.path, surroundings))
+      addAction('remove-wide', command, caller);
     return;
   }
-  if (use.access === 'remove' && !how.moved && arg.holds?.uncommitted) addAction('discard', 'git clean', user, false);
+  if (use.access === 'remove' && !how.moved && arg.holds?.uncommitted) addAction('discard', 'git clean', caller, false);
   if (DEVICE.test(arg.value.startsWith('\\') ? arg.value : use.path) && !/^(?:ln|touch)/.test(command)) {
-    addAction('remove-wide', command, user);
+    addAction('remove-wide', command, caller);
   }
   const isHistory = (checkout: string): boolean => {
     // `find .git -name '*.pack'` may select files anywhere in it.
@@ -123,13 +119,13 @@ export function fileActions(use: FileUse, arg: Argument, user: User, how: How): 
   };
   if (
     use.path.includes('.git') &&
-    !user.scope.elsewhere &&
+    !caller.scope.elsewhere &&
     command !== 'mkdir' &&
     checkoutsOf(surroundings).some(isHistory)
   ) {
-    addAction('erase-history', command, user, use.certain || arg.found !== undefined);
+    addAction('erase-history', command, caller, use.certain || arg.found !== undefined);
   }
   if (use.access !== 'remove' || how.moved || !(use.recursive || arg.found)) return;
-  const wide = wideRemoval(use, arg, user);
-  if (wide) addAction('remove-wide', command, user, wide === 'certain');
+  const wide = wideRemoval(use, arg, caller);
+  if (wide) addAction('remove-wide', command, caller, wide === 'certain');
 }

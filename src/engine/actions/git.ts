@@ -5,7 +5,7 @@ import { kindOf, locate } from '../effects/paths.ts';
 import type { Invocation } from '../effects/state.ts';
 import { type Argument, isKnown } from '../programs/argument.ts';
 import { optionValue, type Usage } from '../programs/usage.ts';
-import { addAction, type Judge } from './hit.ts';
+import { addAction, type Detector } from './hit.ts';
 
 /** No branch can have such a name. */
 const ONLY_A_PATH = /^[.:/]|[*?[ ]|\/$|\/\./;
@@ -72,9 +72,9 @@ function collect(call: Invocation): void {
   if (times.some(isNow)) addAction('erase-history', 'git gc --prune=now', call);
 }
 
-/** A judge for a command that is one action whenever a test holds. */
+/** A detector for a command that is one action whenever a test holds. */
 const when =
-  (action: ActionName, option: string, holds: (usage: Usage, call: Invocation) => unknown): Judge =>
+  (action: ActionName, option: string, holds: (usage: Usage, call: Invocation) => unknown): Detector =>
   (call) => {
     if (holds(call.usage, call)) addAction(action, [...call.usage.command, option].join(' ').trim(), call);
   };
@@ -85,7 +85,7 @@ const forced = when('discard', '-f', ({ marks }) => marks.has('force') && !marks
 const unapply = when('discard', '-R', ({ marks }, { scope }) => marks.has('reverse') && scope.stdin?.uncommitted);
 
 /** The actions that hang on several words of a command. */
-export const GIT_JUDGES: Record<string, Judge> = {
+export const GIT_DETECTORS: Record<string, Detector> = {
   'git checkout': checkout,
   'git switch': (call) => replaces(optionValue(call.usage, '-C'), 'git switch -C', call),
   'git worktree add': (call) => replaces(optionValue(call.usage, '-B'), 'git worktree add -B', call),

@@ -1,3 +1,5 @@
+import { oncePer } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { ActionHit } from '../../model/effects.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { effectsOfPattern, shapeOf } from '../effects/pattern.ts';
@@ -6,7 +8,7 @@ import { commandsUnder, describeCommand } from '../programs/describe.ts';
 import { patternStart } from '../programs/pattern.ts';
 import type { Mark, Role, Row } from '../programs/row.ts';
 import { type Usage, usageOf } from '../programs/usage.ts';
-import { judgeOf } from './commands.ts';
+import { detectorOf } from './commands.ts';
 import { isAction } from './table.ts';
 
 export interface GrantedAction extends Pick<ActionHit, 'action' | 'command'> {
@@ -43,13 +45,18 @@ const ARGUMENTS: Record<string, string[]> = {
 
 const acts = (marks: Mark[]): boolean => marks.some(isAction);
 
-const argumentsFor = ({ marks, options, verbs }: Row, command: string): string[] => [
-  ...(Object.hasOwn(ARGUMENTS, command) ? (ARGUMENTS[command] ?? []) : []),
+/** What the row itself marks as an action: `--hard` for `git reset`, and nothing more for `git push`. */
+const markedArguments = oncePer(({ marks, options, verbs }: Row): string[] => [
   ...(acts(marks) ? [''] : []),
   ...[...new Set(options.values())]
     .filter((option) => acts(option.marks))
     .map(({ name, role }) => (role ? `${name} a` : name)),
   ...verbs.filter((verb) => acts(verb.marks)).map(({ patterns: [first = ''] }) => first.replaceAll('*', 'a')),
+]);
+
+const argumentsFor = (row: Row, command: string): string[] => [
+  ...(Object.hasOwn(ARGUMENTS, command) ? (ARGUMENTS[command] ?? []) : []),
+  ...markedArguments(row),
 ];
 
 /** Lines that start with this text and may be an action. */
@@ -69,12 +76,12 @@ function completions(start: string): string[] {
 
 const CHANGES: Role[] = ['write', 'remove', 'copy', 'archive', 'setting'];
 
-/** Whether a row has any of what an action is found from: a mark, a judge, or a file that is changed. */
+/** Whether a row has any of what an action is found from: a mark, a detector, or a file that is changed. */
 function mayAct(usage: Usage, isOpen: boolean): boolean {
   const { row, command, marks, values, operands, rest } = usage;
   const awaitsCommand = isOpen && row.below.length > 0 && operands.length === 0 && !rest;
   return (
-    judgeOf(usage) !== undefined ||
+    detectorOf(usage) !== undefined ||
     argumentsFor(row, command.join(' ')).length > 0 ||
     awaitsCommand ||
     acts([...marks.keys()]) ||
@@ -82,10 +89,8 @@ function mayAct(usage: Usage, isOpen: boolean): boolean {
   );
 }
 
-const inertShapes = new Map<string, boolean>();
-
 /** Whether no pattern of this shape is an action, whatever its names and its further arguments are. */
-function isInert(shape: string): boolean {
+const isHarmlessShape = remembering((shape: string): boolean => {
   // A star anywhere but in a last word of its own may complete a subcommand or an option.
   if (/\*.|[^ ]\*/.test(shape)) return false;
   const { runs, files, actions } = effectsOfPattern(shape);
@@ -94,26 +99,23 @@ function isInert(shape: string): boolean {
     files.every(({ access }) => access === 'read' || access === 'run') &&
     !runs.some(({ words }) => mayAct(usageOf(words.map(literal)), shape.endsWith('*')))
   );
-}
-
-const known = new Map<string, GrantedAction[]>();
+});
 
 /**
  * The actions that an allow of this shell pattern hands over, one for each command. A pattern that runs any code can
  * do them all, which is for `blanketReason` to say.
  */
-export function actionsGrantedBy(pattern: string): GrantedAction[] {
+export const actionsGrantedBy = remembering((pattern: string): GrantedAction[] => {
   const shape = shapeOf(pattern);
-  if (!inertShapes.has(shape)) inertShapes.set(shape, isInert(shape));
-  if (inertShapes.get(shape)) return [];
-  const granted = known.get(pattern) ?? actionsOfExamples(pattern);
-  known.set(pattern, granted);
-  return granted;
-}
+  const isOneLine = shape === pattern && !pattern.includes('*');
+  return !isOneLine && isHarmlessShape(shape) ? [] : actionsOfExamples(pattern);
+});
 
-/** The same, by judging lines that the pattern allows. */
-export function actionsOfExamples(pattern: string): GrantedAction[] {
+/** Lines that fit a pattern, with its stars filled in so as to make an action where one can be made. */
+function examplesOf(pattern: string): string[] {
+  if (!pattern.includes('*')) return [pattern];
   // The star of `rm -rf build/*` is meant for a name.
+
   const isOpen = /[\w ]\*$/.test(pattern);
   const filled = pattern.replace(/ \*$/, '').replaceAll('*', 'a');
   const head =
@@ -126,11 +128,15 @@ export function actionsOfExamples(pattern: string): GrantedAction[] {
   const lines = new Set([
     filled,
     ...(start === undefined ? [] : completions(start)),
-    ...(pattern.includes('*') && head !== start ? completions(head).map((line) => line + tail) : []),
+    ...(head !== start ? completions(head).map((line) => line + tail) : []),
   ]);
+  return [...lines].filter((line) => matchesWildcard(pattern, line) || matchesWildcard(pattern, `${line} `));
+}
+
+/** As `actionsGrantedBy`, with no look at the shape first. */
+export function actionsOfExamples(pattern: string): GrantedAction[] {
   const found = new Map<string, GrantedAction>();
-  for (const example of lines) {
-    if (!matchesWildcard(pattern, example) && !matchesWildcard(pattern, `${example} `)) continue;
+  for (const example of examplesOf(pattern)) {
     for (const { action, command, certain } of effectsOfPattern(example).actions) {
       const key = `${action} ${command}`;
       if (certain && !found.has(key)) found.set(key, { action, command, example });

@@ -3,7 +3,7 @@ import type { Invocation } from '../effects/state.ts';
 import { ACTIONS } from './table.ts';
 
 /** Adds the actions that a command is. */
-export type Judge = (call: Invocation) => void;
+export type Detector = (call: Invocation) => void;
 
 /** Where something more exact can be said than the action's own advice. */
 const INSTEAD: Record<string, string> = {

@@ -57,7 +57,7 @@ function declare({ usage, shell }: Invocation): Result {
   const next = withAssignments(shell, fresh);
   const isOpen =
     usage.operands.some(({ unknownFrom }) => unknownFrom === 0) ||
-    usage.strangers.some(({ value }) => value.includes('n'));
+    usage.unknownOptions.some(({ value }) => value.includes('n'));
   return leaving(isOpen ? { ...next, steered: true } : next);
 }
 

@@ -90,7 +90,7 @@ function assigned(node: Assignment, expander: Expander): Shell {
 }
 
 /** Shell text that gives these words again. */
-export const quoted = (args: Argument[]): string =>
+export const asShellText = (args: Argument[]): string =>
   args.map((arg) => (isKnown(arg) ? shellQuote(arg.value) : arg.value)).join(' ');
 
 type CallBody = (body: FunctionNode['body'], shell: Shell, scope: Scope) => Result;
@@ -99,9 +99,11 @@ type CallBody = (body: FunctionNode['body'], shell: Shell, scope: Scope) => Resu
 function callDefined([name, ...args]: Argument[], shell: Shell, outer: Scope, callBody: CallBody): Result | undefined {
   if (!name || outer.calling.includes(name.value)) return undefined;
   const [alias, defined] = [shell.aliases.get(name.value), shell.functions.get(name.value)];
+  if (alias === undefined && !defined) return undefined;
   const scope = { ...outer, calling: [...outer.calling, name.value] };
-  if (alias !== undefined) return scope.trace.interpret(`${alias} ${quoted(args)}`, shell, deeper(scope));
-  if (!defined) return undefined;
+  if (alias !== undefined || !defined)
+    return scope.trace.interpret(`${alias} ${asShellText(args)}`, shell, deeper(scope));
+
   const result = callBody(defined.body, withVariable(shell, '@', args), { ...scope, source: defined.source });
   const back = (end: Shell): Shell => withVariable(end, '@', ...(shell.variables.get('@') ?? [[unknown('$@')]]));
   return { ok: back(result.ok), failed: back(result.failed), output: result.output };
@@ -112,11 +114,16 @@ export function runCommand(node: Command, expander: Expander, callBody: CallBody
   const { shell } = expander;
   // `export X=1` has an assignment for an argument.
   let declared = shell;
-  const args = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => {
-    if (word.type === 'Word') return expandWord(word, expander);
+  const args: Argument[] = [];
+  for (const word of node.name ? [node.name, ...node.args] : node.args) {
+    if (word.type === 'Word') {
+      for (const arg of expandWord(word, expander)) args.push(arg);
+      continue;
+    }
     declared = assigned(word, { ...expander, shell: declared });
-    return joined([literal(word.name), ...(declared.variables.get(word.name)?.[0] ?? [])], '=');
-  });
+    args.push(joined([literal(word.name), ...(declared.variables.get(word.name)?.[0] ?? [])], '='));
+  }
+
   const inner = node.prefix.reduce(
     (before, word) => (word.type === 'Assignment' ? assigned(word, { ...expander, shell: before }) : before),
     declared,
@@ -137,5 +144,5 @@ export function runCommand(node: Command, expander: Expander, callBody: CallBody
     };
     return { ...result, ok: restored(result.ok), failed: restored(result.failed) };
   };
-  return withRedirects(node.redirects, expander, run, false);
+  return node.redirects.length === 0 ? run(expander.scope) : withRedirects(node.redirects, expander, run, false);
 }

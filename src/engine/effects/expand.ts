@@ -26,9 +26,10 @@ type Piece = { arg: Argument; is: 'quoted' | 'glob' | 'loose' } | null;
 type Text = Pick<Word, 'text' | 'parts'> & { value?: string };
 
 const MOST_WAYS = 64;
+const PIECE_COST = 8;
 
-/** Calls `use` once for each combination of the values that its words may have. */
-export function eachWay<T>(base: Omit<Expander, 'pick'>, use: (expander: Expander) => T): T[] {
+/** Calls `use` once for each combination of values: twice for `rm $A` after `A=x; test -f y && A=y`. */
+export function eachWay<T>({ shell, scope, substitute }: Omit<Expander, 'pick'>, use: (expander: Expander) => T): T[] {
   const results: T[] = [];
   const picks = new Map<string, { index: number; count: number }>();
   const pick: Expander['pick'] = (name, choices) => {
@@ -42,7 +43,7 @@ export function eachWay<T>(base: Omit<Expander, 'pick'>, use: (expander: Expande
       return one.index > 0;
     });
   do {
-    if (results.push(use({ ...base, pick })) > MOST_WAYS) throw new OverLimit();
+    if (results.push(use({ shell, scope, substitute, pick })) > MOST_WAYS) throw new OverLimit();
   } while (turn());
   return results;
 }
@@ -132,7 +133,7 @@ function piecesOf(word: Text, expander: Expander, quoted = false, loose = false)
   const pieces = parts.flatMap((part) => piecesOfPart(part, expander, quoted, loose));
   spend(
     expander.scope,
-    pieces.reduce((sum, piece) => sum + 8 + (piece?.arg.value.length ?? 0), 0),
+    pieces.reduce((sum, piece) => sum + PIECE_COST + (piece?.arg.value.length ?? 0), 0),
   );
   return quoted || !text.includes('~') ? pieces : withHome(pieces, text, expander);
 }
@@ -174,6 +175,11 @@ function withoutBraces(word: Text): Text[] | undefined {
 
 /** The words that a program receives for one word of the line. */
 export function expandWord(word: Text, expander: Expander): Argument[] {
+  // Most words have no quote, variable, glob or tilde.
+  if (!word.parts && !word.text.includes('~')) {
+    spend(expander.scope, PIECE_COST + word.text.length);
+    return [literal(word.value ?? word.text)];
+  }
   const choices = withoutBraces(word);
   spend(expander.scope, (choices?.length ?? 0) * (word.text.length + 50));
   if (choices) return choices.flatMap((choice) => expandWord(choice, expander));

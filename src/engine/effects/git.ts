@@ -1,9 +1,9 @@
 import { type Argument, isKnown, joined, literal, sliced, valuesOf } from '../programs/argument.ts';
 import { isIdle, withRole } from '../programs/usage.ts';
-import { quoted } from './command.ts';
+import { asShellText } from './command.ts';
 import { useFile } from './files.ts';
 import { gitSettingsOnDisk } from './git-files.ts';
-import { kindOf, locate } from './paths.ts';
+import { checkoutAround, kindOf, locate } from './paths.ts';
 import { deeper, type Invocation, type Result } from './state.ts';
 
 /** The settings that the line gives, by lower-case name: with `-c`, in variables, or by an earlier `git config`. */
@@ -47,10 +47,10 @@ function readObject(typed: Argument, call: Invocation): void {
   if (usage.command[1] === 'cat-file' && usage.marks.has('names')) return;
   const path =
     isKnown(arg) || /[$`]/.test(arg.value.slice(colon)) ? sliced(arg, colon) : literal(arg.value.slice(colon));
-  const { checkout, cwd } = scope.trace.surroundings;
-  const isHere = call.shell.folders?.every((folder) => `${folder}/`.startsWith(`${checkout ?? cwd}/`));
+  const top = /^\.\.?\//.test(path.value) ? undefined : checkoutAround(call.shell, scope);
+
   if (/^[!^(]/.test(path.value)) return;
-  useFile('read', /^\.\.?\//.test(path.value) || !isHere ? path : joined([literal(checkout ?? cwd), path], '/'), call);
+  useFile('read', top ? joined([literal(top), path], '/') : path, call);
 }
 
 function overwrite(pathspec: Argument, call: Invocation, maybe = false): void {
@@ -66,9 +66,9 @@ function runAlias(call: Invocation, settings: Map<string, string>): Result | und
   const alias = settings.get(key) ?? gitSettingsOnDisk(shell, scope).get(key);
   if (alias === undefined) return undefined;
   const at = args.indexOf(name);
-  const rest = quoted(args.slice(at + 1));
+  const rest = asShellText(args.slice(at + 1));
   // The folder options are spent, but the settings still count.
-  const options = quoted(withRole(usage, 'setting').flatMap((setting) => [literal('-c'), setting]));
+  const options = asShellText(withRole(usage, 'setting').flatMap((setting) => [literal('-c'), setting]));
   const line = alias.startsWith('!') ? `${alias.slice(1)} ${rest}` : `git ${options} ${alias} ${rest}`;
   const variables = new Map(shell.variables).set('@', [args.slice(at + 1)]);
   return scope.trace.interpret(line, { ...shell, variables }, { ...deeper(scope), calling: [...scope.calling, key] });

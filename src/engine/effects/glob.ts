@@ -1,3 +1,4 @@
+import { fitsInOrder } from '../../text/glob.ts';
 import { kindOf, look, pathFrom } from './paths.ts';
 import { type Scope, type Shell, spend } from './state.ts';
 
@@ -22,18 +23,7 @@ function fitsToken(token: string, letter: string): boolean {
 /** A test for a shell pattern. It takes time in proportion to the pattern times the text, at worst. */
 export function globTest(pattern: string): (text: string) => boolean {
   const tokens = pattern.match(TOKEN) ?? [];
-  return (text) => {
-    let [token, letter, star, resume] = [0, 0, -1, 0];
-    while (letter < text.length) {
-      const current = tokens[token];
-      if (current === '*') [star, resume] = [token++, letter];
-      else if (current !== undefined && fitsToken(current, text.charAt(letter)))
-        [token, letter] = [token + 1, letter + 1];
-      else if (star < 0) return false;
-      else [token, letter] = [star + 1, ++resume];
-    }
-    return tokens.slice(token).every((left) => left === '*');
-  };
+  return (text) => fitsInOrder(tokens, text, '*', fitsToken);
 }
 
 export const hasGlob = (pattern: string): boolean => /[*?]|\[[^[]*\]/.test(pattern.replace(/\\./gs, ''));

@@ -9,12 +9,16 @@ import { interpret } from './walk.ts';
 const MOST_WORK = 1_500_000;
 const MOST_LOOKS = 10_000;
 
-/** What a command line would really do, taking every branch. It runs nothing. */
-export function effectsOf(line: string, surroundings: Surroundings): Effects {
+/**
+ * What a command line would really do, taking every branch. It runs nothing. A caller that matches no rules against the
+ * runs can spare the work of their `spellings`.
+ */
+export function effectsOf(line: string, surroundings: Surroundings, { withSpellings = true } = {}): Effects {
   const effects: Effects = { runs: [], files: [], searches: [], fetches: [], actions: [], unknown: [] };
   const trace: Trace = {
     effects,
     surroundings,
+    withSpellings,
     written: new Map(),
     madeFolders: new Set(),
     gitSettings: new Map(),
@@ -25,18 +29,34 @@ export function effectsOf(line: string, surroundings: Surroundings): Effects {
     interpret,
     start,
   };
+  // V8 is slow to copy an object while adding a field, so the shell and the scope start with all of theirs.
   const shell: Shell = {
     variables: new Map(),
     functions: new Map(),
     aliases: new Map(),
     folders: [surroundings.cwd],
+    previous: undefined,
     stack: [],
     steered: false,
+    stopsOnError: undefined,
+    ended: undefined,
   };
   try {
     if (Buffer.byteLength(line) > MAX_COMMAND_BYTES) throw new OverLimit();
     const source = surroundings.shell === 'powershell' ? asBash(line) : line;
-    interpret(source, shell, { trace, source, text: line, depth: 0, detached: false, calling: [] });
+    interpret(source, shell, {
+      trace,
+      source,
+      text: line,
+      stdin: undefined,
+      depth: 0,
+      detached: false,
+      group: undefined,
+      elsewhere: undefined,
+      mounts: undefined,
+      guessed: undefined,
+      calling: [],
+    });
   } catch (error) {
     // A RangeError is a stack that the parser has run out of.
     if (!(error instanceof OverLimit || error instanceof RangeError)) throw error;

@@ -18,7 +18,7 @@ function mountsOf({ usage, shell, scope }: Invocation): Scope['mounts'] {
     });
 }
 
-/** The call, as what it starts sees it. */
+/** The folder and machine of what a call starts: `docker exec -w /a c make` runs `make` in a container, in `/a`. */
 export function inside(call: Invocation): Invocation {
   const { usage, shell } = call;
   const { marks } = usage;

@@ -1,11 +1,12 @@
 import { addAction } from '../actions/hit.ts';
 import { isAction } from '../actions/table.ts';
 import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
+import type { RestRole } from '../programs/row.ts';
 import { programName, rowOf } from '../programs/table.ts';
-import { commandStart, mayBeValue, optionValue, usageOf, withRole } from '../programs/usage.ts';
+import { commandStart, mayBeValue, optionValue, type Usage, usageOf, withRole } from '../programs/usage.ts';
 import { withAssignments } from './builtins.ts';
 import { readCode } from './code.ts';
-import { quoted, streamOf } from './command.ts';
+import { asShellText, streamOf } from './command.ts';
 import { contentOf, maybeRead, useFile } from './files.ts';
 import { inside } from './inside.ts';
 import { asBash } from './powershell.ts';
@@ -26,7 +27,7 @@ export function runText(code: Stream, call: Invocation, args?: Argument[], stdin
   return scope.trace.interpret(source, args ? withVariable(shell, '@', args) : shell, scope);
 }
 
-/** A line with a download in it is remote code only where the download is a command, not a word of one. */
+/** `sh -c "$(curl ...)"` runs a download, but `sh -c "echo $(curl ...)"` only prints one. */
 function lineOf(arg: Argument): Stream {
   const stream = streamOf(arg);
   return {
@@ -104,70 +105,82 @@ function looksLikeAction(words: Argument[]): boolean {
   return (command[0] === 'rm' && marks.has('recursive')) || (marks.has('shell') && marks.has('string'));
 }
 
-function runRest(call: Invocation): Result | undefined {
+/** `env -S 'a b' c` and `Start-Process git -ArgumentList push`. */
+function runSplit(given: Argument[], call: Invocation): Result {
   const { args, usage, scope, shell } = call;
-  const { marks, rest, operands, dashes } = usage;
-  // `Start-Process git -ArgumentList push` names its program first, though options come first among the values.
-  const given = withRole(usage, 'split');
-  const isFirst = (arg: Argument): boolean => arg === args[1];
-  const split = [...given.filter(isFirst), ...given.filter((arg) => !isFirst(arg))];
-  if (split.length > 0) {
-    if (optionValue(usage, '-verb')?.value.toLowerCase() === 'runas') addAction('sudo', 'start-process', call);
-    const program = usage.command[0] === 'env' ? 'env ' : '';
-    return scope.trace.interpret(`${program}${valuesOf(split).join(' ')} ${quoted(rest?.args ?? [])}`, shell, scope);
+  if (optionValue(usage, '-verb')?.value.toLowerCase() === 'runas') addAction('sudo', 'start-process', call);
+  // Among the values options come first, but a program that is named first must stay so.
+  const split = [...given.filter((arg) => arg === args[1]), ...given.filter((arg) => arg !== args[1])];
+  const program = usage.command[0] === 'env' ? 'env ' : '';
+  return scope.trace.interpret(
+    `${program}${valuesOf(split).join(' ')} ${asShellText(usage.rest?.args ?? [])}`,
+    shell,
+    scope,
+  );
+}
+
+/** `cmd /c dir`. */
+function runCmd(call: Invocation): Result | undefined {
+  const at = call.args.findIndex(({ value }) => /^\/\/?[ck]$/i.test(value));
+  return at < 0 ? undefined : runText(lineOf(joined(call.args.slice(at + 1))), call);
+}
+
+/** For a row that does not say where a command starts, or a program with no row. */
+function runUnmarked(call: Invocation): Result | undefined {
+  const { args, usage, scope, shell } = call;
+  const { marks, operands, dashes, listed } = usage;
+  // `mise exec node@22 -- make`, and `acme -- make`.
+  const afterDashes = dashes === undefined ? undefined : operands.slice(dashes);
+  if (afterDashes && (marks.has('open') || (!listed && /^[\w-]+$/.test(afterDashes[0]?.value ?? ''))))
+    return runWords(afterDashes, { ...call, scope: { ...scope, guessed: scope.guessed || !listed } });
+  // `retry 3 git push`.
+  if (!listed && !scope.guessed && programOf(args[0])) {
+    const wrapped = args.slice(0, 6).findIndex((_, at) => at > 0 && looksLikeAction(args.slice(at)));
+    if (wrapped > 0) scope.trace.start(args.slice(wrapped), shell, { ...scope, guessed: true });
   }
-  if (usage.command[0] === 'cmd') {
-    const at = args.findIndex(({ value }) => /^\/\/?[ck]$/i.test(value));
-    return at < 0 ? undefined : runText(lineOf(joined(args.slice(at + 1))), call);
+  return marks.has('stdin') ? runScript([], call) : undefined;
+}
+
+/** `sudo make`, `uv run a.py` and `python -m pytest`. */
+function runProgram(role: RestRole, words: Argument[], call: Invocation): Result | undefined {
+  const { usage, scope } = call;
+  const [file, ...args] = words;
+  // `sudo -s` reads its commands from the input.
+  if (!file) return usage.marks.has('sudo') && scope.stdin ? runText(scope.stdin, call, [], UNSEEN) : undefined;
+  if (!usage.marks.has('system')) {
+    if (/^https?:\/\/.*\.py$/.test(file.value)) return runFile(file, args, call);
+    if (role === 'command' && /^[^/]*\.(?:py|[cm]?[jt]s|rb)$/.test(file.value)) useFile('run', file, call);
   }
-  // `mise exec node@22 -- x`, and any program of which we know nothing.
-  if (
-    !rest &&
-    dashes !== undefined &&
-    (marks.has('open') || (!usage.listed && /^[\w-]+$/.test(operands[dashes]?.value ?? '')))
-  ) {
-    return runWords(operands.slice(dashes), { ...call, scope: { ...scope, guessed: scope.guessed || !usage.listed } });
-  }
-  // `retry 3 git push`: a program with no row may be a wrapper.
-  const wrapped =
-    usage.listed || scope.guessed || !programOf(args[0])
-      ? -1
-      : args.slice(0, 6).findIndex((_, at) => at > 0 && looksLikeAction(args.slice(at)));
-  if (wrapped > 0) scope.trace.start(args.slice(wrapped), shell, { ...scope, guessed: true });
-  if (!rest) return marks.has('stdin') ? runScript([], call) : undefined;
-  const { role, args: words } = rest;
+  return runWords(words, call);
+}
+
+/** `eval a b` and `ssh host a b`. With no words, ssh and PowerShell read the line from their input. */
+function runJoined(words: Argument[], call: Invocation): Result | undefined {
+  const { usage, scope } = call;
+  if (words.length > 0 && words[0]?.value !== '-') return runText(lineOf(joined(words)), call);
+  const readsInput = usage.marks.has('powershell') || usage.marks.has('elsewhere');
+  return scope.stdin && readsInput ? runText(scope.stdin, call, [], UNSEEN) : undefined;
+}
+
+function runRest({ role, args: words }: NonNullable<Usage['rest']>, call: Invocation): Result | undefined {
+  const { args, usage, scope } = call;
   // In `node --new-option a.json x.js`, either word may be the one that runs.
   const later = words.findIndex(({ value }, at) => at > 0 && !value.startsWith('-'));
-  if (later > 0 && !scope.guessed && mayBeValue(words[0], args, usage) && !isRunnable(words[0]?.value ?? '')) {
-    runRest({
-      ...call,
-      usage: { ...usage, rest: { role, args: words.slice(later) } },
-      scope: { ...scope, guessed: true },
-    });
+  if (later > 0 && !scope.guessed && mayBeValue(words[0], args, usage) && !isRunnable(words[0]?.value ?? ''))
+    runRest({ role, args: words.slice(later) }, { ...call, scope: { ...scope, guessed: true } });
+  switch (role) {
+    case 'script':
+      return runScript(words, call);
+    case 'task':
+      return runTask(words, call);
+    case 'snippet':
+      for (const word of words.slice(1)) maybeRead(word, call);
+      return words[0] && runText(lineOf(words[0]), call);
+    case 'again':
+      return words.length > 0 ? runWords([literal(usage.command[0] ?? ''), ...words], call) : undefined;
+    default:
+      return role === 'lines' || usage.marks.has('string') ? runJoined(words, call) : runProgram(role, words, call);
   }
-  if (role === 'script') return runScript(words, call);
-  if (role === 'task') return runTask(words, call);
-  if (role === 'snippet') {
-    for (const word of words.slice(1)) maybeRead(word, call);
-    return words[0] && runText(lineOf(words[0]), call);
-  }
-  if (role === 'again')
-    return words.length > 0 ? runWords([literal(usage.command[0] ?? ''), ...words], call) : undefined;
-  if (role !== 'lines' && !marks.has('string')) {
-    // `sudo -s`, and a container's shell, read their commands from the input.
-    if (words.length === 0 && marks.has('sudo') && scope.stdin) return runText(scope.stdin, call, [], UNSEEN);
-    const [file, ...more] = words;
-    if (file && !marks.has('system') && /^https?:\/\/.*\.py$/.test(file.value)) return runFile(file, more, call);
-    if (file && role === 'command' && !marks.has('system') && /^[^/]*\.(?:py|[cm]?[jt]s|rb)$/.test(file.value))
-      useFile('run', file, call);
-    return runWords(file ? [file, ...more] : [], call);
-  }
-  const isFed = words.length === 0 || words[0]?.value === '-';
-  if (isFed)
-    return scope.stdin && (marks.has('powershell') || marks.has('elsewhere'))
-      ? runText(scope.stdin, call, [], UNSEEN)
-      : undefined;
-  return runText(lineOf(joined(words)), call);
 }
 
 /** Follows whatever a program starts: a command, a script, a line or code. Undefined if it starts nothing. */
@@ -182,5 +195,8 @@ export function launch(outer: Invocation): Result | undefined {
       usage.marks.has('encoded') && isKnown(arg) ? literal(Buffer.from(arg.value, 'base64').toString('utf16le')) : arg;
     result = runText(lineOf(decoded), call);
   }
-  return runRest(call) ?? result;
+  const split = withRole(usage, 'split');
+  if (split.length > 0) return runSplit(split, call);
+  if (usage.command[0] === 'cmd') return runCmd(call) ?? result;
+  return (usage.rest ? runRest(usage.rest, call) : runUnmarked(call)) ?? result;
 }

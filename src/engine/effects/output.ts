@@ -3,7 +3,7 @@ import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '
 import { optionValue, withRole } from '../programs/usage.ts';
 import { streamOf } from './command.ts';
 import { contentOf, remember, useFile } from './files.ts';
-import { foldersAt } from './paths.ts';
+import { checkoutAround, foldersAt } from './paths.ts';
 import { concatenated, type Invocation, NOTHING, spend, UNSEEN } from './state.ts';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\' };
@@ -17,9 +17,9 @@ function echo({ args }: Invocation): Stream {
   const start = args.findIndex(({ value }, at) => at > 0 && !/^-[neE]+$/.test(value));
   const options = valuesOf(args.slice(1, start < 0 ? undefined : start)).join('');
   const words = start < 0 ? [] : args.slice(start);
-  const stream = streamOf(joined(words), options.includes('n') ? '' : '\n');
+  const { text, complete, downloaded } = streamOf(joined(words), options.includes('n') ? '' : '\n');
   const names = words.length > 0 && words.every(({ found }) => found) ? words : undefined;
-  return { ...stream, names, text: options.includes('e') ? unescaped(stream.text) : stream.text };
+  return { text: options.includes('e') ? unescaped(text) : text, complete, downloaded, names };
 }
 
 function printf({ args, scope }: Invocation): Stream {
@@ -64,8 +64,8 @@ function mktemp({ args, usage, scope }: Invocation): Stream {
 const realpath = about((operand, { shell, scope }) => foldersAt(operand, shell, scope)?.at(-1));
 
 /** `ls -d a*` prints its operands. */
-function ls({ usage: { operands, strangers } }: Invocation): Stream {
-  const options = valuesOf(strangers).join('');
+function ls({ usage: { operands, unknownOptions } }: Invocation): Stream {
+  const options = valuesOf(unknownOptions).join('');
   const isPlain = /^(?:-[1dtr]+)*$/.test(options) && options.includes('d');
   return isPlain && operands.length > 0 ? { ...UNSEEN, names: operands.slice(0, 64) } : UNSEEN;
 }
@@ -75,7 +75,7 @@ function childItems({ usage, args }: Invocation): Stream {
   const [folder = literal('.'), name] = usage.operands
     .slice(0, 8)
     .filter((arg) => !/^-[fi]/i.test(args[args.indexOf(arg) - 1]?.value ?? ''));
-  const some = name !== undefined || usage.strangers.some(({ value }) => /^-(?:filter|include)/i.test(value));
+  const some = name !== undefined || usage.unknownOptions.some(({ value }) => /^-(?:filter|include)/i.test(value));
   return { ...UNSEEN, names: [{ ...(some ? joined([folder, literal('*')], '/') : folder), found: { folder, some } }] };
 }
 
@@ -93,10 +93,9 @@ function gitObject({ usage }: Invocation): Stream {
 }
 
 function revParse(call: Invocation): Stream {
-  const { checkout, cwd } = call.scope.trace.surroundings;
-  const top = checkout ?? cwd;
+  const top = checkoutAround(call.shell, call.scope);
   const asked = call.args.at(-1)?.value ?? '';
-  if (!call.shell.folders?.every((folder) => `${folder}/`.startsWith(`${top}/`))) return gitObject(call);
+  if (!top) return gitObject(call);
   if (asked === '--show-toplevel') return line(top);
   return /^--(?:absolute-)?git(?:-common)?-dir$/.test(asked) ? line(`${top}/.git`) : gitObject(call);
 }
@@ -123,7 +122,7 @@ const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ],
   ['git show', gitObject],
   ['git cat-file', gitObject],
-  ['readlink', (call) => (call.usage.strangers.length > 0 ? realpath(call) : UNSEEN)],
+  ['readlink', (call) => (call.usage.unknownOptions.length > 0 ? realpath(call) : UNSEEN)],
   ['command', ({ usage }) => line(usage.rest?.args.find(isKnown)?.value)],
   ['git rev-parse', revParse],
   ['git ls-tree', ({ usage }) => ({ ...UNSEEN, storedAs: usage.operands[1] })],
@@ -175,5 +174,5 @@ export function outputOf(call: Invocation): Stream {
     /^(?:grep|sort|head|tail|uniq)$/.test(usage.command[0] ?? '') && files.length === 0 ? input.names : undefined;
   const some = names?.map((name) => (name.found ? { ...name, found: { ...name.found, some: true } } : name));
   const { downloaded, uncommitted, storedAs } = input;
-  return { ...UNSEEN, downloaded, uncommitted, storedAs, names: some };
+  return { text: '', complete: false, downloaded, uncommitted, storedAs, names: some };
 }

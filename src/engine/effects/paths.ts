@@ -57,7 +57,7 @@ export function pathFrom(folder: string, word: string, scope: Scope): string {
   return real ? resolve(real, path.slice(lastUp + 1)) : resolve(folder, path);
 }
 
-export interface Located {
+interface Located {
   path: string;
   certain: boolean;
 }
@@ -76,4 +76,10 @@ export function foldersAt(arg: Argument, shell: Shell, scope: Scope): Shell['fol
   const reached = locate(arg, shell, scope);
   const isOpen = arg.glob === arg.value || reached.some(({ certain }) => !certain);
   return isOpen ? undefined : [...new Set(reached.flatMap(({ path }) => [path, realPath(path, scope) ?? path]))];
+}
+
+/** The top of the checkout that the line started in, if the shell is sure to be still inside it. */
+export function checkoutAround({ folders }: Shell, { trace }: Scope): string | undefined {
+  const { cwd, checkout = cwd } = trace.surroundings;
+  return folders?.every((folder) => `${folder}/`.startsWith(`${checkout}/`)) ? checkout : undefined;
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Run } from '../../model/effects.ts';
-import { type Argument, isKnown, valuesOf } from '../programs/argument.ts';
+import { type Argument, isKnown, literal, valuesOf } from '../programs/argument.ts';
 import { programName } from '../programs/table.ts';
 import { canChange, onlyReads, type Usage } from '../programs/usage.ts';
 import { COMMAND_COST, type Scope, type Shell, spend } from './state.ts';
@@ -27,7 +27,7 @@ function pastOptions(args: Argument[]): Argument[][] {
   return [...starts].filter((at) => at > 0 && args[at] && !isOption(args[at])).map((at) => args.slice(at));
 }
 
-/** The arguments in other orders that mean the same: `-C x push origin -f` is also `push -f origin`. */
+/** The arguments in other orders that mean the same: `-C x push origin -f` is also `push -f origin`, and `commit -qn` starts with `-n`. */
 function rearranged(args: Argument[], usage: Usage): Argument[][] {
   const { command, commandEnd, operands, row, rest, listed } = usage;
   const path = command.slice(1).map((value) => ({ value }));
@@ -36,30 +36,31 @@ function rearranged(args: Argument[], usage: Usage): Argument[][] {
     return path.length > 0 ? [[...path, ...tail]] : [];
   const isOperand = new Set(operands);
   const options = tail.filter((arg) => !isOperand.has(arg));
-  const flagFirst = options
-    .filter(isOption)
-    .slice(0, MOST_OPTIONS)
-    .map((flag) => [flag, ...tail.filter((arg) => arg !== flag)]);
-  const leading = path.length > 0 ? [tail] : listed && usage.strangers.length === 0 ? [] : pastOptions(tail);
+  const flags = [...options.filter(isOption), ...usage.joinedFlags.map(literal)].slice(0, 2 * MOST_OPTIONS);
+  const flagFirst = path.length > 0 ? flags.map((flag) => [flag, ...tail.filter((arg) => arg !== flag)]) : [];
+  const hasUnknownOptions = !listed || usage.unknownOptions.length > 0;
+  const leading = path.length > 0 ? [tail] : hasUnknownOptions ? pastOptions(tail) : [];
   // `acme db --force drop` is `acme db drop --force`.
-  const inner =
-    !listed && tail[0] && !isOption(tail[0])
-      ? pastOptions(tail.slice(1)).map((left) => [tail[0] as Argument, ...left])
-      : [];
-  const moved = options.length > 0 ? [[...operands, ...options], ...(path.length > 0 ? flagFirst : [])] : [];
+  const [word] = tail;
+  const inner = !listed && word && !isOption(word) ? pastOptions(tail.slice(1)).map((left) => [word, ...left]) : [];
+  const moved = options.length > 0 ? [[...operands, ...options], ...flagFirst] : [];
+
   return [...leading, ...inner, ...moved].map((left) => [...path, ...left]);
 }
 
-function namesOf({ value }: Argument, program: string, usage: Usage): string[] {
+/** `/usr/bin/Git.exe` is also `Git.exe` and `git`, and `tools/a.sh` is also `./tools/a.sh`. */
+function namesOf({ value }: Argument, program: string, { command: [listedName = ''] }: Usage): string[] {
+  if (value === program && value === listedName) return [value];
   const path = posix.normalize(value);
-  const asPath =
-    path.includes('/') || value.includes('/') ? [path, ...(/^\.{0,2}\//.test(path) ? [] : [`./${path}`])] : [];
-  return [...new Set([value, ...asPath, ...(program ? [posix.basename(path), program, usage.command[0] ?? ''] : [])])];
+  const names = [value];
+  if (value.includes('/')) names.push(path, /^\.{0,2}\//.test(path) ? path : `./${path}`);
+  if (program) names.push(posix.basename(path), program, listedName);
+  return [...new Set(names)];
 }
 
-function spell(args: Argument[], usage: Usage, scope: Scope): Pick<Run, 'spellings' | 'knownStarts'> {
+function spell(args: Argument[], program: string, usage: Usage, scope: Scope): Pick<Run, 'spellings' | 'knownStarts'> {
   const [first, ...typed] = args as [Argument, ...Argument[]];
-  const program = programOf(first);
+  const names = namesOf(first, program, usage);
   const [spellings, knownStarts] = [new Set<string>(), new Set<string>()];
   for (const rest of [typed, ...rearranged(args, usage)]) {
     const text = ['', ...valuesOf(rest)].join(' ');
@@ -68,7 +69,7 @@ function spell(args: Argument[], usage: Usage, scope: Scope): Pick<Run, 'spellin
       open < 0
         ? undefined
         : ['', ...valuesOf(rest.slice(0, open)), rest[open]?.value.slice(0, rest[open].unknownFrom)].join(' ');
-    for (const name of namesOf(first, program, usage)) {
+    for (const name of names) {
       spend(scope, text.length / 8);
       spellings.add(name + text);
       if (start !== undefined && program) knownStarts.add(name + start);
@@ -87,11 +88,15 @@ function mayHideOption(args: Argument[], { row }: Usage): boolean {
 /** Lists a run, and gives its index. With no words, it is a bare redirect. */
 export function addRun(args: Argument[], shell: Shell, scope: Scope, usage?: Usage): number {
   spend(scope, COMMAND_COST + 10 * args.length);
+  const program = programOf(args[0]);
+  const { spellings, knownStarts } =
+    usage && scope.trace.withSpellings ? spell(args, program, usage, scope) : { spellings: [], knownStarts: [] };
   const run: Run = {
     text: scope.text,
-    program: programOf(args[0]),
+    program,
     words: valuesOf(args),
-    ...(usage ? spell(args, usage, scope) : { spellings: [], knownStarts: [] }),
+    spellings,
+    knownStarts,
     folders: shell.folders,
     onlyReads: !usage || (onlyReads(usage) && !mayHideOption(args, usage) && !isOwnFile(args[0])),
     steered: shell.steered,

@@ -4,12 +4,13 @@ import { type Argument, literal, type Stream, sliced, unknown } from '../program
 import { rowOf } from '../programs/table.ts';
 import { isIdle, usageOf, withRole } from '../programs/usage.ts';
 import { BUILTINS } from './builtins.ts';
-import { contentOf, useFile, useWords } from './files.ts';
-import { fd, find, parallel, xargs } from './find.ts';
+import { contentOf, useFile } from './files.ts';
+import { fd, find } from './find.ts';
 import { git } from './git.ts';
 import { launch, runText } from './launch.ts';
 import { outputOf } from './output.ts';
 import { foldersAt } from './paths.ts';
+import { useWords } from './roles.ts';
 import { addRun, programOf } from './runs.ts';
 import { addSearches } from './search.ts';
 import {
@@ -23,6 +24,7 @@ import {
   UNSEEN,
   withVariable,
 } from './state.ts';
+import { parallel, xargs } from './xargs.ts';
 
 function dd(call: Invocation): Stream {
   for (const arg of call.usage.operands) {

@@ -17,6 +17,7 @@ export interface Shell {
   /** Where `cd -` and `popd` lead. */
   previous?: string[];
   stack: (string[] | undefined)[];
+  /** It has set one of the `STEERING` variables, as in `PATH=. make`. */
   steered: boolean;
   /** `set -e` */
   stopsOnError?: boolean;
@@ -28,6 +29,7 @@ export interface Shell {
 export interface Trace {
   effects: Effects;
   surroundings: Surroundings;
+  withSpellings: boolean;
   /** What the line has put in files, by path. */
   written: Map<string, Stream>;
   madeFolders: Set<string>;
@@ -39,7 +41,7 @@ export interface Trace {
   groups: number;
   /** Lines that `trap` has set, to be run once the text that set them has ended. */
   traps: { line: string; shell: Shell; scope: Scope }[];
-  /** These two close the circle from a program back to the shell. */
+  /** For a program that runs a line or another program, as `sh -c` and `env` do. Importing them would make a cycle. */
   interpret(source: string, shell: Shell, scope: Scope): Result;
   start(args: Argument[], shell: Shell, scope: Scope): Result;
 }
@@ -137,7 +139,7 @@ export function withVariable(shell: Shell, name: string, ...possible: Possible):
   return { ...shell, variables: new Map(shell.variables).set(name, kept), steered };
 }
 
-export function bothFolders(first: Shell['folders'], second: Shell['folders']): Shell['folders'] {
+function bothFolders(first: Shell['folders'], second: Shell['folders']): Shell['folders'] {
   if (first === second) return first;
   const all = first && second && [...new Set([...first, ...second])];
   return all && all.length <= MOST_FOLDERS ? all : undefined;

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { oncePer } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Call } from '../../model/call.ts';
 import type { ActionHit, Effects, Run } from '../../model/effects.ts';
 import type { Applied, Objection } from '../../model/hook.ts';
@@ -20,18 +21,14 @@ function unquoted(pattern: string): string {
   return isPlain ? command.words.map(({ value }) => value).join(' ') : pattern;
 }
 
-/** As typed too, since a rule may name an assignment or a redirect. `tools/x.sh` is also `./tools/x.sh`. */
-function textsOf({ text, spellings, words: [program = '', ...args] }: Run): string[] {
-  const path = posix.normalize(program);
-  const paths = program.includes('/') ? [path, `./${path}`].map((name) => [name, ...args].join(' ')) : [];
-  return [...new Set([text, ...spellings, ...paths])];
-}
+/** As typed too, since a rule may name an assignment or a redirect.  */
+const textsOf = ({ text, spellings }: Run): string[] => [text, ...spellings];
 
 const QUOTING = /["'\\]/;
 
 /** The shell rules that a run meets. */
 export function rulesMet(run: Run, rules: readonly Rule[]): Rule[] {
-  const texts = rules.length > 0 ? textsOf(run) : [];
+  const texts = textsOf(run);
   const fits = (rule: Rule): boolean =>
     wildcardsOf(rule).some((wildcard) => texts.some((text) => matchesWildcard(wildcard, text)));
   return rules.filter(
@@ -41,8 +38,14 @@ export function rulesMet(run: Run, rules: readonly Rule[]): Rule[] {
 
 /** Leaves out, in one pass over what may be thousands, the rules with a plain word that is nowhere in these runs. */
 export function rulesFor(runs: Run[], rules: readonly Rule[]): Rule[] {
-  const texts = new Set(rules.length > 0 ? runs.flatMap(textsOf) : []);
-  const words = new Set([...texts].flatMap((text) => text.split(' ')));
+  if (rules.length === 0) return [];
+  const words = new Set(
+    runs
+      .map((run) => textsOf(run).join(' '))
+      .join(' ')
+      .split(' '),
+  );
+
   return rules.filter(({ pattern }) => {
     for (const word of pattern.split(' ', 3)) {
       // Without its quotes, the pattern may have other words.
@@ -68,13 +71,14 @@ interface Start {
 }
 
 /** What each rule's commands start with: `git push` for `git push *`, and for `action(push)`. */
-const literalStarts = (record: Applied): Start[] =>
+const literalStarts = oncePer((record: Applied): Start[] =>
   [...limitsOn('shell', record), ...limitsOn('action', record)].flatMap((rule) => {
     const isShell = rule.tool === 'shell';
     const patterns = isShell ? [rule.pattern] : isAction(rule.pattern) ? ACTIONS[rule.pattern].always : [];
     const starts = patterns.map((pattern) => (pattern.split('*', 1)[0] ?? '').trim());
     return starts.flatMap((start) => (start && !isLifted(start, rule.except) ? { start, rule } : []));
-  });
+  }),
+);
 
 /** `git pu$X` and `$GIT push` both point to a rule on `git push`. `git checkout $X` does not to one on its `-f`. */
 function pointsTo(start: string, { program, words, knownStarts }: Run): boolean {
@@ -84,10 +88,10 @@ function pointsTo(start: string, { program, words, knownStarts }: Run): boolean 
   return knownStarts.some((known) => known !== '' && start.startsWith(known) && start !== known && isOpen(known));
 }
 
-function runObjections(run: Run, rules: Rule[], starts: () => Start[]): Objection[] {
+function runObjections(run: Run, rules: Rule[], record: Applied): Objection[] {
   const met = rulesMet(run, rules).map((rule) => ({ ...meets(quoted(run.text), rule), plain: plainSpellings(run) }));
   if (run.knownStarts.length === 0 && (run.program !== '' || run.words.length === 0)) return met;
-  const doubt = starts().find(({ start }) => pointsTo(start, run));
+  const doubt = literalStarts(record).find(({ start }) => pointsTo(start, run));
   return doubt ? [...met, mayMeet(run.text, doubt.rule)] : met;
 }
 
@@ -114,17 +118,8 @@ function hiddenObjections(line: string, { unknown }: Effects, records: Applied[]
 /** The shell and action rules. */
 export function commandObjections(line: string, effects: Effects, scene: Scene): Objection[] {
   const recordsFor = (run: Run | undefined): Applied[] => scene.recordsAt(...(run?.folders ?? []));
-  const relevant = new Map<Applied, Rule[]>();
-  const shellRules = (record: Applied): Rule[] => {
-    const rules = relevant.get(record) ?? rulesFor(effects.runs, limitsOn('shell', record));
-    relevant.set(record, rules);
-    return rules;
-  };
-  const starts = new Map<Applied, Start[]>();
-  const startsIn = (record: Applied) => (): Start[] => {
-    if (!starts.has(record)) starts.set(record, literalStarts(record));
-    return starts.get(record) ?? [];
-  };
+  const shellRules = remembering((record: Applied) => rulesFor(effects.runs, limitsOn('shell', record)));
+
   const onEveryCommand = scene
     .recordsAt()
     .flatMap(shellRules)
@@ -136,7 +131,7 @@ export function commandObjections(line: string, effects: Effects, scene: Scene):
       return recordsFor(run).flatMap((record) => actionObjections(hit, run, record));
     }),
     ...effects.runs.flatMap((run) =>
-      recordsFor(run).flatMap((record) => runObjections(run, shellRules(record), startsIn(record))),
+      recordsFor(run).flatMap((record) => runObjections(run, shellRules(record), record)),
     ),
     ...hiddenObjections(line, effects, scene.recordsAt()),
   ];

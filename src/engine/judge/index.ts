@@ -3,7 +3,7 @@ import type { FileUse } from '../../model/effects.ts';
 import type { Access, Objection, ToolUse, World } from '../../model/hook.ts';
 import { absolute } from '../../text/path.ts';
 import { effectsOf } from '../effects/index.ts';
-import { riderObjections } from './allows.ts';
+import { looseAllowObjections } from './allows.ts';
 import { commandObjections } from './commands.ts';
 import { fileObjections, filesNamed } from './files.ts';
 import { fetchObjections, mcpObjections } from './remote.ts';
@@ -55,7 +55,7 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
     ...(isCut ? [ask(PAST_LIMITS)] : []),
     ...selfObjections(line, effects, how.switches, scene),
     ...scriptObjections(line, effects, scene, how.grantsScripts === true),
-    ...(how.looseAllows ? riderObjections(effects, scene) : []),
+    ...(how.looseAllows ? looseAllowObjections(effects, scene) : []),
   ];
 }
 

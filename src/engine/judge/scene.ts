@@ -1,4 +1,6 @@
+import { oncePer } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Applied, ToolUse, World } from '../../model/hook.ts';
 import type { Disk } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -6,7 +8,7 @@ import { followLinks } from '../places.ts';
 import type { Anchors } from '../rules/matches.ts';
 import { type Checkout, checkoutFinder } from './checkouts.ts';
 
-/** The world, as seen from one call. */
+/** The disk and the records, with the folders that one call is made from. */
 export interface Scene extends World {
   start: string;
   cwd: string;
@@ -31,9 +33,10 @@ export function sceneOf(use: Pick<ToolUse, 'start' | 'cwd'>, world: World): Scen
   const cwd = use.cwd === use.start ? start : followLinks(use.cwd, disk);
   const records = new Map<string | undefined, Applied | undefined>(world.applied.map((one) => [one.commonDir, one]));
   const recordsAt = (...paths: string[]): Applied[] => {
+    if (!world.appliedIn) return world.applied;
     const found = new Set(world.applied);
-    for (const { commonDir, owned } of world.appliedIn ? [start, cwd, ...paths].flatMap(checkoutsOf) : []) {
-      if (owned && !records.has(commonDir)) records.set(commonDir, world.appliedIn?.(commonDir));
+    for (const { commonDir, owned } of [start, cwd, ...paths].flatMap(checkoutsOf)) {
+      if (owned && !records.has(commonDir)) records.set(commonDir, world.appliedIn(commonDir));
       const record = records.get(commonDir);
       if (record) found.add(record);
     }
@@ -48,13 +51,11 @@ export function anchorsFor({ commonDir }: Applied, path: string, { start, home, 
   return { roots: tops.length === 0 && !commonDir ? [start] : tops.map(({ top }) => top), start, home };
 }
 
-const limits = new WeakMap<Applied, Map<Rule['tool'], Rule[]>>();
+const limitsByTool = oncePer(({ rules }: Applied) =>
+  remembering((tool: Rule['tool']) =>
+    rules.filter((rule) => rule.tool === tool && rule.effect !== 'allow' && !rule.standsIn),
+  ),
+);
 
 /** The asks and denies on one tool. */
-export function limitsOn(tool: Rule['tool'], record: Applied): Rule[] {
-  const byTool = limits.get(record) ?? new Map<Rule['tool'], Rule[]>();
-  const rules =
-    byTool.get(tool) ?? record.rules.filter((rule) => rule.tool === tool && rule.effect !== 'allow' && !rule.standsIn);
-  limits.set(record, byTool.set(tool, rules));
-  return rules;
-}
+export const limitsOn = (tool: Rule['tool'], record: Applied): Rule[] => limitsByTool(record)(tool);

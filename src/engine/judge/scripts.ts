@@ -1,4 +1,5 @@
 import { isAbsolute, posix } from 'node:path';
+import { remembering } from '../../basics/remembering.ts';
 import type { Effects, FileUse, Run } from '../../model/effects.ts';
 import type { Objection } from '../../model/hook.ts';
 import { digest } from '../../text/digest.ts';
@@ -27,17 +28,16 @@ export function scriptObjections(line: string, effects: Effects, scene: Scene, w
     consented.find(([script]) => endsIn(word, script) || endsIn(path, script))?.[0];
   const started = files.filter((file) => file.access === 'run' && scriptOf(file) !== undefined);
 
-  const digests = new Map<string, string | undefined>();
-  const digestOf = (path: string): string | undefined => {
-    const bytes = digests.has(path) ? undefined : scene.disk.read(path, MAX_SCRIPT_BYTES);
-    if (!digests.has(path)) digests.set(path, bytes && digest(bytes));
-    return digests.get(path);
-  };
+  const digestOf = remembering((path: string) => {
+    const bytes = scene.disk.read(path, MAX_SCRIPT_BYTES);
+    return bytes && digest(bytes);
+  });
+
   const copiesOf = (file: FileUse): string[] => pathsOf(file, runs[file.run]).filter(digestOf);
   for (const file of started) {
     const versions = consented.flatMap(([script, all]) => (script === scriptOf(file) ? all : []));
-    const stranger = copiesOf(file).find((path) => !versions.includes(digestOf(path) ?? ''));
-    if (stranger) return [ask(`${quoted(shortPath(stranger, scene))} is not a version that the user consented to.`)];
+    const changed = copiesOf(file).find((path) => !versions.includes(digestOf(path) ?? ''));
+    if (changed) return [ask(`${quoted(shortPath(changed, scene))} is not a version that the user consented to.`)];
   }
   if (!whenUnsure) return [];
 

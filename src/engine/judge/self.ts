@@ -3,6 +3,8 @@ import type { Effects, Run } from '../../model/effects.ts';
 import type { Objection, Switches } from '../../model/hook.ts';
 import { shortPath, within } from '../../text/path.ts';
 import { stateFolder } from '../places.ts';
+import { literal } from '../programs/argument.ts';
+import { isIdle, usageOf } from '../programs/usage.ts';
 import { formsOf } from './files.ts';
 import { canConsent, namesOwnCommand } from './own-command.ts';
 import type { Scene } from './scene.ts';
@@ -12,8 +14,10 @@ import { ask, quoted } from './wording.ts';
 export type AllSwitches = Record<string, Switches>;
 
 function switchesAt(paths: string[], all: AllSwitches, scene: Scene): Switches[] {
-  const clis = new Set(scene.recordsAt(...paths).flatMap((record) => record.clis));
-  return Object.entries(all).flatMap(([cli, switches]) => (clis.has(cli) ? switches : []));
+  const records = scene.recordsAt(...paths);
+  return Object.keys(all)
+    .filter((cli) => records.some(({ clis }) => clis.includes(cli)))
+    .map((cli) => all[cli] as Switches);
 }
 
 /** Our folders, and each CLI's files in the user's home and wherever a project's are read from. */
@@ -77,12 +81,19 @@ function startsWithoutHooks(
   );
 }
 
-/** Our files in a checkout are ignored by git, and these take ignored files away. */
-function sweepsIgnored({ program, words, spellings }: Run): boolean {
-  const has = (option: RegExp): boolean => words.some((word) => option.test(word));
-  const is = (command: RegExp): boolean => program === 'git' && spellings.some((spelling) => command.test(spelling));
-  if (is(/^git stash(?: push| save)?(?: -\S+)*$/)) return has(/^-[a-z]*a|^--all$/);
-  return is(/^git clean(?: -\S+)*(?: \.\/?)?$/) && has(/^-[a-zA-Z]*[xX]/) && !has(/^-[a-zA-Z]*n|^--dry-run$/);
+/** Our files in a checkout are ignored by git, so `git clean -x` and `git stash --all` take them away. */
+function sweepsIgnored({ program, words }: Run): boolean {
+  if (program !== 'git') return false;
+  const usage = usageOf(words.map(literal));
+  const command = usage.command.join(' ');
+  // The operands of `git stash save` are its message.
+  const isEverywhere = command === 'git stash save' || usage.operands.every(({ value }) => /^\.\/?$/.test(value));
+  return (
+    /^git (?:clean|stash(?: push| save)?)$/.test(command) &&
+    usage.marks.has('ignored') &&
+    isEverywhere &&
+    !isIdle(usage)
+  );
 }
 
 /** Commands that would consent for the user, or get rid of the hook. */

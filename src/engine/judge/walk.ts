@@ -5,7 +5,7 @@ import type { Scene } from './scene.ts';
 const MAX_ENTRIES = 10_000;
 
 interface IgnoreLine {
-  /** How many names deep the folder is that it starts at. */
+  /** UseOptions many names deep the folder is that it starts at. */
   depth: number;
   glob: string;
   negated: boolean;
@@ -45,7 +45,7 @@ function isIgnored(path: string, lines: IgnoreLine[]): boolean {
   return lines.findLast(({ depth, glob }) => globMatches(glob, names.slice(depth)))?.negated === false;
 }
 
-export interface Walk {
+interface Walk {
   /** Whether to take in what git ignores, and names that start with a dot. */
   ignored: boolean;
   hidden: boolean;

@@ -14,7 +14,7 @@ export function launched({ rest, marks, operands, dashes }: Usage): Argument[] |
   return args.slice(commandStart(args, { marks }));
 }
 
-export interface Description {
+interface Description {
   /** The wrappers, runners and proxies in front, with their options: `uv run`, `pnpm --filter api exec`, `rtk`. */
   launcher: string[];
   /** The program and the words that name its subcommand or task, with any options between them. */
@@ -42,7 +42,7 @@ function siblingsOf({ command }: Usage): string[] {
   return [...readers.filter((name) => name.startsWith(parent)), ...readers.filter((name) => !name.startsWith(parent))];
 }
 
-/** How many words after the last known subcommand still name the job, as `build` does in `npm run build`. */
+/** UseOptions many words after the last known subcommand still name the job, as `build` does in `npm run build`. */
 function namingWords({ row, command, listed, marks }: Usage): number {
   if (/^(?:aws|gcloud|az)$/.test(command.join(' '))) return command[0] === 'aws' ? 2 : 3;
   const takesTask = row.name === 'run' || row.name === 'task' || row.verbs.length > 0 || row.operands.includes('task');
@@ -66,7 +66,7 @@ export function describeCommand(words: readonly string[]): Description {
       ? rest.args[0]
       : candidates.slice(0, Math.min(namingWords(usage), plain < 0 ? 3 : plain)).at(-1);
   // After an option of which we know nothing, a word may be its value.
-  const isValue = last && usage.strangers.some((option) => args.indexOf(option) < args.indexOf(last)) && !rest;
+  const isValue = last && usage.unknownOptions.some((option) => args.indexOf(option) < args.indexOf(last)) && !rest;
   const end = last && !isValue ? args.indexOf(last) + 1 : usage.commandEnd;
   const reads = onlyReads(usage) && !rest;
   return {

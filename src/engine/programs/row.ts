@@ -56,6 +56,7 @@ export const REST_ROLES = [
   'again', // arguments for the same program
 ] as const;
 export type RestRole = (typeof REST_ROLES)[number];
+export const isRest = (role: Role | undefined): role is RestRole => REST_ROLES.includes(role as RestRole);
 
 export type Mark =
   | ActionName
@@ -156,8 +157,13 @@ export function addTokens(row: Row, tokens: string): void {
     else {
       const [spellings = '', role] = head.split(/[=?]/);
       const names = spellings.split('|');
-      const option = { name: names[0] ?? '', optional: head.includes('?'), marks };
-      for (const name of names) row.options.set(name, { ...option, role: role === '' ? 'text' : (role as Role) });
+      const option: Option = {
+        name: names[0] ?? '',
+        role: role === '' ? 'text' : (role as Role),
+        optional: head.includes('?'),
+        marks,
+      };
+      for (const name of names) row.options.set(name, option);
     }
   }
 }

@@ -1,3 +1,5 @@
+import { oncePer } from '../../basics/collections.ts';
+import { once, remembering } from '../../basics/remembering.ts';
 import { addTokens, emptyRow, type Row, type Rows } from './row.ts';
 import { CLOUD } from './rows/cloud.ts';
 import { FILES } from './rows/files.ts';
@@ -21,9 +23,7 @@ const GROUPS: [rows: Rows, shared: string][] = [
   [POWERSHELL, '+system +words +abbreviates'],
 ];
 
-// The hook starts anew for each call, so only the rows that a line names are ever parsed.
-const programs = new Map<string, Row | undefined>();
-const KEYS = GROUPS.map(([rows]) => Object.keys(rows)).join();
+const allKeys = once(() => GROUPS.map(([rows]) => Object.keys(rows)).join());
 
 function rowFrom(name: string, entries: Row['below']): Row {
   const row = emptyRow(name);
@@ -31,8 +31,10 @@ function rowFrom(name: string, entries: Row['below']): Row {
   return row;
 }
 
-function findProgram(name: string): Row | undefined {
-  if (programs.has(name) || !KEYS.includes(name)) return programs.get(name);
+// The hook starts anew for each call, so only the rows that a line names are ever parsed.
+const findProgram = remembering((name: string): Row | undefined => {
+  if (!allKeys().includes(name)) return undefined;
+
   const entries: Row['below'] = [];
   for (const [rows, shared] of GROUPS) {
     for (const key in rows) {
@@ -41,10 +43,8 @@ function findProgram(name: string): Row | undefined {
       if (words.shift()?.split('|').includes(name)) entries.push({ words, tokens: `${shared} ${rows[key]}` });
     }
   }
-  const row = entries.length > 0 ? rowFrom(name, entries) : undefined;
-  programs.set(name, row);
-  return row;
-}
+  return entries.length > 0 ? rowFrom(name, entries) : undefined;
+});
 
 /** `python3.12` has the row of `python`, `mkfs.ext4` that of `mkfs`, and `Remove-AzVM` that of `remove-az`. */
 const familyOf = (program: string): string =>
@@ -52,16 +52,14 @@ const familyOf = (program: string): string =>
     .replace(/(?<=^mkfs)\..*|(?<=^remove-az).*|(?<=[a-z])[\d.]{1,8}$|(?:-[\d.]{1,12})?\.jar$/, '')
     .replace(/^remove-(?:s3bucket|(?:ec2|rds|cfn|eks|ecs|ddb|lm)\w+)$/, 'remove-aws');
 
-export const rowOf = (program: string): Row | undefined => findProgram(program) ?? findProgram(familyOf(program));
+export const rowOf = remembering(
+  (program: string): Row | undefined => findProgram(program) ?? findProgram(familyOf(program)),
+);
 
-let tableWords: Set<string> | undefined;
+const tableWords = once(() => new Set(allKeys().toLowerCase().split(/[ |,]/)));
 
-/** Whether a word may name a program or a subcommand that has a row. */
-export function isTableWord(word: string): boolean {
-  tableWords ??= new Set(KEYS.toLowerCase().split(/[ |,]/));
-  const name = word.toLowerCase();
-  return tableWords.has(name) || findProgram(familyOf(name)) !== undefined;
-}
+/** Whether a word in lower case may name a program or a subcommand that has a row. */
+export const isTableWord = (word: string): boolean => tableWords().has(word) || tableWords().has(familyOf(word));
 
 /** In a key, `rm,remove` is one subcommand with two spellings, and `rm|remove` is two subcommands. */
 const spellingsIn = ({ words: [word = ''] }: Row['below'][number]): string[][] =>
@@ -84,17 +82,19 @@ export function subcommandOf(row: Row, word: string): Row | undefined {
   return child;
 }
 
-export const subcommandsOf = (row: Row): Row[] =>
+export const subcommandsOf = oncePer((row: Row): Row[] =>
   [...new Set(row.below.flatMap(spellingsIn).map(([name = '']) => name))].flatMap(
     (name) => subcommandOf(row, name) ?? [],
-  );
+  ),
+);
 
-export const knownPrograms = (): string[] => [
+export const knownPrograms = once((): string[] => [
   ...new Set(GROUPS.flatMap(([rows]) => Object.keys(rows).flatMap((key) => key.replace(/ .*/, '').split('|')))),
-];
+]);
 
 /** `git` for `/usr/bin/git` and `Git.exe`, `npm` for `npm@10`, and `railway` for `@railway/cli`. */
-export const programName = (word: string): string =>
+export const programName = remembering((word: string): string =>
   (/^@([\w-]+)\/cli(?:@|$)/.exec(word)?.[1] ?? word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1))
     .toLowerCase()
-    .replace(/\.(?:exe|cmd|bat)$|(?<=.)@[^@]*$/, '');
+    .replace(/\.(?:exe|cmd|bat)$|(?<=.)@[^@]*$/, ''),
+);

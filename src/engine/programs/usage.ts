@@ -1,6 +1,7 @@
 import { matchesWildcard } from '../../text/wildcard.ts';
-import { type Argument, sliced } from './argument.ts';
-import { emptyRow, type Mark, type Option, REST_ROLES, type RestRole, type Role, type Row } from './row.ts';
+import type { Argument } from './argument.ts';
+import { readOption } from './options.ts';
+import { emptyRow, isRest, type Mark, type RestRole, type Role, type Row } from './row.ts';
 import { programName, rowOf, subcommandOf } from './table.ts';
 
 /** A command's words, read as its program reads them. */
@@ -13,84 +14,32 @@ export interface Usage {
   row: Row;
   /** The index of the first word after the last subcommand. */
   commandEnd: number;
-  /** Each with the option or the operands that set it, or with nothing if the row did. */
+  /** Each with what set it: `discard` with `--hard` in `git reset --hard`, and `push` with nothing in `git push`. */
   marks: Map<Mark, string>;
   /** Those of options, then the operands. */
   values: { role: Role; arg: Argument; option?: string }[];
   operands: Argument[];
-  /** How many operands came before `--`. */
+  /** UseOptions many operands came before `--`. */
   dashes?: number;
   /** The command, script or line that it starts, with all that follows. `args` is empty if that is missing. */
   rest?: { role: RestRole; args: Argument[] };
   /** The options that the row does not list. */
-  strangers: Argument[];
+  unknownOptions: Argument[];
+  /** The listed flags that share a word with others: `-n` in `git commit -qn`. */
+  joinedFlags: string[];
 }
 
-const HELP: Option = { name: '--help', optional: false, marks: ['help'] };
-const OFF = /^(?:false|none|no|0|\$false)$/i;
-/** How a program reads options is the same for all its subcommands. */
+/** UseOptions a program reads options is the same for all its subcommands. */
 const INHERITED: Mark[] = ['abbreviates', 'words', 'system'];
 
-const isRest = (role: Role | undefined): role is RestRole => REST_ROLES.includes(role as RestRole);
-
-export const withRole = ({ values }: Usage, ...roles: Role[]): Argument[] =>
-  values.filter(({ role }) => roles.includes(role)).map(({ arg }) => arg);
+export function withRole({ values }: Usage, ...roles: Role[]): Argument[] {
+  const args: Argument[] = [];
+  for (const { role, arg } of values) if (roles.includes(role)) args.push(arg);
+  return args;
+}
 
 export const optionValue = ({ values }: Usage, option: string): Argument | undefined =>
   values.findLast((value) => value.option === option)?.arg;
-
-function findOption(name: string, rows: Row[], { marks }: Usage): Option | undefined {
-  const spellings = marks.has('words') ? [name.toLowerCase().replace(/^--/, '-')] : [name];
-  for (const row of rows)
-    for (const spelling of spellings) if (row.options.has(spelling)) return row.options.get(spelling);
-  const [typed = ''] = spellings;
-  if (/^--?help$/.test(typed)) return HELP;
-  if (!marks.has('abbreviates') || !(marks.has('words') || /^--./.test(typed))) return undefined;
-  // An ambiguous one is an error, and then nothing runs.
-  return rows.flatMap((row) => [...row.options]).find(([full]) => full.startsWith(typed))?.[1];
-}
-
-/** Reads the option at `at`, and gives the index of the last word that it took. */
-function readOption(args: Argument[], at: number, rows: Row[], usage: Usage): number {
-  const arg = args[at] as Argument;
-  const take = (option: Option, attached: Argument | undefined): number => {
-    // `--dry-run=none`, and npm's `--dry-run false`.
-    const setting = attached ?? (option.marks.includes('idle') ? args[at + 1] : undefined);
-    const isOff = setting && (!option.role || option.marks.includes('idle')) && OFF.test(setting.value);
-    for (const mark of option.marks) isOff ? usage.marks.delete(mark) : usage.marks.set(mark, option.name);
-    if (!option.role || (option.optional && !attached)) return at;
-    const last = attached ? at : at + 1;
-    const value = attached ?? args[last];
-    if (isRest(option.role)) {
-      usage.rest = { role: option.role, args: value ? [value, ...args.slice(last + 1)] : [] };
-      return args.length;
-    }
-    usage.values.push({ role: option.role, arg: value ?? { value: '' }, option: option.name });
-    return option.role === 'pair' ? last + 1 : last;
-  };
-
-  if (arg.value.startsWith('--') || usage.marks.has('words')) {
-    const equals = arg.value.search(usage.marks.has('words') ? /[=:]/ : /=/);
-    const name = equals < 0 ? arg.value : arg.value.slice(0, equals);
-    const option = findOption(name, rows, usage);
-    if (option) return take(option, equals < 0 ? undefined : sliced(arg, equals + 1));
-    const negated = name.startsWith('--no-') ? findOption(`--${name.slice(5)}`, rows, usage) : undefined;
-    for (const mark of negated?.marks ?? []) usage.marks.delete(mark);
-    if (!negated) usage.strangers.push(arg);
-    return at;
-  }
-  const whole = arg.value.length > 2 && findOption(arg.value, rows, usage);
-  if (whole) return take(whole, undefined);
-  for (let letter = 1; letter < (arg.unknownFrom ?? arg.value.length); letter++) {
-    const option = findOption(`-${arg.value[letter]}`, rows, usage);
-    const isLast = letter === arg.value.length - 1;
-    if (option?.role)
-      return take(option, isLast ? undefined : sliced(arg, letter + (arg.value[letter + 1] === '=' ? 2 : 1)));
-    if (option && arg.value.startsWith('-')) take(option, undefined);
-    else if (!option && usage.strangers.at(-1) !== arg) usage.strangers.push(arg);
-  }
-  return at;
-}
 
 function enter(row: Row, usage: Usage): void {
   for (const mark of usage.row.marks) if (!INHERITED.includes(mark)) usage.marks.delete(mark);
@@ -116,11 +65,13 @@ export function usageOf(args: Argument[]): Usage {
     listed: top !== undefined,
     row: top ?? emptyRow(program),
     commandEnd: 1,
-    marks: new Map(top?.marks.map((mark) => [mark, ''])),
+    marks: new Map(),
     values: [],
     operands: [],
-    strangers: [],
+    unknownOptions: [],
+    joinedFlags: [],
   };
+  for (const mark of usage.row.marks) usage.marks.set(mark, '');
   let rows = [usage.row];
   const verbs: string[] = [];
   let hasVerb = false;
@@ -145,13 +96,13 @@ export function usageOf(args: Argument[]): Usage {
       continue;
     }
     // In `kubectl --new-option x delete` and `cargo +nightly publish`, the subcommand is still to come.
-    const followsStranger = usage.strangers.at(-1) === args[at - 1] && !args[at - 1]?.value.includes('=');
+    const followsUnknown = usage.unknownOptions.at(-1) === args[at - 1] && !args[at - 1]?.value.includes('=');
     const next = args[at + 1];
     const isBeforeCommand = (): boolean =>
       next !== undefined &&
       below.length > 0 &&
       (isOption(next, usage) || subcommandOf(usage.row, next.value) !== undefined);
-    if (usage.operands.length === 0 && (followsStranger || arg.value.startsWith('+')) && isBeforeCommand()) continue;
+    if (usage.operands.length === 0 && (followsUnknown || arg.value.startsWith('+')) && isBeforeCommand()) continue;
     const roles = usage.operands.length < 4 ? operandRoles(usage) : [];
     const role = roles[usage.operands.length];
     if (isRest(role)) {
@@ -159,7 +110,7 @@ export function usageOf(args: Argument[]): Usage {
       break;
     }
     usage.operands.push(arg);
-    if (followsStranger || usage.row.verbs.length === 0 || verbs.length > 16) continue;
+    if (followsUnknown || usage.row.verbs.length === 0 || verbs.length > 16) continue;
     // The words after the verb are names: `gcloud sql instances delete config`.
     if (hasVerb && arg.value !== 'help') continue;
     verbs.push(arg.value);
@@ -196,8 +147,8 @@ export const canChange = ({ options }: Row): boolean =>
   );
 
 /** Whether the word follows a long option that the row does not list, so that it may be that option's value. */
-export function mayBeValue(word: Argument | undefined, args: Argument[], { strangers }: Usage): boolean {
-  const option = strangers.at(-1);
+export function mayBeValue(word: Argument | undefined, args: Argument[], { unknownOptions }: Usage): boolean {
+  const option = unknownOptions.at(-1);
   return option !== undefined && /^--[^=]+$/.test(option.value) && args[args.indexOf(option) + 1] === word;
 }
 

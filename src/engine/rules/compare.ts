@@ -1,8 +1,17 @@
 import type { Rule } from '../../model/rule.ts';
-import { characterOf, fitsInOrder, globNames, isPlain, namesOf, tokenMatches, tokensOf } from '../../text/glob.ts';
+import {
+  characterOf,
+  fitsInOrder,
+  globNames,
+  isPlain,
+  meetInOrder,
+  namesOf,
+  tokenMatches,
+  tokensOf,
+} from '../../text/glob.ts';
 import { globQuote } from '../../text/quote.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
-import { meetInOrder } from '../../text/wildcard-sets.ts';
+
 import { type Anchors, foldersOf, isPathRule, wildcardsOf } from './matches.ts';
 
 /** Long, so that `?` does not match it. */

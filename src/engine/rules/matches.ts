@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import type { Call } from '../../model/call.ts';
 import type { Place } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -37,17 +38,10 @@ export function hostOf(text: string): string {
   return URL.canParse(url) ? new URL(url).hostname.toLowerCase().replace(/\.$/, '') : '';
 }
 
-const plainStarts = new WeakMap<Rule, string>();
-
 /** The first stretch of a glob that is only text, in lower case. A path that lacks it cannot match. */
-function plainStartOf(rule: Rule): string {
-  let start = plainStarts.get(rule);
-  if (start === undefined) {
-    start = /^[*?/]*([^*?[\\/]*)/.exec(rule.pattern)?.[1]?.toLowerCase() ?? '';
-    plainStarts.set(rule, start);
-  }
-  return start;
-}
+const plainStartOf = oncePer(
+  ({ pattern }: Rule): string => /^[*?/]*([^*?[\\/]*)/.exec(pattern)?.[1]?.toLowerCase() ?? '',
+);
 
 function pathTest(path: string, anchors: Anchors): (rule: Rule) => boolean {
   const inside = new Map<string, string[][]>();

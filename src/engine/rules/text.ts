@@ -1,7 +1,7 @@
 import type { NotEnforced } from '../../model/policy.ts';
 import type { Anchor, Rule } from '../../model/rule.ts';
 
-export type ShellForm = { kind: 'all' } | { kind: 'exact' | 'prefix' | 'glob'; text: string };
+type ShellForm = { kind: 'all' } | { kind: 'exact' | 'prefix' | 'glob'; text: string };
 
 /** For `prefix`, `text` has no trailing wildcard. */
 export function shellForm(pattern: string): ShellForm {

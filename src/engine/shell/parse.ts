@@ -139,8 +139,11 @@ function addTime({ prefixes, commands }: Pipeline, found: SimpleCommand[]): void
   first.text = [...words, first.text].join(' ');
 }
 
+const SHORT_LINE = 400;
+
 /** unbash slows down with the product of substitutions, here-documents and length. No real line comes near this. */
 export function isTangled(source: string): boolean {
+  if (source.length < SHORT_LINE) return false;
   const [substitutions, documents] = [source.split(/[$<>]\(/).length - 1, source.split('<<').length];
   return substitutions * documents * source.length > 5e6;
 }

@@ -35,34 +35,31 @@ function refusalOf({ reason, mark }: YAMLException, text: string, place: (offset
 }
 
 /** Where a node starts, and for a map each key followed by its value. */
-interface Spot {
+interface YamlNode {
   event: Event;
-  children: Spot[];
+  children: YamlNode[];
 }
 
-function documentsOf(events: Event[]): Spot[] {
-  const open: Spot[][] = [[]];
+function documentsOf(events: Event[]): YamlNode[] {
+  const open: YamlNode[][] = [[]];
   for (const event of events) {
-    const spot: Spot = { event, children: [] };
+    const node: YamlNode = { event, children: [] };
     if (event.type === EVENT_ID.POP) open.pop();
-    else open.at(-1)?.push(spot);
-    if (event.type === EVENT_ID.DOCUMENT || 'start' in event) open.push(spot.children);
+    else open.at(-1)?.push(node);
+    if (event.type === EVENT_ID.DOCUMENT || 'start' in event) open.push(node.children);
   }
   return (open[0] ?? []).flatMap(({ children }) => children);
 }
 
-const startOf = ({ event }: Spot): number =>
-  'start' in event
-    ? event.start
-    : 'valueStart' in event
-      ? event.valueStart
-      : 'anchorStart' in event
-        ? event.anchorStart
-        : -1;
+function startOf({ event }: YamlNode): number {
+  if ('start' in event) return event.start;
+  if ('valueStart' in event) return event.valueStart;
+  return 'anchorStart' in event ? event.anchorStart : -1;
+}
 
-function offsetOf(spot: Spot | undefined, [step, ...rest]: KeyPath, text: string, offset: number): number {
-  const children = spot?.children ?? [];
-  const isKey = ({ event }: Spot, index: number): boolean =>
+function offsetOf(node: YamlNode | undefined, [step, ...rest]: KeyPath, text: string, offset: number): number {
+  const children = node?.children ?? [];
+  const isKey = ({ event }: YamlNode, index: number): boolean =>
     index % 2 === 0 && event.type === EVENT_ID.SCALAR && getScalarValue(text, event) === step;
   const index = typeof step === 'number' ? step : children.findIndex(isKey);
   const found = children[index];
@@ -98,11 +95,11 @@ export function yamlSource(text: string, file: string): Source {
   } catch (error) {
     throw error instanceof YAMLException ? refusalOf(error, text, place) : error;
   }
-  let spots: Spot[] | undefined;
+  let nodes: YamlNode[] | undefined;
   const offsetIn = (document: number, path: KeyPath): number => {
-    spots ??= documentsOf(events);
-    const spot = spots[document];
-    return spot ? offsetOf(spot, path, text, startOf(spot)) : 0;
+    nodes ??= documentsOf(events);
+    const node = nodes[document];
+    return node ? offsetOf(node, path, text, startOf(node)) : 0;
   };
   const [first = 0, second] = values.flatMap((value, index) => (value === null ? [] : index));
   if (second !== undefined) {

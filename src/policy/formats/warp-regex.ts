@@ -24,8 +24,8 @@ function choices(atom: string, quantifier: string, grant: boolean): string[] {
   if (atom === '\\b') return grant ? [END, ' '] : [''];
   const literal = /^\\?([^\\*[]|(?<=\\)[\\[])$/s.exec(atom)?.[1];
   const plain = literal !== undefined && !/^\\\w|^[+?]|\p{Cc}/u.test(atom);
-  const text = SPACE.includes(atom) ? ' ' : atom === '^' ? START : atom === '$' ? END : plain ? literal : UNKNOWN;
-  return repeat([text], quantifier);
+  const special = SPACE.includes(atom) ? ' ' : { '^': START, $: END }[atom];
+  return repeat([special ?? (plain ? literal : UNKNOWN)], quantifier);
 }
 
 const repeat = (texts: string[], quantifier: string): string[] =>

@@ -22,7 +22,14 @@ export const GIT_LOCAL: Table = {
     ),
     ...narrowing(
       'git commit *',
-      ['git commit *--no-veri*', 'git commit -n*', 'git commit * -n *', 'git commit * -n', 'git commit -an*'],
+      [
+        'git commit *--no-veri*',
+        'git commit -n*',
+        'git commit * -n *',
+        'git commit * -n',
+        'git commit -an*',
+        'git commit -qn*',
+      ],
       "skips the repository's checks",
     ),
     ...narrowing('git switch -c *', ['git switch -c * -f*', 'git switch -c * --f*', 'git switch -c * --di*'], FORCING),

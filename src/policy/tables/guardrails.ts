@@ -8,6 +8,9 @@ const action =
   (effect: Effect) =>
   (name: ActionName): Rule => ({ effect, tool: 'action', pattern: name, reason: ACTIONS[name].description });
 
+/** A bare stash, `push` and `save`, but not `list --all`. */
+const STASHES_ALL = ['-a*', '--al*', '-* -a*', '-* --al*', 'pu* -a*', 'pu* --al*', 'sa* -a*', 'sa* --al*'];
+
 export const GUARDRAILS: Table = {
   summary: 'stop what git cannot undo or what leaves the machine',
   rules: () => [
@@ -16,7 +19,7 @@ export const GUARDRAILS: Table = {
     ...shell(
       'ask',
       each(
-        ['git stash -a *', 'git stash --all *', 'git stash * -a*', 'git stash *--al*'],
+        STASHES_ALL.map((form) => `git stash ${form}`),
         'stashes ignored files, the settings among them',
       ),
     ),

@@ -13,8 +13,8 @@ const anywhere = (names: string, reason: string, more: Partial<Rule> = {}): Rule
     ...more,
   }));
 
-const atHome = (paths: string, reason: string): Rule[] =>
-  words(paths).map((pattern) => ({ effect: 'deny', tool: 'read', anchor: 'home', pattern, reason }));
+const atHome = (paths: string, reason: string, more: Partial<Rule> = {}): Rule[] =>
+  words(paths).map((pattern) => ({ effect: 'deny', tool: 'read', anchor: 'home', pattern, reason, ...more }));
 
 const BLANKS = ['example', 'sample', 'template'];
 const ENV_REASON = 'environment files, but not an example, a sample or a template';
@@ -25,6 +25,11 @@ const ENV_REASON = 'environment files, but not an example, a sample or a templat
  */
 const ENV_SPELLINGS = `.env.*[a-df-z] .env.*[0-9_~] .env.*[a-km-su-z]e .env.*[0-9]e .env.*[b-z]te .env.*[a-km-z]ate
   .env.*[a-oq-z]le .env.*[a-ln-z]ple prod.env production.env staging.env secrets.env local.env`;
+
+const SSH_REASON = 'your own keys, but not a public one';
+
+/** Likewise, all that does not end in `pub`. */
+const SSH_SPELLINGS = '.ssh/*[ac-z] .ssh/*[AC-Z] .ssh/*[0-9_~] .ssh/*[a-tv-z]b .ssh/*[0-9_]b .ssh/*[a-oq-z]ub';
 
 export const SECRETS: Table = {
   summary: 'deny reading .env files, private keys and the credentials of common tools',
@@ -39,7 +44,9 @@ export const SECRETS: Table = {
     ...anywhere('.git-credentials .netrc _netrc .pgpass pgpass.conf .pypirc .dockercfg', 'saved passwords'),
     // Also in another user's home folder, or in a copy of one.
     ...anywhere('.aws/credentials .docker/config.json', 'saved passwords'),
-    ...atHome('.ssh/** .gnupg/** Library/Keychains/** .local/share/keyrings/** .password-store/**', 'your own keys'),
+    ...atHome('.ssh/**', SSH_REASON, { unless: ['.ssh/**/*.pub'] }),
+    ...atHome(SSH_SPELLINGS, SSH_REASON, { standsIn: true }),
+    ...atHome('.gnupg/** Library/Keychains/** .local/share/keyrings/** .password-store/**', 'your own keys'),
     ...atHome(
       `.config/git/credentials .config/gh/hosts.yml .config/glab-cli/** .npmrc .yarnrc.yml .config/pip/pip.conf
       .pip/pip.conf .cargo/credentials* .gem/credentials .local/share/gem/credentials .my.cnf

@@ -24,7 +24,8 @@ export const GIT: Rows = {
     -O|--open-files-in-pager?line pattern read`,
   'git archive': '-o|--output=write --format|--prefix|--remote= --add-file=read text read',
   'git hash-object': '-t|--path= read',
-  'git add,stage': `${DRY} read`,
+  'git add,stage': `${DRY} -f|--force read`,
+  'git commit': '-n|--no-verify -u|-S?text -c|-C|-t=',
   'git commit|tag|merge|notes': `${MESSAGE} text`,
   'git cherry-pick|revert|am|apply|init|format-patch|bundle|fsck|maintenance|sparse-checkout|help|config|remote':
     'text',
@@ -60,14 +61,14 @@ export const GIT: Rows = {
   'git switch': '-f|--force|--discard-changes+discard -c|--create|--orphan|--conflict= -C|--force-create= text',
   'git restore': `-S|--staged+staged -W|--worktree+worktree -s|--source|--conflict= -p|--patch+paths
     --pathspec-from-file=read+paths text`,
-  'git|hub clean': `+discard ${DRY} -e|--exclude= text`,
+  'git|hub clean': `+discard ${DRY} -x|-X+ignored -e|--exclude= text`,
   'git rm': `${DRY} -f|--force+force --cached+staged -r+recursive text`,
   'git checkout-index': '-f|--force+force --prefix=text+idle --temp+idle text',
   'git read-tree': `${DRY} -u+update --reset+reset text`,
   'git submodule deinit|update': '-f|--force+discard text',
   'git submodule status|summary': '+reader text',
 
-  'git stash': '-m|--message= text',
+  'git stash': '-m|--message= -a|--all+ignored text',
   'git stash list': '+reader text',
   'git stash show': DIFF,
   'git stash push|save|pop|apply|branch': 'text',
