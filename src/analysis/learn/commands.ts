@@ -1,8 +1,9 @@
+import { once } from '../../basics/remembering.ts';
 import { describeCommand } from '../../engine/programs/describe.ts';
 import { rowOf } from '../../engine/programs/table.ts';
 import { grantedScripts } from '../../engine/scripts.ts';
 import { GIT_LOCAL } from '../../policy/tables/everyday.ts';
-import { type Grant, type Shape, shellGrant } from './grant.ts';
+import { type Grant, type RuleDraft, shellGrant } from './grant.ts';
 import {
   isEverydayTask,
   isPlainWord,
@@ -24,17 +25,20 @@ interface Knowledge {
   tasks: TaskJudge;
 }
 
+/** By command, such as `cargo test`. */
 const TOOLS = new Map(
-  TOOLCHAINS.flatMap((chain) =>
-    [...commands(chain.usual), ...commands(chain.others), ...commands(chain.exact)].map(
-      (command) => [command, { ...chain, isExact: commands(chain.exact).includes(command) }] as const,
-    ),
-  ),
+  TOOLCHAINS.flatMap((chain) => {
+    const rows = (text: string | undefined, isExact: boolean) =>
+      commands(text).map((command) => [command, { chain, isExact }] as const);
+    return [...rows(chain.usual, false), ...rows(chain.others, false), ...rows(chain.exact, true)];
+  }),
 );
+
+const gitLocalRules = once(GIT_LOCAL.rules);
 
 const carvedOutOf = (command: string): string[] => [
   ...(CARVED_OUT[command] ?? []),
-  ...GIT_LOCAL.rules().flatMap(({ narrows, pattern }) =>
+  ...gitLocalRules().flatMap(({ narrows, pattern }) =>
     narrows === `${command} *` ? pattern.slice(command.length) : [],
   ),
 ];
@@ -47,17 +51,17 @@ const DOWNLOADS = /\b(?:npx|bunx|uvx|bun x|uv tool run)\b/;
 /** An install runs these scripts of the project's. */
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 
-function toolShape({ words, bare, upTo }: Words, lead: string, { project, tasks }: Knowledge): Shape | undefined {
+function toolDraft({ words, bare, upTo }: Words, lead: string, { project, tasks }: Knowledge): RuleDraft | undefined {
   const [program = '', ...args] = [bare[0]?.replace(INSTALLED_AT, ''), ...bare.slice(1)];
   const starts = [3, 2, 1, 0].map((count) => [program, ...args.slice(0, count)]);
   const start = starts.find((one) => TOOLS.has(one.join(' '))) ?? [];
   const tool = TOOLS.get(start.join(' '));
   const downloads = DOWNLOADS.test(lead);
-  if (!tool || (downloads && !tool.fetchedBy?.test(lead))) return undefined;
+  if (!tool || (downloads && !tool.chain.fetchedBy?.test(lead))) return undefined;
   if (/^(?:npm|pnpm|yarn|bun) (?:install|i|ci)$/.test(start.join(' ')) && !tasks.areHarmless('npm', INSTALL_SCRIPTS))
     return undefined;
-  const { reason, usual, installed, files = [], isExact } = tool;
-  if (isExact) {
+  const { reason, usual, installed, files = [] } = tool.chain;
+  if (tool.isExact) {
     const flags = bare.slice(start.length).filter((word, at, all) => !/^-[nc] \d+$/.test(`${all[at - 1]} ${word}`));
     // `git stash --all` would take ignored files away, and the CLIs' settings among them.
     const isHarmless = (flag: string): boolean => HARMLESS_FLAG.test(flag) && args[0] !== 'stash';
@@ -83,7 +87,7 @@ function toolShape({ words, bare, upTo }: Words, lead: string, { project, tasks 
 }
 
 /** `gh pr view`, and the like. */
-function hostReaderShape({ words }: Words): Shape | undefined {
+function hostReaderDraft({ words }: Words): RuleDraft | undefined {
   const command = words.slice(0, 3);
   const { onlyReads, siblings } = describeCommand(command);
   if (!/^(?:gh|glab)$/.test(words[0] ?? '') || !onlyReads || command.some((word) => word.startsWith('-')))
@@ -104,21 +108,21 @@ const MANAGER_COMMAND =
 const USUAL_TASKS = ['test', 'lint', 'build', 'check', 'typecheck', 'format'];
 const MOST_CARVED = 8;
 
-function taskShape({ words, bare, upTo }: Words, { project, tasks }: Knowledge): Shape | undefined {
+function taskDraft({ words, bare, upTo }: Words, { project, tasks }: Knowledge): RuleDraft | undefined {
   const start = TASK_STARTS.find((one) => `${bare.join(' ')} `.startsWith(`${one} `))?.split(' ');
   if (!start) return undefined;
   const [program = '', name = ''] = [bare[0], bare[start.length]];
   const runner = runnerOf(program);
   const isSafe = (one: string): boolean => isTaskName(one.replace(/^:/, '')) && tasks.isSafe(runner, one);
   const defined = [...new Set(project.tasks.get(runner)?.map((task) => task.name) ?? USUAL_TASKS)];
-  const shape = {
+  const draft = {
     reason: "a task of the project's",
     relatives: defined.filter(isEverydayTask).map((other) => [...upTo(start.length + 1).slice(0, -1), other].join(' ')),
   };
-  const prefix = { ...shape, words: upTo(start.length + 1), plain: [...start, name] };
+  const prefix = { ...draft, words: upTo(start.length + 1), plain: [...start, name] };
   if (TAKES_GOALS.test(program)) {
     const goals = bare.slice(start.length).filter((word) => !GOAL_FLAG.test(word) || tasks.isDefined(runner, word));
-    const exact = goals.length > 0 && goals.every(isSafe) ? { ...shape, words, plain: bare, exact: true } : undefined;
+    const exact = goals.length > 0 && goals.every(isSafe) ? { ...draft, words, plain: bare, exact: true } : undefined;
     if (program !== 'just' || !isSafe(name) || !tasks.hasParameters(runner, name)) return exact;
     // `just test tests/a.py` has an argument, but `just test deploy` may run both.
     const unsafe = defined.filter((other) => other && !isSafe(other));
@@ -134,7 +138,7 @@ function taskShape({ words, bare, upTo }: Words, { project, tasks }: Knowledge):
 }
 
 /** A grant forbids edits to its script, so only one that is kept as a tool is granted, and no source file. */
-function scriptShape({ words }: Words, { tasks }: Knowledge): Shape | undefined {
+function scriptDraft({ words }: Words, { tasks }: Knowledge): RuleDraft | undefined {
   const start = words.slice(0, /^(?:bash|sh|python3?|node|tsx|ruby)$/.test(words[0] ?? '') ? 2 : 1);
   const [script] = start.every(isPlainWord) ? grantedScripts(start.join(' ')).scripts : [];
   const isTool = script && /^(?:scripts?|bin|tools|hack)\/|^[^.].*\.sh$|^manage\.py$/.test(script);
@@ -154,7 +158,7 @@ const isSafeSubcommand = (word: string): boolean =>
   (namesReading(word) || !rowOf(word));
 
 /** How many words start a program that we do not know. `cargo run --` and `cargo xtask` start the project's own. */
-function strangerLength({ bare, upTo }: Words): number | undefined {
+function unknownProgramLength({ bare, upTo }: Words): number | undefined {
   const [program = ''] = bare;
   if (bare.slice(0, 3).join(' ') === 'cargo run --') return upTo(3).length;
   if (bare.slice(0, 2).join(' ') === 'cargo xtask') return upTo(2).length;
@@ -163,12 +167,12 @@ function strangerLength({ bare, upTo }: Words): number | undefined {
 }
 
 /** Of such a program, a subcommand that says that it reads or checks, or that the user has approved. */
-function strangerShape(command: Words, isApproved: boolean): Shape | undefined {
+function unknownProgramDraft(command: Words, isApproved: boolean): RuleDraft | undefined {
   const { words } = command;
-  const length = strangerLength(command);
+  const length = unknownProgramLength(command);
   if (!length) return undefined;
   const [first = '', second = '', third = ''] = words.slice(length);
-  const through = (count: number, reason: string): Shape => ({ words: words.slice(0, length + count), reason });
+  const through = (count: number, reason: string): RuleDraft => ({ words: words.slice(0, length + count), reason });
   if (!second && /^--(?:version|help)$/.test(first)) return { words, reason: 'only reads', exact: true };
   if (/^(?:test|lint|check|typecheck|fmt|format|build|validate)$/.test(first) && !namesRisk(second))
     return { ...through(1, 'checks or builds, by its name'), carved: FURTHER_GOALS };
@@ -194,16 +198,16 @@ export function commandGrant(typed: string[], knowledge: Knowledge, isApproved: 
   for (const start of new Set([variables, launched, launched + 1, launched + 2, launched + 3])) {
     const [lead, command] = [typed.slice(0, start), wordsOf(typed.slice(start), project)];
     const isCommand = start <= launched && !DOWNLOADS.test(lead.join(' '));
-    const other = (): Shape | undefined =>
-      hostReaderShape(command) ??
-      taskShape(command, knowledge) ??
-      scriptShape(command, knowledge) ??
-      strangerShape(command, isApproved);
-    const shape =
-      toolShape(command, lead.join(' '), knowledge) ??
+    const other = (): RuleDraft | undefined =>
+      hostReaderDraft(command) ??
+      taskDraft(command, knowledge) ??
+      scriptDraft(command, knowledge) ??
+      unknownProgramDraft(command, isApproved);
+    const draft =
+      toolDraft(command, lead.join(' '), knowledge) ??
       (isCommand || command.words[0] === 'turbo' ? other() : undefined);
-    if (shape && isHarmlessLead(lead, project) && [...lead, ...shape.words].every(isPlainWord))
-      return shellGrant(lead, shape);
+    if (draft && isHarmlessLead(lead, project) && [...lead, ...draft.words].every(isPlainWord))
+      return shellGrant(lead, draft);
   }
   return undefined;
 }

@@ -18,7 +18,7 @@ export interface Grant {
   relatives: string[];
 }
 
-export interface Shape {
+export interface RuleDraft {
   /** The words that the rule names. */
   words: string[];
   /** The same in their plainest spelling: `git commit` for `git -C /repo commit`. */
@@ -46,7 +46,7 @@ export const askWithin = ({ pattern }: Rule, tail: string): Rule => ({
 /** `lead` is what comes before the command: variables and runners. */
 export function shellGrant(
   lead: string[],
-  { words, plain = words, reason, exact, carved = [], relatives = [], writes, reads }: Shape,
+  { words, plain = words, reason, exact, carved = [], relatives = [], writes, reads }: RuleDraft,
 ): Grant {
   const allow = (text: string): Rule => ({
     effect: 'allow',

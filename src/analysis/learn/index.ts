@@ -6,11 +6,11 @@ import type { Rule } from '../../model/rule.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { bestRules } from './choose.ts';
 import type { Grant } from './grant.ts';
-import { companionsOf, projectCommands } from './guesses.ts';
-import { readProject } from './project.ts';
-import { isGrant, proposerFor } from './proposer.ts';
+import { companionsOf, guessed, projectCommands } from './guesses.ts';
+import { type Project, readProject } from './project.ts';
+import { isGrant, type Proposed, type Proposer, proposerFor } from './proposer.ts';
 import { type Cause, causeOf, countOf, type Prompt } from './replay.ts';
-import { MOST_TRIED, type Pupil, trialOf } from './trial.ts';
+import { MOST_TRIED, type Simulator, trialOf } from './trial.ts';
 import { vetoesOf } from './vetoes.ts';
 
 const MOST_RULES = 60;
@@ -21,11 +21,13 @@ export interface Row {
   /** The prompts that end with it, in the CLI that has the most. A line that needs two rules counts for both. */
   saves: number;
   example?: string;
+  /** What suggests it, where it ends no prompt: `a task in package.json`. */
+  origin?: string;
   /** The CLIs in which it ends a prompt. In others it would only loosen, as where an allow lifts a sandbox. */
   clis: string[];
 }
 
-export interface Lesson {
+export interface Learned {
   /** Best first. */
   rows: Row[];
   /** Those that the user has left out, and could have again. */
@@ -44,16 +46,46 @@ export interface Request {
   isLeftOut(rule: Rule): boolean;
 }
 
-const exampleOf = ({ input }: Habit): string => {
-  const line = maskSecrets(input).replace(/\s+/g, ' ');
+/** The line from the granted command on, as what comes before it may fill all the room. */
+function exampleOf({ input }: Habit, { sample }: Grant): string {
+  const whole = maskSecrets(input).replace(/\s+/g, ' ');
+  const start = whole.indexOf(` ${sample.input}`);
+  const line = start > 0 && !whole.startsWith(sample.input) ? `...${whole.slice(start)}` : whole;
   return line.length > LONGEST_EXAMPLE ? `${line.slice(0, LONGEST_EXAMPLE - 3)}...` : line;
-};
+}
 
-export function learn(pupils: Pupil[], { habits, declined, earlier, isLeftOut }: Request, snapshot: Snapshot): Lesson {
+/** Every grant that may be proposed, the likeliest first, with what suggests it. */
+function candidatesOf(
+  used: Grant[],
+  { habits, earlier }: Request,
+  project: Project,
+  proposer: Proposer,
+): Map<Grant, string> {
+  const { first, later } = projectCommands(project);
+  const usesProxy = used.some(({ rule }) => rule.pattern.startsWith('rtk '));
+  const likely = [...first, ...companionsOf(habits)].flatMap(({ command, origin }) =>
+    guessed(usesProxy ? [`rtk ${command}`, command] : [command], origin),
+  );
+  const relatives = used.flatMap((grant) =>
+    guessed(grant.relatives, `goes with ${grant.sample.input}, which was used`),
+  );
+  const guesses = [...groupBy([...likely, ...relatives, ...later], ({ command }) => command)].slice(0, MOST_TRIED);
+  const origins = new Map<Grant, string>();
+  const add = (grant: Proposed, origin = ''): void => {
+    if (isGrant(grant) && !origins.has(grant)) origins.set(grant, origin);
+  };
+  for (const rule of earlier) add(proposer.forRule(rule), 'learned before');
+  for (const grant of used) add(grant, 'used, in lines that would still prompt');
+  for (const [command, [guess]] of guesses) add(proposer.forCommand(command), guess?.origin);
+  return origins;
+}
+
+export function learn(simulators: Simulator[], request: Request, snapshot: Snapshot): Learned {
+  const { habits, declined, isLeftOut } = request;
   const project = readProject(snapshot);
-  const inForce = pupils.flatMap(({ rules }) => rules);
+  const inForce = simulators.flatMap(({ rules }) => rules);
   const proposer = proposerFor(project, habits, vetoesOf(declined, inForce, snapshot));
-  const trials = pupils.map((pupil) => trialOf(pupil, habits, proposer));
+  const trials = simulators.map((simulator) => trialOf(simulator, habits, proposer));
   const prompts = new Map(trials.map((trial) => [trial.name, trial.prompts]));
   const needs = trials.flatMap((trial) => trial.needs);
 
@@ -65,19 +97,8 @@ export function learn(pupils: Pupil[], { habits, declined, earlier, isLeftOut }:
     const asTyped = proposer.forPrompt(prompt, false);
     return proposer.forPrompt(prompt, true).filter((_, at) => isGrant(asTyped[at]));
   });
-  const used = [...new Set([...best, ...needs.flatMap(({ rules }) => rules), ...seen.filter(isGrant)])].slice(
-    0,
-    MOST_TRIED,
-  );
-  const { first, later } = projectCommands(project);
-  const usesProxy = used.some(({ rule }) => rule.pattern.startsWith('rtk '));
-  const likely = [...first, ...companionsOf(habits)].flatMap((line) => (usesProxy ? [`rtk ${line}`, line] : line));
-  const guesses = new Set([...likely, ...used.flatMap(({ relatives }) => relatives), ...later]);
-  const others = [
-    ...earlier.map(proposer.forRule),
-    ...used,
-    ...[...guesses].slice(0, MOST_TRIED).map((command) => proposer.forCommand(command)),
-  ].filter(isGrant);
+  const used = new Set([...best, ...needs.flatMap(({ rules }) => rules), ...seen.filter(isGrant)]);
+  const origins = candidatesOf([...used].slice(0, MOST_TRIED), request, project, proposer);
 
   function rowOf(grant: Grant, isChosen: (other: Grant) => boolean): Row {
     const own = needs.filter(
@@ -88,11 +109,12 @@ export function learn(pupils: Pupil[], { habits, declined, earlier, isLeftOut }:
     return {
       grant,
       saves: Math.max(0, ...[...byCli.values()].map((same) => countOf(same.map(({ prompt }) => prompt)))),
-      example: shown && exampleOf(shown.prompt.habit),
+      example: shown && exampleOf(shown.prompt.habit, grant),
+      origin: shown ? undefined : origins.get(grant),
       clis: trials.flatMap(({ name, wouldHelp }) => (byCli.has(name) || wouldHelp(grant) ? name : [])),
     };
   }
-  const useful = [...new Set([...best, ...others])].filter((grant) => rowOf(grant, () => true).clis.length > 0);
+  const useful = [...new Set([...best, ...origins.keys()])].filter((grant) => rowOf(grant, () => true).clis.length > 0);
   const isCovered = (grant: Grant): boolean =>
     !best.includes(grant) && best.some(({ rule }) => covers(rule, grant.rule));
   const chosen = useful.filter((grant) => isWanted(grant) && !isCovered(grant)).slice(0, MOST_RULES);

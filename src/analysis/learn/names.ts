@@ -2,11 +2,11 @@
 
 const among = (text: string): ((name: string) => boolean) => {
   const words = new Set(text.split(/\s+/));
-  return (name) => wordsOf(name).some((word) => words.has(word) || words.has(word.replace(/s$/, '')));
+  return (name) => wordsInName(name).some((word) => words.has(word) || words.has(word.replace(/s$/, '')));
 };
 
 /** `listOpenIssues`, `list_open_issues` and `list:open-issues` have the same words. */
-const wordsOf = (name: string): string[] =>
+const wordsInName = (name: string): string[] =>
   name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -32,14 +32,14 @@ export const namesRisk = (name: string): boolean =>
 
 export const namesReading = (name: string): boolean =>
   /^(?:get|list|ls|show|view|status|search|find|info|describe|log|logs|diff|read|resolve|lookup|stats|count|tree|version|help)$/.test(
-    wordsOf(name)[0] ?? '',
+    wordsInName(name)[0] ?? '',
   );
 
 /** A task that nearly every project has, with its variants: `test`, `test:unit`, `check-types`. */
 export const isEverydayTask = (name: string): boolean =>
   /^(?:tests?|lint|check|typecheck|type|types|tsc|build|compile|fmt|format|fix|clippy|vet|mypy|ruff|verify|validate|coverage|cov|ci|e2e|unit|precommit|assemble)$/.test(
     // Gradle names a module's task as `:app:test`.
-    wordsOf(name.replace(/^:.*:|^:/, ''))[0] ?? '',
+    wordsInName(name.replace(/^:.*:|^:/, ''))[0] ?? '',
   );
 
 /** It can stand in a rule as it is: no wildcard, space, quote or other shell syntax. */

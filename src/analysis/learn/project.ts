@@ -1,6 +1,7 @@
 import { extname, join } from 'node:path';
 import { addTo } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { miseFileTask, TASK_FILES, type Task } from './task-files.ts';
@@ -14,6 +15,8 @@ const MISE_FOLDERS = ['mise-tasks', '.mise-tasks', '.mise/tasks', 'mise/tasks', 
 export interface ProjectTask extends Task {
   /** From the root, which is empty. */
   folder: string;
+  /** The one that defines it, from the root. */
+  file: string;
 }
 
 /** What a repository's own files say of how it is built. Nothing is run to find out. */
@@ -37,17 +40,15 @@ export function readProject({ root, home, disk }: Snapshot): Project {
     const bytes = kindOf(path) === 'file' ? unlessRefused(() => disk.read(join(root, path))) : undefined;
     return bytes && new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
   };
-  const names = new Map<string, Set<string>>();
+  const wordsIn = remembering((file: string) => new Set(text(file)?.match(/[\w-]+/g)));
   const mentions = (files: string[], command: string): boolean =>
-    files.some((file) => {
-      if (!names.has(file)) names.set(file, new Set(text(file)?.match(/[\w-]+/g)));
-      return names.get(file)?.has(command.replace(/^tsc$/, 'typescript').split(' ')[0] ?? '');
-    });
+    files.some((file) => wordsIn(file).has(command.replace(/^tsc$/, 'typescript').split(' ')[0] ?? ''));
+
   const has = (path: string): boolean => kindOf(path) !== undefined;
   const project: Project = { root, home, tasks: new Map(), unreadable: [], text, has, mentions };
   let room = MOST_TASKS;
-  const add = (task: Task, folder: string): void => {
-    if (room-- > 0) addTo(project.tasks, task.runner, { ...task, folder });
+  const add = (task: Task, folder: string, file: string): void => {
+    if (room-- > 0) addTo(project.tasks, task.runner, { ...task, folder, file });
   };
 
   function walk(top: string, visit: (folder: string, name: string) => void): void {
@@ -67,7 +68,7 @@ export function readProject({ root, home, disk }: Snapshot): Project {
     const content = text(join(folder, name));
     try {
       if (content === undefined) project.unreadable.push(join(folder, name));
-      else for (const task of reader(content)) add(task, folder);
+      else for (const task of reader(content)) add(task, folder, folder ? `${folder}/${name}` : name);
     } catch {
       project.unreadable.push(join(folder, name));
     }
@@ -75,7 +76,7 @@ export function readProject({ root, home, disk }: Snapshot): Project {
   for (const top of MISE_FOLDERS) {
     walk(top, (folder, name) => {
       const path = `${folder}/${name}`;
-      add(miseFileTask(path.slice(top.length + 1), text(path) ?? '', shellQuote(`./${path}`)), '');
+      add(miseFileTask(path.slice(top.length + 1), text(path) ?? '', shellQuote(`./${path}`)), '', path);
     });
   }
   return project;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../basics/collections.ts';
+import { groupBy, oncePer } from '../../basics/collections.ts';
 import { hostOf } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import { parseCommandLine } from '../../engine/shell/parse.ts';
@@ -15,7 +15,7 @@ import type { Vetoes } from './vetoes.ts';
 import { unwrapped } from './words.ts';
 
 /** A grant, why it is vetoed, or nothing for what is not known to be safe. */
-type Proposed = Grant | Cause | undefined;
+export type Proposed = Grant | Cause | undefined;
 
 export const isGrant = (proposed: Proposed): proposed is Grant => typeof proposed === 'object';
 
@@ -61,18 +61,25 @@ export function proposerFor(project: Project, habits: Habit[], vetoes: Vetoes): 
     return byCommand.get(key);
   }
 
+  const isSecret = oncePer(({ input }: Habit) => holdsSecret(input));
+  /** The variables and words of each command that prompts, with their quotes. */
+  const commandsOf = oncePer(({ parts }: Prompt): string[][] =>
+    parts
+      .flatMap(({ text }) => parseCommandLine(text).commands)
+      .map(({ assignments, words }) => [
+        ...assignments.map(({ name, value }) => `${name}=${value.text}`),
+        ...words.map(({ text }) => text),
+      ]),
+  );
+
   return {
-    forPrompt({ habit, parts }, bare) {
-      if (holdsSecret(habit.input)) return [undefined];
+    forPrompt(prompt, bare) {
+      const { habit } = prompt;
+      if (isSecret(habit)) return [undefined];
       if (habit.tool !== 'shell') return [vetted(remoteGrant(sites.get(siteOf(habit)) ?? habit))];
-      return parts
-        .flatMap(({ text }) => parseCommandLine(text).commands)
-        .map(({ assignments, words }) => [
-          ...assignments.map(({ name, value }) => `${name}=${value.text}`),
-          ...words.map(({ text }) => text),
-        ])
-        .map((typed) => forWords(bare ? unwrapped(typed) : typed, habit.approved > 0));
+      return commandsOf(prompt).map((typed) => forWords(bare ? unwrapped(typed) : typed, habit.approved > 0));
     },
+
     forCommand: (command, isApproved = false) => forWords(command.split(' '), isApproved),
     forRule({ tool, pattern }) {
       if (tool === 'fetch' || tool === 'mcp')

@@ -2,7 +2,7 @@ import { groupBy } from '../../basics/collections.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import type { Habit, History } from '../../model/history.ts';
 import type { Rule } from '../../model/rule.ts';
-import type { Lesson, Row } from './index.ts';
+import type { Learned, Row } from './index.ts';
 import { CAUSES, type Cause, countOf, type Decider, promptsOf } from './replay.ts';
 
 export interface Total {
@@ -27,7 +27,7 @@ export interface Summary extends Pick<History, 'calls' | 'damaged' | 'unread'> {
 interface Pass {
   history: History;
   habits: Habit[];
-  lesson: Lesson;
+  learned: Learned;
   rows: Row[];
   earlier: Rule[];
   except: string[];
@@ -35,14 +35,14 @@ interface Pass {
 
 /** `before` is absent where nothing was learned earlier. */
 export function summaryOf(
-  { history, habits, lesson, rows, earlier, except }: Pass,
+  { history, habits, learned, rows, earlier, except }: Pass,
   results: { name: string; before?: Decider; after: Decider }[],
 ): Summary {
   const old = new Set(earlier.map(ruleKey));
   const totals = results.map(({ name, before, after }): Total => {
     const rest = promptsOf(habits, after);
     const remaining = Array.from(
-      groupBy(rest, (prompt) => lesson.causeOf(prompt, name)),
+      groupBy(rest, (prompt) => learned.causeOf(prompt, name)),
       ([cause, same]) => ({
         cause,
         why: CAUSES[cause],
@@ -51,7 +51,7 @@ export function summaryOf(
     );
     return {
       cli: name,
-      before: countOf(before ? promptsOf(habits, before) : (lesson.prompts.get(name) ?? [])),
+      before: countOf(before ? promptsOf(habits, before) : (learned.prompts.get(name) ?? [])),
       after: countOf(rest),
       remaining: remaining.sort((a, b) => b.prompts - a.prompts),
     };
@@ -59,7 +59,7 @@ export function summaryOf(
   return {
     calls: history.calls,
     damaged: history.damaged,
-    unread: [...history.unread, ...lesson.unreadable.map((file) => `The tasks in ${file} could not be read.`)],
+    unread: [...history.unread, ...learned.unreadable.map((file) => `The tasks in ${file} could not be read.`)],
     replayed: countOf(habits),
     abridged: habits.length < history.habits.length,
     rows: rows.map(({ grant: { rule }, ...row }) => ({ ...row, rule, isNew: !old.has(ruleKey(rule)) })),

@@ -13,7 +13,7 @@ const MOST_CHARACTERS = 8_000_000;
 const LONGEST_CALL = 20_000;
 
 /** This repository's checkouts, with those that were deleted and that git still lists. */
-export function checkoutsOf({ worktrees, commonDir, disk }: Snapshot): string[] {
+function checkoutsOf({ worktrees, commonDir, disk }: Snapshot): string[] {
   const folder = join(commonDir, 'worktrees');
   const listed = disk.list(folder).flatMap(({ name }) => {
     const link = unlessRefused(() => disk.read(join(folder, name, 'gitdir')));
@@ -61,11 +61,9 @@ export class Tally {
     const real = isAbsolute(folder) ? (unlessRefused(() => disk.realpath(folder)) ?? resolve(folder)) : '';
     const isOwnRepository = (): unknown => unlessRefused(() => disk.stat(join(real, '.git')));
     const isInside = real !== '' && this.checkouts.some((top) => within(top, real) !== undefined);
-    const top = this.checkouts.includes(real)
-      ? real
-      : isInside && !isOwnRepository()
-        ? this.topOf(dirname(real))
-        : undefined;
+    let top = this.checkouts.includes(real) ? real : undefined;
+    if (top === undefined && isInside && !isOwnRepository()) top = this.topOf(dirname(real));
+
     this.tops.set(folder, top);
     return top;
   }

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import { actionsGrantedBy } from '../../engine/actions/granted.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
@@ -29,17 +30,16 @@ export const runnerOf = (program: string): string =>
 const isShell = (path: string, text: string): boolean =>
   /\.(?:ba|z)?sh$/.test(path) || /^#!.*\b(?:ba|z|da)?sh\b/.test(text);
 
-/** The command that a task's arguments are added to, as a prefix rule. */
-const lastPattern = (body: string[]): string =>
-  `${
+/** The command that a task's arguments are added to, as a prefix rule: `jest *` for `tsc && jest $FLAGS`. */
+function lastPattern(body: string[]): string {
+  const last =
     body
       .join('\n')
       .trim()
       .split(/[;&|\n]/)
-      .at(-1)
-      ?.trim()
-      .replace(/ \S*\$\S+$/, '') || 'true'
-  } *`;
+      .at(-1) ?? '';
+  return `${last.trim().replace(/ \S*\$\S+$/, '') || 'true'} *`;
+}
 
 /** What some shell text does: whether it is harmless in itself, and which tasks it calls. */
 interface Reading {
@@ -69,7 +69,7 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
   const secrets = SECRETS.rules().filter(({ tool }) => tool === 'read');
   /** Stands for an argument that the agent chooses. */
   const anyFile = join(home, 'any-file');
-  const readings = new Map<ProjectTask | string, Reading>();
+  const readings = new Map<string, Reading>();
 
   function isHarmlessUse({ access, path, run }: FileUse, { runs }: Effects): boolean {
     const isOurs = within(root, path) !== undefined;
@@ -117,22 +117,17 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
     return reading;
   }
 
-  function readTask(task: ProjectTask): Reading {
-    const known = readings.get(task);
-    if (known) return known;
-    const { runner, body, needs, folder } = task;
+  const readTask = remembering(({ runner, body, needs, folder }: ProjectTask): Reading => {
     const { harmless, calls } = readShell(body.join('\n'), folder, 0);
-    const reading = { harmless, calls: [...calls, ...needs.map((name) => ({ runner, name }))] };
-    readings.set(task, reading);
-    return reading;
-  }
+    return { harmless, calls: [...calls, ...needs.map((name) => ({ runner, name }))] };
+  });
 
   function named(runner: string, name: string): ProjectTask[] {
     if (!name.includes('*')) return byName.get(runner)?.get(name) ?? [];
     return tasks.get(runner)?.filter((task) => matchesWildcard(name, task.name)) ?? [];
   }
 
-  function holds(first: Reading): boolean {
+  function isHarmlessThroughout(first: Reading): boolean {
     const reached = new Set([first]);
     for (const { harmless, calls } of reached) {
       if (!harmless) return false;
@@ -149,7 +144,7 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
   const passesCode = ({ body }: ProjectTask): boolean =>
     blanketReason({ effect: 'allow', tool: 'shell', pattern: lastPattern(body) }) !== undefined;
 
-  const withstands = (text: string, folder: string): boolean =>
+  const isHarmlessWithArguments = (text: string, folder: string): boolean =>
     readShell(
       text.replace(ARGUMENT, () => anyFile),
       folder,
@@ -160,10 +155,10 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
   const takesArguments = ({ runner, body, folder }: ProjectTask): boolean =>
     body.length === 0 ||
     (actionsGrantedBy(lastPattern(body)).length === 0 &&
-      withstands(body.join('\n').trim() + (runner === 'just' ? '' : ' $1'), folder));
+      isHarmlessWithArguments(body.join('\n').trim() + (runner === 'just' ? '' : ' $1'), folder));
 
   const areHarmless = (runner: string, names: string[]): boolean =>
-    holds({ harmless: true, calls: names.map((name) => ({ runner, name })) });
+    isHarmlessThroughout({ harmless: true, calls: names.map((name) => ({ runner, name })) });
 
   const verdicts = new Map<string, boolean>();
   function isSafe(runner: string, name: string): boolean {
@@ -185,11 +180,11 @@ export function taskJudge(project: Project, isStopped: (run: Run) => boolean): T
     hasParameters: (runner, name) => named(runner, name).some(({ body }) => body.join().search(ARGUMENT) >= 0),
     scriptTakesArguments(path) {
       const text = project.text(path) ?? '';
-      return isShell(path, text) ? withstands(text, '') : !RUNS_IN_CODE.test(text);
+      return isShell(path, text) ? isHarmlessWithArguments(text, '') : !RUNS_IN_CODE.test(text);
     },
     isSafeScript: (path) =>
       project.text(path) !== undefined &&
       !namesRisk(path.replace(/^scripts?\/|\.\w+$/g, '')) &&
-      holds(readScript(path, '', 0)),
+      isHarmlessThroughout(readScript(path, '', 0)),
   };
 }

@@ -9,8 +9,8 @@ import { countOf, type Decider, type Prompt, promptsOf } from './replay.ts';
 /** Trying more than this would not change the best sixty. */
 export const MOST_TRIED = 200;
 
-/** One CLI, as the learner sees it. */
-export interface Pupil {
+/** Says what one CLI would do with more allows. */
+export interface Simulator {
   name: string;
   /** The rules that are in force, the learned ones aside. */
   rules: Rule[];
@@ -30,7 +30,7 @@ export interface Trial {
   wouldHelp(grant: Grant): boolean;
 }
 
-export function trialOf({ name, deciderWith }: Pupil, habits: Habit[], proposer: Proposer): Trial {
+export function trialOf({ name, deciderWith }: Simulator, habits: Habit[], proposer: Proposer): Trial {
   const plain = deciderWith([]);
   const prompts = promptsOf(habits, plain);
   const prompting = new Set(prompts.map(({ habit }) => habit));

@@ -41,7 +41,7 @@ export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): V
     [call, { ...call, input: asTask(call.input) }].map((one) => matcherFor(one, anchors)),
   );
   // An ask on a whole tool is a default, which allows are meant to be exceptions to.
-  const stoppers = rules.filter(({ effect, pattern }) => effect !== 'allow' && !/^\*?$/.test(pattern));
+  const limits = rules.filter(({ effect, pattern }) => effect !== 'allow' && !/^\*?$/.test(pattern));
   const allows = rules.filter(({ effect }) => effect === 'allow');
 
   function isRisky({ rule, asks }: Grant): boolean {
@@ -56,24 +56,22 @@ export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): V
       const { rule, inner, asks } = grant;
       if (rule.tool !== 'shell' || !rule.pattern.endsWith(' *')) return grant;
       const start = asTask(inner.pattern).slice(0, -1);
-      const carried = stoppers
-        .filter((stopper) => stopper.tool === 'shell' && asTask(stopper.pattern).startsWith(start))
-        .filter((stopper) => !stopper.pattern.startsWith(rule.pattern.slice(0, -1)))
+      const carried = limits
+        .filter((limit) => limit.tool === 'shell' && asTask(limit.pattern).startsWith(start))
+        .filter((limit) => !limit.pattern.startsWith(rule.pattern.slice(0, -1)))
         .map(({ pattern }) => askWithin(rule, asTask(pattern).slice(start.length - 1)));
       return { ...grant, asks: [...new Map([...asks, ...carried].map((ask) => [ask.pattern, ask])).values()] };
     },
     stops: ({ spellings, onlyReads }) =>
-      spellings.some((spelling) => (!onlyReads && texts.has(spelling)) || stoppers.some(matching(spelling))),
+      spellings.some((spelling) => (!onlyReads && texts.has(spelling)) || limits.some(matching(spelling))),
     against(grant) {
       const { rule, inner, asks } = grant;
       const forms = [rule, inner, { ...inner, pattern: asTask(inner.pattern) }];
       if (refusals.some((matches) => forms.some(matches) && !asks.some(matches))) return 'declined';
-      if (
-        stoppers.some((stopper) =>
-          forms.some((form) => covers({ ...stopper, pattern: asTask(stopper.pattern) }, form) || covers(stopper, form)),
-        )
-      )
-        return 'ruled';
+      const coversSome = (limit: Rule): boolean =>
+        forms.some((form) => covers({ ...limit, pattern: asTask(limit.pattern) }, form) || covers(limit, form));
+      if (limits.some(coversSome)) return 'ruled';
+
       // Its asks would take away an allow that the user has.
       if (asks.some((ask) => allows.some((allow) => covers(ask, allow)))) return 'ruled';
       return isRisky(grant) ? 'unknown' : undefined;

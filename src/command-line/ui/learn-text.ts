@@ -1,23 +1,22 @@
 import type { Summary, Total } from '../../analysis/learn/summary.ts';
+import { groupBy } from '../../basics/collections.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import { plural } from '../../text/quote.ts';
 import type { Paint } from './output.ts';
-import { section } from './rows.ts';
+import { packed, rowLines, section } from './rows.ts';
 import { safe, WIDTH, wrap } from './text.ts';
 
-/** The new rules that would have ended a prompt, best first. The others are in the plan's list of allows. */
-export const provenRows = ({ rows }: Summary): Summary['rows'] => rows.filter(({ isNew, saves }) => isNew && saves > 0);
+type Row = Summary['rows'][number] & { text: string };
 
-export function learnedLines(summary: Summary, paint: Paint): string[] {
-  const rows = provenRows(summary).map((row) => ({
-    ...row,
-    text: safe(row.rule.tool === 'shell' ? row.rule.pattern : ruleText(row.rule)),
-  }));
+/** Each is shown here, and not again in the plan's list of allows. */
+export const newRows = ({ rows }: Summary): Summary['rows'] => rows.filter(({ isNew }) => isNew);
+
+function provenLines(rows: Row[], onlyIn: (row: Row) => string, paint: Paint): string[] {
   const digits = String(rows[0]?.saves).length;
   const column = Math.min(32, Math.max(...rows.map(({ text }) => text.length)));
-  const everyone = new Set(rows.flatMap(({ clis }) => clis));
-  const lines = rows.flatMap(({ text, saves, example = '', clis }) => {
-    const only = clis.length < everyone.size ? ` (${clis.join(', ')})` : '';
+  return rows.flatMap((row) => {
+    const { text, saves, example = '' } = row;
+    const only = onlyIn(row);
     const start = `  + ${String(saves).padStart(digits)}  ${text.padEnd(column)}  `;
     const fits = start.length + only.length < WIDTH - 20;
     const lead = fits ? '' : ' '.repeat(digits + 8);
@@ -26,7 +25,31 @@ export function learnedLines(summary: Summary, paint: Paint): string[] {
     const rest = lead + paint('dim', (shown.length > room ? `${shown.slice(0, room - 3)}...` : shown) + only);
     return fits ? [paint('green', start) + rest] : [paint('green', start.trimEnd()), rest];
   });
-  return section('Allow, as learned: prompts saved, rule, example', lines, paint);
+}
+
+export function learnedLines(summary: Summary, paint: Paint): string[] {
+  const rows = newRows(summary).map((row) => ({
+    ...row,
+    text: safe(row.rule.tool === 'shell' ? row.rule.pattern : ruleText(row.rule)),
+  }));
+  const everyone = new Set(rows.flatMap(({ clis }) => clis));
+  const onlyIn = ({ clis }: Row): string => (clis.length < everyone.size ? ` (${clis.join(', ')})` : '');
+  const [proven, likely] = [rows.filter(({ saves }) => saves > 0), rows.filter(({ saves }) => saves === 0)];
+  const byOrigin = Array.from(
+    groupBy(likely, (row) => `${row.origin}${onlyIn(row)}`),
+    ([reason, same]) => ({
+      text: packed(
+        '',
+        same.map(({ text }) => text),
+      ),
+      multiline: true,
+      reason,
+    }),
+  );
+  return [
+    ...section('Allow, as learned: prompts saved, rule, example', provenLines(proven, onlyIn, paint), paint),
+    ...section('Allow, as likely to be needed: no prompt saved so far', rowLines(byOrigin, '+', 'green', paint), paint),
+  ];
 }
 
 function totalLines({ cli, before, after, remaining }: Total, explains: boolean): string[] {

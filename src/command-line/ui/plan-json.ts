@@ -42,11 +42,12 @@ export function planDocument(
     waiting,
     learned: learned && {
       ...learned,
-      rows: learned.rows.map(({ rule, saves, example = null, clis, isNew }) => ({
+      rows: learned.rows.map(({ rule, saves, example = null, origin = null, clis, isNew }) => ({
         rule: ruleText(rule),
         reason: rule.reason,
         saves,
         example,
+        origin,
         clis,
         isNew,
       })),

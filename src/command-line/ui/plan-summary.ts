@@ -5,8 +5,8 @@ import type { Waiting } from '../../plan/items/proposal.ts';
 import type { Change, Plan } from '../../plan/plan.ts';
 import type { Paint } from './output.ts';
 import type { Line } from './rows.ts';
-import { rowLines, section } from './rows.ts';
-import { safe, WIDTH, wrap } from './text.ts';
+import { packed, rowLines, section } from './rows.ts';
+import { safe, wrap } from './text.ts';
 
 // The opening of a plan: where the rules hold, then each rule once.
 
@@ -72,17 +72,6 @@ const HEADINGS = {
   deny: ['Deny', 'No longer denied'],
   setting: ['Also', 'Also taken back'],
 } as const;
-
-/** Lines that break between rules, and never inside one. */
-function packed(verb: string, objects: string[]): string {
-  const lines: string[] = [];
-  for (const object of objects) {
-    const last = lines.at(-1);
-    if (last && last.length + object.length + 2 <= WIDTH - 4) lines[lines.length - 1] = `${last}, ${object}`;
-    else lines.push(`${verb} ${object}`);
-  }
-  return lines.join('\n');
-}
 
 export function changeLines({ changes }: Plan, paint: Paint): string[] {
   const everyone = new Set(changes.flatMap(({ clis }) => clis));

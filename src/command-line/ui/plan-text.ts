@@ -9,7 +9,7 @@ import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { actionOf, type Change, type FilePlan, type Row, type ScriptPlan, shownFiles } from '../../plan/plan.ts';
 import { plural } from '../../text/quote.ts';
-import { learnedLines, provenRows, totalsLines } from './learn-text.ts';
+import { learnedLines, newRows, totalsLines } from './learn-text.ts';
 import type { Paint, Style } from './output.ts';
 import { changeLines, coverageLines, waitingLines } from './plan-summary.ts';
 import { type Line, remarkLines, rowLines, section } from './rows.ts';
@@ -124,9 +124,9 @@ export function planLines(
   verbose = false,
 ): string[] {
   const withheld = plan.withheld.map(({ rule, reason }) => ({ text: rule, reason }));
-  const proven = new Set(learned && provenRows(learned).map(({ rule }) => ruleKey(rule)));
+  const shownAsLearned = new Set(learned && newRows(learned).map(({ rule }) => ruleKey(rule)));
   const isShown = ({ sign, subject }: Change): boolean =>
-    sign === '+' && 'effect' in subject && proven.has(ruleKey(subject));
+    sign === '+' && 'effect' in subject && shownAsLearned.has(ruleKey(subject));
   const isQuiet = plan.coverage.length === 0;
   return [
     ...coverageLines(plan, paint, verbose),

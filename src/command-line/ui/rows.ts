@@ -75,3 +75,14 @@ export function remarkLines({ notEnforced, notes, cautions = [] }: Remarks, pain
     ),
   ];
 }
+
+/** Lines that break between rules, and never inside one. */
+export function packed(verb: string, objects: string[]): string {
+  const lines: string[] = [];
+  for (const object of objects) {
+    const last = lines.at(-1);
+    if (last && last.length + object.length + 2 <= WIDTH - 4) lines[lines.length - 1] = `${last}, ${object}`;
+    else lines.push(verb ? `${verb} ${object}` : object);
+  }
+  return lines.join('\n');
+}

@@ -1,7 +1,7 @@
 import type { Grant } from '../../analysis/learn/grant.ts';
-import { type Lesson, learn, type Row } from '../../analysis/learn/index.ts';
+import { type Learned, learn, type Row } from '../../analysis/learn/index.ts';
 import { type Summary, summaryOf } from '../../analysis/learn/summary.ts';
-import type { Pupil } from '../../analysis/learn/trial.ts';
+import type { Simulator } from '../../analysis/learn/trial.ts';
 import { NotAttempted } from '../../basics/errors.ts';
 import { remembering } from '../../basics/remembering.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
@@ -30,7 +30,7 @@ const LEAST_REPLAYED = 600;
 const NO_HISTORY: History = { habits: [], declined: [], calls: {}, damaged: 0, unread: [] };
 const NOTE = 'An agent can run any code through a test or a build: it can edit the files that they run.';
 
-interface Planner extends Pupil {
+interface Planner extends Simulator {
   cli: WrittenCli;
   /** Those that the CLI can hold, each with all its asks. */
   holdable(grants: Grant[]): Grant[];
@@ -88,7 +88,7 @@ async function exceptionsOfOthers(cli: WrittenCli, options: ItemOptions, snapsho
   return (await Promise.all(tried)).flat();
 }
 
-function checkExceptions(texts: string[], { rows, leftOut }: Lesson): void {
+function checkExceptions(texts: string[], { rows, leftOut }: Learned): void {
   const rules = [...rows, ...leftOut].map(({ grant }) => grant.rule);
   const stray = texts.find((text) => namedBy(text, rules).length === 0);
   if (stray === undefined) return;
@@ -106,7 +106,7 @@ async function ticked(rows: Row[], leftOut: Row[], { choose }: ItemOptions): Pro
   if (!choose) return rows;
   const choices = [...rows, ...leftOut].map((row) => ({
     title: `${row.grant.rule.tool === 'shell' ? row.grant.rule.pattern : ruleText(row.grant.rule)}${row.saves > 0 ? `  (${plural(row.saves, 'prompt')})` : ''}`,
-    description: row.example ?? row.grant.rule.reason,
+    description: row.example ?? row.origin,
     selected: rows.includes(row),
     value: row,
   }));
@@ -130,15 +130,15 @@ export async function withLearned(
   const isLeftOut = (rule: Rule): boolean =>
     remembered.includes(ruleWithEffect(rule)) || named.some((text) => namedBy(text, [rule]).length > 0);
   const habits = history.habits.slice(0, Math.max(LEAST_REPLAYED, MOST_REPLAYED / clis.length));
-  const lesson = learn(planners, { habits, declined: history.declined, earlier, isLeftOut }, snapshot);
+  const found = learn(planners, { habits, declined: history.declined, earlier, isLeftOut }, snapshot);
   checkExceptions(
     named.filter((text) => !options.except.includes(text)),
-    lesson,
+    found,
   );
 
-  const grants = [...lesson.rows, ...lesson.leftOut].map(({ grant }) => grant);
+  const grants = [...found.rows, ...found.leftOut].map(({ grant }) => grant);
   const held = new Map(planners.map(({ name, holdable }) => [name, holdable(grants)]));
-  const [offered = [], leftOut = []] = [lesson.rows, lesson.leftOut].map((rows) =>
+  const [offered = [], leftOut = []] = [found.rows, found.leftOut].map((rows) =>
     rows
       .map((row) => ({ ...row, clis: row.clis.filter((name) => held.get(name)?.includes(row.grant)) }))
       .filter((row) => row.clis.length > 0),
@@ -161,6 +161,6 @@ export async function withLearned(
   });
   return {
     options: { ...options, learned },
-    summary: summaryOf({ history, habits, lesson, rows, earlier, except }, results),
+    summary: summaryOf({ history, habits, found, rows, earlier, except }, results),
   };
 }

@@ -210,3 +210,15 @@ test('an install is judged by the scripts that it runs', async () => {
 test('a tool that would be downloaded is not guessed', async () => {
   expect(await patterns(['npx tsc'])).toEqual(['npx tsc *']);
 });
+
+test('a rule shows its own command as the example, or else what suggests it', async () => {
+  const files = { 'package.json': JSON.stringify({ scripts: { lint: 'eslint .' } }) };
+  const { rows } = await learned(['ls && gh pr view 1', 'cargo test; acme go'], files);
+  const said = Object.fromEntries(rows.map(({ rule, example, origin }) => [rule.pattern, example ?? origin]));
+  expect(said).toMatchObject({
+    'gh pr view *': '... gh pr view 1',
+    'gh pr checks *': 'goes with gh pr view, which was used',
+    'npm run lint *': 'a task in package.json',
+    'cargo test *': 'used, in lines that would still prompt',
+  });
+});

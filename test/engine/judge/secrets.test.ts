@@ -9,6 +9,10 @@ const READS = rows`
   cat deploy_rsa
   cat /etc/ssh/ssh_host_ed25519_key
   cat ~/.{npmrc,pypirc}
+  cat ~/.ssh/github
+  cat ~/.ssh/a.pub.old
+  cat ~/.ssh/*
+  cp -r ~/.ssh /tmp/a
   cat ~/.config/gh/hosts.yml
   cat ~/.cargo/credentials.toml
   jq . ~/.docker/config.json
@@ -43,6 +47,7 @@ const READS = rows`
 const LOOK_ALIKES = rows`
   cat .env.example .env.local.sample example.env
   cat src/id_rsa_parser.ts
+  cat ~/.ssh/*.pub ~/.ssh/id_ed25519.pub
   git rev-parse HEAD:.env
   echo HEAD:.env | git cat-file --batch-check
   gh auth status
