@@ -38,9 +38,6 @@ export function grantedScripts(pattern: string): GrantedScripts {
   return granted;
 }
 
-/** The last of them, which is the script itself where the others are preloaded. */
-export const grantedScript = (pattern: string): string | undefined => grantedScripts(pattern).scripts.at(-1);
-
 /** Every script that these rules grant. */
 export const scriptsOf = (rules: readonly Rule[]): string[] => [
   ...new Set(

@@ -33,4 +33,8 @@ export function matchesPieces(pieces: readonly string[], text: string): boolean 
 }
 
 /** Whether all of `text` fits `pattern`, in which `*` is any text. */
-export const matchesWildcard = (pattern: string, text: string): boolean => matchesPieces(pattern.split('*'), text);
+export function matchesWildcard(pattern: string, text: string): boolean {
+  const star = pattern.indexOf('*');
+  if (star < 0) return pattern === text;
+  return text.startsWith(pattern.slice(0, star)) && matchesPieces(pattern.split('*'), text);
+}

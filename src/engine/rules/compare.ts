@@ -80,10 +80,11 @@ export function covers(wide: Rule, narrow: Rule, anchors = ANYWHERE): boolean {
       globsMeet(gap, glob) && !spared(narrow, anchors).some((own) => globCovers(own, gap));
     return globCovers(absoluteGlob(wide, anchors), glob) && !spared(wide, anchors).some(leavesGap);
   }
-  if (isCompound(wide) || (wide.effect === 'allow' && isCompound(narrow))) return wide.pattern === narrow.pattern;
+  if (wide.pattern === narrow.pattern) return true;
   // A star of `narrow` is read as a character that only a star of `wide` can match.
   const wildcards = wildcardsOf(wide);
-  return wildcardsOf(narrow).every((text) => wildcards.some((wildcard) => matchesWildcard(wildcard, text)));
+  if (!wildcardsOf(narrow).every((text) => wildcards.some((wildcard) => matchesWildcard(wildcard, text)))) return false;
+  return !isCompound(wide) && !(wide.effect === 'allow' && isCompound(narrow));
 }
 
 /** False only if no call matches both. Any path may be a folder, so `**` + `/.env` overlaps `a.ts`, at `a.ts/.env`. */

@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Rule } from '../../model/rule.ts';
 import { literalIndex } from '../../text/literal-index.ts';
 import { ANYWHERE, absoluteGlob, covers, isOpaque, overlaps } from './compare.ts';
@@ -25,15 +26,14 @@ export function coverFinder<T>(
   anchors = ANYWHERE,
 ): (narrow: Rule) => T[] {
   const byTool = groupBy(items, (item) => ruleOf(item).tool);
-  const indexes = new Map<string, (text: string) => T[]>();
+  const indexFor = remembering((sameTool: T[]) => literalIndex(sameTool, (item) => literalsOf(ruleOf(item), anchors)));
   let effort = EFFORT * 1000;
   return (narrow) => {
     const sameTool = byTool.get(narrow.tool);
     effort += EFFORT;
     if (!sameTool || effort < 0) return [];
-    const index = indexes.get(narrow.tool) ?? literalIndex(sameTool, (item) => literalsOf(ruleOf(item), anchors));
-    indexes.set(narrow.tool, index);
-    const candidates = index(textOf(narrow, anchors));
+    const candidates = indexFor(sameTool)(textOf(narrow, anchors));
+
     effort -= candidates.length;
     return candidates.filter((item) => ruleOf(item) === narrow || covers(ruleOf(item), narrow, anchors));
   };

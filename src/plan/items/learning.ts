@@ -161,6 +161,6 @@ export async function withLearned(
   });
   return {
     options: { ...options, learned },
-    summary: summaryOf({ history, habits, found, rows, earlier, except }, results),
+    summary: summaryOf({ history, habits, learned: found, rows, earlier, except }, results),
   };
 }
