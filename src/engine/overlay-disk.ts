@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
+import { remembering } from '../basics/remembering.ts';
 import type { Disk, Stat } from '../model/place.ts';
 import { followLinks } from './places.ts';
 
 /** The disk as it will be once `files` are written. They go by absolute path, and no `after` means deleted. */
 export function overlayDisk(disk: Disk, files: readonly { path: string; after: Buffer | undefined }[]): Disk {
-  const real = (path: string): string => followLinks(path, disk);
+  const real = remembering((path: string): string => followLinks(path, disk));
   const planned = new Map(files.map(({ path, after }) => [real(path), after]));
   /** Each planned file, and each folder on the way to one. */
   const kinds = new Map<string, Stat['kind']>();
@@ -26,7 +27,11 @@ export function overlayDisk(disk: Disk, files: readonly { path: string; after: B
   return {
     stat,
     read: (path, limit) => (planned.has(real(path)) ? planned.get(real(path)) : disk.read(path, limit)),
-    realpath: (path) => (kinds.has(real(path)) ? real(path) : isDeleted(real(path)) ? undefined : disk.realpath(path)),
+    realpath(path) {
+      const target = real(path);
+      if (kinds.has(target)) return target;
+      return isDeleted(target) ? undefined : disk.realpath(path);
+    },
     list(path) {
       const folder = real(path);
       const entries = new Map(disk.list(path).map(({ name, kind }) => [name, kind]));

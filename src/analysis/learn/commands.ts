@@ -26,12 +26,15 @@ interface Knowledge {
 }
 
 /** By command, such as `cargo test`. */
-const TOOLS = new Map(
-  TOOLCHAINS.flatMap((chain) => {
-    const rows = (text: string | undefined, isExact: boolean) =>
-      commands(text).map((command) => [command, { chain, isExact }] as const);
-    return [...rows(chain.usual, false), ...rows(chain.others, false), ...rows(chain.exact, true)];
-  }),
+const tools = once(
+  () =>
+    new Map(
+      TOOLCHAINS.flatMap((chain) => {
+        const rows = (text: string | undefined, isExact: boolean) =>
+          commands(text).map((command) => [command, { chain, isExact }] as const);
+        return [...rows(chain.usual, false), ...rows(chain.others, false), ...rows(chain.exact, true)];
+      }),
+    ),
 );
 
 const gitLocalRules = once(GIT_LOCAL.rules);
@@ -43,7 +46,7 @@ const carvedOutOf = (command: string): string[] => [
   ),
 ];
 
-const TOOL_PROGRAMS = new Set([...TOOLS.keys()].map((tool) => tool.split(' ')[0]));
+const toolPrograms = once(() => new Set([...tools().keys()].map((tool) => tool.split(' ')[0])));
 const INSTALLED_AT = /^(?:\.\/)?(?:(?:\.?venv|vendor)\/bin|node_modules\/\.bin)\//;
 /** These fetch a package of the name that they are given. */
 const DOWNLOADS = /\b(?:npx|bunx|uvx|bun x|uv tool run)\b/;
@@ -54,8 +57,8 @@ const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 function toolDraft({ words, bare, upTo }: Words, lead: string, { project, tasks }: Knowledge): RuleDraft | undefined {
   const [program = '', ...args] = [bare[0]?.replace(INSTALLED_AT, ''), ...bare.slice(1)];
   const starts = [3, 2, 1, 0].map((count) => [program, ...args.slice(0, count)]);
-  const start = starts.find((one) => TOOLS.has(one.join(' '))) ?? [];
-  const tool = TOOLS.get(start.join(' '));
+  const start = starts.find((one) => tools().has(one.join(' '))) ?? [];
+  const tool = tools().get(start.join(' '));
   const downloads = DOWNLOADS.test(lead);
   if (!tool || (downloads && !tool.chain.fetchedBy?.test(lead))) return undefined;
   if (/^(?:npm|pnpm|yarn|bun) (?:install|i|ci)$/.test(start.join(' ')) && !tasks.areHarmless('npm', INSTALL_SCRIPTS))
@@ -162,7 +165,7 @@ function unknownProgramLength({ bare, upTo }: Words): number | undefined {
   const [program = ''] = bare;
   if (bare.slice(0, 3).join(' ') === 'cargo run --') return upTo(3).length;
   if (bare.slice(0, 2).join(' ') === 'cargo xtask') return upTo(2).length;
-  const isKnown = rowOf(program) || TASK_STARTS.includes(program) || TOOL_PROGRAMS.has(program);
+  const isKnown = rowOf(program) || TASK_STARTS.includes(program) || toolPrograms().has(program);
   return /^[a-z][\w-]*$/.test(program) && !isKnown && !isRemoteProgram(program) && !namesRisk(program) ? 1 : undefined;
 }
 

@@ -38,22 +38,32 @@ const JOINS =
 const KEYWORD = /^(?:args|mode|path|file)$/;
 const MOST_TOKENS = 200;
 
+/** What a string stands for, or a name of the home or the current folder. Undefined for any other token. */
+function literalAt(tokens: Token[], at: number, home: string): string | undefined {
+  const { text, quote } = tokens[at] as Token;
+  if (text === 'HOME' || (!quote && HOME.test(text))) return home;
+  if (!quote) return /^(?:cwd|getcwd|pwd)$/.test(text) && !/^[=:]$/.test(tokens[at + 1]?.text ?? '') ? '.' : undefined;
+  // The `os` of `require('os').homedir()` is no part of the path.
+  const isModule = /^(?:os|(?:node:)?path)$/.test(text) && tokens[at - 1]?.text === '(';
+  return isModule ? '' : text.replace(HOME_IN_TEXT, () => home);
+}
+
+/** A name that stands for some text, unlike the `os` of `os.path.join` or the key in `{ cwd: x }`. */
+function isVariable(tokens: Token[], at: number): boolean {
+  const [text = '', next, member = ''] = [0, 1, 2].map((step) => tokens[at + step]?.text);
+  return /^[\w$]/.test(text) && !JOINS.test(text) && next !== ':' && !(next === '.' && JOINS.test(member));
+}
+
 /** The arguments of the call, or the value, that starts at a token: `'a' + x, ['b']` gives `a$x` and `b`. */
 export function argumentsAt(tokens: Token[], start: number, names: Map<string, Argument[]>, home: string): Argument[] {
   const args: Argument[][] = [[]];
   /** For each open bracket, whether its commas join a path. */
   const open: boolean[] = [];
   for (let at = start; at < Math.min(tokens.length, start + MOST_TOKENS); at++) {
-    const { text, quote } = tokens[at] as Token;
+    const { text } = tokens[at] as Token;
     const [current = [], before, next] = [args.at(-1), tokens[at - 1]?.text ?? '', tokens[at + 1]?.text];
-    if (HOME.test(text) && (!quote || text === 'HOME')) current.push(literal(home));
-    else if (!quote && /^(?:cwd|getcwd|pwd)$/.test(text) && next !== '=' && next !== ':') current.push(literal('.'));
-    else if (quote)
-      current.push(
-        /^(?:os|(?:node:)?path)$/.test(text) && before === '('
-          ? literal('')
-          : literal(text.replace(HOME_IN_TEXT, () => home)),
-      );
+    const known = literalAt(tokens, at, home);
+    if (known !== undefined) current.push(literal(known));
     else if ('(['.includes(text)) open.push(text === '(' && /^(?:join|resolve|Path)$/.test(before) && at > start);
     else if (')]'.includes(text)) {
       if (open.pop() === undefined || (open.length === 0 && tokens[start]?.text === '(')) break;
@@ -66,13 +76,7 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
       const [first = literal(''), ...more] = names.get(text) ?? [];
       current.push(first);
       args.push(...more.slice(0, MOST_TOKENS).map((arg) => [arg]));
-    } else if (
-      /^[\w$]/.test(text) &&
-      !JOINS.test(text) &&
-      next !== ':' &&
-      !(next === '.' && JOINS.test(tokens[at + 2]?.text ?? ''))
-    )
-      current.push(unknown(`$${text.replace('$', '')}`));
+    } else if (isVariable(tokens, at)) current.push(unknown(`$${text.replace('$', '')}`));
   }
   return args.filter((pieces) => pieces.length > 0).map((pieces) => joined(pieces, ''));
 }

@@ -4,7 +4,7 @@ import { type Argument, literal, type Stream, valuesOf } from '../programs/argum
 import { withRole } from '../programs/usage.ts';
 import { argumentsAt, JAVASCRIPT, receiverAt, type Token, tokensOf } from './code-tokens.ts';
 import { addFetch, useFile } from './files.ts';
-import { cannotKnow, deeper, type Invocation, spend, UNSEEN } from './state.ts';
+import { cannotKnow, deeper, type Invocation, type Scope, spend, UNSEEN } from './state.ts';
 
 const STARTS =
   /^(?:system|popen[23]?|Popen|exec(?:File)?Sync|execFile|spawnSync|check_(?:call|output)|get(?:status)?output|shell_exec|passthru|proc_open|execa\w*|exec[lv]p?e?|capture[23]e?|create_subprocess_\w+|script)$/;
@@ -63,68 +63,107 @@ function awkRedirect(tokens: Token[], at: number, call: Invocation): void {
   if (before === '<' && [first, second].includes('getline')) useFile('read', literal(text), call);
 }
 
+/** Code that is being read, with what has been found in it so far. */
+interface Reading {
+  code: string;
+  language: string;
+  tokens: Token[];
+  call: Invocation;
+  /** For what the code starts. */
+  inner: Scope;
+  /** The variables that hold a literal. */
+  names: Map<string, Argument[]>;
+  canStart: boolean;
+  fetches: boolean;
+  evaluates: boolean;
+}
+
+function argsAt(start: number, { tokens, names, call: { scope } }: Reading): Argument[] {
+  const args = argumentsAt(tokens, start, names, scope.trace.surroundings.home);
+  const length = args.reduce((sum, { value }) => sum + value.length, 0);
+  spend(scope, 100 + length);
+  return args;
+}
+
+/** `Path('a').read_text()` and `p.write_text(x)`. */
+function readPathMethod(name: string, at: number, reading: Reading): void {
+  const { tokens, names, call } = reading;
+  const start = receiverAt(tokens, at);
+  const [path] = start === at - 2 ? (names.get(tokens[start]?.text ?? '') ?? []) : argsAt(start, reading);
+  if (path) useFile(name.startsWith('read') ? 'read' : 'write', path, call);
+}
+
+/** A call of one of `CALLS`, whose name is at a token. */
+function readCall(name: string, at: number, reading: Reading): void {
+  const { code, language, tokens, call, inner, canStart } = reading;
+  const { shell, scope } = call;
+  const starts = STARTS.test(name) || (canStart && MAY_START.test(name)) || (language === 'lua' && name === 'execute');
+  const given = argsAt(at + 1, reading);
+  const args = language === 'perl' && name === 'open' ? perlOpen(given) : given;
+  const [first] = args;
+  if (!first) return;
+  if (starts && first.unknownFrom === 0) cannotKnow('code', scope);
+  if (QUERIES.test(name) && !code.includes(':memory:') && destroysData(first.value))
+    addAction('destroy', language, call);
+  if (first.unknownFrom === 0 && !first.value.includes('/')) return;
+  if (starts && (/\s/.test(first.value) || args.length === 1)) scope.trace.interpret(first.value, shell, inner);
+  else if (starts) scope.trace.start(/^exec[lv]/.test(name) ? args.slice(1) : args, shell, inner);
+  else if (/^https?:\/\//.test(first.value)) {
+    addFetch(first, call);
+    reading.fetches = true;
+  } else {
+    const isRecursive = tokens.slice(at, at + 30).some(({ text }) => text === 'recursive');
+    useInCall(name, args, isRecursive, call);
+  }
+}
+
+/** A name that is assigned to, or called. */
+function readName(name: string, at: number, reading: Reading): void {
+  const { language, tokens, names, call, inner } = reading;
+  const [before, next, value] = [tokens[at - 1], tokens[at + 1], tokens[at + 2]];
+  if (!next) return;
+  const isLiteral = value?.quote || /^(?:\[|Path|pathlib|os|path)$/.test(value?.text ?? '');
+  if (next.text === '=' && !next.quote && isLiteral) names.set(name, argsAt(at + 2, reading));
+  // Perl's `open F, "<a"` has no brackets.
+  if (next.text !== '(' && !next.quote && !(language === 'perl' && name === 'open')) return;
+  const isEval = /^(?:eval|exec|Function|runInThisContext)$/.test(name) && before?.text !== '.';
+  reading.evaluates ||= isEval;
+  if (isEval && value?.quote) readCode({ text: value.text, complete: true }, { ...call, scope: inner });
+  if (PATH_METHOD.test(name)) readPathMethod(name, at, reading);
+  if (CALLS.some((kind) => kind.test(name))) readCall(name, at, reading);
+}
+
 /** Looks in Python, JavaScript, Perl, Ruby and the like for the commands, files and hosts that literals name. */
 export function readCode({ text: code, downloaded }: Stream, call: Invocation): void {
   const { usage, shell, scope } = call;
-  const { trace } = scope;
   const [language = ''] = usage.command;
   spend(scope, 2 * code.length);
   const tokens = tokensOf(code, language);
-  const names = new Map<string, Argument[]>();
-  const argsAt = (start: number): Argument[] => {
-    const args = argumentsAt(tokens, start, names, trace.surroundings.home);
-    spend(
-      scope,
-      args.reduce((sum, { value }) => sum + value.length, 100),
-    );
-    return args;
-  };
-  const canStart = MEANS.test(code) || /^(?:perl|ruby|php)$/.test(language);
   const inner = { ...deeper(scope), stdin: undefined };
-  let [fetches, evaluates] = [false, false];
+  const canStart = MEANS.test(code) || /^(?:perl|ruby|php)$/.test(language);
+  const reading: Reading = {
+    code,
+    language,
+    tokens,
+    call,
+    inner,
+    canStart,
+    names: new Map(),
+    fetches: false,
+    evaluates: false,
+  };
   const otherNames = renamed(tokens);
-  for (const [at, { text: typed, quote }] of tokens.entries()) {
-    const [before, next, value] = [tokens[at - 1], tokens[at + 1], tokens[at + 2]];
-    const text = (!quote && otherNames.get(typed)) || typed;
+  for (const [at, { text, quote }] of tokens.entries()) {
     if (quote && language.endsWith('awk')) awkRedirect(tokens, at, call);
-    if (quote === '`' && (!JAVASCRIPT.test(language) || before?.text === '$')) trace.interpret(text, shell, inner);
-    if (quote || !next || !/^[\w$]/.test(text)) continue;
-    if (next.text === '=' && !next.quote && (value?.quote || /^(?:\[|Path|pathlib|os|path)$/.test(value?.text ?? '')))
-      names.set(text, argsAt(at + 2));
-    // Perl's `open F, "<a"` has no brackets.
-    if (next.text !== '(' && !next.quote && !(language === 'perl' && text === 'open')) continue;
-    const isEval = /^(?:eval|exec|Function|runInThisContext)$/.test(text) && before?.text !== '.';
-    evaluates ||= isEval;
-    if (isEval && value?.quote) readCode({ text: value.text, complete: true }, { ...call, scope: inner });
-    if (PATH_METHOD.test(text)) {
-      const start = receiverAt(tokens, at);
-      const [path] = start === at - 2 ? (names.get(tokens[start]?.text ?? '') ?? []) : argsAt(start);
-      if (path) useFile(text.startsWith('read') ? 'read' : 'write', path, call);
-    }
-    if (!CALLS.some((kind) => kind.test(text))) continue;
-    const starts =
-      STARTS.test(text) || (canStart && MAY_START.test(text)) || (language === 'lua' && text === 'execute');
-    const args = language === 'perl' && text === 'open' ? perlOpen(argsAt(at + 1)) : argsAt(at + 1);
-    const [first] = args;
-    if (starts && first?.unknownFrom === 0) cannotKnow('code', scope);
-    if (first && QUERIES.test(text) && !code.includes(':memory:') && destroysData(first.value))
-      addAction('destroy', language, call);
-    if (!first || (first.unknownFrom === 0 && !first.value.includes('/'))) continue;
-    if (starts && (/\s/.test(first.value) || args.length === 1)) trace.interpret(first.value, shell, inner);
-    else if (starts) trace.start(/^exec[lv]/.test(text) ? args.slice(1) : args, shell, inner);
-    else if (/^https?:\/\//.test(first.value)) {
-      addFetch(first, call);
-      fetches = true;
-    } else
-      useInCall(
-        text,
-        args,
-        tokens.slice(at, at + 30).some((token) => token.text === 'recursive'),
-        call,
-      );
+    // In JavaScript backticks are a string, but for zx's $`ls`.
+    if (quote === '`' && (!JAVASCRIPT.test(language) || tokens[at - 1]?.text === '$'))
+      scope.trace.interpret(text, shell, inner);
+    const name = otherNames.get(text) ?? text;
+    if (!quote && /^[\w$]/.test(name)) readName(name, at, reading);
   }
   const loaded = [...tokens.map(({ text }) => text), ...valuesOf(withRole(usage, 'load'))];
   if (loaded.some((name) => LOADS_ENV.test(name))) useFile('read', literal('.env'), call, { maybe: true });
   if (language === 'osascript' && /with administrator privileges/i.test(code)) addAction('sudo', language, call);
-  if (downloaded || (evaluates && (fetches || scope.stdin?.downloaded))) addAction('remote-code', language, call);
+  const runsDownload = reading.evaluates && (reading.fetches || scope.stdin?.downloaded);
+  if (downloaded || runsDownload) addAction('remote-code', language, call);
 }

@@ -81,11 +81,12 @@ function respelled(args: Argument[], program: string): Argument[] {
 }
 
 /** `$SUDO git push` and `$GIT push` point to a command, though the program cannot be known. */
-function guess([first, ...rest]: Argument[], call: Invocation): void {
+function guessProgram([first, ...rest]: Argument[], call: Invocation): void {
   const scope = { ...deeper(call.scope), guessed: true };
   if (first?.holds?.downloaded) addAction('remote-code', 'sh', call);
   const named = /^\$\{?([a-z]+)/i.exec(first?.value ?? '')?.[1]?.toLowerCase() ?? '';
-  const program = rowOf(named) ? named : /^(?:push|reset)$/.test(rest[0]?.value ?? '') ? 'git' : undefined;
+  const looksLikeGit = /^(?:push|reset)$/.test(rest[0]?.value ?? '');
+  const program = rowOf(named) ? named : looksLikeGit && 'git';
   if (program) scope.trace.start([literal(program), ...rest], call.shell, scope);
   else if (rest[0] && /^[\w./]/.test(rest[0].value)) scope.trace.start(rest, call.shell, scope);
 }
@@ -115,7 +116,7 @@ export function start(typed: Argument[], outer: Shell, scope: Scope): Result {
   const call: Invocation = { args, usage, shell, scope, run };
   if (!program) {
     cannotKnow('program', scope);
-    guess(args, call);
+    guessProgram(args, call);
   }
   const builtin = BUILTINS.get(typed[0]?.value ?? '');
   if (builtin) return builtin(call);

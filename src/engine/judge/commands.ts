@@ -70,11 +70,12 @@ interface Start {
   rule: Rule;
 }
 
+const alwaysOf = (action: string): string[] => (isAction(action) ? ACTIONS[action].always : []);
+
 /** What each rule's commands start with: `git push` for `git push *`, and for `action(push)`. */
 const literalStarts = oncePer((record: Applied): Start[] =>
   [...limitsOn('shell', record), ...limitsOn('action', record)].flatMap((rule) => {
-    const isShell = rule.tool === 'shell';
-    const patterns = isShell ? [rule.pattern] : isAction(rule.pattern) ? ACTIONS[rule.pattern].always : [];
+    const patterns = rule.tool === 'shell' ? [rule.pattern] : alwaysOf(rule.pattern);
     const starts = patterns.map((pattern) => (pattern.split('*', 1)[0] ?? '').trim());
     return starts.flatMap((start) => (start && !isLifted(start, rule.except) ? { start, rule } : []));
   }),

@@ -16,6 +16,44 @@ const endsIn = (path: string, script: string): boolean =>
 const pathsOf = ({ path, word }: FileUse, run: Run | undefined): string[] =>
   word.includes('..') && !isAbsolute(word) ? (run?.folders ?? []).map((folder) => `${folder}/${word}`) : [path];
 
+const unclear = (script: string): Objection => ask(`The hook cannot tell what this does with ${quoted(script)}.`);
+
+/** One start of a granted script. */
+interface Start {
+  file: FileUse;
+  script: string;
+  /** The files on disk that it may be. */
+  copies: string[];
+}
+
+/** Why a script may not be the file that was checked, by the time that it runs. */
+function doubtAbout(
+  starts: Start[],
+  { runs, files }: Effects,
+  isScript: (file: FileUse) => unknown,
+): Objection | undefined {
+  const changes = files.filter(
+    ({ access, path }) => (access === 'write' || access === 'remove') && path !== '/dev/null',
+  );
+  const [writers, vouched] = [new Set(changes.map(({ run }) => run)), new Set(starts.map(({ file }) => file.run))];
+  // A consented script counts as harmless: the user has vouched for what it does.
+  const risky = [...runs.entries()].filter(([at, run]) => writers.has(at) || !(run.onlyReads || vouched.has(at)));
+  for (const { file, script } of starts) {
+    const run = runs[file.run];
+    if (!run) continue;
+    const isBeside = (other: Run): boolean => run.detached || (run.group !== undefined && run.group === other.group);
+    const [, culprit] = risky.find(([at, other]) => at < file.run || (at > file.run && isBeside(other))) ?? [];
+    if (culprit && culprit.text !== run.text)
+      return ask(`${quoted(culprit.text)} could change ${quoted(script)} before it runs. Run the script on its own.`);
+    // A shell reads a script as it goes, so output that is appended to the script is run.
+    const overwrites = changes.some((change) => change.run <= file.run && (!change.certain || isScript(change)));
+    if (!file.certain || !run.folders || run.steered || overwrites) return unclear(script);
+    if (!starts.some((other) => other.file.run === file.run && other.copies.length > 0))
+      return ask(`${quoted(file.word)} does not exist there, so it cannot be checked.`);
+  }
+  return undefined;
+}
+
 /**
  * A grant matches the text of a command, not a file. So a granted script passes only as a version that the user
  * consented to. `whenUnsure` also asks where that cannot be told, for a CLI that would run the script unprompted.
@@ -23,49 +61,24 @@ const pathsOf = ({ path, word }: FileUse, run: Run | undefined): string[] =>
 export function scriptObjections(line: string, effects: Effects, scene: Scene, whenUnsure: boolean): Objection[] {
   const consented = scene.recordsAt().flatMap(({ scripts }) => Object.entries(scripts));
   if (consented.length === 0) return [];
-  const { runs, files, unknown } = effects;
   const scriptOf = ({ path, word }: FileUse): string | undefined =>
     consented.find(([script]) => endsIn(word, script) || endsIn(path, script))?.[0];
-  const started = files.filter((file) => file.access === 'run' && scriptOf(file) !== undefined);
-
   const digestOf = remembering((path: string) => {
     const bytes = scene.disk.read(path, MAX_SCRIPT_BYTES);
     return bytes && digest(bytes);
   });
-
-  const copiesOf = (file: FileUse): string[] => pathsOf(file, runs[file.run]).filter(digestOf);
-  for (const file of started) {
-    const versions = consented.flatMap(([script, all]) => (script === scriptOf(file) ? all : []));
-    const changed = copiesOf(file).find((path) => !versions.includes(digestOf(path) ?? ''));
+  const starts = effects.files.flatMap((file): Start | [] => {
+    const script = file.access === 'run' && scriptOf(file);
+    return script ? { file, script, copies: pathsOf(file, effects.runs[file.run]).filter(digestOf) } : [];
+  });
+  for (const { script, copies } of starts) {
+    const versions = consented.flatMap(([name, all]) => (name === script ? all : []));
+    const changed = copies.find((path) => !versions.includes(digestOf(path) ?? ''));
     if (changed) return [ask(`${quoted(shortPath(changed, scene))} is not a version that the user consented to.`)];
   }
   if (!whenUnsure) return [];
-
-  const unclear = (script = ''): Objection[] => [ask(`The hook cannot tell what this does with ${quoted(script)}.`)];
-  const bare = line.replace(/['"\\]/g, '');
-  const [named] = (unknown.length > 0 && consented.find(([script]) => bare.includes(script))) || [];
-  if (named) return unclear(named);
-
-  const changes = files.filter(
-    ({ access, path }) => (access === 'write' || access === 'remove') && path !== '/dev/null',
-  );
-  const [writers, vouched] = [new Set(changes.map(({ run }) => run)), new Set(started.map(({ run }) => run))];
-  // A consented script counts as harmless: the user has vouched for what it does.
-  const risky = [...runs.entries()].filter(([at, run]) => writers.has(at) || !(run.onlyReads || vouched.has(at)));
-  for (const file of started) {
-    const [run, script = ''] = [runs[file.run], scriptOf(file)];
-    if (!run) continue;
-    const isBeside = (other: Run): boolean => run.detached || (run.group !== undefined && run.group === other.group);
-    const [, culprit] = risky.find(([at, other]) => at < file.run || (at > file.run && isBeside(other))) ?? [];
-    if (culprit && culprit.text !== run.text) {
-      return [ask(`${quoted(culprit.text)} could change ${quoted(script)} before it runs. Run the script on its own.`)];
-    }
-    // A shell reads a script as it goes, so output that is appended to the script is run.
-    const overwrites = changes.some((change) => change.run <= file.run && (!change.certain || scriptOf(change)));
-    if (!file.certain || !run.folders || run.steered || overwrites) return unclear(script);
-    if (!started.some((other) => other.run === file.run && copiesOf(other).length > 0)) {
-      return [ask(`${quoted(file.word)} does not exist there, so it cannot be checked.`)];
-    }
-  }
-  return [];
+  const unquoted = line.replace(/['"\\]/g, '');
+  const hidden = effects.unknown.length > 0 && consented.find(([script]) => unquoted.includes(script));
+  const doubt = hidden ? unclear(hidden[0]) : doubtAbout(starts, effects, scriptOf);
+  return doubt ? [doubt] : [];
 }

@@ -20,8 +20,8 @@ function exampleName(glob: string): string {
 /** The shallowest path, then one with a folder for each `**`. */
 function examplePaths(rule: Rule, anchors: Anchors): string[] {
   const names = (rule.pattern || '**').replace(/\/$/, '/**').split('/');
-  const pathWith = (folder: string): string[] =>
-    names.map((name, index) => (name !== '**' ? exampleName(name) : index < names.length - 1 ? folder : 'example.txt'));
+  if (names.at(-1) === '**') names.splice(-1, 1, 'example.txt');
+  const pathWith = (folder: string): string[] => names.map((name) => (name === '**' ? folder : exampleName(name)));
   return ['', FILLER].map((folder) => join(foldersOf(rule, anchors)[0] ?? '/', ...pathWith(folder)));
 }
 

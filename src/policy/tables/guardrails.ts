@@ -8,8 +8,8 @@ const action =
   (effect: Effect) =>
   (name: ActionName): Rule => ({ effect, tool: 'action', pattern: name, reason: ACTIONS[name].description });
 
-/** A bare stash, `push` and `save`, but not `list --all`. */
-const STASHES_ALL = ['-a*', '--al*', '-* -a*', '-* --al*', 'pu* -a*', 'pu* --al*', 'sa* -a*', 'sa* --al*'];
+/** A bare stash, `push` and `save`, but not `list --all`. The first two are plain prefixes, which Codex needs. */
+const STASHES_ALL = ['-a *', '--all *', '-* -a*', '-* --al*', 'pu* -a*', 'pu* --al*', 'sa* -a*', 'sa* --al*'];
 
 export const GUARDRAILS: Table = {
   summary: 'stop what git cannot undo or what leaves the machine',
