@@ -44,10 +44,8 @@ export type Cause = keyof typeof CAUSES;
 /** For a prompt that no rule may be learned for. */
 export function causeOf({ habit, parts }: Prompt, { root, home }: Snapshot): Cause {
   if (habit.tool !== 'shell') return 'network';
-  const { actions, fetches, files, unknown, runs } = effectsOf(parts.map(({ text }) => text).join('\n'), {
-    cwd: root,
-    home,
-  });
+  const line = parts.map(({ text }) => text).join('\n');
+  const { actions, fetches, files, unknown, runs } = effectsOf(line, { cwd: root, home }, { withSpellings: false });
   if (actions.length > 0) return 'action';
   if (parts.some(({ rule }) => rule?.meaning.some(({ pattern }) => pattern !== ''))) return 'ruled';
   if (fetches.length > 0) return 'network';
