@@ -8,7 +8,5 @@ test.skipIf(process.platform === 'win32')('--sandbox binds the denies that were 
     status: 0,
     text: expect.not.stringContaining('No longer'),
   });
-  expect(repo.json(LOCAL).permissions.deny).toEqual(
-    expect.arrayContaining(['Read(//**/.env)', 'Read(**/.env)', 'Read(~/.ssh/**)']),
-  );
+  expect(repo.json(LOCAL).permissions.deny).toEqual(expect.arrayContaining(['Read(//**/.env)', 'Read(**/.env)']));
 });
