@@ -10,7 +10,7 @@ import { aboutRule, INVISIBLE, makeRule, recordable } from '../../policy/formats
 import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
 import { whyDead } from './dead/index.ts';
-import type { Whereabouts, WrittenRule } from './dead/target.ts';
+import type { RulePlace, WrittenRule } from './dead/target.ts';
 import { canonical, type Malformation, parseRule, testsParameter } from './rule.ts';
 
 const TELLING_KEYS = [
@@ -99,7 +99,7 @@ function read(top: Field, context: Context & { file: string }): PolicyFile {
 }
 
 /** A dead ask or deny is taken as what it meant, where that is clear. A dead allow granted nothing, and stays so. */
-function workingSpellings(draft: Draft, rule: WrittenRule, place: Whereabouts): string[] {
+function workingSpellings(draft: Draft, rule: WrittenRule, place: RulePlace): string[] {
   const { text, list } = rule;
   const dead = whyDead(rule, parseRule(text, list), place);
   if (!dead) return [text];
@@ -122,7 +122,7 @@ function checkForm(text: string, effect: Effect): void {
 }
 
 /** One rule in Claude Code's spelling, typed for the repository's root. The Refusal is a bare cause. */
-export function importRule(text: string, effect: Effect, place: Whereabouts): Rule[] {
+export function importRule(text: string, effect: Effect, place: RulePlace): Rule[] {
   const layer = { scope: 'local', anchor: place.root ?? place.cwd } as const;
   const dead = whyDead({ text, list: effect, layer }, parseRule(text, effect), place);
   if (dead) {

@@ -3,13 +3,13 @@ import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { LOCAL_SETTINGS } from './files.ts';
-import { type Layer, needsTrust, setting, trustedLayers } from './layers.ts';
+import { type ClaudeLayer, needsTrust, setting, trustedLayers } from './layers.ts';
 
 const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
 
 const mainLocalFile = ({ root }: Snapshot): string => join(root, LOCAL_SETTINGS);
 
-function fileFaults(layer: Layer, snapshot: Snapshot): Finding[] {
+function fileFaults(layer: ClaudeLayer, snapshot: Snapshot): Finding[] {
   const { file, inert, unreadable } = layer;
   const findings: Finding[] = [];
   const report = (code: Finding['code'], detail: string, remedy: string, line = 1): void => {

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
 import { type HistoryReader, mcpCall, settle, textOf } from '../shared/history.ts';
-import { userFolder } from './layers.ts';
+import { userFolder } from './files.ts';
 
 interface Block {
   type?: string;

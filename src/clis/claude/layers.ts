@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
 import { Refusal, type SyntaxProblem } from '../../basics/errors.ts';
 import type { JsonDocument } from '../../documents/json-read.ts';
@@ -7,22 +7,22 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { parsedJson } from '../shared/settings-file.ts';
-import { LOCAL_SETTINGS, SHARED_SETTINGS } from './files.ts';
+import { configFolder, LOCAL_SETTINGS, SHARED_SETTINGS, userSettings } from './files.ts';
 import { whyInert } from './validity/index.ts';
 
-export type Scope = 'managed' | 'local' | 'shared' | 'user';
+export type LayerScope = 'managed' | 'local' | 'shared' | 'user';
 
 /** A string in `permissions.<list>`, at `index`. */
 export interface LayerRule {
   text: string;
   list: Effect;
   index: number;
-  layer: Layer;
+  layer: ClaudeLayer;
 }
 
 /** One settings file that exists and that Claude Code looks at. */
-export interface Layer {
-  scope: Scope;
+export interface ClaudeLayer {
+  scope: LayerScope;
   /** Absolute. */
   file: string;
   /** The folder that a `/path` rule starts at. */
@@ -54,18 +54,13 @@ export const lineOfRule = ({ layer, list, index }: LayerRule): number =>
   layer.document.lineOf(['permissions', list, index]);
 
 /** The value of a key in the strongest layer that is in force and sets it. */
-export function setting(layers: Layer[], path: string[]): { value: Json; layer: Layer } | undefined {
+export function setting(layers: ClaudeLayer[], path: string[]): { value: Json; layer: ClaudeLayer } | undefined {
   for (const layer of layers) {
     const value = layer.inert ? undefined : valueAt(layer.document.value, path);
     if (value !== undefined) return { value, layer };
   }
   return undefined;
 }
-
-const configFolder = ({ env, cwd }: Place): string | undefined =>
-  env.CLAUDE_CONFIG_DIR ? resolve(cwd, env.CLAUDE_CONFIG_DIR) : undefined;
-
-export const userFolder = (place: Place): string => configFolder(place) ?? join(place.home, '.claude');
 
 /** It holds the history of every project, so it outgrows the limit for settings files. */
 const MAX_STATE_BYTES = 256 * 1024 * 1024;
@@ -111,8 +106,8 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
 
 const inertness = oncePer(whyInert);
 
-function readLayer(place: Place, scope: Scope, file: string, anchor: string): Layer | undefined {
-  const layer: Layer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
+function readLayer(place: Place, scope: LayerScope, file: string, anchor: string): ClaudeLayer | undefined {
+  const layer: ClaudeLayer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
   try {
     const bytes = place.disk.read(file);
     if (!bytes) return undefined;
@@ -127,7 +122,7 @@ function readLayer(place: Place, scope: Scope, file: string, anchor: string): La
   return layer;
 }
 
-const rulesOf = (layer: Layer, settings: Json | undefined): LayerRule[] =>
+const rulesOf = (layer: ClaudeLayer, settings: Json | undefined): LayerRule[] =>
   EFFECTS.flatMap((list) => {
     const values = valueAt(settings, ['permissions', list]);
     const rules = Array.isArray(values) ? values.map((text, index) => ({ text, list, index, layer })) : [];
@@ -135,19 +130,22 @@ const rulesOf = (layer: Layer, settings: Json | undefined): LayerRule[] =>
   });
 
 /** Why a file's grants wait for trust. */
-export function needsTrust({ scope, file }: Pick<Layer, 'scope' | 'file'>, place: Place): Layer['allowsSkipped'] {
+export function needsTrust(
+  { scope, file }: Pick<ClaudeLayer, 'scope' | 'file'>,
+  place: Place,
+): ClaudeLayer['allowsSkipped'] {
   if (scope !== 'local') return scope === 'shared' ? 'shared' : undefined;
   if (place.tracked.has(file)) return 'tracked';
   return [file, dirname(file)].some((path) => place.disk.stat(path)?.kind === 'link') ? 'symlink' : undefined;
 }
 
-const grantsSomething = ({ rules, document }: Layer): boolean =>
+const grantsSomething = ({ rules, document }: ClaudeLayer): boolean =>
   rules[0]?.list === 'allow' || valueAt(document.value, ['permissions', 'additionalDirectories']) !== undefined;
 
 /** Every settings file that Claude Code reads when it starts in `place.cwd`, strongest first. Never throws for a file. */
-export function readLayers(place: Place, options: LayerOptions = {}): Layer[] {
+export function readLayers(place: Place, options: LayerOptions = {}): ClaudeLayer[] {
   const { cwd } = place;
-  const user = join(userFolder(place), 'settings.json');
+  const user = userSettings(place);
   const shared = join(cwd, SHARED_SETTINGS);
   const layers = [
     ...managedFiles(place, options.managedFolder).map((file) => readLayer(place, 'managed', file, cwd)),
@@ -170,12 +168,13 @@ export function readLayers(place: Place, options: LayerOptions = {}): Layer[] {
 }
 
 /** As if trusted: a grant that waits for trust is one dialog away from being in force, and the trust file can be large. */
-export const trustedLayers = (place: Place, cwd: string): Layer[] => readLayers({ ...place, cwd }, { trusted: true });
+export const trustedLayers = (place: Place, cwd: string): ClaudeLayer[] =>
+  readLayers({ ...place, cwd }, { trusted: true });
 
 /** The files whose authors would expect a run in `place.cwd` to read them, though it does not. */
-export function unreadLayers(place: Place, read: Layer[]): { layer: Layer; why: string }[] {
+export function unreadLayers(place: Place, read: ClaudeLayer[]): { layer: ClaudeLayer; why: string }[] {
   const { cwd, checkout = cwd, root = checkout } = place;
-  const candidates: [Scope, string, string][] = [
+  const candidates: [LayerScope, string, string][] = [
     ['local', join(root, LOCAL_SETTINGS), 'another user owns its folder, so only a run that starts beside it reads it'],
     ['local', join(checkout, LOCAL_SETTINGS), 'only a run that starts at the top of this worktree reads it'],
     ['shared', join(checkout, SHARED_SETTINGS), 'Claude Code reads the shared file only in the folder where it starts'],

@@ -5,16 +5,16 @@ import type { Code, Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { globQuote } from '../../text/quote.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import { inForce, type Layer, type LayerRule, lineOfRule } from './layers.ts';
+import { type ClaudeLayer, inForce, type LayerRule, lineOfRule } from './layers.ts';
 import { sandboxIsOn } from './match/bash/sandbox.ts';
 import { posixPath } from './match/path-pattern.ts';
 import type { ClaudeConfig } from './read/index.ts';
 import { formatRule, parseRule } from './rule.ts';
 import { bindsInSandbox } from './write/paths.ts';
 
-const isProject = ({ scope }: Layer): boolean => scope === 'local' || scope === 'shared';
+const isProject = ({ scope }: ClaudeLayer): boolean => scope === 'local' || scope === 'shared';
 
-function ignoredMode(layer: Layer): Finding[] {
+function ignoredMode(layer: ClaudeLayer): Finding[] {
   const { file, document } = layer;
   const found = (path: string[], detail: string, remedy: string): Finding[] => [
     {
@@ -36,7 +36,7 @@ function ignoredMode(layer: Layer): Finding[] {
   return found(path, "Claude Code ignores this mode in a project's settings.", remedy);
 }
 
-function bareExclusions({ file, document }: Layer): Finding[] {
+function bareExclusions({ file, document }: ClaudeLayer): Finding[] {
   const path = ['sandbox', 'excludedCommands'];
   const names = stringsIn(valueAt(document.value, path));
   return names.flatMap((name, index) => {

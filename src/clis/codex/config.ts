@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import { valueAt } from '../../documents/json-value.ts';
@@ -9,6 +9,7 @@ import { upFrom, within } from '../../text/path.ts';
 import { sentence } from '../../text/quote.ts';
 import { type Layer, membersOf } from '../shared/layer.ts';
 import { utf16Problem } from '../shared/settings-file.ts';
+import { userFolder } from './files.ts';
 import { configMistake } from './schema.ts';
 import { tomlLineFinder } from './toml-lines.ts';
 
@@ -16,21 +17,21 @@ import { tomlLineFinder } from './toml-lines.ts';
 export interface Folder extends Omit<ConfigFile, 'file'> {
   path: string;
   /** For the main checkout's, seen from a worktree: the worktree's own, which may hold copies of its files. */
-  twin?: string;
+  worktreeCopy?: string;
 }
 
 /** A file in a folder. Undefined if it is missing, or if this worktree has its own copy. */
-export const readIn = ({ disk }: Place, { path, twin }: Folder, name: string): Buffer | undefined =>
-  twin && disk.stat(join(twin, name)) ? undefined : disk.read(join(path, name));
+export const readIn = ({ disk }: Place, { path, worktreeCopy }: Folder, name: string): Buffer | undefined =>
+  worktreeCopy && disk.stat(join(worktreeCopy, name)) ? undefined : disk.read(join(path, name));
 
-export interface Found {
+export interface TomlValue {
   value: Json;
   file: string;
   layer: Layer;
 }
 
 /** Codex's TOML files, as it sees them from one start folder. */
-export interface Layers {
+export interface TomlConfig {
   userFile: string;
   /** The system's, the user's, then each `.codex` from the top of the checkout down to the start folder. */
   folders: Folder[];
@@ -42,7 +43,7 @@ export interface Layers {
   trust: Json | undefined;
   trusted: boolean;
   /** From the last file that sets it and that Codex heeds. */
-  setting(...path: string[]): Found | undefined;
+  setting(...path: string[]): TomlValue | undefined;
 }
 
 /** Codex takes these from the user and the administrator only. */
@@ -51,8 +52,6 @@ const NOT_FOR_PROJECTS = new Set([
   ...['profile', 'profiles', 'projects', 'project_root_markers'],
 ]);
 export const ignoresKey = ({ scope }: Layer, key = ''): boolean => scope === 'shared' && NOT_FOR_PROJECTS.has(key);
-
-export const userFolder = ({ cwd, env, home }: Place): string => resolve(cwd, env.CODEX_HOME || join(home, '.codex'));
 
 export const invalid = ({ line, cause, fix }: SyntaxProblem, outcome: string): Skipped => ({
   cause: 'invalid',
@@ -92,7 +91,7 @@ function projectRoot({ cwd, checkout, disk }: Place, markers: Json | undefined):
   return upFrom(cwd).find((folder) => names.some((name) => holds(folder, name))) ?? cwd;
 }
 
-export function readConfig(place: Place, assumeTrust = false): Layers {
+export function readConfig(place: Place, assumeTrust = false): TomlConfig {
   const { cwd, checkout = cwd, root = checkout, platform, env } = place;
   const systemPath =
     platform === 'win32' ? join(env.ProgramData ?? 'C:\\ProgramData', 'OpenAI', 'Codex') : '/etc/codex';
@@ -100,7 +99,7 @@ export function readConfig(place: Place, assumeTrust = false): Layers {
   const user: Folder = { path: userFolder(place), scope: 'user' };
   const userFile = join(user.path, 'config.toml');
   const layers = [system, user].flatMap((folder) => readLayer(place, folder));
-  const setting = (...path: string[]): Found | undefined => {
+  const setting = (...path: string[]): TomlValue | undefined => {
     const sets = (layer: Layer): boolean => valueAt(layer.value, path) !== undefined && !ignoresKey(layer, path[0]);
     const layer = layers.findLast((layer) => !layer.skipped && sets(layer));
     return layer && { value: valueAt(layer.value, path) ?? null, file: layer.file, layer };
@@ -139,7 +138,7 @@ export function readConfig(place: Place, assumeTrust = false): Layers {
       : [
           {
             path: join(root, '.codex'),
-            twin: join(checkout, '.codex'),
+            worktreeCopy: join(checkout, '.codex'),
             scope: 'shared',
             skipped: { cause: 'unread', why },
           },
@@ -163,7 +162,7 @@ export function readConfig(place: Place, assumeTrust = false): Layers {
 }
 
 /** The keys of a table, from every file that Codex heeds. */
-export const keysAt = ({ layers }: Layers, ...path: string[]): string[] => [
+export const keysAt = ({ layers }: TomlConfig, ...path: string[]): string[] => [
   ...new Set(
     layers.flatMap(({ value, skipped }) => (skipped ? [] : membersOf(valueAt(value, path)).map(([key]) => key))),
   ),
@@ -172,7 +171,7 @@ export const keysAt = ({ layers }: Layers, ...path: string[]): string[] => [
 export const MODEL_ANSWERS = "a model answers Codex's prompts in your place";
 
 /** The setting by which a model, not the user, answers Codex's prompts. */
-export function modelReviewer(config: Layers): Found | undefined {
+export function modelReviewer(config: TomlConfig): TomlValue | undefined {
   const reviewer = config.setting('approvals_reviewer');
   return reviewer?.value === 'user' ? undefined : reviewer;
 }

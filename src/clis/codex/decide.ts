@@ -1,19 +1,18 @@
 import { basename, isAbsolute } from 'node:path';
-import { addTo } from '../../basics/collections.ts';
+import { addTo, oncePer } from '../../basics/collections.ts';
 import { followLinks } from '../../engine/places.ts';
 import { anchorsOf, matches } from '../../engine/rules/matches.ts';
 import { parseCommandLine } from '../../engine/shell/parse.ts';
-import type { Call, Decision, PartDecision, Verdict } from '../../model/call.ts';
+import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { absolute } from '../../text/path.ts';
+import { decisionOf, type Judged } from '../shared/verdicts.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import type { CodexConfig } from './read.ts';
 import type { CommandRule } from './rules.ts';
 import { accessTo } from './sandbox.ts';
 import { forcesRemoval, holdsForcedRemoval, plainCommands } from './shell.ts';
 import { startsWith } from './starlark/prefix-rule.ts';
-
-type Judged = Omit<PartDecision, 'text'>;
 
 const winnerOf = <R extends NativeRule>(rules: R[]): R | undefined =>
   rules.reduce<R | undefined>(
@@ -31,21 +30,16 @@ function prompt({ sandbox, toml }: CodexConfig, reason: string, kind?: string, r
     : { verdict: 'ask', reason, rule };
 }
 
-const indexes = new WeakMap<CodexConfig, Map<string, CommandRule[]>>();
-
 /** The rules that are in force, by their first word or their first two. */
-function indexOf(config: CodexConfig): Map<string, CommandRule[]> {
-  const known = indexes.get(config);
-  if (known) return known;
+const indexOf = oncePer((config: CodexConfig) => {
   const index = new Map<string, CommandRule[]>();
   for (const rule of config.starlark.commands.filter(({ skipped }) => !skipped)) {
     const [programs = [], [second, ...others] = []] = rule.pattern;
     for (const program of programs)
       addTo(index, second === undefined || others.length > 0 ? program : `${program}\0${second}`, rule);
   }
-  indexes.set(config, index);
   return index;
-}
+});
 
 /** A program's absolute path counts as its name, unless a rule names that path. */
 function ruleFor(config: CodexConfig, words: string[]): CommandRule | undefined {
@@ -159,21 +153,9 @@ function mcp(config: CodexConfig, input: string): Judged {
   };
 }
 
-const STRICTEST_FIRST: Verdict[] = ['deny', 'ask', 'classifier', 'allow'];
-
 export function decide(config: CodexConfig, call: Call): Decision {
   const { tool, input } = call;
-  const parts =
-    tool === 'shell'
-      ? shell(config, input)
-      : [
-          {
-            text: input,
-            ...(tool === 'mcp' ? mcp(config, input) : tool === 'fetch' ? fetch(config, call) : file(config, call)),
-          },
-        ];
-  return {
-    verdict: STRICTEST_FIRST.find((verdict) => parts.some((part) => part.verdict === verdict)) ?? 'allow',
-    parts,
-  };
+  if (tool === 'shell') return decisionOf(shell(config, input));
+  const judged = tool === 'mcp' ? mcp(config, input) : tool === 'fetch' ? fetch(config, call) : file(config, call);
+  return decisionOf([{ text: input, ...judged }]);
 }

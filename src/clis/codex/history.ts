@@ -4,7 +4,7 @@ import type { Call } from '../../model/call.ts';
 import { absolute } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { type HistoryReader, mcpCall, type Session, settle, textOf } from '../shared/history.ts';
-import { userFolder } from './config.ts';
+import { userFolder } from './files.ts';
 
 const RECORD = v.object({
   type: v.string(),

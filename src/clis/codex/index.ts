@@ -1,10 +1,11 @@
 import type { WrittenCli } from '../cli.ts';
 import { linesMatching } from '../shared/side-files.ts';
-import { faults, traps } from './checks.ts';
 import { decide } from './decide.ts';
+import { faults } from './faults.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type CodexConfig, read } from './read.ts';
+import { traps } from './traps.ts';
 import { RULES_FILE, userRulesFile, write } from './write.ts';
 
 export const cli: WrittenCli<CodexConfig> = {

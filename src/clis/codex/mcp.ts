@@ -4,7 +4,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Effect } from '../../model/rule.ts';
 import { type Layer, sourceIn } from '../shared/layer.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import type { Layers } from './config.ts';
+import type { TomlConfig } from './config.ts';
 import { valuesAt } from './schema.ts';
 import { overruled } from './settings.ts';
 
@@ -20,7 +20,7 @@ const APPROVALS: Record<string, Effect> = { prompt: 'ask', approve: 'allow' };
 const effectOf = (mode: Json): Effect | undefined => valueAt(APPROVALS, [String(mode)]) as Effect | undefined;
 
 /** A tool's own mode beats its server's, and a tool that is left out beats both. */
-export function mcpRulesIn(layer: Layer, config: Layers): McpRule[] {
+export function mcpRulesIn(layer: Layer, config: TomlConfig): McpRule[] {
   const rule = (path: string[], text: string, effect: Effect, tool?: string): McpRule => {
     const server = path[1] ?? '';
     return {

@@ -7,14 +7,14 @@ import { namesOf } from '../../text/glob.ts';
 import { absolute, within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
 import { type Layer, membersOf, sourceIn } from '../shared/layer.ts';
-import type { Layers } from './config.ts';
+import type { TomlConfig } from './config.ts';
 import { noProxy } from './rules.ts';
-import type { Access, Sandbox } from './sandbox.ts';
+import type { PathAccess, Sandbox } from './sandbox.ts';
 import { valuesAt } from './schema.ts';
 import { folderSetting, isSelected, overruled } from './settings.ts';
 
 /** One entry under `[permissions.NAME.filesystem]`. */
-export interface ProfileEntry extends Access {
+export interface ProfileEntry extends PathAccess {
   keys: string[];
   /** As written, where it follows the start folder. */
   relative?: string;
@@ -78,7 +78,7 @@ export interface Profiles {
 }
 
 /** What the permission profiles say of paths and hosts. */
-export function readProfiles(config: Layers, sandbox: Sandbox, place: Place): Profiles {
+export function readProfiles(config: TomlConfig, sandbox: Sandbox, place: Place): Profiles {
   const found: Profiles = { entries: [], rules: [], settings: [] };
   for (const layer of config.layers) {
     const whyNot = (keys: string[]): Skipped | undefined => {

@@ -2,25 +2,25 @@ import { join } from 'node:path';
 import type { Config, ConfigFile, NativeRule, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { fileOf } from '../shared/layer.ts';
-import { type Layers, readConfig } from './config.ts';
+import { readConfig, type TomlConfig } from './config.ts';
 import { type McpRule, mcpRulesIn } from './mcp.ts';
 import { type ProfileEntry, readProfiles } from './profiles.ts';
-import { type Rules, readRules } from './rules.ts';
+import { readRules, type StarlarkRules } from './rules.ts';
 import { type Sandbox, sandboxOf } from './sandbox.ts';
 import { hookFiles, readSettingsOf } from './settings.ts';
 
 export interface CodexConfig extends Config {
-  toml: Layers;
+  toml: TomlConfig;
   sandbox: Sandbox;
-  starlark: Rules;
+  starlark: StarlarkRules;
   entries: ProfileEntry[];
   hosts: NativeRule[];
   mcp: McpRule[];
 }
 
 /** Files that look as if Codex would read them. */
-function strayFiles({ folders }: Layers, { disk }: Place): ConfigFile[] {
-  return folders.flatMap(({ path, scope, twin }) => {
+function strayFiles({ folders }: TomlConfig, { disk }: Place): ConfigFile[] {
+  return folders.flatMap(({ path, scope, worktreeCopy }) => {
     const inside = (folder: string, name: RegExp): string[] =>
       disk
         .list(folder)
@@ -34,7 +34,7 @@ function strayFiles({ folders }: Layers, { disk }: Place): ConfigFile[] {
       ...inside(rules, /\.(?:codexpolicy|star|starlark|rule)$/),
       ...disk.list(rules).flatMap(({ name, kind }) => (kind === 'folder' ? inside(join(rules, name), /\.rules$/) : [])),
     ];
-    return twin
+    return worktreeCopy
       ? []
       : [
           ...misplaced.map(

@@ -9,9 +9,9 @@ import { shellQuote } from '../../text/quote.ts';
 import { elementsOf, type Layer, sourceIn } from '../shared/layer.ts';
 import { type Meaning, withMeaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import { type Folder, invalid, type Layers, readIn } from './config.ts';
+import { type Folder, invalid, readIn, type TomlConfig } from './config.ts';
 import { DECISIONS, type Pattern } from './starlark/prefix-rule.ts';
-import { type RulesFile, readRulesFile, type Written } from './starlark/rules-file.ts';
+import { type RuleSource, type RulesFile, readRulesFile } from './starlark/rules-file.ts';
 
 export interface CommandRule extends NativeRule {
   pattern: Pattern;
@@ -125,12 +125,12 @@ function* filesIn(place: Place, folder: Folder): Generator<RulesSource & RulesFi
   }
 }
 
-export const noProxy = (config: Layers): Skipped | undefined =>
+export const noProxy = (config: TomlConfig): Skipped | undefined =>
   config.setting('features', 'network_proxy')?.value
     ? undefined
     : { cause: 'overruled', why: 'Codex checks hosts only with its proxy. Set network_proxy = true under [features]' };
 
-export interface Rules {
+export interface StarlarkRules {
   files: RulesSource[];
   commands: CommandRule[];
   hosts: NativeRule[];
@@ -139,17 +139,17 @@ export interface Rules {
   paths: RulesFile['paths'];
 }
 
-export function readRules(place: Place, config: Layers): Rules {
+export function readRules(place: Place, config: TomlConfig): StarlarkRules {
   const byFolder = config.folders.map((folder) => ({ folder, files: [...filesIn(place, folder)] }));
   const broken = byFolder.flatMap(({ folder, files }) => (folder.skipped ? [] : files)).find(({ problem }) => problem);
   const dropped: Skipped | undefined = broken && {
     cause: 'invalid',
     why: `a mistake at ${broken.file}:${broken.problem?.line} makes Codex drop every rule`,
   };
-  const rules: Rules = { files: [], commands: [], hosts: [], settings: [], paths: new Map() };
+  const rules: StarlarkRules = { files: [], commands: [], hosts: [], settings: [], paths: new Map() };
   for (const { scope, file, problem, bytes, ...found } of byFolder.flatMap(({ files }) => files)) {
     const skipped = found.skipped ?? dropped;
-    const at = ({ line, alone }: Written): Source & Pick<NativeRule, 'address'> => ({
+    const at = ({ line, alone }: RuleSource): Source & Pick<NativeRule, 'address'> => ({
       ...{ scope, file, skipped, line: () => line },
       ...(alone && { address: { kind: 'lines', path: [], value: alone } }),
     });

@@ -7,12 +7,12 @@ import { globMatches, namesOf } from '../../text/glob.ts';
 import { absolute } from '../../text/path.ts';
 import type { Layer } from '../shared/layer.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import { type Found, keysAt, type Layers, modelReviewer } from './config.ts';
+import { keysAt, modelReviewer, type TomlConfig, type TomlValue } from './config.ts';
 
 export type SandboxKind = 'read-only' | 'workspace-write' | 'danger-full-access';
 
 /** What the sandbox lets a command do with a path and all that is in it. */
-export interface Access {
+export interface PathAccess {
   /** Absolute. For a deny it may be a glob. */
   path: string;
   access: 'read' | 'write' | 'deny';
@@ -22,11 +22,11 @@ export interface Access {
 export interface Sandbox {
   kind: SandboxKind;
   /** The setting that chose it. */
-  chosen?: Found;
+  chosen?: TomlValue;
   /** The permission profile in use, after those that it extends. */
   profiles: string[];
   /** The most specific decides. */
-  paths: Access[];
+  paths: PathAccess[];
   network: boolean;
   /** `untrusted` prompts for everything, and `never` refuses what would prompt. */
   approval: 'on-request' | 'untrusted' | 'never';
@@ -51,7 +51,7 @@ const MODES: Record<Mode, Partial<Sandbox>> = {
 };
 
 /** A profile after those that it extends, starting with a built-in one if there is one. */
-function lineageOf(config: Layers, name: string, layer?: Layer): string[] {
+function lineageOf(config: TomlConfig, name: string, layer?: Layer): string[] {
   const names = [name];
   for (let parent: unknown = name; typeof parent === 'string' && names.length < 50; ) {
     const path: string[] = ['permissions', parent, 'extends'];
@@ -62,15 +62,15 @@ function lineageOf(config: Layers, name: string, layer?: Layer): string[] {
 }
 
 /** `layer` is a file that Codex may not heed yet. */
-export const kindOfProfile = (config: Layers, name: string, layer?: Layer): SandboxKind =>
+export const kindOfProfile = (config: TomlConfig, name: string, layer?: Layer): SandboxKind =>
   (valueAt(BUILT_IN_PROFILES, lineageOf(config, name, layer).slice(0, 1)) as SandboxKind | undefined) ?? 'read-only';
 
 /** A relative folder in a file starts at that file's own folder. */
 export const folderIn = ({ file }: Pick<Layer, 'file'>, path: string, { home }: Place): string =>
   absolute(path, dirname(file), home);
 
-function workspacePaths(config: Layers, profiles: string[], place: Place): Access[] {
-  const option = (key: string): Found | undefined =>
+function workspacePaths(config: TomlConfig, profiles: string[], place: Place): PathAccess[] {
+  const option = (key: string): TomlValue | undefined =>
     profiles.length > 0 ? undefined : config.setting('sandbox_workspace_write', key);
   const extra = option('writable_roots');
   const temporary = [
@@ -87,16 +87,16 @@ function workspacePaths(config: Layers, profiles: string[], place: Place): Acces
     ...ofProfiles,
     ...(extra ? stringsIn(extra.value).map((path) => folderIn(extra, path, place)) : []),
   ];
-  return [...roots, ...temporary].flatMap((path): Access[] => [
+  return [...roots, ...temporary].flatMap((path): PathAccess[] => [
     { path, access: 'write' },
-    ...['.git', '.codex', '.agents'].map((name): Access => ({ path: join(path, name), access: 'read' })),
+    ...['.git', '.codex', '.agents'].map((name): PathAccess => ({ path: join(path, name), access: 'read' })),
   ]);
 }
 
 /** The entry that decides for a path: the deepest, and of two that are as deep, deny, then write, then read. */
-export function accessTo({ paths }: Sandbox, path: string): Access | undefined {
+export function accessTo({ paths }: Sandbox, path: string): PathAccess | undefined {
   const names = namesOf(path);
-  let best: { entry?: Access; rank: number } = { rank: -1 };
+  let best: { entry?: PathAccess; rank: number } = { rank: -1 };
   for (const entry of paths) {
     const own = namesOf(entry.path);
     const isGlob = entry.access === 'deny' && /[*?[]/.test(entry.path);
@@ -108,9 +108,9 @@ export function accessTo({ paths }: Sandbox, path: string): Access | undefined {
 }
 
 /** Without the entries of its profile. */
-export function sandboxOf(config: Layers, place: Place, mode?: Mode): Sandbox {
+export function sandboxOf(config: TomlConfig, place: Place, mode?: Mode): Sandbox {
   const [legacy, profile] = [config.setting('sandbox_mode'), config.setting('default_permissions')];
-  const rank = (found?: Found): number => (found ? config.layers.indexOf(found.layer) : -1);
+  const rank = (found?: TomlValue): number => (found ? config.layers.indexOf(found.layer) : -1);
   const flags = mode ? MODES[mode] : {};
   const chosen = flags.kind ? undefined : rank(legacy) > rank(profile) ? legacy : profile;
   const name = chosen && chosen === profile ? String(chosen.value) : undefined;

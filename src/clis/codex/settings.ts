@@ -8,8 +8,8 @@ import { absolute, within } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { hooksIn, STEERS, serversIn } from '../shared/declared-programs.ts';
 import { type Layer, sourceIn } from '../shared/layer.ts';
-import { readSettings, stringsIn } from '../shared/settings-file.ts';
-import { ignoresKey, invalid, type Layers, MODEL_ANSWERS } from './config.ts';
+import { BOM, readSettings, stringsIn } from '../shared/settings-file.ts';
+import { ignoresKey, invalid, MODEL_ANSWERS, type TomlConfig } from './config.ts';
 import { folderIn, kindOfProfile, type Sandbox } from './sandbox.ts';
 import { valuesAt } from './schema.ts';
 
@@ -55,7 +55,7 @@ const SANDBOX_LOOSENESS = { 'read-only': -1, 'danger-full-access': 2 };
 const loosenessIn = (levels: Json, value: string): number => Number(valueAt(levels, [value]) ?? 0);
 
 /** Why Codex passes over one key of a file that it reads. */
-export function overruled(config: Layers, layer: Layer, path: string[]): Skipped | undefined {
+export function overruled(config: TomlConfig, layer: Layer, path: string[]): Skipped | undefined {
   if (ignoresKey(layer, path[0])) {
     return { cause: 'unread', why: `Codex ignores ${path[0]} in a project's file. Set it in ${config.userFile}` };
   }
@@ -72,7 +72,7 @@ export function folderSetting(layer: Layer, path: KeyPath, folder: string, { hom
   return { ...sourceIn(layer, path), kind: 'folder', key: path.slice(0, 2).join('.'), value: folder, risk };
 }
 
-function* sandboxIn(layer: Layer, config: Layers, sandbox: Sandbox, place: Place): Generator<Setting> {
+function* sandboxIn(layer: Layer, config: TomlConfig, sandbox: Sandbox, place: Place): Generator<Setting> {
   for (const key of ['sandbox_mode', 'default_permissions']) {
     const value = valueAt(layer.value, [key]);
     if (typeof value !== 'string') continue;
@@ -106,7 +106,7 @@ function* sandboxIn(layer: Layer, config: Layers, sandbox: Sandbox, place: Place
   }
 }
 
-function* keysIn(layer: Layer, config: Layers, sandbox: Sandbox): Generator<Setting> {
+function* keysIn(layer: Layer, config: TomlConfig, sandbox: Sandbox): Generator<Setting> {
   for (const [key, kind, levels, risk] of KEYS) {
     for (const { path, value: given } of valuesAt(layer.value, key)) {
       const value = Array.isArray(given)
@@ -136,15 +136,15 @@ function* keysIn(layer: Layer, config: Layers, sandbox: Sandbox): Generator<Sett
   }
 }
 
-export const hooksSwitch = (config: Layers): ReturnType<Layers['setting']> =>
+export const hooksSwitch = (config: TomlConfig): ReturnType<TomlConfig['setting']> =>
   [config.setting('features', 'hooks') ?? config.setting('features', 'codex_hooks')].find(
     (found) => found?.value === false,
   );
 
 /** Each `hooks.json`. In a worktree, Codex takes the main checkout's, and only if the worktree has a `.codex` too. */
-export function hookFiles(config: Layers, place: Place): Layer[] {
-  const main = config.folders.find(({ twin }) => twin);
-  const own = config.folders.find(({ path }) => path === main?.twin);
+export function hookFiles(config: TomlConfig, place: Place): Layer[] {
+  const main = config.folders.find(({ worktreeCopy }) => worktreeCopy);
+  const own = config.folders.find(({ path }) => path === main?.worktreeCopy);
   const folders =
     main && own && place.disk.stat(own.path)
       ? config.folders.flatMap((folder) =>
@@ -155,14 +155,12 @@ export function hookFiles(config: Layers, place: Place): Layer[] {
     const file = join(path, 'hooks.json');
     if (!place.disk.stat(file)) return [];
     const read = readSettings(place, file, {});
-    const problem =
-      read.problem ??
-      (read.hasBom ? { line: 1, cause: 'a byte order mark', fix: 'Save it as UTF-8 without one.' } : undefined);
+    const problem = read.problem ?? (read.hasBom ? BOM : undefined);
     return { ...read, scope, skipped: problem ? invalid(problem, 'Codex skips every hook in it') : skipped };
   });
 }
 
-export function readSettingsOf(config: Layers, hooks: Layer[], sandbox: Sandbox, place: Place): Setting[] {
+export function readSettingsOf(config: TomlConfig, hooks: Layer[], sandbox: Sandbox, place: Place): Setting[] {
   const switchedOff = hooksSwitch(config);
   const off: Skipped | undefined = switchedOff && { cause: 'overruled', why: `${switchedOff.file} turns hooks off` };
   const isOn = ({ key }: Setting): boolean =>

@@ -8,8 +8,9 @@ import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { shortPath } from '../../text/path.ts';
-import { leftToRun } from '../shared/left-to-run.ts';
-import { MODEL_ANSWERS, userFolder } from './config.ts';
+import { leftToRun, outcomeWith } from '../shared/outcomes.ts';
+import { MODEL_ANSWERS } from './config.ts';
+import { userFolder } from './files.ts';
 import { type CodexConfig, read } from './read.ts';
 import { ruleLine } from './rules.ts';
 import { accessTo } from './sandbox.ts';
@@ -96,11 +97,13 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
   const entryOf = (value: string): Wanted => ({ file, kind: 'lines', path: [], value });
   const outcomes = policy.rules.map((rule): Outcome => {
     const held = lineOf(rule, config);
-    if ('reason' in held) return { rule, status: 'dropped', entries: [], why: held.reason };
-    const entries = [{ ...entryOf(held.line), rule }];
-    return config.sandbox.reviewed && rule.effect === 'ask'
-      ? { rule, status: 'partial', entries, why: `${MODEL_ANSWERS} (approvals_reviewer)` }
-      : { rule, status: 'native', entries };
+    if ('reason' in held) return outcomeWith(rule, [], held.reason);
+    const isReviewed = config.sandbox.reviewed && rule.effect === 'ask';
+    return outcomeWith(
+      rule,
+      [{ ...entryOf(held.line), rule }],
+      isReviewed ? `${MODEL_ANSWERS} (approvals_reviewer)` : undefined,
+    );
   });
   const header = `# Written by git setup-cli. To take it back: git setup-cli codex --undo${isGlobal ? ' --global' : ''}`;
   const writes = outcomes.some(({ entries }) => entries.length > 0);

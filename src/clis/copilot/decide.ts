@@ -1,45 +1,31 @@
-import { groupBy } from '../../basics/collections.ts';
+import { groupBy, oncePer } from '../../basics/collections.ts';
 import { followLinks } from '../../engine/places.ts';
-import type { Call, Decision, PartDecision, Verdict } from '../../model/call.ts';
+import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
+import { decisionOf, type Judged, strictest } from '../shared/verdicts.ts';
 import { type Needs, needsOf } from './match/shell.ts';
 import { matchesUrl, parseUrlPattern } from './match/urls.ts';
 import type { CopilotConfig } from './read.ts';
-import type { CopilotRule } from './read-rules.ts';
 
-type Judgement = Omit<PartDecision, 'text'>;
+/** By kind and target, as in `command npm test`. All the URL rules are under `url`. */
+const rulesOf = oncePer(({ rules }: CopilotConfig) =>
+  groupBy(
+    rules.filter(({ skipped }) => !skipped),
+    ({ kind, target }) => (kind === 'url' ? kind : `${kind} ${target}`),
+  ),
+);
 
-interface Prepared {
-  /** By kind and target. */
-  rules: Map<string, CopilotRule[]>;
-  folders: string[];
-}
-
-const prepared = new WeakMap<CopilotConfig, Prepared>();
-
-function prepare(config: CopilotConfig): Prepared {
-  const { cwd, env, disk } = config.place;
-  const made = prepared.get(config) ?? {
-    rules: groupBy(
-      config.rules.filter(({ skipped }) => !skipped),
-      ({ kind, target }) => (kind === 'url' ? kind : `${kind} ${target}`),
-    ),
-    folders: [
-      cwd,
-      env.TMPDIR ?? env.TEMP ?? '/tmp',
-      ...config.settings.flatMap(({ kind, value, skipped }) => (kind === 'folder' && !skipped ? value : [])),
-    ].map((folder) => followLinks(folder, disk)),
-  };
-  prepared.set(config, made);
-  return made;
-}
-
-const strictest = <T extends Judgement>(all: T[]): T | undefined =>
-  (['deny', 'ask', 'classifier'] as Verdict[]).flatMap((it) => all.filter(({ verdict }) => verdict === it))[0];
+const workingFolders = oncePer(({ place: { cwd, env, disk }, settings }: CopilotConfig) =>
+  [
+    cwd,
+    env.TMPDIR ?? env.TEMP ?? '/tmp',
+    ...settings.flatMap(({ kind, value, skipped }) => (kind === 'folder' && !skipped ? value : [])),
+  ].map((folder) => followLinks(folder, disk)),
+);
 
 /** `keys` are the approvals that would do, the narrowest first. */
-function approval(config: CopilotConfig, what: string, ...keys: string[]): Judgement {
-  const [rule] = keys.flatMap((key) => prepare(config).rules.get(key) ?? []);
+function approval(config: CopilotConfig, what: string, ...keys: string[]): Judged {
+  const [rule] = keys.flatMap((key) => rulesOf(config).get(key) ?? []);
   if (rule) return { verdict: 'allow', reason: 'you approved it for this repository', rule };
   const { name } = config.mode;
   return name === 'allow-all-tools' || (name === 'allow-write' && keys[0] === 'write ')
@@ -47,21 +33,21 @@ function approval(config: CopilotConfig, what: string, ...keys: string[]): Judge
     : { verdict: 'ask', reason: `${what} is not approved` };
 }
 
-function outside(config: CopilotConfig, paths: string[]): Judgement[] {
+function outside(config: CopilotConfig, paths: string[]): Judged[] {
   const { place } = config;
   const isOutside = (path: string): boolean => {
     const real = followLinks(path, place.disk);
-    return !prepare(config).folders.some((folder) => within(folder, real) !== undefined);
+    return !workingFolders(config).some((folder) => within(folder, real) !== undefined);
   };
   const path = paths.find(isOutside);
   return path ? [{ verdict: 'ask', reason: `${shortPath(path, place)} is outside the working folders` }] : [];
 }
 
-function ofUrl(config: CopilotConfig, text: string, inShell: boolean): Judgement {
+function ofUrl(config: CopilotConfig, text: string, inShell: boolean): Judged {
   const url = /^\w+:\/\//.test(text) ? text : `https://${text}`;
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   // With -p, a project's deniedUrls do not stop curl.
-  const rules = (prepare(config).rules.get('url') ?? []).filter(
+  const rules = (rulesOf(config).get('url') ?? []).filter(
     ({ scope, target }) => parsed && (!inShell || scope === 'user') && matchesUrl(parseUrlPattern(target), parsed),
   );
   const rule = rules.find(({ effect }) => effect === 'deny') ?? rules[0];
@@ -70,7 +56,10 @@ function ofUrl(config: CopilotConfig, text: string, inShell: boolean): Judgement
   return { verdict: 'ask', reason: `${parsed?.origin ?? text} is not in allowedUrls` };
 }
 
-function ofCommand(config: CopilotConfig, { identifier, paths, adrift, urls, writes, refused }: Needs): Judgement[] {
+function ofCommand(
+  config: CopilotConfig,
+  { identifier, paths, afterUnknownCd, urls, writes, refused }: Needs,
+): Judged[] {
   if (refused)
     return [{ verdict: 'deny', reason: 'Copilot refuses backticks, and expansions that could build a command' }];
   const names = identifier ? [identifier, `${identifier}:*`, `${identifier.split(' ')[0]}:*`] : [];
@@ -80,12 +69,12 @@ function ofCommand(config: CopilotConfig, { identifier, paths, adrift, urls, wri
       : { verdict: 'allow', reason: 'Copilot takes it to only read' },
     ...(writes ? [approval(config, 'a redirect writes, and writing', 'write ')] : []),
     ...outside(config, paths),
-    ...(adrift ? [{ verdict: 'ask' as const, reason: 'Copilot cannot tell which folder it runs in' }] : []),
+    ...(afterUnknownCd ? [{ verdict: 'ask' as const, reason: 'Copilot cannot tell which folder it runs in' }] : []),
     ...urls.map((url) => ofUrl(config, url, true)),
   ];
 }
 
-function judgementsOf(config: CopilotConfig, { tool, input }: Call): [text: string, Judgement[]][] {
+function judgementsOf(config: CopilotConfig, { tool, input }: Call): [text: string, Judged[]][] {
   const { place } = config;
   if (tool === 'shell') {
     const commands = needsOf(input, place);
@@ -95,7 +84,7 @@ function judgementsOf(config: CopilotConfig, { tool, input }: Call): [text: stri
   }
   if (tool === 'fetch') return [[input, [ofUrl(config, input, false)]]];
   if (tool === 'mcp') return [[input, [approval(config, 'the tool', `mcp ${input}`, `mcp ${input.split('__')[0]}`)]]];
-  const own: Judgement =
+  const own: Judged =
     tool === 'read' ? { verdict: 'allow', reason: 'it is in a working folder' } : approval(config, 'writing', 'write ');
   return [[input, [own, ...outside(config, [absolute(input, place.cwd, place.home)])]]];
 }
@@ -103,10 +92,10 @@ function judgementsOf(config: CopilotConfig, { tool, input }: Call): [text: stri
 export function decide(config: CopilotConfig, call: Call): Decision {
   const { name } = config.mode;
   const parts = judgementsOf(config, call).map(([text, judgements]): PartDecision => {
-    const judgement = strictest(judgements) ?? (judgements[0] as Judgement);
+    const judgement = strictest(judgements) as Judged;
     if (judgement.verdict !== 'ask') return { text, ...judgement };
     if (name === 'allow-all') return { text, verdict: 'allow', reason: 'the mode is allow-all' };
     return { text, ...judgement, verdict: name === 'assisted' ? 'classifier' : 'ask' };
   });
-  return { verdict: strictest(parts)?.verdict ?? 'allow', parts };
+  return decisionOf(parts);
 }

@@ -1,8 +1,8 @@
 import { digest } from '../../text/digest.ts';
 import type { WrittenCli } from '../cli.ts';
 import { frontMatter } from '../shared/side-files.ts';
-import { faults } from './checks.ts';
 import { decide } from './decide.ts';
+import { faults } from './faults.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type CopilotConfig, read } from './read.ts';

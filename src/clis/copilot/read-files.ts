@@ -10,7 +10,7 @@ import { readSettings, type SettingsFile, stringsIn } from '../shared/settings-f
 import { SETTINGS_FILES, userFolder } from './files.ts';
 
 /** The files that exist, by what they hold. */
-export interface Layers {
+export interface CopilotFiles {
   /** The user's, then the project's. The last that sets a key wins. */
   settings: Layer[];
   /** Claude Code's settings, of which Copilot takes the hooks and plugins. */
@@ -42,7 +42,7 @@ function flawOf({ problem, hasBom, value }: SettingsFile, scope: Scope): string 
   return wrong && `${wrong[0]} is not ${wrong[1][1]}`;
 }
 
-export function layersAt(place: Place, assumeTrust: boolean): Layers {
+export function layersAt(place: Place, assumeTrust: boolean): CopilotFiles {
   const { cwd, disk, platform } = place;
   const [home, top] = [resolve(cwd, userFolder(place)), place.checkout ?? cwd];
   const open = (scope: Scope, file: string, reason?: Skipped): Layer[] => {

@@ -8,7 +8,7 @@ import type { Meaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import { patternOf } from './match/commands.ts';
 import { parseUrlPattern } from './match/urls.ts';
-import type { Layers } from './read-files.ts';
+import type { CopilotFiles } from './read-files.ts';
 
 export interface CopilotRule extends NativeRule {
   kind: 'command' | 'url' | 'write' | 'read' | 'mcp' | 'other';
@@ -75,7 +75,7 @@ function approved(approval: Json, source: Source): CopilotRule[] {
 const NO_RULES: Skipped = { cause: 'unread', why: 'Copilot reads no permissions from a settings file' };
 const USER_ONLY: Skipped = { cause: 'unread', why: "Copilot takes allowedUrls only from the user's settings" };
 
-export function rulesOf({ settings, approvals }: Layers, place: Place): CopilotRule[] {
+export function rulesOf({ settings, approvals }: CopilotFiles, place: Place): CopilotRule[] {
   const path = [...locationOf(place), 'tool_approvals'];
   return [
     ...settings.flatMap((layer) => [

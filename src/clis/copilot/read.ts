@@ -5,7 +5,7 @@ import { absolute, shortPath, within } from '../../text/path.ts';
 import { hooksIn, serversIn } from '../shared/declared-programs.ts';
 import { fileOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import { type Layers, layersAt } from './read-files.ts';
+import { type CopilotFiles, layersAt } from './read-files.ts';
 import { type CopilotRule, locationOf, rulesOf } from './read-rules.ts';
 
 export interface CopilotConfig extends Config {
@@ -21,7 +21,7 @@ const HOOKS_OFF: Skipped = { cause: 'overruled', why: 'disableAllHooks is set' }
 
 const switchIn = ({ value }: Layer): unknown => valueAt(value, ['disableAllHooks']);
 
-function hookSettings({ settings, borrowed, hooks }: Layers, runsIn: string): Setting[] {
+function hookSettings({ settings, borrowed, hooks }: CopilotFiles, runsIn: string): Setting[] {
   const ordered = [...settings.filter(isUsers), ...borrowed, ...settings.filter((layer) => !isUsers(layer))];
   const switches = ordered.filter((layer) => typeof switchIn(layer) === 'boolean');
   const last = switches.findLast(({ skipped }) => !skipped);
@@ -50,7 +50,7 @@ function hookSettings({ settings, borrowed, hooks }: Layers, runsIn: string): Se
 
 const isUsers = ({ scope }: Layer): boolean => scope === 'user';
 
-function otherSettings({ settings, borrowed, servers, approvals }: Layers, place: Place): Setting[] {
+function otherSettings({ settings, borrowed, servers, approvals }: CopilotFiles, place: Place): Setting[] {
   const found = servers.flatMap((layer) =>
     ['mcpServers', 'servers', 'lspServers'].flatMap((key) =>
       serversIn(layer, [key]).map(

@@ -1,6 +1,6 @@
-import type { Outcome, Writing } from '../../model/outcome.ts';
+import type { Writing } from '../../model/outcome.ts';
 import type { Policy } from '../../model/policy.ts';
-import { leftToRun } from '../shared/left-to-run.ts';
+import { leftToRun, outcomeWith } from '../shared/outcomes.ts';
 
 const NO_RULES = 'Copilot has no file for rules';
 const NO_ALLOWS =
@@ -10,9 +10,7 @@ const DENY_FLAGS =
 
 /** Nothing is written: the asks and denies live only in the hook. */
 export const write = (policy: Policy): Writing => ({
-  outcomes: policy.rules.map(
-    (rule): Outcome => ({ rule, status: 'dropped', entries: [], why: rule.effect === 'allow' ? NO_ALLOWS : NO_RULES }),
-  ),
+  outcomes: policy.rules.map((rule) => outcomeWith(rule, [], rule.effect === 'allow' ? NO_ALLOWS : NO_RULES)),
   settings: [],
   skipped: leftToRun(policy, 'copilot'),
   notes: policy.rules.some(({ effect, standsIn }) => effect === 'ask' && !standsIn) ? [DENY_FLAGS] : [],

@@ -5,8 +5,10 @@ import type { Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { approvalMode } from '../shared/gemini-family.ts';
+import { gapsIn } from '../shared/outcomes.ts';
 import { viewForRun } from '../shared/path-reach.ts';
-import { approvalMode, hasOption, inMode, listOption, valuesOf, withOptions } from '../shared/run-options.ts';
+import { hasOption, inMode, listOption, valuesOf, withOptions } from '../shared/run-options.ts';
 import { lastSet } from '../shared/settings-file.ts';
 import { isTrusted, layersOf, listed, POLICY, resolvePath, USER_POLICIES } from './files.ts';
 import { read } from './read.ts';
@@ -61,10 +63,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     ]),
     env: {},
     files: texts.size > 0 ? { [file]: `${[...texts].join('\n\n')}\n` } : {},
-    notEnforced: [
-      ...outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
-      ...skipped.map((rule) => notEnforced(rule, `over ACP, ${mode} skips it`)),
-    ],
+    notEnforced: [...gapsIn(outcomes), ...skipped.map((rule) => notEnforced(rule, `over ACP, ${mode} skips it`))],
     notes: [
       ...(texts.size > 0 ? [GETS_PAST] : []),
       ...(mode === 'auto_edit' ? ['In auto_edit, Gemini CLI also fetches URLs unprompted.'] : []),

@@ -6,7 +6,7 @@ import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { shortPath } from '../../text/path.ts';
 import { fileOf, type Layer, membersOf } from '../shared/layer.ts';
-import { lastSet, problemOf } from '../shared/settings-file.ts';
+import { BOM, lastSet, problemOf } from '../shared/settings-file.ts';
 import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
 import {
   distrustOf,
@@ -18,7 +18,7 @@ import {
   whyInsecure,
   withFoldersAbove,
 } from './files.ts';
-import { BOM, readPolicyFile } from './policy-file.ts';
+import { readPolicyFile } from './policy-file.ts';
 import { policySources, projectFolders } from './policy-sources.ts';
 import { addressesInEnvFile, MODE_KEYS, MODE_LOOSENESS, settingsOf } from './settings.ts';
 import { settingsRules } from './settings-rules.ts';

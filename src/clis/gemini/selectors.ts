@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import { shellForm } from '../../engine/rules/text.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
@@ -24,8 +25,9 @@ const ANY = '[^\\x00]*';
 const SLASH = '[/\\\\]';
 
 /** Fit for a TOML literal string too. */
-const literal = (text: string): string =>
-  regexQuote(JSON.stringify(text).slice(1, -1)).replaceAll("'", '\\x27').replaceAll('\x7f', '\\x7f');
+const literal = remembering((text: string): string =>
+  regexQuote(JSON.stringify(text).slice(1, -1)).replaceAll("'", '\\x27').replaceAll('\x7f', '\\x7f'),
+);
 
 const oneOf = (options: string[]): string => {
   const distinct = [...new Set(options)];

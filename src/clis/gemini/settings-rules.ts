@@ -41,7 +41,7 @@ const UNREAD: Record<string, Key> = {
   'permissions.deny': 'tools.exclude',
 };
 
-export const splitEntry = (entry: string): [tool: string, argument?: string] => {
+const splitEntry = (entry: string): [tool: string, argument?: string] => {
   const [, tool = entry, argument] = /^([\w-]+)\((.*)\)$/.exec(entry) ?? [];
   return [tool, argument];
 };

@@ -4,8 +4,9 @@ import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import type { SetupRecord } from '../../model/record.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
+import { foldersAndMode } from '../shared/gemini-family.ts';
+import { outcomeWith } from '../shared/outcomes.ts';
 import { type View, viewFromRoot } from '../shared/path-reach.ts';
-import { foldersAndMode } from '../shared/settings-file.ts';
 import { type GeminiConfig, TIERS } from './config.ts';
 import {
   homeOf,
@@ -25,7 +26,7 @@ import { read } from './read.ts';
 import { callsOf, selectorsOf, tableOf } from './selectors.ts';
 
 /** Where our tables go among the user's rules. */
-export interface Seat {
+export interface Destination {
   /** As in an entry. */
   file: string;
   view: View;
@@ -36,7 +37,7 @@ export interface Seat {
 }
 
 /** Among equal priorities the first table wins, so the stricter ones go first. */
-export function outcomesFor(rules: Rule[], { file, view, config, before }: Seat): Outcome[] {
+export function outcomesFor(rules: Rule[], { file, view, config, before }: Destination): Outcome[] {
   const { place } = config;
   const earlier = new Set(before.flatMap((path) => policyFilesAt(place, resolvePath(place, path))));
   const winsTie = (level: number, file: string): boolean => level >= TIERS.admin || earlier.has(file);
@@ -48,7 +49,7 @@ export function outcomesFor(rules: Rule[], { file, view, config, before }: Seat)
 
   return rules.map((rule): Outcome => {
     const selectors = selectorsOf(rule, view);
-    if (typeof selectors === 'string') return { rule, status: 'dropped', entries: [], why: selectors };
+    if (typeof selectors === 'string') return outcomeWith(rule, [], selectors);
     let why = whyAskLapses(rule, config);
     const entries = selectors.flatMap((selector): Wanted[] => {
       const { effect, extra } = selector;
@@ -89,7 +90,7 @@ const inAnyFolder = (rule: Rule): Rule =>
     ? { ...rule, anchor: 'disk', pattern: `**/${rule.pattern}` }
     : rule;
 
-const seatOf = oncePer((snapshot: Snapshot) => {
+const destinationOf = oncePer((snapshot: Snapshot) => {
   const { root, home, record, userRecord } = snapshot;
   const isGlobal = snapshot.scope === 'global';
   const files = isGlobal ? userFiles(snapshot) : { policy: POLICY, settings: SETTINGS };
@@ -106,18 +107,25 @@ const seatOf = oncePer((snapshot: Snapshot) => {
   const before = namesFolder && !paths.includes(USER_POLICIES) ? [...ahead, USER_POLICIES] : ahead;
   const config = read(place, { trusted: true, policyPaths: [...before, ...after] });
 
-  const seat = { file: files.policy, view: viewFromRoot({ root: isGlobal ? home : root, home }), config, before };
-  return { seat, files, ours, namesFolder };
+  const destination = {
+    file: files.policy,
+    view: viewFromRoot({ root: isGlobal ? home : root, home }),
+    config,
+    before,
+  };
+  return { destination, files, ours, namesFolder };
 });
 
 export function write(policy: Policy, snapshot: Snapshot): Writing {
-  const { seat, files, ours, namesFolder } = seatOf(snapshot);
+  const { destination, files, ours, namesFolder } = destinationOf(snapshot);
   const isGlobal = snapshot.scope === 'global';
-  const outcomes = outcomesFor(isGlobal ? policy.rules.map(inAnyFolder) : policy.rules, seat).map((outcome, index) => {
-    const rule = policy.rules[index] as Rule;
-    const entries = outcome.entries.map((entry) => (entry.rule === outcome.rule ? { ...entry, rule } : entry));
-    return { ...outcome, rule, entries };
-  });
+  const outcomes = outcomesFor(isGlobal ? policy.rules.map(inAnyFolder) : policy.rules, destination).map(
+    (outcome, index) => {
+      const rule = policy.rules[index] as Rule;
+      const entries = outcome.entries.map((entry) => (entry.rule === outcome.rule ? { ...entry, rule } : entry));
+      return { ...outcome, rule, entries };
+    },
+  );
 
   const element = { file: files.settings, kind: 'element' as const, path: ['policyPaths'] };
   const folder = {

@@ -8,7 +8,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
 import type { Layer } from '../shared/layer.ts';
 import { utf16Problem } from '../shared/settings-file.ts';
-import type { Spot } from './config.ts';
+import type { Location } from './config.ts';
 
 /** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */
 export const READ_ONLY_AGENTS = ['plan', 'explore'];
@@ -66,7 +66,7 @@ export interface AgentLayer extends Layer {
 }
 
 /** The agents in a config folder whose front matter has rules. */
-export function markdownAgents({ disk }: Place, { path, scope, skipped }: Spot): AgentLayer[] {
+export function markdownAgents({ disk }: Place, { path, scope, skipped }: Location): AgentLayer[] {
   return ['agent', 'agents', 'mode', 'modes'].flatMap((folder) =>
     markdownIn(disk, join(path, folder), folder.startsWith('agent')).flatMap((name): AgentLayer[] => {
       const file = join(path, folder, name);

@@ -1,3 +1,5 @@
+import { oncePer } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { covers, overlap, overlapFinder } from '../../text/wildcard-sets.ts';
 import { BUILT_IN } from './keys.ts';
@@ -26,12 +28,14 @@ const forTool = (rules: PermissionRule[], tool: string): PermissionRule[] =>
 
 /** By tool, the rules that are not ours. `ours` are the key paths of our entries in `file`, at whose end new keys go. */
 export function theirRules(config: OpenCodeConfig, file: string, ours: string[][]): (tool: string) => Theirs {
-  const { rules, top, agents, spots } = config;
+  const { rules, top, agents, locations } = config;
   const taken = new Set(ours.map((path) => path.join('\0')));
   const isOurs = (rule: PermissionRule): boolean =>
     rule.file === file && taken.has(rule.address?.path.join('\0') ?? '');
   const own = top.filter((rule) => !isOurs(rule));
-  const filesSoFar = new Set(spots.slice(0, spots.findIndex(({ path }) => path === file) + 1).map(({ path }) => path));
+  const filesSoFar = new Set(
+    locations.slice(0, locations.findIndex(({ path }) => path === file) + 1).map(({ path }) => path),
+  );
   const isMergedFirst = (rule: PermissionRule): boolean =>
     rule.agent === undefined && (rule.isSwitch || filesSoFar.has(rule.file)) && rule.skipped?.cause !== 'unread';
   const keysSoFar = new Set(rules.filter(isMergedFirst).map(({ key }) => key));
@@ -40,22 +44,15 @@ export function theirRules(config: OpenCodeConfig, file: string, ours: string[][
     ...own.filter(({ key, precedence }) => precedence > first || !keysSoFar.has(key)),
     ...[...agents.values()].flat(),
   ];
-  const known = new Map<string, Theirs>();
-  return (tool) => {
-    const kind = BUILT_IN.includes(tool) ? tool : 'mcp';
-    const found = known.get(kind) ?? { own: forTool(own, tool), later: forTool(later, tool) };
-    known.set(kind, found);
-    return found;
-  };
+  const rulesOn = remembering((tool: string): Theirs => ({ own: forTool(own, tool), later: forTool(later, tool) }));
+  return (tool) => rulesOn(BUILT_IN.includes(tool) ? tool : 'mcp');
 }
 
-const finders = new WeakMap<PermissionRule[], (pattern: string) => PermissionRule[]>();
+const finderFor = oncePer((rules: PermissionRule[]) => overlapFinder(rules));
 
 /** The rules, in order, that can be the last match for something that `pattern` matches. */
 function deciding(rules: PermissionRule[], pattern: string): PermissionRule[] {
-  const find = finders.get(rules) ?? overlapFinder(rules);
-  finders.set(rules, find);
-  const met = find(pattern);
+  const met = finderFor(rules)(pattern);
   return met.slice(
     Math.max(
       met.findLastIndex((rule) => covers(rule.pattern, pattern)),

@@ -9,9 +9,9 @@ import { sentence } from '../../text/quote.ts';
 import type { Layer } from '../shared/layer.ts';
 import { parsedJson } from '../shared/settings-file.ts';
 import { markdownAgents } from './agents.ts';
+import { userFolder } from './files.ts';
 import { configMistake } from './schema.ts';
 
-export const CONFIG = '.opencode/opencode.jsonc';
 export const NO_START = 'OpenCode does not start';
 export const PROJECT_OFF = 'OPENCODE_DISABLE_PROJECT_CONFIG';
 
@@ -22,11 +22,8 @@ const MANAGED: Record<string, string> = {
 
 export const projectConfigOff = ({ env }: Place): boolean => /^(1|true)$/i.test(env[PROJECT_OFF] ?? '');
 
-export const userFolder = ({ env, home }: Place): string =>
-  join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
-
 /** A place where OpenCode looks for a config file, or for agents and plugins. */
-export interface Spot {
+export interface Location {
   path: string;
   scope: Scope;
   kind: 'file' | 'variable' | 'folder';
@@ -34,11 +31,11 @@ export interface Spot {
 }
 
 /** Every place that a start in `place.cwd` reads, or that its user might think it does. Later ones win. */
-export function spotsOf(place: Place): Spot[] {
+export function locationsOf(place: Place): Location[] {
   const { cwd, checkout, root = checkout, env, home, platform, disk } = place;
-  const files = (folder: string, scope: Scope, skipped?: Skipped): Spot[] =>
+  const files = (folder: string, scope: Scope, skipped?: Skipped): Location[] =>
     ['opencode.json', 'opencode.jsonc'].map((name) => ({ path: join(folder, name), scope, kind: 'file', skipped }));
-  const whole = (path: string, scope: Scope, skipped?: Skipped): Spot[] => [
+  const whole = (path: string, scope: Scope, skipped?: Skipped): Location[] => [
     ...files(path, scope, skipped),
     { path, scope, kind: 'folder', skipped },
   ];
@@ -73,7 +70,9 @@ export function spotsOf(place: Place): Spot[] {
       '.opencode/config.json',
       '.opencode/settings.json',
       '.opencode.json',
-    ].map((name): Spot => ({ path: join(checkout ?? cwd, name), scope: 'shared', kind: 'file', skipped: misnamed })),
+    ].map(
+      (name): Location => ({ path: join(checkout ?? cwd, name), scope: 'shared', kind: 'file', skipped: misnamed }),
+    ),
     { path: join(userFolder(place), 'config.json'), scope: 'user', kind: 'file' },
     ...files(userFolder(place), 'user'),
     ...(env.OPENCODE_CONFIG
@@ -93,7 +92,7 @@ export function spotsOf(place: Place): Spot[] {
 export const withVariables = (text: string, { env }: Place): string =>
   text.replace(/\{env:([^}]{1,200})\}/g, (_, name) => env[name] ?? '');
 
-function jsonLayer(place: Place, { path: file, scope, kind, skipped }: Spot): Layer[] {
+function jsonLayer(place: Place, { path: file, scope, kind, skipped }: Location): Layer[] {
   const variable = kind === 'variable' && place.env[file];
   const text = variable && (file === 'OPENCODE_PERMISSION' ? `{"permission":${variable}}` : variable);
   const bytes = kind === 'file' ? place.disk.read(file) : text && Buffer.from(text);
@@ -118,9 +117,9 @@ function checked(layer: Layer, place: Place): Layer {
  * The files and variables that exist, without unread files that hold no rules. An agent in Markdown is given as the
  * config that would say the same.
  */
-export const layersOf = (place: Place, spots: Spot[]): Layer[] =>
-  spots
-    .flatMap((spot) => (spot.kind === 'folder' ? markdownAgents(place, spot) : jsonLayer(place, spot)))
+export const layersOf = (place: Place, locations: Location[]): Layer[] =>
+  locations
+    .flatMap((location) => (location.kind === 'folder' ? markdownAgents(place, location) : jsonLayer(place, location)))
     .filter(({ skipped, value }) => skipped?.cause !== 'unread' || valueAt(value, ['permission']) !== undefined)
     .map((layer) => checked(layer, place));
 

@@ -3,8 +3,8 @@ import { parseCommandLine, type SimpleCommand } from '../../engine/shell/parse.t
 import type { Word } from '../../engine/shell/word.ts';
 import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import type { Place } from '../../model/place.ts';
-import { EFFECTS } from '../../model/rule.ts';
 import { absolute, within } from '../../text/path.ts';
+import { decisionOf } from '../shared/verdicts.ts';
 import { isWritten } from './judge.ts';
 import type { OpenCodeConfig } from './read.ts';
 
@@ -107,7 +107,4 @@ function partsOf(config: OpenCodeConfig, { tool, input }: Call): PartDecision[] 
 }
 
 /** Outside the project, OpenCode may prompt first and then deny whatever the answer. That counts as a deny. */
-export function decide(config: OpenCodeConfig, call: Call): Decision {
-  const parts = partsOf(config, call);
-  return { verdict: EFFECTS.findLast((effect) => parts.some(({ verdict }) => verdict === effect)) ?? 'allow', parts };
-}
+export const decide = (config: OpenCodeConfig, call: Call): Decision => decisionOf(partsOf(config, call));

@@ -3,26 +3,26 @@ import type { Effect } from '../../model/rule.ts';
 import { covers } from '../../text/wildcard-sets.ts';
 import { READ_ONLY_AGENTS } from './agents.ts';
 import { beatenBy, type Ours, type Theirs, toRestate } from './clash.ts';
-import { BUILT_IN, type Holder, keyOf, TIERS } from './keys.ts';
+import { BUILT_IN, type KeyOwner, keyOf, TIERS } from './keys.ts';
 import type { Patterns } from './patterns.ts';
 import type { PermissionRule } from './rules.ts';
 
 /** Where our rules go, and the rules that they meet there. */
 export interface Destination {
   file: string;
-  holder: Holder;
+  keyOwner: KeyOwner;
   theirs(tool: string): Theirs;
 }
 
 type Label = Pick<Wanted, 'rule' | 'reason'>;
 
 /** Each pattern as `theirRules` compares it. An MCP tool's key is a little wider than its name. */
-export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, holder: Holder): Ours[] =>
+export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, keyOwner: KeyOwner): Ours[] =>
   BUILT_IN.includes(tool)
     ? patterns.map((pattern) => ({ pattern, effect }))
-    : [{ pattern: keyOf(tool, effect, holder).replace(/ \*$/, ''), effect }];
+    : [{ pattern: keyOf(tool, effect, keyOwner).replace(/ \*$/, ''), effect }];
 
-function membersFor(tool: string, { pattern, effect }: Ours, label: Label, { file, holder }: Destination): Wanted[] {
+function membersFor(tool: string, { pattern, effect }: Ours, label: Label, { file, keyOwner }: Destination): Wanted[] {
   const member = (path: string[], value: Effect): Wanted => ({
     file,
     kind: 'member',
@@ -31,10 +31,10 @@ function membersFor(tool: string, { pattern, effect }: Ours, label: Label, { fil
     rank: TIERS.indexOf(value),
     ...label,
   });
-  const entry = member(['permission', keyOf(tool, effect, holder), pattern], effect);
+  const entry = member(['permission', keyOf(tool, effect, keyOwner), pattern], effect);
   if (tool !== 'edit' || effect === 'deny') return [entry];
   const locks = READ_ONLY_AGENTS.map((agent) =>
-    member(['agent', agent, 'permission', keyOf(tool, 'deny', holder), pattern], 'deny'),
+    member(['agent', agent, 'permission', keyOf(tool, 'deny', keyOwner), pattern], 'deny'),
   );
   return [entry, ...locks.map((lock) => ({ ...lock, rule: undefined, reason: 'keeps this agent read-only' }))];
 }
@@ -62,7 +62,7 @@ export function entriesOf(
   const { own, later } = destination.theirs(tool);
   // A project's rules under the same key take that key's place, ahead of ours, and we cannot see them to say them again.
   const shared =
-    destination.holder === 'global' && effect === 'allow' && own.find(({ key }) => key === tool || key === '*');
+    destination.keyOwner === 'global' && effect === 'allow' && own.find(({ key }) => key === tool || key === '*');
   if (shared) {
     return {
       entries: [],
@@ -71,7 +71,7 @@ export function entriesOf(
   }
   const entries: Wanted[] = [];
   let rival: PermissionRule | undefined;
-  for (const [index, line] of linesOf(found, effect, destination.holder).entries()) {
+  for (const [index, line] of linesOf(found, effect, destination.keyOwner).entries()) {
     const restated = toRestate(line, own);
     const [blocker, kept] = 'blocker' in restated ? [restated.blocker, []] : [undefined, restated];
     // An ask for what the user denies is met by a deny. A restated MCP ask would be wider than theirs.

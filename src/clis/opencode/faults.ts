@@ -5,23 +5,14 @@ import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { EFFECTS } from '../../model/rule.ts';
 import { type Layer, membersOf } from '../shared/layer.ts';
-import { CONFIG, NO_START, PROJECT_OFF, projectConfigOff } from './config.ts';
+import { invalidFile } from '../shared/settings-file.ts';
+import { NO_START, PROJECT_OFF, projectConfigOff } from './config.ts';
+import { CONFIG } from './files.ts';
 import { BUILT_IN, keyOf } from './keys.ts';
 import { destinationOf } from './write.ts';
 
 const invalid = ({ file, problem }: Layer): Finding[] =>
-  problem
-    ? [
-        {
-          code: 'file-invalid',
-          name: basename(file),
-          detail: `${problem.cause}, so ${NO_START}.`,
-          remedy: problem.fix,
-          file,
-          line: problem.line,
-        },
-      ]
-    : [];
+  invalidFile(file, problem, NO_START).map((finding) => ({ ...finding, name: basename(file) }));
 
 /** Our keys work only in their order. `ranks` has those that the record holds for this file. */
 function misplacedKeys(

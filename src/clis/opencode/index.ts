@@ -1,7 +1,7 @@
 import type { WrittenCli } from '../cli.ts';
-import { CONFIG } from './config.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
+import { CONFIG } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type OpenCodeConfig, read } from './read.ts';

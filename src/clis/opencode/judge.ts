@@ -3,16 +3,16 @@ import { remembering } from '../../basics/remembering.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { literalIndex } from '../../text/literal-index.ts';
-import { userFolder } from './config.ts';
+import { userFolder } from './files.ts';
 import { BUILT_IN, fits, toolsNamedBy } from './keys.ts';
-import type { Line, PermissionRule } from './rules.ts';
+import type { PatternRule, PermissionRule } from './rules.ts';
 
 /** The rule that decides a permission for a command, path or address. It may be a built-in one, which has no file. */
-export type Judge = (permission: string, text: string) => Line | PermissionRule;
+export type Judge = (permission: string, text: string) => PatternRule | PermissionRule;
 
-export const isWritten = (line: Line): line is PermissionRule => 'file' in line;
+export const isWritten = (line: PatternRule): line is PermissionRule => 'file' in line;
 
-const line = (key: string, pattern: string, effect: Effect): Line => ({
+const line = (key: string, pattern: string, effect: Effect): PatternRule => ({
   key,
   pattern: pattern.replaceAll('\\', '/'),
   effect,
@@ -20,11 +20,11 @@ const line = (key: string, pattern: string, effect: Effect): Line => ({
 const ANYTHING = line('*', '*', 'allow');
 
 /** What comes before the user's rules, and what comes after them. */
-function builtInRules(agent: string, place: Place): [Line[], Line[]] {
+function builtInRules(agent: string, place: Place): [PatternRule[], PatternRule[]] {
   const { env, home } = place;
   const data = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
   const skills = [userFolder(place), ...['.opencode', '.claude', '.agents'].map((name) => join(home, name))];
-  const open = (folder: string): Line => line('external_directory', join(folder, '*'), 'allow');
+  const open = (folder: string): PatternRule => line('external_directory', join(folder, '*'), 'allow');
   const before = [
     line('external_directory', '*', 'ask'),
     ...[join(env.TMPDIR ?? env.TEMP ?? '/tmp', 'opencode'), ...skills.map((folder) => join(folder, 'skill*', '*'))].map(
@@ -37,7 +37,7 @@ function builtInRules(agent: string, place: Place): [Line[], Line[]] {
 }
 
 /** `rules` are those of the top level and then the agent's, in order. */
-export function judgeOf(rules: Line[], agent: string, place: Place): Judge {
+export function judgeOf(rules: PatternRule[], agent: string, place: Place): Judge {
   const [before, after] = builtInRules(agent, place);
   const all = [...before, ...rules, ...after];
   const indexFor = remembering((tool: string) =>

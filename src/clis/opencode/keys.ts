@@ -7,7 +7,7 @@ export const TIERS = ['mode', ...EFFECTS] as const;
 export type Tier = 'mode' | Effect;
 
 /** Where our rules go: the user's config, a repository's, or the environment of one run. */
-export type Holder = 'global' | 'repository' | 'run';
+export type KeyOwner = 'global' | 'repository' | 'run';
 
 /** The tools whose calls have a command, path or address to match. */
 export const BUILT_IN = ['bash', 'edit', 'read', 'webfetch', 'external_directory'];
@@ -27,28 +27,28 @@ export const toolsNamedBy = remembering((key: string) => BUILT_IN.filter((tool) 
  *
  * A plain `bash` would merge with the user's: it would replace their `"bash": "ask"` and take its position, whenever
  * they came to write one. Keys are wildcard patterns, so `bash *`, `bas?` and `bas? *` all name the same tool, merge
- * with nothing, and come last. Each holder has keys of its own, as they go on top of each other. An allow of an MCP
+ * with nothing, and come last. Each owner has keys of its own, as they go on top of each other. An allow of an MCP
  * tool is never blurred, since that would widen it.
  */
-export function keyOf(tool: string, tier: Tier, holder: Holder = 'repository'): string {
+export function keyOf(tool: string, tier: Tier, keyOwner: KeyOwner = 'repository'): string {
   const isBuiltIn = BUILT_IN.includes(tool);
-  const isPlain = holder === 'repository' || (tier === 'allow' && !isBuiltIn);
+  const isPlain = keyOwner === 'repository' || (tier === 'allow' && !isBuiltIn);
   // Not the first character of `bash`: `?as?` would name `task` too.
-  const at = holder === 'global' ? 1 : isBuiltIn ? 2 : 0;
+  const at = keyOwner === 'global' ? 1 : isBuiltIn ? 2 : 0;
   const name = isPlain ? tool : `${tool.slice(0, at)}${tool[at] === '*' ? '**' : '?'}${tool.slice(at + 1)}`;
   if (name.endsWith('*')) return name + '*'.repeat(TIERS.indexOf(tier) - 1);
   const blurred = `${name.slice(0, -1)}?`;
   return { mode: name, allow: `${name} *`, ask: blurred, deny: `${blurred} *` }[tier];
 }
 
-const HOLDERS: Holder[] = ['global', 'repository', 'run'];
+const HOLDERS: KeyOwner[] = ['global', 'repository', 'run'];
 let ours: Map<string, string> | undefined;
 
 /** The built-in tool that a key of ours stands for. */
 export function toolOfOurKey(key: string): string | undefined {
   ours ??= new Map(
     BUILT_IN.flatMap((tool) =>
-      HOLDERS.flatMap((holder) => EFFECTS.map((effect) => [keyOf(tool, effect, holder), tool] as const)),
+      HOLDERS.flatMap((keyOwner) => EFFECTS.map((effect) => [keyOf(tool, effect, keyOwner), tool] as const)),
     ),
   );
   return ours.get(key);

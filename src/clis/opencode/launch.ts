@@ -6,6 +6,7 @@ import type { Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { gapsIn } from '../shared/outcomes.ts';
 import { viewForRun } from '../shared/path-reach.ts';
 import { hasOption, inMode, withOptions } from '../shared/run-options.ts';
 import { READ_ONLY_AGENTS } from './agents.ts';
@@ -13,14 +14,14 @@ import { theirRules } from './clash.ts';
 import { merge, objectOf } from './config.ts';
 import { keyOf } from './keys.ts';
 import { read } from './read.ts';
-import type { Line } from './rules.ts';
+import type { PatternRule } from './rules.ts';
 import { writeTo } from './write.ts';
 
 const GETS_PAST =
   'OpenCode matches text: without the hook, `env git push`, `FOO=1 git push` and quoted words get past a command rule, and path rules do not bind commands or its grep tool.';
 
 /** OpenCode runs almost everything unprompted, so a mode is built from rules. */
-interface Setting {
+interface ModeRules {
   /** What a tool's calls get when no rule names them. */
   otherwise?: Record<string, Effect>;
   agent?: string;
@@ -30,9 +31,9 @@ interface Setting {
 
 const VARIABLE = 'OPENCODE_PERMISSION';
 
-const PROMPTING: Setting = { otherwise: { bash: 'ask', edit: 'ask', webfetch: 'ask' } };
-const OPEN: Setting = { otherwise: { read: 'allow', external_directory: 'allow' } };
-const MODES: Partial<Record<RunMode, Setting>> = {
+const PROMPTING: ModeRules = { otherwise: { bash: 'ask', edit: 'ask', webfetch: 'ask' } };
+const OPEN: ModeRules = { otherwise: { read: 'allow', external_directory: 'allow' } };
+const MODES: Partial<Record<RunMode, ModeRules>> = {
   default: PROMPTING,
   custom: PROMPTING,
   acceptEdits: { otherwise: { bash: 'ask', webfetch: 'ask' } },
@@ -44,7 +45,7 @@ const MODES: Partial<Record<RunMode, Setting>> = {
 };
 
 /** A catch-all, and then the user's rules again, so that it decides only what they leave open. */
-function fallback(effect: Effect, own: Line[]): JsonObject {
+function fallback(effect: Effect, own: PatternRule[]): JsonObject {
   const rules = new Map<string, Effect>([['*', effect]]);
   for (const rule of own) {
     // JavaScript would move a key of digits to the front.
@@ -79,7 +80,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const theirs = theirRules(existing, VARIABLE, []);
   const rules = [...policy.rules, ...(otherwise.bash ? redirectAsks(policy.rules) : [])];
   const view = viewForRun(checkout, snapshot);
-  const written = writeTo({ file: VARIABLE, holder: 'run', theirs }, { ...policy, rules }, view);
+  const written = writeTo({ file: VARIABLE, keyOwner: 'run', theirs }, { ...policy, rules }, view);
   const entries = [...written.outcomes.flatMap((outcome) => outcome.entries), ...written.settings];
 
   const config: JsonObject = agent ? { default_agent: agent } : {};
@@ -119,7 +120,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     env,
     files: {},
     notEnforced: [
-      ...written.outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
+      ...gapsIn(written.outcomes),
       ...written.skipped,
       ...skipped.map((rule) => notEnforced(rule, '--auto answers every ask with yes')),
     ],

@@ -5,13 +5,13 @@ import { within } from '../../text/path.ts';
 import type { Meaning } from '../shared/meaning.ts';
 import { BUILT_IN, toolOfOurKey, toolsNamedBy } from './keys.ts';
 
-type Shape = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };
+type Reach = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };
 
 /** Why a pattern can never match, with the pattern that would and, where that only comes close, what was meant. */
 interface Dead {
   why: string;
   meant?: string;
-  shape?: Shape;
+  reach?: Reach;
 }
 
 export const textOf = (key: string, pattern: string): string => `${toolOfOurKey(key) ?? key}: ${pattern}`;
@@ -49,7 +49,7 @@ const MISNAMED = new Map(
 );
 
 /** A `*` crosses slashes: `*.env` is any such file at any depth, and `a/*` is all that is in `a`. */
-function pathShape(tool: 'edit' | 'read', pattern: string): Shape {
+function pathReach(tool: 'edit' | 'read', pattern: string): Reach {
   const outside = /^\.\.\/\*(?=[^*])/.exec(pattern);
   const names = pattern.slice(outside?.[0].length).replaceAll('[', '\\[').replace(/\*+/g, '*').split('/');
   const glob = names
@@ -61,14 +61,14 @@ function pathShape(tool: 'edit' | 'read', pattern: string): Shape {
   return pattern.startsWith('../') ? { tool: 'native', pattern: textOf(tool, pattern) } : { tool, pattern: glob };
 }
 
-function urlShape(pattern: string): Shape {
+function urlReach(pattern: string): Reach {
   const [, scheme, host, rest] = /^(\*|https?)(?::\/\/|@)((?:\*\.)?[\w.-]+)(.*)$/s.exec(pattern) ?? [];
   const isWhole = scheme === '*' && rest === '*' && !pattern.startsWith('*@');
   return { tool: 'fetch', pattern: host ?? '', partial: !isWhole };
 }
 
 /** OpenCode joins a server and a tool with `_`, so only the configured names tell where one ends. */
-function mcpShape(name: string, servers: string[]): Shape | undefined {
+function mcpReach(name: string, servers: string[]): Reach | undefined {
   const server =
     servers.find((known) => name.startsWith(`${known.replace(/[^\w-]/g, '_')}_`) || name === `${known}*`) ??
     /^([\w?-]+?)_/.exec(name)?.[1];
@@ -77,20 +77,20 @@ function mcpShape(name: string, servers: string[]): Shape | undefined {
   return { tool: 'mcp', pattern: tool === '' || tool === '*' ? server : `${server}__${tool}` };
 }
 
-function shapesOf(key: string, pattern: string, servers: string[]): Shape[] {
+function reachesOf(key: string, pattern: string, servers: string[]): Reach[] {
   const isAll = /^\*+$/.test(pattern);
-  const native: Shape = { tool: 'native', pattern: textOf(key, pattern) };
-  const builtIn = toolsNamedBy(key).map((name): Shape => {
+  const native: Reach = { tool: 'native', pattern: textOf(key, pattern) };
+  const builtIn = toolsNamedBy(key).map((name): Reach => {
     if (name === 'external_directory') return { tool: 'native', pattern: textOf(name, pattern) };
     const tool = name === 'bash' ? 'shell' : name === 'webfetch' ? 'fetch' : (name as 'edit' | 'read');
     if (isAll) return { tool, pattern: '' };
     if (tool === 'shell') return { tool, pattern: pattern.replace(/[*?]+/g, '*'), partial: pattern.includes('?') };
-    return tool === 'fetch' ? urlShape(pattern) : pathShape(tool, pattern);
+    return tool === 'fetch' ? urlReach(pattern) : pathReach(tool, pattern);
   });
   const name = key.replace(/ \*$/, '').replace(/\*+/g, '*');
   if (name === '*' && isAll) return [...builtIn, { tool: 'mcp', pattern: '' }];
   if (builtIn.length > 0) return builtIn;
-  return [(isAll && !OTHER_TOOLS.includes(name) && mcpShape(name, servers)) || native];
+  return [(isAll && !OTHER_TOOLS.includes(name) && mcpReach(name, servers)) || native];
 }
 
 export const ONE_COMMAND = 'OpenCode matches each command of a line by itself';
@@ -118,33 +118,38 @@ function deadPath(tool: 'edit' | 'read', pattern: string, { checkout, home }: Pl
   const [inside, atHome] = [checkout && within(checkout, pattern), within(home, pattern)];
   if (inside) return { why: `${why}, never an absolute one`, meant: inside };
   const rest = atHome ?? pattern.slice(1);
-  const shape: Shape = { ...pathShape(tool, rest), anchor: atHome === undefined ? 'disk' : 'home' };
-  return { why: `${why}, never an absolute one`, meant: `../*${rest}`, shape };
+  const reach: Reach = { ...pathReach(tool, rest), anchor: atHome === undefined ? 'disk' : 'home' };
+  return { why: `${why}, never an absolute one`, meant: `../*${rest}`, reach };
 }
 
 /** `pattern` has the home folder filled in. */
 export function meaningOf(key: string, pattern: string, effect: Effect, servers: string[], place: Place): Meaning {
-  const rulesOf = (shapes: Shape[]): Rule[] =>
-    shapes.map(({ partial, ...shape }) => ({ effect, ...shape, ...(shape.tool === 'native' && { cli: 'opencode' }) }));
-  const dead = (why: string, tool: string, meant?: string, shape?: Shape): Meaning => {
-    const shapes = meant === undefined ? [] : shapesOf(tool, meant, servers);
+  const rulesOf = (reaches: Reach[]): Rule[] =>
+    reaches.map(({ partial, ...reach }) => ({ effect, ...reach, ...(reach.tool === 'native' && { cli: 'opencode' }) }));
+  const dead = (why: string, tool: string, meant?: string, reach?: Reach): Meaning => {
+    const reaches = meant === undefined ? [] : reachesOf(tool, meant, servers);
     // An allow must not be repaired into a wider one.
-    const isClear = meant !== undefined && (effect !== 'allow' || !shapes.some(({ partial }) => partial));
+    const isClear = meant !== undefined && (effect !== 'allow' || !reaches.some(({ partial }) => partial));
     return {
       meaning: [],
-      dead: { why, ...(isClear && { spellings: [textOf(tool, meant)], meant: rulesOf(shape ? [shape] : shapes) }) },
+      dead: { why, ...(isClear && { spellings: [textOf(tool, meant)], meant: rulesOf(reach ? [reach] : reaches) }) },
     };
   };
   const lower = key.toLowerCase();
   const proper = MISNAMED.get(lower) ?? (lower !== key && BUILT_IN.includes(lower) ? lower : undefined);
-  if (proper) return dead(`OpenCode knows this permission only as "${proper}"`, proper, pattern);
+  if (proper) {
+    const why = `OpenCode knows this permission only as "${proper}"`;
+    // The pattern may be wrong too, as in "write": {"/data/**": "deny"}.
+    const renamed = meaningOf(proper, pattern, effect, servers, place);
+    return renamed.dead ? { ...renamed, dead: { ...renamed.dead, why } } : dead(why, proper, pattern);
+  }
   const found =
     key === 'bash'
       ? deadCommand(pattern)
       : key === 'edit' || key === 'read'
         ? deadPath(key, pattern, place)
         : undefined;
-  if (found) return dead(found.why, key, found.meant, found.shape);
-  const shapes = shapesOf(key, pattern, servers);
-  return { meaning: rulesOf(shapes), ...(shapes.some(({ partial }) => partial) && { partial: true }) };
+  if (found) return dead(found.why, key, found.meant, found.reach);
+  const reaches = reachesOf(key, pattern, servers);
+  return { meaning: rulesOf(reaches), ...(reaches.some(({ partial }) => partial) && { partial: true }) };
 }

@@ -2,15 +2,15 @@ import type { Config, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { fileOf, type Layer } from '../shared/layer.ts';
 import { lastSet } from '../shared/settings-file.ts';
-import { layersOf, type Spot, spotsOf } from './config.ts';
+import { type Location, layersOf, locationsOf } from './config.ts';
 import { type Judge, judgeOf } from './judge.ts';
 import { toolsNamedBy } from './keys.ts';
-import { type PermissionRule, type Rules, readRules } from './rules.ts';
+import { type MergedRules, type PermissionRule, readRules } from './rules.ts';
 import { liftedPrompts, programsIn, settingsIn } from './settings.ts';
 
-export interface OpenCodeConfig extends Config, Omit<Rules, 'all'> {
+export interface OpenCodeConfig extends Config, Omit<MergedRules, 'all'> {
   rules: PermissionRule[];
-  spots: Spot[];
+  locations: Location[];
   layers: Layer[];
   /** The agent that a run starts with. */
   agent: string;
@@ -19,9 +19,9 @@ export interface OpenCodeConfig extends Config, Omit<Rules, 'all'> {
   hasNoShell: boolean;
 }
 
-/** `spots` limits what is read. */
-export function read(place: Place, { mode }: ReadOptions = {}, spots = spotsOf(place)): OpenCodeConfig {
-  const layers = layersOf(place, spots);
+/** `locations` limits what is read. */
+export function read(place: Place, { mode }: ReadOptions = {}, locations = locationsOf(place)): OpenCodeConfig {
+  const layers = layersOf(place, locations);
   const chosen = lastSet(
     layers.filter(({ skipped }) => !skipped),
     'default_agent',
@@ -31,7 +31,7 @@ export function read(place: Place, { mode }: ReadOptions = {}, spots = spotsOf(p
   const inForce = [...top, ...(agents.get(agent) ?? [])];
   const judge = judgeOf(inForce, agent, place);
   const lastForShell = inForce.findLast(({ key }) => toolsNamedBy(key).includes('bash'));
-  const programs = spots.filter(({ kind }) => kind === 'folder').flatMap((spot) => programsIn(spot, place));
+  const programs = locations.filter(({ kind }) => kind === 'folder').flatMap((location) => programsIn(location, place));
   return {
     cli: 'opencode',
     place,
@@ -47,7 +47,7 @@ export function read(place: Place, { mode }: ReadOptions = {}, spots = spotsOf(p
       name: `agent ${agent}`,
       source: mode === 'plan' ? 'from --mode' : chosen.file ? `from ${chosen.file}` : 'the default',
     },
-    ...{ top, agents, spots, layers, agent, judge },
+    ...{ top, agents, locations, layers, agent, judge },
     hasNoShell: lastForShell?.pattern === '*' && lastForShell.effect === 'deny',
   };
 }

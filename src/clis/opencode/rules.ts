@@ -14,7 +14,7 @@ import { meaningOf, textOf } from './meaning.ts';
 import { actionsIn, isEffect, ownersIn } from './schema.ts';
 
 /** What OpenCode needs of a rule to match it. */
-export interface Line {
+export interface PatternRule {
   /** A pattern for the tool's name. */
   key: string;
   /** With the home folder and variables filled in. */
@@ -22,14 +22,14 @@ export interface Line {
   effect: Effect;
 }
 
-export interface PermissionRule extends NativeRule, Line {
+export interface PermissionRule extends NativeRule, PatternRule {
   /** From the older `tools`, which comes before `permission`. */
   isSwitch?: boolean;
   /** The pattern as written. Absent where the key has one action, and no patterns. */
   written?: string;
 }
 
-export interface Rules {
+export interface MergedRules {
   /** In the order of their files, with those that another has replaced. */
   all: PermissionRule[];
   /** Those of the top level that count, in OpenCode's order: the last match wins. */
@@ -111,12 +111,12 @@ function rank(written: PermissionRule[], inOrder: PermissionRule[], start: numbe
   const byPattern = new Map(inOrder.map((rule) => [`${rule.key}\0${rule.pattern}`, rule]));
   const byKey = new Map(inOrder.map((rule) => [rule.key, rule]));
   for (const rule of written) {
-    const heir = counted.has(rule)
+    const successor = counted.has(rule)
       ? rule
       : (byPattern.get(`${rule.key}\0${rule.pattern}`) ?? byPattern.get(`${rule.key}\0*`));
-    rule.precedence = (heir && counted.get(heir)) ?? 0;
-    if (heir?.effect === rule.effect) continue;
-    const by = (heir ?? byKey.get(rule.key))?.file;
+    rule.precedence = (successor && counted.get(successor)) ?? 0;
+    if (successor?.effect === rule.effect) continue;
+    const by = (successor ?? byKey.get(rule.key))?.file;
     rule.skipped = {
       cause: 'overruled',
       why: `"${rule.key}" in ${by} replaces it when OpenCode merges them. Say it again there`,
@@ -125,7 +125,7 @@ function rank(written: PermissionRule[], inOrder: PermissionRule[], start: numbe
 }
 
 /** `agent` is the one that a run starts with. */
-export function readRules(layers: Layer[], agent: string, place: Place): Rules {
+export function readRules(layers: Layer[], agent: string, place: Place): MergedRules {
   const servers = layers
     .flatMap(({ value }) => membersOf(valueAt(value, ['mcp'])).map(([name]) => name))
     .sort((a, b) => b.length - a.length);

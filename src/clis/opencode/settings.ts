@@ -9,7 +9,7 @@ import { shellQuote } from '../../text/quote.ts';
 import { optionsOf, STEERS } from '../shared/declared-programs.ts';
 import { elementsOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import type { Spot } from './config.ts';
+import type { Location } from './config.ts';
 import { isWritten, type Judge } from './judge.ts';
 import { toolOfOurKey, toolsNamedBy } from './keys.ts';
 import type { PermissionRule } from './rules.ts';
@@ -94,7 +94,7 @@ export function* settingsIn(layer: Layer): Generator<Setting> {
 }
 
 /** Plugins and tools load from their folders with no entry in any config. */
-export function programsIn({ path, scope, skipped }: Spot, { disk }: Place): Setting[] {
+export function programsIn({ path, scope, skipped }: Location, { disk }: Place): Setting[] {
   return ['plugin', 'plugins', 'tool', 'tools'].flatMap((folder) =>
     disk.list(join(path, folder)).flatMap(({ name, kind }): Setting[] => {
       const file = join(path, folder, name);

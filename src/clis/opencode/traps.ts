@@ -13,10 +13,10 @@ import { BUILT_IN, fits, keyOf } from './keys.ts';
 import { joinsCommands, ONE_COMMAND } from './meaning.ts';
 import { patternsOf } from './patterns.ts';
 import type { OpenCodeConfig } from './read.ts';
-import type { Line, PermissionRule } from './rules.ts';
+import type { PatternRule, PermissionRule } from './rules.ts';
 import { destinationOf } from './write.ts';
 
-const isLooser = (a: Line, b: Line): boolean => EFFECTS.indexOf(a.effect) < EFFECTS.indexOf(b.effect);
+const isLooser = (a: PatternRule, b: PatternRule): boolean => EFFECTS.indexOf(a.effect) < EFFECTS.indexOf(b.effect);
 
 const lapse = ({ text, file, line }: PermissionRule, detail: string, remedy: string): Finding => ({
   code: 'rule-lapses',
@@ -28,7 +28,7 @@ function clashes(snapshot: Snapshot): Finding[] {
   const items = snapshot.record.items.filter(({ cli }) => cli === 'opencode');
   if (items.length === 0) return [];
   const { config, view, ...destination } = destinationOf(snapshot);
-  const { holder, theirs } = destination;
+  const { keyOwner, theirs } = destination;
   const file = locate(snapshot, destination.file);
   const written = config.layers.find((layer) => layer.file === file)?.value;
   const recorded = new Set(snapshot.record.entries.map(({ path }) => path.join('\0')));
@@ -44,8 +44,8 @@ function clashes(snapshot: Snapshot): Finding[] {
     const isKept = (their: PermissionRule): boolean =>
       restatement(tool, their, destination).every(({ path, value }) => valueAt(written, path) === value);
     const { own, later } = theirs(tool);
-    for (const [index, line] of linesOf(found, rule.effect, holder).entries()) {
-      if (!recorded.has(['permission', keyOf(tool, rule.effect, holder), patterns[index]].join('\0'))) continue;
+    for (const [index, line] of linesOf(found, rule.effect, keyOwner).entries()) {
+      if (!recorded.has(['permission', keyOf(tool, rule.effect, keyOwner), patterns[index]].join('\0'))) continue;
       const restated = toRestate(line, own);
       const weakened = 'blocker' in restated ? restated.blocker : restated.find((their) => !isKept(their));
       if (

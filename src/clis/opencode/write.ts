@@ -5,10 +5,12 @@ import { locate, userFile } from '../../engine/places.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import type { NotEnforced, Policy } from '../../model/policy.ts';
+import { outcomeWith } from '../shared/outcomes.ts';
 import { type View, viewFromRoot } from '../shared/path-reach.ts';
 import { theirRules } from './clash.ts';
-import { CONFIG, spotsOf, userFolder } from './config.ts';
+import { locationsOf } from './config.ts';
 import { type Destination, entriesOf } from './entries.ts';
+import { CONFIG, userFolder } from './files.ts';
 import { folderPatterns, patternsOf } from './patterns.ts';
 import { type OpenCodeConfig, read } from './read.ts';
 
@@ -33,7 +35,7 @@ export const destinationOf = oncePer((snapshot: Snapshot): Destination & { confi
   const config = read(
     place,
     {},
-    spotsOf(place).filter((spot) => !isGlobal || spot.scope !== 'shared'),
+    locationsOf(place).filter((location) => !isGlobal || location.scope !== 'shared'),
   );
   const file = isGlobal ? userConfig(snapshot) : CONFIG;
   const ours = record.entries.flatMap((entry) =>
@@ -41,25 +43,20 @@ export const destinationOf = oncePer((snapshot: Snapshot): Destination & { confi
   );
   // For `--global`, a checkout that is no folder of anyone's stands for all of them.
   const view = viewFromRoot(isGlobal ? { root: join(home, '\0'), home } : snapshot);
-  return { config, view, file, holder: scope, theirs: theirRules(config, locate(snapshot, file), ours) };
+  return { config, view, file, keyOwner: scope, theirs: theirRules(config, locate(snapshot, file), ours) };
 });
 
 /** A policy's rules and extra folders. */
 export function writeTo(destination: Destination, policy: Policy, view: View): Omit<Writing, 'notes'> {
   const outcomes = policy.rules.map((rule): Outcome => {
-    const needsCheckout = destination.holder === 'global' && (rule.anchor === 'home' || rule.anchor === 'disk');
+    const needsCheckout = destination.keyOwner === 'global' && (rule.anchor === 'home' || rule.anchor === 'disk');
     const { entries, why = needsCheckout ? FROM_CHECKOUT : undefined } = entriesOf(
       patternsOf(rule, view),
       rule.effect,
       { rule },
       destination,
     );
-    return {
-      rule,
-      entries,
-      status: why === undefined ? 'native' : entries.length > 0 ? 'partial' : 'dropped',
-      ...(why && { why }),
-    };
+    return outcomeWith(rule, entries, why);
   });
   const [settings, skipped]: [Wanted[], NotEnforced[]] = [[], []];
   for (const folder of policy.directories) {

@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import { valueAt } from '../../documents/json-value.ts';
 import { followLinks } from '../../engine/places.ts';
 import { hostOf } from '../../engine/rules/matches.ts';
@@ -5,6 +6,7 @@ import type { Call, Decision, PartDecision, Verdict } from '../../model/call.ts'
 import { absolute, within } from '../../text/path.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { stringsIn } from '../shared/settings-file.ts';
+import { decisionOf } from '../shared/verdicts.ts';
 import { inForceAt } from './layers.ts';
 import { isProtected, isTooWideForAuto, looksDestructive, mayWriteProtected } from './match/auto.ts';
 import { unwrapped } from './match/line.ts';
@@ -17,7 +19,6 @@ import type { QwenRule } from './rules.ts';
 import { SHELL } from './tools.ts';
 
 const TOOLS = { shell: SHELL, read: 'read_file', edit: 'edit', write: 'write_file', fetch: 'web_fetch', mcp: 'mcp' };
-const STRICTEST_FIRST: Verdict[] = ['deny', 'ask', 'classifier', 'allow'];
 
 interface Prepared {
   rules: RuleSet;
@@ -28,17 +29,13 @@ interface Prepared {
   classifiesAll: boolean;
 }
 
-const prepared = new WeakMap<QwenConfig, Prepared>();
-
-function prepare(config: QwenConfig): Prepared {
-  const known = prepared.get(config);
-  if (known) return known;
+const prepare = oncePer((config: QwenConfig): Prepared => {
   const { place, mode, settings, layers } = config;
   const live = config.rules.filter(({ skipped, unclosed }) => !skipped && !unclosed);
   const isAside = (rule: QwenRule): boolean =>
     mode.name === 'auto' && rule.effect === 'allow' && isTooWideForAuto(rule);
   const extra = settings.filter(({ kind, skipped }) => kind === 'folder' && !skipped).map(({ value }) => value);
-  const made = {
+  return {
     rules: ruleSetOf(
       live.filter((rule) => !rule.removesTool && !isAside(rule)),
       place,
@@ -48,9 +45,7 @@ function prepare(config: QwenConfig): Prepared {
     folders: [place.cwd, ...extra.flatMap((folder) => place.disk.realpath(folder) ?? [])],
     classifiesAll: inForceAt(layers, ['permissions', 'autoMode', 'classifyAllShell']).at(-1)?.value === true,
   };
-  prepared.set(config, made);
-  return made;
-}
+});
 
 const changed = ({ text, grant }: PartDecision, verdict: Verdict, reason: string): PartDecision => ({
   text,
@@ -150,5 +145,5 @@ export function decide(config: QwenConfig, call: Call): Decision {
   const parts = judged.map((part) =>
     skipsAsks && part.verdict === 'ask' ? changed(part, 'allow', `${name} mode does not ask`) : part,
   );
-  return { verdict: STRICTEST_FIRST.find((it) => parts.some(({ verdict }) => verdict === it)) ?? 'allow', parts };
+  return decisionOf(parts);
 }

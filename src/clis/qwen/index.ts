@@ -1,7 +1,7 @@
 import type { WrittenCli } from '../cli.ts';
 import { frontMatter, ignoreFile } from '../shared/side-files.ts';
-import { faults } from './checks.ts';
 import { decide } from './decide.ts';
+import { faults } from './faults.ts';
 import { SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';

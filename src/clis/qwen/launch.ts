@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { refusalAt } from '../../basics/errors.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
-import { notEnforced } from '../../engine/rules/text.ts';
 import type { JsonObject } from '../../model/entry.ts';
-import type { Outcome, Wanted } from '../../model/outcome.ts';
+import type { Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
 import { EFFECTS } from '../../model/rule.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { approvalMode } from '../shared/gemini-family.ts';
+import { gapsIn, outcomeWith } from '../shared/outcomes.ts';
 import { viewForRun } from '../shared/path-reach.ts';
-import { approvalMode, hasOption, inMode, listOption, withOptions } from '../shared/run-options.ts';
+import { hasOption, inMode, listOption, withOptions } from '../shared/run-options.ts';
 import { readSettings, stringsIn } from '../shared/settings-file.ts';
 import { defaultsFile, isTrusted, settingsOff, VERSION } from './files.ts';
 import { modeNamed } from './layers.ts';
@@ -48,11 +49,8 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const off = settingsOff(snapshot) ?? ['--bare', '--safe-mode'].find((name) => hasOption(args, name));
   const file = join(folder, 'settings.json');
   const setup = { file, view: viewForRun(cwd, snapshot), platform, mode };
-  const outcomes = policy.rules.map(
-    (rule): Outcome =>
-      off
-        ? { rule, status: 'dropped', entries: [], why: `${off} makes Qwen Code skip all settings` }
-        : outcomeOf(rule, setup),
+  const outcomes = policy.rules.map((rule) =>
+    off ? outcomeWith(rule, [], `${off} makes Qwen Code skip all settings`) : outcomeOf(rule, setup),
   );
   const entries = outcomes.flatMap((outcome) => outcome.entries);
   const notes = autoNotes(outcomes, mode);
@@ -65,7 +63,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     args: withOptions(args, [...listOption('--include-directories', policy.directories), ...options]),
     env: entries.length > 0 ? { QWEN_CODE_SYSTEM_DEFAULTS_PATH: file } : {},
     files: entries.length > 0 ? { [file]: defaultsWith(entries, snapshot) } : {},
-    notEnforced: outcomes.flatMap(({ rule, why }) => (why ? notEnforced(rule, why) : [])),
+    notEnforced: gapsIn(outcomes),
     notes,
   };
 }

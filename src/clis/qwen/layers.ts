@@ -5,19 +5,20 @@ import type { Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
+import { VARIABLE } from '../shared/gemini-family.ts';
 import { elementsOf, type Layer, sourceIn } from '../shared/layer.ts';
-import { readSettings, syntaxFaults, VARIABLE } from '../shared/settings-file.ts';
+import { readSettings, syntaxFaults } from '../shared/settings-file.ts';
 import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, settingsOff } from './files.ts';
 
 /** One file's value for a key. `path` is where it really stands, which may be a flat key of the first format. */
-export interface Written {
+export interface KeyValue {
   value: Json;
   path: string[];
   layer: Layer;
   sourceAt(...rest: KeyPath): Source;
 }
 
-export const FLAT_KEYS: Record<string, string> = {
+const FLAT_KEYS: Record<string, string> = {
   'tools.allowed': 'allowedTools',
   'tools.core': 'coreTools',
   'tools.exclude': 'excludeTools',
@@ -112,7 +113,7 @@ const wipes = ({ value }: Layer, path: string[]): boolean =>
   });
 
 /** Each file's value for a key, with `skipped` on those that do not count. */
-export function writtenAt(layers: Layer[], path: string[]): Written[] {
+export function writtenAt(layers: Layer[], path: string[]): KeyValue[] {
   const key = path.join('.');
   const flat = FLAT_KEYS[key];
   const paths = flat ? [path, [flat]] : [path];
@@ -125,7 +126,7 @@ export function writtenAt(layers: Layer[], path: string[]): Written[] {
     (wipes(layer, path) ||
       (!JOINED.test(key) && paths.some((at) => valueAt(layer.value, at) !== undefined && counts(layer, at))));
   return layers.flatMap((layer, index) =>
-    paths.flatMap((at): Written[] => {
+    paths.flatMap((at): KeyValue[] => {
       const value = valueAt(layer.value, at);
       if (value === undefined) return [];
       const later = layers.slice(index + 1).find(replaces);
@@ -141,5 +142,5 @@ export function writtenAt(layers: Layer[], path: string[]): Written[] {
   );
 }
 
-export const inForceAt = (layers: Layer[], path: string[]): Written[] =>
+export const inForceAt = (layers: Layer[], path: string[]): KeyValue[] =>
   writtenAt(layers, path).filter(({ sourceAt }) => !sourceAt().skipped);

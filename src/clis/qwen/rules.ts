@@ -5,7 +5,7 @@ import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { elementsOf, type Layer, membersOf } from '../shared/layer.ts';
 import { withMeaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
-import { expanded, type Written, writtenAt } from './layers.ts';
+import { expanded, type KeyValue, writtenAt } from './layers.ts';
 import { meaningOf } from './meaning.ts';
 import { type ParsedRule, parseRule, SHELL } from './tools.ts';
 
@@ -24,15 +24,15 @@ const LISTS: [key: string, effect: Effect][] = [
 const CALL_TOOLS = [SHELL, 'read_file', 'edit', 'write_file', 'web_fetch'];
 
 export function rulesOf(layers: Layer[], place: Place): QwenRule[] {
-  const at = (key: string): Written[] => writtenAt(layers, key.split('.'));
-  const rule = (effect: Effect, text: string, spelling: string, { sourceAt }: Written, index?: number): QwenRule => {
+  const at = (key: string): KeyValue[] => writtenAt(layers, key.split('.'));
+  const rule = (effect: Effect, text: string, spelling: string, { sourceAt }: KeyValue, index?: number): QwenRule => {
     const { scope, file, line, skipped } = index === undefined ? sourceAt() : sourceAt(index);
     const precedence = EFFECTS.indexOf(effect);
     return withMeaning({ scope, file, line, skipped, effect, text, precedence, ...parseRule(spelling) }, () =>
       meaningOf(spelling, effect, place),
     );
   };
-  const listed = (written: Written, effect: Effect, spell = (text: string): string => text): QwenRule[] =>
+  const listed = (written: KeyValue, effect: Effect, spell = (text: string): string => text): QwenRule[] =>
     elementsOf(written.value).flatMap((value, index) => {
       if (typeof value !== 'string' || !value.trim()) return [];
       const address = { kind: 'element' as const, path: written.path, value, index };

@@ -1,17 +1,17 @@
 import type { Rule } from '../../model/rule.ts';
+import { namesVariable } from '../shared/gemini-family.ts';
 import { type Glob, globOf, negates, reachOf, respell, type View } from '../shared/path-reach.ts';
-import { namesVariable } from '../shared/settings-file.ts';
 
 /** With `Bash(...)`, a headless run has no shell tool at all. */
 const shellRule = (pattern: string): string => `run_shell_command(${pattern})`;
 
 /** A rule's spellings, or why it has none. */
-export type Spelled = string[] | { reason: string };
+export type Spellings = string[] | { reason: string };
 
 const WIDER = { reason: 'Qwen Code would allow more than the rule says' };
 
 /** It matches the words of a command, without their quotes or leading assignments. */
-function shell({ effect, pattern }: Rule): Spelled {
+function shell({ effect, pattern }: Rule): Spellings {
   if (pattern === '') return ['run_shell_command'];
   const quoted = /'([^']*)'|"([^"\\$`]*)"/g;
   const words = pattern.replace(quoted, (_, single, double) => single ?? double);
@@ -45,7 +45,7 @@ const globText = (glob: Glob): string[] =>
 
 const isPlain = (folder: string): boolean => !/[[\]*?(){}!+@|^"]/.test(folder);
 
-function path(rule: Rule, view: View, platform: string): Spelled {
+function path(rule: Rule, view: View, platform: string): Spellings {
   const { effect, tool, pattern, anchor } = rule;
   const name = tool === 'edit' ? 'Edit' : 'Read';
   if (pattern === '') return [name];
@@ -71,7 +71,7 @@ function path(rule: Rule, view: View, platform: string): Spelled {
 /** A subagent works in a worktree here, under the rules of the folder above it. */
 const WORKTREES = '.qwen/worktrees/*';
 
-function pathWithWorktrees(rule: Rule, view: View, platform: string): Spelled {
+function pathWithWorktrees(rule: Rule, view: View, platform: string): Spellings {
   const { effect, pattern, anchor } = rule;
   const own = path(rule, view, platform);
   const reaches = pattern === '' || /^\*\*(?:\/|$)/.test(pattern) || anchor === 'home' || anchor === 'disk';
@@ -81,13 +81,13 @@ function pathWithWorktrees(rule: Rule, view: View, platform: string): Spelled {
 }
 
 /** Qwen Code turns a dot into `_`, and then takes the server's name to end at the first `__`. */
-function mcp({ effect, pattern }: Rule): Spelled {
+function mcp({ effect, pattern }: Rule): Spellings {
   const isServer = pattern !== '' && !pattern.includes('__');
   if (!isServer || !/[._](?:[._]|$)/.test(pattern)) return [`mcp__${pattern || '*'}`];
   return effect === 'allow' ? WIDER : [`mcp__${pattern}__*`];
 }
 
-export function spell(rule: Rule, view: View, platform: string): Spelled {
+export function spell(rule: Rule, view: View, platform: string): Spellings {
   const { effect, tool, pattern } = rule;
   if (tool === 'shell') return shell(rule);
   if (tool === 'mcp') return mcp(rule);

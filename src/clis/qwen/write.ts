@@ -1,17 +1,17 @@
-import { isObject, valueAt } from '../../documents/json-value.ts';
-import { locate, userFile } from '../../engine/places.ts';
-import type { Json } from '../../model/entry.ts';
+import { userFile } from '../../engine/places.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
+import { foldersAndMode, writtenMode } from '../shared/gemini-family.ts';
+import { outcomeWith } from '../shared/outcomes.ts';
 import { type View, viewFromRoot } from '../shared/path-reach.ts';
-import { foldersAndMode, readSettings, writtenMode } from '../shared/settings-file.ts';
-import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, userSettingsFile, VERSION } from './files.ts';
+import { layersOf, MODE_KEY, SETTINGS, userSettingsFile } from './files.ts';
 import { type ApprovalMode, inForceAt, modeNamed } from './layers.ts';
 import { isTooWideForAuto } from './match/auto.ts';
 import { guardsOf, spell } from './spellings.ts';
 import { parseRule } from './tools.ts';
+import { versionEntries } from './version.ts';
 
 export const targetAt = (file: string): Target => ({
   file,
@@ -33,16 +33,16 @@ function skippedIn(mode: ApprovalMode, { effect, tool }: Rule): string | undefin
   return skipped ? 'in auto-edit, Qwen Code skips the asks for files and fetches' : undefined;
 }
 
-export interface Setup {
+export interface Destination {
   file: string;
   view: View;
   platform: string;
   mode: ApprovalMode;
 }
 
-export function outcomeOf(rule: Rule, { file, view, platform, mode }: Setup, spelledAs = rule): Outcome {
+export function outcomeOf(rule: Rule, { file, view, platform, mode }: Destination, spelledAs = rule): Outcome {
   const spelled = spell(spelledAs, view, platform);
-  if ('reason' in spelled) return { rule, status: 'dropped', entries: [], why: spelled.reason };
+  if ('reason' in spelled) return outcomeWith(rule, [], spelled.reason);
   const element = (effect: string, value: string): Wanted => ({
     file,
     kind: 'element',
@@ -56,12 +56,11 @@ export function outcomeOf(rule: Rule, { file, view, platform, mode }: Setup, spe
       reason: 'an allow alone would run any command inside it',
     })),
   ];
-  const why = skippedIn(mode, rule);
-  return why ? { rule, status: 'partial', entries, why } : { rule, status: 'native', entries };
+  return outcomeWith(rule, entries, skippedIn(mode, rule));
 }
 
 /** In the user's settings, a path starts at the folder that Qwen Code starts in, which need not be a root. */
-function globalOutcomeOf(rule: Rule, setup: Setup): Outcome {
+function globalOutcomeOf(rule: Rule, setup: Destination): Outcome {
   const { effect, tool, pattern, anchor = 'root' } = rule;
   if ((tool !== 'edit' && tool !== 'read') || pattern === '' || anchor === 'home' || anchor === 'disk')
     return outcomeOf(rule, setup);
@@ -71,7 +70,7 @@ function globalOutcomeOf(rule: Rule, setup: Setup): Outcome {
   const outcome = outcomeOf(rule, setup);
   const isAbsolute = outcome.entries.some(({ value }) => parseRule(String(value)).specifier.startsWith('//'));
   if (anchor === 'start' && !isAbsolute) return outcome;
-  if (effect === 'allow') return { rule, status: 'dropped', entries: [], why };
+  if (effect === 'allow') return outcomeWith(rule, [], why);
   if (isAbsolute || (/^\*\*\/.*[^*/]/.test(pattern) && setup.platform !== 'win32'))
     return outcomeOf(rule, setup, { ...rule, anchor: 'disk', pattern: `**/${pattern}` });
   return outcome.status === 'native' ? { ...outcome, status: 'partial', why } : outcome;
@@ -88,10 +87,6 @@ export function autoNotes(outcomes: Outcome[], mode: ApprovalMode): string[] {
     : [];
 }
 
-/** Qwen Code converts an older file at its next start, but not once it claims the current version. */
-const isOlder = (value: Json | undefined): boolean =>
-  isObject(value) && (valueAt(value, ['$version']) === undefined ? isFirstFormat(value) : value.$version !== VERSION);
-
 export function write(policy: Policy, snapshot: Snapshot): Writing {
   const { root, home, platform } = snapshot;
   const isGlobal = snapshot.scope === 'global';
@@ -104,10 +99,10 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
   const { entries: settings, notEnforced: skipped } = foldersAndMode(policy, 'qwen', file, MODE_KEY);
   const notes = autoNotes(outcomes, mode);
   if (settings.length > 0 || outcomes.some(({ entries }) => entries.length > 0)) {
-    const reason = 'without it, Qwen Code rewrites the file';
-    if (isOlder(readSettings(snapshot, locate(snapshot, file)).value))
+    const version = versionEntries(file, snapshot);
+    if (version.length === 0)
       notes.push(`${file} is in another version's format, so Qwen Code will rewrite it at its next start.`);
-    else settings.unshift({ file, kind: 'member', path: ['$version'], value: VERSION, reason });
+    settings.unshift(...version);
   }
   return { outcomes, settings, skipped, notes };
 }

@@ -1,4 +1,5 @@
 import { distinct } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
 import { nameMatches, namesOf } from '../../text/glob.ts';
@@ -29,17 +30,18 @@ export const viewForRun = (base: string, { checkout, root, home }: Snapshot): Vi
   home,
 });
 
-export interface Spelling {
+export interface GlobSyntax {
   star: string;
   one: string;
   /** Given what is between the brackets. */
   set(members: string): string;
-  text(character: string): string;
+  /** Given a run of letters and digits, or one other character. */
+  text(plain: string): string;
 }
 
 /** One name of a glob, in another syntax. */
-export const respell = (name: string, { star, one, set, text }: Spelling): string =>
-  name.replace(/\\(.)|\[([^\]]+)\]|\*+|./gsu, (token, escaped, members) => {
+export const respell = (name: string, { star, one, set, text }: GlobSyntax): string =>
+  name.replace(/\\(.)|\[([^\]]+)\]|\*+|\w+|./gsu, (token, escaped, members) => {
     if (members !== undefined) return /^[!^]/.test(members) ? one : set(members);
     return token[0] === '*' ? star : token === '?' ? one : text(escaped ?? token);
   });
@@ -77,8 +79,12 @@ export interface Reach {
   outside: Glob[];
 }
 
-/** The ways to name what a path rule covers. */
-export function reachOf(rule: Rule, view: View): Reach {
+/** The ways to name what a path rule covers. Each CLI asks about the same rules, so the answers are kept. */
+export const reachOf = ({ anchor, pattern }: Rule, view: View): Reach =>
+  reachFor(JSON.stringify([{ anchor, pattern }, view]));
+
+const reachFor = remembering((question: string): Reach => {
+  const [rule, view] = JSON.parse(question) as [Rule, View];
   const [glob, base] = [globOf(rule), namesOf(view.base)];
   const reach: Reach = { absolute: [], inside: [], outside: [] };
   for (const anchor of foldersOf(rule, view).map(namesOf)) {
@@ -96,7 +102,7 @@ export function reachOf(rule: Rule, view: View): Reach {
     }
   }
   return { ...reach, inside: distinct(reach.inside), outside: distinct(reach.outside) };
-}
+});
 
 /** Whether a folder's own path has a stretch that the glob matches. */
 export const liesUnder = (folder: string, glob: Glob): boolean =>

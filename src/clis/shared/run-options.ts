@@ -33,12 +33,3 @@ export function inMode<T>(
   if (mode === undefined || mode in table) return mode && table[mode];
   throw new NotAttempted(`${title} has no mode like ${mode}.`, `Use one of: ${Object.keys(table).join(', ')}.`);
 }
-
-/** The `--approval-mode` of Gemini CLI and Qwen Code: the options to add, and the mode that the run then has. */
-export function approvalMode(args: string[], wanted: string | undefined): { options: string[]; mode?: string } {
-  const given = hasOption(args, '--yolo', '-y') ? 'yolo' : valuesOf(args, '--approval-mode', '--approvalMode').at(-1);
-  if (given !== undefined && wanted !== undefined && given !== wanted) {
-    throw new NotAttempted(`the arguments ask for the mode ${given}, and the items for ${wanted}.`, 'Name only one.');
-  }
-  return { options: wanted && !given ? ['--approval-mode', wanted] : [], mode: given ?? wanted };
-}

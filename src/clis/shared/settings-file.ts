@@ -5,9 +5,7 @@ import { isObject, valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Wanted } from '../../model/outcome.ts';
 import type { Place } from '../../model/place.ts';
-import type { NotEnforced, Policy } from '../../model/policy.ts';
 
 export interface SettingsFile extends JsonDocument {
   file: string;
@@ -36,6 +34,8 @@ export function problemOf({ value, problem }: SettingsFile): SyntaxProblem | und
   return problem ?? (value === undefined || isObject(value) ? undefined : notObject);
 }
 
+export const BOM: SyntaxProblem = { line: 1, cause: 'a byte order mark', fix: 'Save it as UTF-8 without one.' };
+
 /** As Windows PowerShell's `>` saves a file. */
 export const utf16Problem = (text: string): SyntaxProblem | undefined =>
   text.slice(0, 8).includes('\0') ? { line: 1, cause: 'UTF-16 text', fix: 'Save it as UTF-8.' } : undefined;
@@ -58,38 +58,3 @@ export function lastSet(files: SettingsFile[], ...path: string[]): { value?: Jso
 
 export const stringsIn = (value: Json | undefined): string[] =>
   (Array.isArray(value) ? value : [value]).filter((element) => typeof element === 'string');
-
-/** Gemini CLI and Qwen Code put the environment's value in place of this in any string of their settings. */
-export const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
-export const namesVariable = (text: string): boolean => text.search(VARIABLE) >= 0;
-
-/** The looser modes of both skip some rules, which another item may bring, so those are left to `run`. */
-export const writtenMode = ({ mode }: Policy): string | undefined =>
-  mode === 'default' || mode === 'plan' ? mode : undefined;
-
-/** A policy's extra folders and mode, in the settings file of either. */
-export function foldersAndMode(
-  policy: Policy,
-  cli: string,
-  file: string,
-  modeKey: string[],
-): { entries: Wanted[]; notEnforced: NotEnforced[] } {
-  const result: ReturnType<typeof foldersAndMode> = { entries: [], notEnforced: [] };
-  const leave = (rule: string, cause: string): unknown =>
-    result.notEnforced.push({ rule, reason: `${cause}; see \`git setup-cli run ${cli}\`` });
-  for (const value of policy.directories) {
-    if (namesVariable(value)) leave(`directory ${value}`, 'its settings read $ as a variable');
-    else
-      result.entries.push({
-        file,
-        kind: 'element',
-        path: ['context', 'includeDirectories'],
-        value,
-        reason: 'an extra folder',
-      });
-  }
-  const value = writtenMode(policy);
-  if (value) result.entries.push({ file, kind: 'member', path: modeKey, value, reason: 'the mode that it starts in' });
-  else if (policy.mode) leave(`mode ${policy.mode}`, 'its settings hold only the modes default and plan safely');
-  return result;
-}

@@ -2,14 +2,14 @@ import { commandPattern, matchesCommand } from '../match/command-pattern.ts';
 import { hostOf, hostPattern, matchesHost } from '../match/host-pattern.ts';
 import { matchesPath, pathPattern } from '../match/path-pattern.ts';
 import { parseRule, testsParameter } from '../rule.ts';
-import type { Whereabouts, WrittenRule } from './target.ts';
+import type { RulePlace, WrittenRule } from './target.ts';
 
 /** `*.[tj]s` gives `x.ts`. */
 const nameMatching = (glob: string): string =>
   glob.replace(/\\(.)|\[([^\]])[^\]]*\]|\*+|\?/g, (_, escaped, first) => escaped ?? first ?? 'x');
 
 /** Whether the matcher finds the rule for the plainest call that it names. A spelling that fails this is no remedy. */
-export function matchesOwnExample({ text, list, layer }: WrittenRule, { cwd, home }: Whereabouts): boolean {
+export function matchesOwnExample({ text, list, layer }: WrittenRule, { cwd, home }: RulePlace): boolean {
   const parsed = parseRule(text, list);
   const { tool, specifier, malformed } = parsed;
   if (malformed) return false;

@@ -2,7 +2,7 @@ import type { NativeRule } from '../../../model/config.ts';
 import { formatRule, type Malformation, mcpName, type ParsedRule, parseRule, testsParameter } from '../rule.ts';
 import { matchesOwnExample } from './check.ts';
 import { commandFlaw, type Flaw } from './command.ts';
-import { domainFlaw, domainOf, pathFlaw, pathOfRegex, type Whereabouts, type WrittenRule } from './target.ts';
+import { domainFlaw, domainOf, pathFlaw, pathOfRegex, type RulePlace, type WrittenRule } from './target.ts';
 
 /** Why a rule can never match, and the rules that say what it meant, if that is clear. */
 export type DeadRule = Pick<NonNullable<NativeRule['dead']>, 'why' | 'spellings'>;
@@ -70,7 +70,7 @@ function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: 
 }
 
 /** The first thing that is wrong. A spelling may still have another. */
-function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): DeadRule | undefined {
+function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: RulePlace): DeadRule | undefined {
   const { text, list } = rule;
   const { tool, specifier, malformed } = parsed;
   if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
@@ -118,7 +118,7 @@ const MAX_STEPS = 6;
 const MAX_SPELLINGS = 16;
 
 /** Mends one flaw after another, so that `write(*.{a,b}` ends as `Edit(*.a)` and `Edit(*.b)`. */
-export function whyDead(rule: WrittenRule, parsed: ParsedRule, place: Whereabouts): DeadRule | undefined {
+export function whyDead(rule: WrittenRule, parsed: ParsedRule, place: RulePlace): DeadRule | undefined {
   const first = firstFlaw(rule, parsed, place);
   if (!first) return undefined;
   let { spellings } = first;

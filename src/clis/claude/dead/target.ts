@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Place } from '../../../model/place.ts';
-import type { Layer, LayerRule } from '../layers.ts';
+import type { ClaudeLayer, LayerRule } from '../layers.ts';
 import { posixPath } from '../match/path-pattern.ts';
 import type { Flaw } from './command.ts';
 
@@ -14,8 +14,8 @@ export function pathOfRegex(regex: string): string[] | undefined {
 }
 
 /** A rule, and as much of its file as gives it a meaning. */
-export type WrittenRule = Pick<LayerRule, 'text' | 'list'> & { layer: Pick<Layer, 'scope' | 'anchor'> };
-export type Whereabouts = Pick<Place, 'cwd' | 'root' | 'home'> & Partial<Pick<Place, 'disk'>>;
+export type WrittenRule = Pick<LayerRule, 'text' | 'list'> & { layer: Pick<ClaudeLayer, 'scope' | 'anchor'> };
+export type RulePlace = Pick<Place, 'cwd' | 'root' | 'home'> & Partial<Pick<Place, 'disk'>>;
 
 const PERSONAL_ROOT = /^\/(?:home|Users)\/[^/]+\//;
 /** A repository may have an `etc` of its own, so there only an ask or deny is taken to mean the system's. */
@@ -28,7 +28,7 @@ const USER_FOLDER =
 function slashMeant(
   path: string,
   { list, layer }: WrittenRule,
-  { cwd, root = cwd, home, disk }: Whereabouts,
+  { cwd, root = cwd, home, disk }: RulePlace,
 ): string | undefined {
   const inside = [root, home].some((folder) => folder.length > 1 && path.startsWith(`${folder}/`));
   const inUserFile = layer.scope === 'user';
@@ -40,7 +40,7 @@ function slashMeant(
   return isAbsolute || disk?.stat(`/${top}`) ? `/${path}` : `.${path}`;
 }
 
-export function pathFlaw(path: string, rule: WrittenRule, place: Whereabouts): Flaw | undefined {
+export function pathFlaw(path: string, rule: WrittenRule, place: RulePlace): Flaw | undefined {
   if (path.startsWith('!')) return undefined;
   if (/^\^|^\.\*(?:\\\.|\/.*\.\*$)|\\\.\w+\$$/.test(path)) {
     return { why: 'it is a regular expression, and paths take gitignore patterns', specifiers: pathOfRegex(path) };

@@ -1,7 +1,7 @@
 import { isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
-import { type Layer, setting } from '../layers.ts';
+import { type ClaudeLayer, setting } from '../layers.ts';
 import { mcpName } from '../rule.ts';
 
 const TOOL_NAMES = {
@@ -22,10 +22,14 @@ function mightMatch(matcher: Json | undefined, tool: string): boolean {
 const isOurs = (group: Json): boolean => JSON.stringify(group).includes('$gs_dir');
 
 /** The first of the user's hooks in each file that Claude Code would run for this event and tool. */
-export function hooksFor(event: string, { tool, input }: Call, layers: Layer[]): { layer: Layer; line: number }[] {
+export function hooksFor(
+  event: string,
+  { tool, input }: Call,
+  layers: ClaudeLayer[],
+): { layer: ClaudeLayer; line: number }[] {
   const name = tool === 'mcp' ? `mcp__${mcpName(input)}` : TOOL_NAMES[tool];
   const off = setting(layers, ['disableAllHooks']);
-  const isOff = ({ scope }: Layer): boolean =>
+  const isOff = ({ scope }: ClaudeLayer): boolean =>
     off?.value === true && (scope !== 'managed' || off.layer.scope === 'managed');
   return layers.flatMap((layer) => {
     const groups = valueAt(layer.document.value, ['hooks', event]);

@@ -1,10 +1,10 @@
 import { parseCommandLine } from '../../../engine/shell/parse.ts';
 import type { Call } from '../../../model/call.ts';
 import { shortPath } from '../../../text/path.ts';
-import { inForce, type Layer, type LayerRule, lineOfRule } from '../layers.ts';
+import { type ClaudeLayer, inForce, type LayerRule, lineOfRule } from '../layers.ts';
 import { isPlain } from '../match/bash/syntax.ts';
 import { contextOf } from '../match/context.ts';
-import { decide, type Outcome } from '../match/decide.ts';
+import { type Answer, decide } from '../match/decide.ts';
 import type { ClaudeConfig } from '../read/index.ts';
 import { hooksFor } from './hooks.ts';
 import { nearMiss } from './near-misses.ts';
@@ -12,10 +12,10 @@ import { nearMiss } from './near-misses.ts';
 /** A call that has been decided, with all that went into it. */
 interface Case extends Pick<ClaudeConfig, 'layers' | 'context' | 'place'> {
   call: Call;
-  outcome: Outcome;
+  outcome: Answer;
 }
 
-const show = ({ file }: Layer, line: number, { place }: Case): string => `${shortPath(file, place)}:${line}`;
+const show = ({ file }: ClaudeLayer, line: number, { place }: Case): string => `${shortPath(file, place)}:${line}`;
 
 const cite = (rule: LayerRule, known: Case): string => `${rule.text} (${show(rule.layer, lineOfRule(rule), known)})`;
 

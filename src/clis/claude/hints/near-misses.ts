@@ -4,7 +4,7 @@ import type { Call } from '../../../model/call.ts';
 import type { Effect } from '../../../model/rule.ts';
 import type { LayerRule } from '../layers.ts';
 import { peelWrappers } from '../match/bash/wrappers.ts';
-import { type Context, expandHome } from '../match/context.ts';
+import { expandHome, type MatchContext } from '../match/context.ts';
 import { hostOf } from '../match/host-pattern.ts';
 import { matchesPath, pathPattern } from '../match/path-pattern.ts';
 import { ruleSet } from '../match/rule-set.ts';
@@ -17,7 +17,7 @@ export interface NearMiss {
 }
 
 /** Texts that differ from the command in one way, each with how a rule for it would fall short. */
-function neighbours({ words, assignments }: SimpleCommand, { place }: Context): [string, string][] {
+function neighbours({ words, assignments }: SimpleCommand, { place }: MatchContext): [string, string][] {
   const typed = words.map(({ text }) => text);
   const [program = '', ...args] = typed;
   const line = (...parts: string[]): string => parts.join(' ');
@@ -58,7 +58,7 @@ function neighbours({ words, assignments }: SimpleCommand, { place }: Context): 
   return candidates.flatMap(([applies, text, why]) => (applies ? [[text, why] as [string, string]] : []));
 }
 
-function forCommand(text: string, list: Effect, context: Context): NearMiss | undefined {
+function forCommand(text: string, list: Effect, context: MatchContext): NearMiss | undefined {
   const command = parseCommandLine(text).commands.at(-1);
   if (!command) return undefined;
   const matching = new Set(context.rules.command(list, text));
@@ -72,7 +72,7 @@ function forCommand(text: string, list: Effect, context: Context): NearMiss | un
 function forPath(
   { tool, input }: Call,
   rules: LayerRule[],
-  { place }: Context,
+  { place }: MatchContext,
   root = place.cwd,
 ): NearMiss | undefined {
   const path = resolve(place.cwd, expandHome(input, place.home));
@@ -97,7 +97,7 @@ function forPath(
   return undefined;
 }
 
-function forUrl(url: string, list: Effect, { rules }: Context): NearMiss | undefined {
+function forUrl(url: string, list: Effect, { rules }: MatchContext): NearMiss | undefined {
   const host = hostOf(url) ?? '';
   const labels = host.split('.');
   const [parent] = labels.slice(1, 8).flatMap((_, index) => rules.host(list, labels.slice(index + 1).join('.')));
@@ -107,7 +107,7 @@ function forUrl(url: string, list: Effect, { rules }: Context): NearMiss | undef
 }
 
 /** A rule that Claude Code skips, and that would match if it were well formed. */
-function forMalformed({ tool, input }: Call, rules: LayerRule[], context: Context): NearMiss | undefined {
+function forMalformed({ tool, input }: Call, rules: LayerRule[], context: MatchContext): NearMiss | undefined {
   const mended = rules.flatMap((rule) => {
     const { tool: named, specifier, malformed } = parseRule(rule.text, rule.list);
     if (!malformed || specifier === undefined) return [];
@@ -123,7 +123,7 @@ function forMalformed({ tool, input }: Call, rules: LayerRule[], context: Contex
 }
 
 /** The rule of one list that comes closest to matching a call, or one command of a line. `rules` are that list's. */
-export function nearMiss(call: Call, rules: LayerRule[], context: Context, root?: string): NearMiss | undefined {
+export function nearMiss(call: Call, rules: LayerRule[], context: MatchContext, root?: string): NearMiss | undefined {
   const list = rules[0]?.list;
   if (!list || call.tool === 'mcp') return undefined;
   if (call.tool !== 'shell' && call.tool !== 'fetch') return forPath(call, rules, context, root);

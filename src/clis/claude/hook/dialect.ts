@@ -1,7 +1,5 @@
-import { join } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
-import type { Place } from '../../../model/place.ts';
 import {
   accessTo,
   type Dialect,
@@ -13,11 +11,8 @@ import {
   text,
   textsIn,
 } from '../../shared/hook-dialect.ts';
-import { LOCAL_SETTINGS, SHARED_SETTINGS } from '../files.ts';
-import { userFolder } from '../layers.ts';
+import { LOCAL_SETTINGS, SHARED_SETTINGS, userSettings } from '../files.ts';
 import { lostAsk } from './lost-ask.ts';
-
-export const userSettings = (place: Place): string => join(userFolder(place), 'settings.json');
 
 function accessesOf(tool: string, args: JsonObject): Access[] {
   switch (tool) {

@@ -5,9 +5,9 @@ import type { HookObstacle, HookSetup } from '../../cli.ts';
 import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
 import { type Site, shellLine } from '../../shared/hook-line.ts';
 import { declaration, droppedFile, hookSetup, PRE_TOOL_USE, switchedOff } from '../../shared/hook-setup.ts';
-import { LOCAL_SETTINGS } from '../files.ts';
+import { LOCAL_SETTINGS, userSettings } from '../files.ts';
 import { setting, trustedLayers } from '../layers.ts';
-import { dialect, userSettings } from './dialect.ts';
+import { dialect } from './dialect.ts';
 
 const LINE = { startFolder: '"${CLAUDE_PROJECT_DIR:-.}"', isGuest: '[ -n "$COPILOT_PROJECT_DIR" ]' };
 

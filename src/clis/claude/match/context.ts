@@ -2,13 +2,13 @@ import { join, resolve } from 'node:path';
 import { valueAt } from '../../../documents/json-value.ts';
 import type { Place } from '../../../model/place.ts';
 import type { Mode } from '../../../model/policy.ts';
-import { inForce, type Layer, setting } from '../layers.ts';
+import { type ClaudeLayer, inForce, setting } from '../layers.ts';
 import { autoAllowExceptions } from './bash/sandbox.ts';
 import type { CommandPattern } from './command-pattern.ts';
 import { type RuleSet, ruleSet } from './rule-set.ts';
 
 /** All that a verdict depends on. */
-export interface Context {
+export interface MatchContext {
   place: Pick<Place, 'cwd' | 'home' | 'disk'>;
   mode: Mode;
   rules: RuleSet;
@@ -26,16 +26,21 @@ export interface Context {
 export const expandHome = (path: string, home: string): string =>
   path === '~' || path.startsWith('~/') ? join(home, path.slice(1)) : path;
 
-export const autoIsOff = (layers: Layer[]): boolean =>
+export const autoIsOff = (layers: ClaudeLayer[]): boolean =>
   [['disableAutoMode'], ['permissions', 'disableAutoMode']].some((key) => setting(layers, key)?.value === 'disable');
 
-function extraFolders({ document, inert, allowsSkipped }: Layer): string[] {
+function extraFolders({ document, inert, allowsSkipped }: ClaudeLayer): string[] {
   const folders = valueAt(document.value, ['permissions', 'additionalDirectories']);
   return inert || allowsSkipped || !Array.isArray(folders) ? [] : folders.map(String);
 }
 
 /** Pass `rules` to share one index between modes. */
-export function contextOf(layers: Layer[], place: Context['place'], mode: Mode, rules?: RuleSet): Context {
+export function contextOf(
+  layers: ClaudeLayer[],
+  place: MatchContext['place'],
+  mode: Mode,
+  rules?: RuleSet,
+): MatchContext {
   const active = layers.flatMap((layer) => layer.rules).filter(inForce);
   const inPlan = !autoIsOff(layers) && setting(layers, ['useAutoModeDuringPlan'])?.value !== false;
   return {

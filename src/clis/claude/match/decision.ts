@@ -20,11 +20,11 @@ const KINDS = [
   'asked',
   'denied',
 ] as const;
-export type Kind = (typeof KINDS)[number];
+export type RulingKind = (typeof KINDS)[number];
 
 /** What the rules and the built-in checks say, before the mode has had its word. */
-export interface Decision {
-  kind: Kind;
+export interface Ruling {
+  kind: RulingKind;
   reason: string;
   rule?: LayerRule;
   /** The narrowest allow rule that might lift a prompt. */
@@ -36,14 +36,14 @@ export interface Decision {
 }
 
 /** `text` is one command of a line, a path or a URL. */
-export interface Part extends Decision {
+export interface RuledPart extends Ruling {
   text: string;
 }
 
-export const strength = (kind: Kind): number => KINDS.indexOf(kind);
+export const strength = (kind: RulingKind): number => KINDS.indexOf(kind);
 
 /** Of equals, the first. */
-export function strongest<T extends Decision>(decisions: (T | undefined)[]): T | undefined {
+export function strongest<T extends Ruling>(decisions: (T | undefined)[]): T | undefined {
   let best: T | undefined;
   for (const next of decisions) if (next && (!best || strength(next.kind) > strength(best.kind))) best = next;
   return best;
@@ -52,7 +52,7 @@ export function strongest<T extends Decision>(decisions: (T | undefined)[]): T |
 const KIND_OF_LIST = { allow: 'allowed', ask: 'asked', deny: 'denied' } as const;
 
 /** The decision of the first of these rules. `about` says what it matched, where that is not the whole part. */
-export function byRule([rule]: LayerRule[], about = ''): Decision | undefined {
+export function byRule([rule]: LayerRule[], about = ''): Ruling | undefined {
   if (!rule) return undefined;
   const reason = `${rule.list === 'deny' ? 'a' : 'an'} ${rule.list} rule matches${about && ` ${about}`}`;
   return { kind: KIND_OF_LIST[rule.list], reason, rule };

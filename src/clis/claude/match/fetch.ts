@@ -1,6 +1,6 @@
 import type { Effect } from '../../../model/rule.ts';
-import type { Context } from './context.ts';
-import { byRule, type Decision } from './decision.ts';
+import type { MatchContext } from './context.ts';
+import { byRule, type Ruling } from './decision.ts';
 import { hostOf } from './host-pattern.ts';
 import { among } from './words.ts';
 
@@ -20,9 +20,9 @@ const isPreapproved = among(`
   docs.unity.com docs.unrealengine.com git-scm.com nginx.org httpd.apache.org docs.stripe.com docs.getdbt.com`);
 
 /** `url` must be a URL. */
-export function decideFetch(url: string, { rules }: Context): Decision {
+export function decideFetch(url: string, { rules }: MatchContext): Ruling {
   const host = hostOf(url) ?? '';
-  const ruled = (list: Effect): Decision | undefined =>
+  const ruled = (list: Effect): Ruling | undefined =>
     byRule([...rules.tool(list, 'WebFetch'), ...rules.host(list, host)]);
   const decision = ruled('deny') ?? ruled('ask') ?? ruled('allow');
   if (decision) return decision;

@@ -5,21 +5,21 @@ import type { Effect } from '../../../model/rule.ts';
 import { globQuote } from '../../../text/quote.ts';
 import type { LayerRule } from '../layers.ts';
 import { formatRule } from '../rule.ts';
-import { type Context, expandHome } from './context.ts';
-import { byRule, type Decision } from './decision.ts';
+import { expandHome, type MatchContext } from './context.ts';
+import { byRule, type Ruling } from './decision.ts';
 import { comparable } from './path-pattern.ts';
 import { protection } from './protected.ts';
 
-export type Access = 'Edit' | 'Read';
+export type PathTool = 'Edit' | 'Read';
 
 /** An absolute path as written and, if that differs, where it leads. One that is too long to follow leads nowhere. */
-export const formsOf = (path: string, { place }: Context): string[] => [
+export const formsOf = (path: string, { place }: MatchContext): string[] => [
   ...new Set([path, unlessRefused(() => followLinks(path, place.disk)) ?? path]),
 ];
 
 export const isUnder = (path: string, folder: string): boolean => comparable(path).startsWith(comparable(folder));
 
-export function inWorkingFolder(forms: string[], context: Context): boolean {
+export function inWorkingFolder(forms: string[], context: MatchContext): boolean {
   const [start = '', ...others] = context.folders;
   const inOther = (path: string): boolean =>
     others.some((other) => formsOf(other, context).some((f) => isUnder(path, f)));
@@ -27,7 +27,7 @@ export function inWorkingFolder(forms: string[], context: Context): boolean {
 }
 
 /** An ask or deny needs to match one form of the path, and an allow all of them. */
-export function pathRules(list: Effect, access: Access, forms: string[], context: Context): LayerRule[] {
+export function pathRules(list: Effect, access: PathTool, forms: string[], context: MatchContext): LayerRule[] {
   const { rules, folders, place } = context;
   const found = forms.map((path) => rules.path(list, access, path));
   if (list === 'allow') return found.some(({ length }) => length === 0) ? [] : found.flat();
@@ -42,7 +42,7 @@ export function pathRules(list: Effect, access: Access, forms: string[], context
 }
 
 /** The allow rule for this one file. */
-export function grantFor(access: Access, forms: string[], { place }: Context): string {
+export function grantFor(access: PathTool, forms: string[], { place }: MatchContext): string {
   const path = forms.at(-1) ?? '';
   if (isUnder(path, place.cwd) && path !== place.cwd) {
     return formatRule(access, `/${globQuote(relative(place.cwd, path).replaceAll(sep, '/'))}`);
@@ -54,19 +54,19 @@ export function grantFor(access: Access, forms: string[], { place }: Context): s
 export const OUTSIDE = 'outside the working folders';
 export const BLOCKED = `your settings block reads ${OUTSIDE}`;
 
-export function escapingLink(forms: string[], context: Context): Decision | undefined {
+export function escapingLink(forms: string[], context: MatchContext): Ruling | undefined {
   const escapes = forms.length > 1 && inWorkingFolder(forms.slice(0, 1), context) && !inWorkingFolder(forms, context);
   if (!escapes || pathRules('allow', 'Edit', forms, context).length > 0) return undefined;
   return { kind: 'linked', reason: `a link leads to ${forms[1]}, ${OUTSIDE}` };
 }
 
 /** `Edit` allows the tool anywhere, but `Edit(*)` only in the working folders. */
-const toolAllows = (tool: string, inside: boolean, { rules }: Context): LayerRule[] =>
+const toolAllows = (tool: string, inside: boolean, { rules }: MatchContext): LayerRule[] =>
   rules.tool('allow', tool).filter(({ text }) => inside || text === tool);
 
-function decideRead(forms: string[], context: Context): Decision {
+function decideRead(forms: string[], context: MatchContext): Ruling {
   const inside = inWorkingFolder(forms, context);
-  const ruled = (list: Effect): Decision | undefined =>
+  const ruled = (list: Effect): Ruling | undefined =>
     byRule([...context.rules.tool(list, 'Read'), ...pathRules(list, 'Read', forms, context)]);
   const stop = ruled('deny') ?? ruled('ask');
   if (stop) return stop;
@@ -83,7 +83,7 @@ function decideRead(forms: string[], context: Context): Decision {
   return { kind: 'unlisted', reason: `it is ${OUTSIDE}`, grant: grantFor('Read', forms, context) };
 }
 
-function decideChange(tool: 'Edit' | 'Write', forms: string[], context: Context): Decision {
+function decideChange(tool: 'Edit' | 'Write', forms: string[], context: MatchContext): Ruling {
   const { rules, mode } = context;
   const inside = inWorkingFolder(forms, context);
   const stop =
@@ -102,9 +102,9 @@ function decideChange(tool: 'Edit' | 'Write', forms: string[], context: Context)
   return { kind: 'unlisted', reason, grant: grantFor('Edit', forms, context) };
 }
 
-export const acceptsEdits = ({ mode }: Context): boolean => mode === 'acceptEdits' || mode === 'auto';
+export const acceptsEdits = ({ mode }: MatchContext): boolean => mode === 'acceptEdits' || mode === 'auto';
 
-export function decideFile(tool: Access | 'Write', path: string, context: Context): Decision {
+export function decideFile(tool: PathTool | 'Write', path: string, context: MatchContext): Ruling {
   const { cwd, home } = context.place;
   const forms = formsOf(resolve(cwd, expandHome(path, home)), context);
   return tool === 'Read' ? decideRead(forms, context) : decideChange(tool, forms, context);

@@ -1,4 +1,4 @@
-import type { Decision } from './decision.ts';
+import type { Ruling } from './decision.ts';
 import { comparable } from './path-pattern.ts';
 import { among } from './words.ts';
 
@@ -24,7 +24,7 @@ function protectedName(path: string): string | undefined {
 }
 
 /** For the files that configure git, shells, editors, package managers and Claude Code itself. */
-export function protection(paths: string[]): Decision | undefined {
+export function protection(paths: string[]): Ruling | undefined {
   const name = paths.map(protectedName).find(Boolean);
   return name ? { kind: 'protected', reason: `${name} is a protected path, which no allow rule opens` } : undefined;
 }

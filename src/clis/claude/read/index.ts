@@ -6,8 +6,8 @@ import { EFFECTS, type Rule } from '../../../model/rule.ts';
 import { shortPath } from '../../../text/path.ts';
 import { whyDead } from '../dead/index.ts';
 import {
+  type ClaudeLayer,
   isTrusted,
-  type Layer,
   type LayerOptions,
   type LayerRule,
   lineOfRule,
@@ -15,7 +15,7 @@ import {
   unreadLayers,
 } from '../layers.ts';
 import { sandboxIsOn } from '../match/bash/sandbox.ts';
-import { type Context, contextOf } from '../match/context.ts';
+import { contextOf, type MatchContext } from '../match/context.ts';
 import { pathSegments } from '../match/path-pattern.ts';
 import { parseRule } from '../rule.ts';
 import { bindsInSandbox } from '../write/paths.ts';
@@ -26,8 +26,8 @@ import { untrusted, whyIgnored } from './skipped.ts';
 
 export interface ClaudeConfig extends Config {
   /** The files that a run from here reads, strongest first. */
-  layers: Layer[];
-  context: Context;
+  layers: ClaudeLayer[];
+  context: MatchContext;
   nativeOf(rule: LayerRule): NativeRule;
   /** Nothing names a mode, so an interactive run starts in auto. */
   startsInAuto: boolean;
@@ -61,7 +61,7 @@ function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place)
 const LEGACY_KEY = 'allowed_bash_prefixes';
 
 /** A list of commands that other tools have written here, and that Claude Code has never read. */
-const legacyRules = ({ scope, file, document }: Layer): NativeRule[] =>
+const legacyRules = ({ scope, file, document }: ClaudeLayer): NativeRule[] =>
   [[LEGACY_KEY], ['permissions', LEGACY_KEY]].flatMap((path) => {
     const value = valueAt(document.value, path);
     if (value === undefined) return [];
@@ -105,13 +105,13 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
   const layers = readLayers(place, options);
   // The file may hold the rule that decides, so any answer would be a guess.
   for (const { unreadable } of layers) if (unreadable) throw unreadable;
-  const files: { layer: Layer; skipped?: Skipped }[] = [
+  const files: { layer: ClaudeLayer; skipped?: Skipped }[] = [
     ...layers.map((layer) => ({ layer, skipped: whyIgnored(layer) })),
     ...unreadLayers(place, layers).map(({ layer, why }) => ({ layer, skipped: { cause: 'unread' as const, why } })),
   ];
   const skips = new Map(files.map(({ layer, skipped }) => [layer, skipped]));
   const nativeOf = oncePer((rule: LayerRule) => nativeRule(rule, skips.get(rule.layer), place));
-  const rulesIn = ({ layer }: { layer: Layer }): NativeRule[] => {
+  const rulesIn = ({ layer }: { layer: ClaudeLayer }): NativeRule[] => {
     const rules = layer.rules.map(nativeOf);
     markExceptions(rules);
     if (sandboxIsOn(layers)) markSandboxed(rules);

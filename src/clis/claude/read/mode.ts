@@ -1,6 +1,6 @@
 import { valueAt } from '../../../documents/json-value.ts';
 import { MODES, type Mode } from '../../../model/policy.ts';
-import { type Layer, setting } from '../layers.ts';
+import { type ClaudeLayer, setting } from '../layers.ts';
 import { autoIsOff } from '../match/context.ts';
 
 export interface ModeChoice {
@@ -12,7 +12,7 @@ export interface ModeChoice {
 
 const KEY = ['permissions', 'defaultMode'];
 
-function chosen(layers: Layer[], show: (layer: Layer, line: number) => string): ModeChoice {
+function chosen(layers: ClaudeLayer[], show: (layer: ClaudeLayer, line: number) => string): ModeChoice {
   for (const layer of layers) {
     const value = layer.inert ? undefined : valueAt(layer.document.value, KEY);
     const inProject = layer.scope === 'local' || layer.scope === 'shared';
@@ -30,8 +30,8 @@ function chosen(layers: Layer[], show: (layer: Layer, line: number) => string): 
 /** The mode that Claude Code would run in, when started with `asked` or with none. */
 export function modeOf(
   asked: Mode | undefined,
-  layers: Layer[],
-  show: (layer: Layer, line: number) => string,
+  layers: ClaudeLayer[],
+  show: (layer: ClaudeLayer, line: number) => string,
 ): ModeChoice {
   const choice = asked ? { mode: asked, source: 'from --mode' } : chosen(layers, show);
   const isOff =

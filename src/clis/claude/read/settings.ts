@@ -12,7 +12,7 @@ import { canBlock, hookKey, optionsOf, serversIn } from '../../shared/declared-p
 import { elementsOf, fileOf, membersOf } from '../../shared/layer.ts';
 import { readSettings, stringsIn } from '../../shared/settings-file.ts';
 import { MCP_FILE } from '../files.ts';
-import type { Layer } from '../layers.ts';
+import type { ClaudeLayer } from '../layers.ts';
 import { ENVIRONMENT, LISTS, MODE_LOOSENESS, PROGRAMS, SWITCHES } from './setting-keys.ts';
 import { untrusted } from './skipped.ts';
 
@@ -45,7 +45,7 @@ function* hooksIn(settings: Json | undefined): Generator<Found> {
   }
 }
 
-function* modeIn({ document, scope }: Layer): Generator<Found> {
+function* modeIn({ document, scope }: ClaudeLayer): Generator<Found> {
   const path = ['permissions', 'defaultMode'];
   const value = valueAt(document.value, path);
   if (typeof value !== 'string') return;
@@ -56,7 +56,7 @@ function* modeIn({ document, scope }: Layer): Generator<Found> {
   yield { kind: 'mode', path, value, looseness, ...(isIgnored ? { skipped } : { risk }) };
 }
 
-function* foldersIn(layer: Layer, { cwd, home }: Place): Generator<Found> {
+function* foldersIn(layer: ClaudeLayer, { cwd, home }: Place): Generator<Found> {
   for (const key of ['permissions.additionalDirectories', 'sandbox.filesystem.allowWrite']) {
     const path = key.split('.');
     for (const [index, value] of elementsOf(valueAt(layer.document.value, path)).entries()) {
@@ -107,7 +107,7 @@ function* keysIn(settings: Json | undefined): Generator<Found> {
 }
 
 /** `ignored` is why the whole file is not in force. */
-export function settingsOf(layer: Layer, ignored: Skipped | undefined, place: Place): Setting[] {
+export function settingsOf(layer: ClaudeLayer, ignored: Skipped | undefined, place: Place): Setting[] {
   const { scope, file, document } = layer;
   const found = [...modeIn(layer), ...foldersIn(layer, place), ...keysIn(document.value), ...hooksIn(document.value)];
   return found.map(({ path, key = path.join('.'), skipped, ...setting }) => ({

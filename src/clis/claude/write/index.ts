@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { NotAttempted, unlessRefused } from '../../../basics/errors.ts';
 import { userFile } from '../../../engine/places.ts';
 import type { Entry, Json } from '../../../model/entry.ts';
@@ -6,11 +5,11 @@ import type { Outcome, Target, Wanted, Writing } from '../../../model/outcome.ts
 import type { Place, Snapshot } from '../../../model/place.ts';
 import { MODES, type Mode, type Policy } from '../../../model/policy.ts';
 import type { Rule } from '../../../model/rule.ts';
-import { LOCAL_SETTINGS } from '../files.ts';
-import { userFolder } from '../layers.ts';
+import { outcomeWith } from '../../shared/outcomes.ts';
+import { LOCAL_SETTINGS, userSettings } from '../files.ts';
 import { formatRule, mcpName } from '../rule.ts';
 import { weakeningAsks } from './exact-ask.ts';
-import { pathPatterns, type Spelled, sandboxPatterns, type Where } from './paths.ts';
+import { pathPatterns, type Spellings, sandboxPatterns, type Where } from './paths.ts';
 import { mayMeetOtherSandbox, SANDBOX_KEYS, sandboxAdvice, sandboxKeys } from './sandbox.ts';
 
 const KEYS = [
@@ -18,16 +17,16 @@ const KEYS = [
   ...SANDBOX_KEYS.map(([key]) => `sandbox.${key}`),
 ];
 
-const userSettings = (place: Place): string => userFile(join(userFolder(place), 'settings.json'), place);
+const userTarget = (place: Place): string => userFile(userSettings(place), place);
 
 export const targets: Target[] = [{ file: LOCAL_SETTINGS, format: 'json', keys: KEYS, personal: true }];
-export const userTargets = (place: Place): Target[] => [{ file: userSettings(place), format: 'json', keys: KEYS }];
+export const userTargets = (place: Place): Target[] => [{ file: userTarget(place), format: 'json', keys: KEYS }];
 
 /** PowerShell, the main shell on Windows, is a tool of its own. An allow gets no twin: the same words differ there. */
 const withTwin = ({ effect }: Rule, text: string): string[] =>
   effect !== 'allow' && /^Bash(?:$|\()/.test(text) ? [text, text.replace('Bash', 'PowerShell')] : [text];
 
-export function spell(rule: Rule, where: Where, inSandbox = false): Spelled {
+export function spell(rule: Rule, where: Where, inSandbox = false): Spellings {
   const { effect, tool, pattern } = rule;
   const whole = pattern === '';
   switch (tool) {
@@ -67,19 +66,17 @@ const EDIT_ASK_NOTE =
   "Claude Code's own ask on editing a path does not stop a shell command that writes it; a deny does.";
 
 export function write({ rules, directories, mode, sandbox }: Policy, snapshot: Snapshot): Writing {
-  const file = snapshot.scope === 'global' ? userSettings(snapshot) : LOCAL_SETTINGS;
+  const file = snapshot.scope === 'global' ? userTarget(snapshot) : LOCAL_SETTINGS;
   const entry = (kind: Entry['kind'], key: string, value: Json): Entry => ({ file, kind, path: key.split('.'), value });
   if (mode) checkMode(mode, snapshot);
   const alsoBinds = mayMeetOtherSandbox(snapshot);
   const needless = weakeningAsks(rules, snapshot);
   const outcomes = rules.map((rule): Outcome => {
-    if (needless.has(rule)) return { rule, status: 'native', entries: [] };
+    if (needless.has(rule)) return outcomeWith(rule, []);
     const { values: own, why } = spell(rule, snapshot, sandbox);
     const values = alsoBinds ? [...new Set([...own, ...spell(rule, snapshot, true).values])] : own;
     const entries = values.map((value) => ({ ...entry('element', `permissions.${rule.effect}`, value), rule }));
-    return why
-      ? { rule, status: values.length > 0 ? 'partial' : 'dropped', entries, why }
-      : { rule, status: 'native', entries };
+    return outcomeWith(rule, entries, why);
   });
   const settings: Wanted[] = [
     ...directories.map((path) => ({

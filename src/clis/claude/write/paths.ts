@@ -7,7 +7,7 @@ import { posixPath } from '../match/path-pattern.ts';
 export type Where = Pick<Snapshot, 'root' | 'platform'> & Partial<Pick<Snapshot, 'scope'>>;
 
 /** The native spellings of one rule, and what they miss of it. */
-export interface Spelled {
+export interface Spellings {
   values: string[];
   why?: string;
 }
@@ -26,14 +26,14 @@ function rootPattern({ root, platform }: Where): string {
 }
 
 /** The user's file cannot name the root of whichever repository a run is in. */
-function inEveryRepository({ effect, pattern }: Rule): Spelled {
+function inEveryRepository({ effect, pattern }: Rule): Spellings {
   if (effect === 'allow') return { values: [], why: "a user-level allow cannot start at each repository's root" };
   // `//**/src/**` would take in every repository that lies under a folder named src.
   if (/\.[^/]+$/.test(pattern)) return { values: [`//**/${pattern.replace(/^\*\*\//, '')}`] };
   return { values: [pattern], why: 'it starts where Claude Code does, so from a subfolder it misses the rest' };
 }
 
-export function pathPatterns(rule: Rule, where: Where): Spelled {
+export function pathPatterns(rule: Rule, where: Where): Spellings {
   const { effect, pattern, anchor = 'root' } = rule;
   if (anchor !== 'root') return { values: [{ start: '', home: '~/', disk: '//' }[anchor] + pattern] };
   if (where.scope === 'global') return inEveryRepository(rule);
@@ -55,7 +55,7 @@ export function bindsInSandbox(tool: string, specifier: string): boolean {
 }
 
 /** The spellings of a path deny that bind any program in the sandbox. */
-export function sandboxPatterns(rule: Rule, where: Where): Spelled {
+export function sandboxPatterns(rule: Rule, where: Where): Spellings {
   const { tool, anchor = 'root', pattern } = rule;
   const name = tool === 'read' ? 'Read' : 'Edit';
   const own = pathPatterns(rule, where).values.filter((path) => bindsInSandbox(name, path));

@@ -1,7 +1,5 @@
-import { join } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
-import type { Place } from '../../../model/place.ts';
 import {
   accessTo,
   type Dialect,
@@ -12,13 +10,11 @@ import {
   resourceOf,
   text,
 } from '../../shared/hook-dialect.ts';
-import { userFolder } from '../config.ts';
+import { userPath } from '../files.ts';
 
 /** A longer name is cut, and ends in a hash. */
 const MAX_TOOL_NAME = 64;
 const KEPT = 46;
-
-export const userPath = (place: Place, name: string): string => join(userFolder(place), name);
 
 function accessesOf(tool: string, args: JsonObject): Access[] {
   if (tool === 'Bash') return [{ tool: 'shell', input: text(args.command), powershell: process.platform === 'win32' }];

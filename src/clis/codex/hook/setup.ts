@@ -17,8 +17,9 @@ import {
   untrusted,
 } from '../../shared/hook-setup.ts';
 import { readConfig } from '../config.ts';
+import { userPath } from '../files.ts';
 import { hookFiles, hooksSwitch } from '../settings.ts';
-import { dialect, userPath } from './dialect.ts';
+import { dialect } from './dialect.ts';
 import { textOf, tomlOf, trustEntries, trustIn } from './trust.ts';
 
 const HOOKS = '.codex/hooks.json';

@@ -14,16 +14,16 @@ import {
   type Value,
 } from './values.ts';
 
-export interface Scope {
+export interface Bindings {
   names: Map<string, Value>;
-  outer?: Scope;
+  outer?: Bindings;
   /** Counts work, and throws Unknown once a file has had its share. */
   spend(steps: number): void;
 }
 
-export const inner = (outer: Scope): Scope => ({ names: new Map(), outer, spend: outer.spend });
+export const inner = (outer: Bindings): Bindings => ({ names: new Map(), outer, spend: outer.spend });
 
-function lookUp(name: string, scope: Scope | undefined): Value {
+function lookUp(name: string, scope: Bindings | undefined): Value {
   if (!scope) return unknown();
   const value = scope.names.get(name);
   return value === undefined ? lookUp(name, scope.outer) : value;
@@ -43,7 +43,7 @@ export function splitAtCommas(tokens: Token[]): Token[][] {
 }
 
 /** `target` is `x`, `x, y` or `(x, y)`. */
-export function bind(target: Token[], value: Value, { names }: Scope): void {
+export function bind(target: Token[], value: Value, { names }: Bindings): void {
   const targets = target.filter(({ text }) => !'(),'.includes(text));
   const values = target.length === 1 ? [value] : itemsOf(value);
   if (values.length !== targets.length || targets.some(({ kind }) => kind !== 'name')) unknown();
@@ -51,7 +51,7 @@ export function bind(target: Token[], value: Value, { names }: Scope): void {
 }
 
 /** Runs `action` for each round of `for x in xs if x for y in ys`. */
-export function forEachRound(clauses: Token[], scope: Scope, action: () => void): void {
+export function forEachRound(clauses: Token[], scope: Bindings, action: () => void): void {
   const [keyword, ...rest] = clauses;
   if (!keyword) return void action();
   const end = find(rest, 'for', 'if');
@@ -68,15 +68,15 @@ export function forEachRound(clauses: Token[], scope: Scope, action: () => void)
   }
 }
 
-function list(tokens: Token[], scope: Scope): Value[] {
+function list(tokens: Token[], scope: Bindings): Value[] {
   const at = find(tokens, 'for');
   if (at < 0) return splitAtCommas(tokens).map((group) => evaluate(group, scope));
-  const [items, round]: [Value[], Scope] = [[], inner(scope)];
+  const [items, round]: [Value[], Bindings] = [[], inner(scope)];
   forEachRound(tokens.slice(at), round, () => items.push(evaluate(tokens.slice(0, at), round)));
   return items;
 }
 
-function call(callee: Value, tokens: Token[], offset: number, scope: Scope): Value {
+function call(callee: Value, tokens: Token[], offset: number, scope: Bindings): Value {
   const [args, named]: [Value[], Map<string, Value>] = [[], new Map()];
   for (const group of splitAtCommas(tokens)) {
     const [first, second] = group as [Token, Token?];
@@ -95,7 +95,7 @@ function call(callee: Value, tokens: Token[], offset: number, scope: Scope): Val
   return typeof callee === 'function' ? callee(args, named, offset) : unknown();
 }
 
-function atom({ kind, text }: Token, scope: Scope): Value {
+function atom({ kind, text }: Token, scope: Bindings): Value {
   if (kind === 'name') return lookUp(text, scope);
   if (kind === 'number') return Number(text);
   if (kind !== 'string') return unknown();
@@ -103,7 +103,7 @@ function atom({ kind, text }: Token, scope: Scope): Value {
 }
 
 /** A list or a table, or a value with a call, an index or a method at its end. */
-function operand(tokens: Token[], scope: Scope): Value {
+function operand(tokens: Token[], scope: Bindings): Value {
   const last = tokens.at(-1) ?? unknown();
   if (tokens.at(-2)?.text === '.') return methodOf(evaluate(tokens.slice(0, -2), scope), last.text);
   if (last.kind !== 'symbol' || !')]}'.includes(last.text)) return unknown();
@@ -130,7 +130,7 @@ const LEVELS = ['or', 'and', 'not', '==', '!=', 'in', '+', '%'];
 const MOST_OPERATORS = 200;
 
 /** Splits the tokens at their loosest operator. */
-function compute(tokens: Token[], scope: Scope): Value {
+function compute(tokens: Token[], scope: Bindings): Value {
   const first = tokens[0] ?? unknown();
   const { depth } = first;
   if (depth > MAX_NESTING) return unknown();
@@ -151,7 +151,7 @@ function compute(tokens: Token[], scope: Scope): Value {
 }
 
 /** Throws Unknown for what it does not know. Each value costs its size, as whatever uses it may copy it. */
-export function evaluate(tokens: Token[], scope: Scope): Value {
+export function evaluate(tokens: Token[], scope: Bindings): Value {
   const value = compute(tokens, scope);
   scope.spend(tokens.length + sizeOf(value));
   return value;

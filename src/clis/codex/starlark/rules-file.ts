@@ -4,21 +4,21 @@ import type { SyntaxProblem } from '../../../basics/errors.ts';
 import { lineFinder } from '../../../documents/json-read.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { checkLines } from './check.ts';
-import { inner, type Scope } from './expression.ts';
+import { type Bindings, inner } from './expression.ts';
 import { DECISIONS, type Pattern, prefixRule } from './prefix-rule.ts';
 import { Mistake, scan, type Token } from './scan.ts';
 import { allTokens, run, type Statement, statementsOf } from './statement.ts';
 import { BUILT_IN, type Callable, itemsOf, textOf, unknown, type Value } from './values.ts';
 
-export interface Written {
+export interface RuleSource {
   line: number;
   /** The whole lines that hold it, if they hold nothing else. */
   alone?: string;
 }
 
 export interface RulesFile {
-  commands: (Written & { effect: Effect; pattern: Pattern })[];
-  hosts: (Written & { effect: Effect; host: string })[];
+  commands: (RuleSource & { effect: Effect; pattern: Pattern })[];
+  hosts: (RuleSource & { effect: Effect; host: string })[];
   /** From `host_executable`: the only paths that count as a program. */
   paths: Map<string, string[]>;
   /** The first line of each statement that only Starlark can work out. */
@@ -46,7 +46,7 @@ function interpret(source: string, found: RulesFile): void {
     steps += count;
     if (steps > MOST_STEPS) unknown();
   };
-  const written = (offset: number): Written => {
+  const written = (offset: number): RuleSource => {
     const [start, end] = [current[0]?.offset, (current.at(-1)?.offset ?? 0) + 1];
     const rest = /[ \t]*(?:#[^\r\n]*)?(?=\r?\n|$)/y;
     rest.lastIndex = end;
@@ -77,7 +77,7 @@ function interpret(source: string, found: RulesFile): void {
       return null;
     },
   };
-  const scope: Scope = inner({ names: new Map(Object.entries({ ...BUILT_IN, ...functions })), spend });
+  const scope: Bindings = inner({ names: new Map(Object.entries({ ...BUILT_IN, ...functions })), spend });
   const giveUp = (statement: Statement): void => {
     const offset = statement.tokens[0]?.offset ?? 0;
     found.unknown.push({ line: lineAt(offset), text: source.slice(offset, offset + 80).replace(/\r?\n.*/s, '') });

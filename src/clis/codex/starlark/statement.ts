@@ -1,5 +1,5 @@
 import { MAX_NESTING } from '../../../basics/limits.ts';
-import { bind, evaluate, find, forEachRound, inner, type Scope, splitAtCommas } from './expression.ts';
+import { type Bindings, bind, evaluate, find, forEachRound, inner, splitAtCommas } from './expression.ts';
 import { Mistake, type Token } from './scan.ts';
 import { type Callable, isTrue, methodOf, OPERATORS, unknown, type Value } from './values.ts';
 
@@ -69,11 +69,11 @@ function until(kind: string, action: () => void): Value {
   }
 }
 
-function runAll(statements: Statement[], scope: Scope): void {
+function runAll(statements: Statement[], scope: Bindings): void {
   for (const statement of statements) run(statement, scope);
 }
 
-function define(parameters: Token[][], body: Statement[], scope: Scope): Callable {
+function define(parameters: Token[][], body: Statement[], scope: Bindings): Callable {
   return (args, named) => {
     const local = inner(scope);
     for (const [index, [first, ...rest]] of parameters.entries()) {
@@ -85,13 +85,13 @@ function define(parameters: Token[][], body: Statement[], scope: Scope): Callabl
   };
 }
 
-function assign(target: Token[], operator: string | undefined, value: Value, scope: Scope): void {
+function assign(target: Token[], operator: string | undefined, value: Value, scope: Bindings): void {
   const old = operator === '+=' ? evaluate(target, scope) : undefined;
   if (Array.isArray(old)) methodOf(old, 'extend')([value], new Map(), 0);
   else bind(target, old === undefined ? value : (OPERATORS['+'] ?? unknown)(old, value), scope);
 }
 
-export function run({ tokens, body, otherwise }: Statement, scope: Scope): void {
+export function run({ tokens, body, otherwise }: Statement, scope: Bindings): void {
   const [{ text }, ...rest] = tokens as [Token, ...Token[]];
   if (text === 'for') {
     until('break', () => forEachRound(tokens, scope, () => until('continue', () => runAll(body, scope))));

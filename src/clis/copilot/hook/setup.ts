@@ -8,6 +8,7 @@ import type { HookObstacle, HookSetup } from '../../cli.ts';
 import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
 import { lineFor, type Site } from '../../shared/hook-line.ts';
 import { CHECKS_CALLS, type Declaring, hookSetup, switchedOff, untrusted } from '../../shared/hook-setup.ts';
+import { BOM } from '../../shared/settings-file.ts';
 import { HOOK_FILE, HOOK_LIST, USER_HOOK_FILE } from '../files.ts';
 import { layersAt } from '../read-files.ts';
 import { hooksSwitch, userDocument, userPath } from '../settings.ts';
@@ -31,7 +32,7 @@ export function fileObstacles(file: string, { disk }: Snapshot): HookObstacle[] 
   const bytes = disk.read(file);
   if (!bytes) return [];
   const { value, problem, lineOf } = readJson(bytes, file);
-  const flaw = hasBom(bytes) ? { line: 1, cause: 'a byte order mark', fix: 'Save it as UTF-8 without one.' } : problem;
+  const flaw = hasBom(bytes) ? BOM : problem;
   if (flaw) {
     const detail = `It holds ${flaw.cause}, so Copilot skips the hook without a word.`;
     return [{ cause: 'broken', detail, remedy: flaw.fix, file, line: flaw.line }];

@@ -13,7 +13,7 @@ export interface Needs {
   /** Absolute. */
   paths: string[];
   /** It names a relative path after a `cd` to a folder that does not exist. */
-  adrift: boolean;
+  afterUnknownCd: boolean;
   urls: string[];
   /** It has a redirect that Copilot takes for a write. */
   writes: boolean;
@@ -59,7 +59,7 @@ export function needsOf(line: string, { cwd, home, env, disk }: Place): Needs[] 
     const paths = [...(program?.includes('/') ? [program] : []), ...pathsIn(words), ...files.map(({ value }) => value)]
       .filter((word) => word !== '/dev/null')
       .map((word) => pathOf(word, folder));
-    const adrift = lost && program !== 'cd' && pathsIn(words).some((word) => /^(?!\/).*[./]/.test(word));
+    const afterUnknownCd = lost && program !== 'cd' && pathsIn(words).some((word) => /^(?!\/).*[./]/.test(word));
     const isReader = onlyReads(words) && !(lost && program === 'git');
     const target = program === 'cd' && words[1] && commands[index + 1]?.after !== '||' ? words[1].value : undefined;
     const next = target && (target.startsWith('~') ? absolute(target, folder, home) : pathOf(target, folder));
@@ -74,7 +74,7 @@ export function needsOf(line: string, { cwd, home, env, disk }: Place): Needs[] 
       ...(!isFree && { identifier: identifierOf(words) }),
       paths:
         index === 0 ? [...paths, ...loops.flatMap((loop) => loop.words.map(({ value }) => pathOf(value, cwd)))] : paths,
-      adrift,
+      afterUnknownCd,
       urls: fetches ? words.flatMap(({ value }) => value.match(/https?:\/\/\S+/g) ?? []) : [],
       writes: redirects.some((redirect) => isWrite(redirect, command)),
       refused: [...values, ...redirects.filter(({ literal }) => !literal).map(({ target }) => target)].some(isRefused),

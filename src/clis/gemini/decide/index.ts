@@ -2,6 +2,7 @@ import { followLinks } from '../../../engine/places.ts';
 import type { Call, Decision } from '../../../model/call.ts';
 import { absolute } from '../../../text/path.ts';
 import { lastSet, stringsIn } from '../../shared/settings-file.ts';
+import { decisionOf } from '../../shared/verdicts.ts';
 import type { GeminiConfig } from '../config.ts';
 import { trustsServer } from '../files.ts';
 import { mcpToolName, TOOLS } from '../tools.ts';
@@ -60,7 +61,7 @@ function mcp(config: GeminiConfig, call: ToolCall & { server: string }): Judged 
 
 /** What Gemini CLI does with a call over ACP. */
 export function decide(config: GeminiConfig, { tool, input }: Call): Decision {
-  const only = (judged: Judged): Decision => ({ verdict: judged.verdict, parts: [{ text: input, ...judged }] });
+  const only = (judged: Judged): Decision => decisionOf([{ text: input, ...judged }]);
   const { mode, removalOf } = finderFor(config);
   if (tool === 'mcp') {
     const [, server = input, name = ''] = /^(.+?)__(.+)$/.exec(input) ?? [];

@@ -12,7 +12,7 @@ export interface Command {
   script?: string;
 }
 
-export interface Line {
+export interface ParsedLine {
   /** Empty if it cannot be parsed. */
   commands: Command[];
   redirects: boolean;
@@ -53,7 +53,7 @@ const substitutes = (text: string): boolean =>
     ([, quoted = '', bare]) => bare !== undefined || /\$\(|`/.test(quoted.replace(/\\./gs, '')),
   );
 
-export function lineOf(text: string): Line {
+export function lineOf(text: string): ParsedLine {
   const { commands, failed, loops } = parseCommandLine(text);
   const found = commands
     .filter(({ words }) => words.length > 0)

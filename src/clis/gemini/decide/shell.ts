@@ -1,7 +1,7 @@
 import type { Decision } from '../../../model/call.ts';
 import type { GeminiConfig, GeminiRule } from '../config.ts';
 import { SHELL } from '../tools.ts';
-import { type Line, lineOf } from './line.ts';
+import { lineOf, type ParsedLine } from './line.ts';
 import { finderFor, hasPattern } from './rule-finder.ts';
 import { isDangerous, isSafe, runsGit, tokensOf } from './safe-commands.ts';
 import { builtIn, byRule, type Judged } from './verdicts.ts';
@@ -20,7 +20,12 @@ interface JudgedLine extends Judged {
 const ask = (reason: string): Judged => ({ verdict: 'ask', reason });
 
 /** Why an allow still prompts. */
-function downgrade(line: Line, mode: string, rule: GeminiRule | undefined, outer?: GeminiRule): Judged | undefined {
+function downgrade(
+  line: ParsedLine,
+  mode: string,
+  rule: GeminiRule | undefined,
+  outer?: GeminiRule,
+): Judged | undefined {
   const allows = (key: 'allowsRedirection' | 'allowsSubstitution'): boolean | undefined =>
     rule ? (rule.condition[key] ?? outer?.condition[key]) : mode === 'yolo';
   const isLenient = (...modes: string[]): boolean => !hasPattern(rule) && modes.includes(mode);
@@ -31,7 +36,7 @@ function downgrade(line: Line, mode: string, rule: GeminiRule | undefined, outer
 
 export function decideShell(config: GeminiConfig, input: string): Decision {
   const { mode, ruleFor } = finderFor(config);
-  const known = new Map<string, JudgedLine & { line: Line }>();
+  const known = new Map<string, JudgedLine & { line: ParsedLine }>();
 
   /** A prompt that no allow without a pattern lifts. */
   function suspicion(tokens: string[]): Judged | undefined {
@@ -40,7 +45,7 @@ export function decideShell(config: GeminiConfig, input: string): Decision {
   }
 
   /** `usesLists` is for the built-in lists of safe and dangerous commands, which judge only whole lines. */
-  function judge(text: string, line: Line, usesLists: boolean, depth: number): JudgedLine {
+  function judge(text: string, line: ParsedLine, usesLists: boolean, depth: number): JudgedLine {
     const rule = ruleFor({ name: SHELL, argument: ['command', text] });
     const matched = rule ? byRule(rule) : builtIn('shell', mode);
     if (matched.verdict === 'deny') return { ...matched, inner: [] };
@@ -77,7 +82,7 @@ export function decideShell(config: GeminiConfig, input: string): Decision {
     return { ...(lowered ?? suspected ?? (inner.at(-1) as JudgedCommand)), inner };
   }
 
-  function judgeOnce(text: string, usesLists: boolean, depth: number): JudgedLine & { line: Line } {
+  function judgeOnce(text: string, usesLists: boolean, depth: number): JudgedLine & { line: ParsedLine } {
     const key = `${usesLists} ${depth} ${text}`;
     if (!known.has(key)) {
       // Where we split a line otherwise than its own parser would, a command could hold itself.
@@ -85,7 +90,7 @@ export function decideShell(config: GeminiConfig, input: string): Decision {
       known.set(key, { ...ask('Gemini CLI finds no command in it'), inner: [], line });
       known.set(key, { ...judge(text, line, usesLists, depth), line });
     }
-    return known.get(key) as JudgedLine & { line: Line };
+    return known.get(key) as JudgedLine & { line: ParsedLine };
   }
 
   const { verdict, reason, rule, inner } = judgeOnce(input, true, 0);

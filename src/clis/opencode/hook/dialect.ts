@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
-import type { Place } from '../../../model/place.ts';
 import {
   accessTo,
   type Dialect,
@@ -13,15 +12,12 @@ import {
   text,
   textsIn,
 } from '../../shared/hook-dialect.ts';
+import { userPath } from '../files.ts';
 
 export const PLUGIN = 'plugins/git-setup-cli.js';
 const CONFIGS = ['opencode.json', 'opencode.jsonc'];
 /** Any other plugin runs in the same process as ours. */
 const IN_A_FOLDER = [...CONFIGS, 'plugin', 'plugins'];
-
-/** Not from config.ts, which would bring its YAML parser into the hook. */
-export const userPath = ({ env, home }: Place, name: string): string =>
-  join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode', name);
 
 function accessesOf(tool: string, args: JsonObject): Access[] {
   switch (tool) {

@@ -8,7 +8,8 @@ import { REASON_PREFIX } from '../../shared/hook-dialect.ts';
 import { copyName, FOLDER_NAME, RECORD_NAME } from '../../shared/hook-files.ts';
 import { cannotRun, type Site, underHome } from '../../shared/hook-line.ts';
 import { CHECKS_CALLS, hookSetup, switchedOff } from '../../shared/hook-setup.ts';
-import { dialect, PLUGIN, userPath } from './dialect.ts';
+import { userPath } from '../files.ts';
+import { dialect, PLUGIN } from './dialect.ts';
 
 const PROJECT_PLUGIN = `.opencode/${PLUGIN}`;
 

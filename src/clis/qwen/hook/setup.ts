@@ -1,38 +1,19 @@
 import { join } from 'node:path';
-import { valueAt } from '../../../documents/json-value.ts';
-import { locate } from '../../../engine/places.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
+import { notTrusted } from '../../shared/gemini-family.ts';
 import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
 import { lineFor, type Site } from '../../shared/hook-line.ts';
 import { declaration, hookSetup, PRE_TOOL_USE, switchedOff, untrusted } from '../../shared/hook-setup.ts';
-import { lastSet, readSettings } from '../../shared/settings-file.ts';
-import { notTrusted } from '../../shared/trusted-folders.ts';
-import {
-  isFirstFormat,
-  isTrusted,
-  layersOf,
-  SETTINGS,
-  settingsOff,
-  trustFile,
-  userSettingsFile,
-  VERSION,
-} from '../files.ts';
+import { lastSet } from '../../shared/settings-file.ts';
+import { isTrusted, layersOf, SETTINGS, settingsOff, trustFile, userSettingsFile } from '../files.ts';
+import { versionEntries } from '../version.ts';
 import { dialect } from './dialect.ts';
 
 export function declare(site: Site): Wanted[] {
   const shell = site.snapshot.platform === 'win32' && { shell: 'powershell' };
   return [declaration(site.file, PRE_TOOL_USE, { command: lineFor(site), timeout: TIMEOUT_SECONDS, ...shell })];
-}
-
-/** Qwen Code converts an older file at its next start, but not once it claims the current version. */
-function versionKey({ file, snapshot }: Site): Wanted[] {
-  const { value } = readSettings(snapshot, locate(snapshot, file));
-  if (isFirstFormat(value) || (valueAt(value, ['$version']) ?? VERSION) !== VERSION) return [];
-  return [
-    { file, kind: 'member', path: ['$version'], value: VERSION, reason: 'without it, Qwen Code rewrites the file' },
-  ];
 }
 
 export function switches(snapshot: Snapshot): HookObstacle[] {
@@ -52,7 +33,7 @@ export const hook: HookSetup = hookSetup({
   userFile: userSettingsFile,
   format: 'jsonc',
   keys: ['$version', PRE_TOOL_USE.join('.')],
-  declare: (site) => [...versionKey(site), ...declare(site)],
+  declare: (site) => [...versionEntries(site.file, site.snapshot), ...declare(site)],
   readFrom: ({ cwd }) => [join(cwd, SETTINGS)],
   blockers(snapshot, { site }) {
     const waits = site.level === 'repository' && !isTrusted(snapshot, snapshot.cwd);

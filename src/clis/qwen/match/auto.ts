@@ -43,7 +43,9 @@ export function mayWriteProtected(line: string, operations: Operation[], place: 
       (text) => MAY_WRITE.test(text) && (!/\b(?:sed|perl)\b/.test(text) || /\s-(?:[A-Za-z]*i|-in-place)/.test(text)),
     );
   return (
-    operations.some(({ tool, target, adrift }) => /edit|write/.test(tool) && (adrift || isProtected(target, place))) ||
+    operations.some(
+      ({ tool, target, afterUnknownCd }) => /edit|write/.test(tool) && (afterUnknownCd || isProtected(target, place)),
+    ) ||
     (line.match(/>\s?[^\s;&|>]+/g) ?? []).some(names) ||
     writers.some((text) =>
       text

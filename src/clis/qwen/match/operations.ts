@@ -2,21 +2,21 @@ import { basename, join } from 'node:path';
 import { hostOf } from '../../../engine/rules/matches.ts';
 import { absolute } from '../../../text/path.ts';
 import { segmentsOf, unwrapped, withoutDocuments, wordsOf } from './line.ts';
-import { type Access, OUTPUTS, PROGRAMS, WRAPPERS } from './programs.ts';
+import { type FileTool, OUTPUTS, PROGRAMS, WRAPPERS } from './programs.ts';
 
 /** What a shell line does that Qwen Code judges as a use of another tool. */
 export interface Operation {
-  tool: Access | 'web_fetch';
+  tool: FileTool | 'web_fetch';
   /** An absolute path, or a host. */
   target: string;
   /** A relative path after a `cd` that it cannot follow. */
-  adrift?: boolean;
+  afterUnknownCd?: boolean;
 }
 
 const isPath = (word: string): boolean => word !== '' && !/^[$-]|^\d+$|[{}]|:\/\//.test(word);
 const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*=/.test(word);
 const hasLetter = (word: string, letter: string): boolean => /^-[^-]/.test(word) && word.includes(letter);
-const uses = (tool: Access, words: (string | undefined)[]): Operation[] =>
+const uses = (tool: FileTool, words: (string | undefined)[]): Operation[] =>
   words.flatMap((target) => (target && isPath(target) ? { tool, target } : []));
 
 function optionValue(args: string[], [letter = '', long = '']: string[]): string | undefined {
@@ -118,22 +118,22 @@ function withoutRedirects(words: string[]): { rest: string[]; redirects: Operati
 }
 
 export function operationsOf(line: string, start: string, home: string, lost = false, depth = 0): Operation[] {
-  let [cwd, adrift] = [start, lost];
+  let [cwd, afterUnknownCd] = [start, lost];
   return segmentsOf(withoutDocuments(line)).flatMap(({ text, end }): Operation[] => {
     const { rest, redirects } = withoutRedirects(wordsOf(text));
     if (/^(?:cd|pushd|popd)$/.test(rest[0] ?? '')) {
       const target = rest.slice(1).find((word) => !/^-./.test(word)) ?? (rest[0] === 'cd' ? '~' : '-');
       if (end === '&') return [];
-      if (target === '-' || /[$`]/.test(target)) adrift = true;
-      else [cwd, adrift] = [absolute(target, cwd, home), adrift && !target.startsWith('/')];
+      if (target === '-' || /[$`]/.test(target)) afterUnknownCd = true;
+      else [cwd, afterUnknownCd] = [absolute(target, cwd, home), afterUnknownCd && !target.startsWith('/')];
       return [];
     }
     const inner = depth < 4 ? unwrapped(text) : undefined;
-    if (inner) return operationsOf(inner, cwd, home, adrift, depth + 1);
+    if (inner) return operationsOf(inner, cwd, home, afterUnknownCd, depth + 1);
     return [...ofProgram(rest), ...redirects].map(({ tool, target }) =>
       tool === 'web_fetch'
         ? { tool, target }
-        : { tool, target: absolute(target, cwd, home), adrift: adrift && !target.startsWith('/') },
+        : { tool, target: absolute(target, cwd, home), afterUnknownCd: afterUnknownCd && !target.startsWith('/') },
     );
   });
 }

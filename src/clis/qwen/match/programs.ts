@@ -1,4 +1,4 @@
-export type Access = 'read_file' | 'list_directory' | 'edit' | 'write_file';
+export type FileTool = 'read_file' | 'list_directory' | 'edit' | 'write_file';
 
 /**
  * - each: every operand is a file
@@ -7,9 +7,9 @@ export type Access = 'read_file' | 'list_directory' | 'edit' | 'write_file';
  * - copy: the last operand is written
  * - fetch: operands are URLs
  */
-export type Shape = 'each' | 'script' | 'mode' | 'copy' | 'fetch';
+export type OperandLayout = 'each' | 'script' | 'mode' | 'copy' | 'fetch';
 
-type Row = [names: string, shape: Shape, access: Access, letters?: string, long?: string];
+type Row = [names: string, shape: OperandLayout, access: FileTool, letters?: string, long?: string];
 
 /**
  * The programs whose files Qwen Code checks against path rules, with the options after which it skips a word. It skips

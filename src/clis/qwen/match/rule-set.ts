@@ -1,4 +1,5 @@
 import { groupBy } from '../../../basics/collections.ts';
+import { remembering } from '../../../basics/remembering.ts';
 import { followLinks } from '../../../engine/places.ts';
 import type { Place } from '../../../model/place.ts';
 import { fitsInOrder, isPlain, nameMatches } from '../../../text/glob.ts';
@@ -61,17 +62,15 @@ function formsOf(rule: QwenRule, place: Place): Form[] {
 export function ruleSetOf(rules: QwenRule[], place: Place): RuleSet {
   const byTool = groupBy(rules, ({ tool }) => (tool.startsWith('mcp__') ? 'mcp' : tool));
   const rulesFor = (tool: string): QwenRule[] => ruleToolsFor(tool).flatMap((name) => byTool.get(name) ?? []);
-  const indexes = new Map<string, (subject: string) => Form[]>();
-  function matching(tool: string, subject: string): QwenRule[] {
-    const index =
-      indexes.get(tool) ??
-      literalIndex(
-        rulesFor(tool).flatMap((rule) => formsOf(rule, place)),
-        ({ literals }) => literals,
-      );
-    indexes.set(tool, index);
-    return index(subject).flatMap(({ rule, test }) => (test(subject) ? rule : []));
-  }
+  const indexFor = remembering((tool: string) =>
+    literalIndex(
+      rulesFor(tool).flatMap((rule) => formsOf(rule, place)),
+      ({ literals }) => literals,
+    ),
+  );
+  const matching = (tool: string, subject: string): QwenRule[] =>
+    indexFor(tool)(subject).flatMap(({ rule, test }) => (test(subject) ? rule : []));
+
   return {
     find(tool, subject) {
       if (!ruleToolsFor(tool).some((name) => byTool.has(name))) return undefined;

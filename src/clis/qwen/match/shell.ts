@@ -21,9 +21,9 @@ export const byRule = (
 
 /** What the path and host rules say of the files and URLs in a text. An allow lets no command run. */
 function ofOperations(text: string, operations: Operation[], rules: RuleSet, place: Place): PartDecision[] {
-  return operations.flatMap(({ tool, target, adrift }): PartDecision[] => {
+  return operations.flatMap(({ tool, target, afterUnknownCd }): PartDecision[] => {
     const rule = rules.find(tool, target);
-    const doubt = adrift && (rule?.effect ?? 'allow') === 'allow' ? rules.anyRestriction(tool) : undefined;
+    const doubt = afterUnknownCd && (rule?.effect ?? 'allow') === 'allow' ? rules.anyRestriction(tool) : undefined;
     if (doubt)
       return [{ ...byRule(text, doubt, 'it cannot tell the folder, so a path rule may apply'), verdict: 'ask' }];
     return rule ? [byRule(text, rule, `it uses ${tool === 'web_fetch' ? target : shortPath(target, place)}`)] : [];
@@ -71,6 +71,6 @@ export function judgeLine(line: string, operations: Operation[], rules: RuleSet,
     ({ text, own, files }) =>
       strictest([...(own ? [own] : []), ...files]) ?? own ?? afterCd(text) ?? byDefault(text, text),
   );
-  const stopper = strictest(overall);
-  return stopper && !parts.some(({ rule }) => rule === stopper.rule) ? [...parts, stopper] : parts;
+  const restriction = strictest(overall);
+  return restriction && !parts.some(({ rule }) => rule === restriction.rule) ? [...parts, restriction] : parts;
 }

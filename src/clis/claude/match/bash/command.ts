@@ -1,8 +1,8 @@
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
-import type { Context } from '../context.ts';
-import { type Decision, strongest } from '../decision.ts';
+import type { MatchContext } from '../context.ts';
+import { type Ruling, strongest } from '../decision.ts';
 import { acceptsEdits } from '../files.ts';
-import { isCd, isIdleCd, type Whereabouts, whereAt } from './folders.ts';
+import { type Folders, isCd, isIdleCd, whereAt } from './folders.ts';
 import { hazardOf } from './hazards.ts';
 import { checkPaths, checkRemoval } from './paths.ts';
 import { isFileCommand, isReadOnly } from './read-only.ts';
@@ -10,7 +10,7 @@ import { allowRule, exactAllow, grantOf, stopRule } from './rules.ts';
 import { allowSpellings, stopSpellings } from './spellings.ts';
 
 /** What a command's verdict needs to know of the line around it. */
-export interface Surroundings {
+export interface ParsedLine {
   source: string;
   commands: SimpleCommand[];
   /** What in the line keeps Claude Code from checking its paths or trying allow rules. */
@@ -18,19 +18,19 @@ export interface Surroundings {
   /** A subshell or a background job: Claude Code checks the paths, but tries no allow rule. */
   detached?: string;
   isPiped: boolean;
-  where: Whereabouts;
+  where: Folders;
   variables: Map<string | undefined, string>;
 }
 
-export const allowed = (reason: string): Decision => ({ kind: 'allowed', reason });
+export const allowed = (reason: string): Ruling => ({ kind: 'allowed', reason });
 
-export const unclear = (reason: string, { source }: Surroundings): Decision => ({
+export const unclear = (reason: string, { source }: ParsedLine): Ruling => ({
   kind: 'unclear',
   reason,
   grant: grantOf(source),
 });
 
-function permission(command: SimpleCommand, context: Context): Decision {
+function permission(command: SimpleCommand, context: MatchContext): Ruling {
   if (command.words.length === 0 && command.redirects.length === 0) return allowed('it only sets a variable');
   const texts = allowSpellings(command);
   const ruled = allowRule(texts, context);
@@ -44,9 +44,9 @@ function permission(command: SimpleCommand, context: Context): Decision {
 export function decideCommand(
   command: SimpleCommand,
   index: number,
-  line: Surroundings,
-  context: Context,
-): Decision | undefined {
+  line: ParsedLine,
+  context: MatchContext,
+): Ruling | undefined {
   const { commands, opaque, detached } = line;
   const where = whereAt(line.where, index);
   if (!opaque && !detached && commands.length > 1 && isIdleCd(command, context))

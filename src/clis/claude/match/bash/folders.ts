@@ -1,12 +1,12 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
-import { type Context, expandHome } from '../context.ts';
-import type { Decision } from '../decision.ts';
+import { expandHome, type MatchContext } from '../context.ts';
+import type { Ruling } from '../decision.ts';
 import { inWorkingFolder } from '../files.ts';
 import { operative } from './spellings.ts';
 
 /** Where the commands of a line run. */
-export interface Whereabouts {
+export interface Folders {
   /** The folder that relative paths are taken from. */
   folder: string;
   /** Other folders that a `cd` may have led to. Empty when Claude Code is sure of `folder`. */
@@ -18,21 +18,21 @@ export interface Whereabouts {
   /** The line starts with its only `cd`, to a working folder that is named in full or from `./`. */
   spelledOut?: boolean;
   /** Why the line prompts for its `cd` alone. */
-  check?: Decision;
+  check?: Ruling;
 }
 
 const programOf = ({ words }: SimpleCommand): string | undefined => operative(words)[0]?.value;
 const targetOf = ({ words }: SimpleCommand): string => operative(words)[1]?.value ?? '~';
 
 /** Claude Code drops a `cd` to the very folder that it is in. */
-export const isIdleCd = ({ text }: SimpleCommand, { place }: Context): boolean => text === `cd ${place.cwd}`;
+export const isIdleCd = ({ text }: SimpleCommand, { place }: MatchContext): boolean => text === `cd ${place.cwd}`;
 
 export const isCd = (command: SimpleCommand): boolean => ['cd', 'pushd', 'popd'].includes(programOf(command) ?? '');
 
 /** Bounds the work on a line that is nothing but `cd`. */
 const MAX_FOLDERS = 8;
 
-export function whereabouts(commands: SimpleCommand[], context: Context): Whereabouts {
+export function foldersOf(commands: SimpleCommand[], context: MatchContext): Folders {
   const { cwd, home } = context.place;
   const moves = commands.filter((command) => isCd(command) && !isIdleCd(command, context));
   const [first] = moves;
@@ -51,7 +51,7 @@ export function whereabouts(commands: SimpleCommand[], context: Context): Wherea
       : commands.some((command) => programOf(command) === 'git') && !(explicit && folder === cwd)
         ? "the line changes folder and runs git, which could run that folder's hooks"
         : undefined;
-  const check: Decision | undefined = reason ? { kind: 'checked', reason } : undefined;
+  const check: Ruling | undefined = reason ? { kind: 'checked', reason } : undefined;
   const wanders = moves.length > 1;
   const positions = moves.slice(0, MAX_FOLDERS).map((move) => commands.indexOf(move));
   const spelledOut = !wanders && first === commands[0] && explicit && inWorkingFolder([folder], context);
@@ -61,7 +61,7 @@ export function whereabouts(commands: SimpleCommand[], context: Context): Wherea
 }
 
 /** As seen by the command at this position: a later `cd` still leaves Claude Code unsure, but has led nowhere yet. */
-export const whereAt = (where: Whereabouts, position: number): Whereabouts => ({
+export const whereAt = (where: Folders, position: number): Folders => ({
   ...where,
   maybe: where.maybe.map((folder, index) => ((where.positions?.[index] ?? 0) < position ? folder : where.folder)),
 });

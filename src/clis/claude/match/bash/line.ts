@@ -1,13 +1,13 @@
 import { parseCommandLine } from '../../../../engine/shell/parse.ts';
-import type { Context } from '../context.ts';
-import { byRule, type Decision, type Part, strength, strongest } from '../decision.ts';
-import { allowed, decideCommand, type Surroundings, unclear } from './command.ts';
-import { whereabouts } from './folders.ts';
+import type { MatchContext } from '../context.ts';
+import { byRule, type RuledPart, type Ruling, strength, strongest } from '../decision.ts';
+import { allowed, decideCommand, type ParsedLine, unclear } from './command.ts';
+import { foldersOf } from './folders.ts';
 import { exactAllow, exactly, stopRule } from './rules.ts';
 import { runsUnprompted } from './sandbox.ts';
 import { commandsOf, variablesOf, whyDetached, whyOpaque } from './syntax.ts';
 
-function surroundingsOf(source: string, context: Context): Surroundings {
+function parsedLine(source: string, context: MatchContext): ParsedLine {
   const line = parseCommandLine(source);
   const commands = commandsOf(line);
   return {
@@ -16,17 +16,17 @@ function surroundingsOf(source: string, context: Context): Surroundings {
     opaque: whyOpaque(source, line),
     detached: whyDetached(line),
     isPiped: line.constructs.has('pipeline'),
-    where: whereabouts(commands, context),
+    where: foldersOf(commands, context),
     variables: new Map(variablesOf(commands).map(({ name, value }) => [name, value.value])),
   };
 }
 
-const isOpen = ({ kind }: Part): boolean => kind !== 'allowed';
+const isOpen = ({ kind }: RuledPart): boolean => kind !== 'allowed';
 
 /** One part for each command, and one for the whole line where something is said of that. */
-function partsOf(line: Surroundings, context: Context): Part[] {
+function partsOf(line: ParsedLine, context: MatchContext): RuledPart[] {
   const { source, commands, opaque, detached, isPiped } = line;
-  const part = (text: string, decision: Decision | undefined): Part[] => (decision ? [{ text, ...decision }] : []);
+  const part = (text: string, decision: Ruling | undefined): RuledPart[] => (decision ? [{ text, ...decision }] : []);
   const parts = commands.flatMap((command, index) => part(command.text, decideCommand(command, index, line, context)));
   // Wildcards are tried on the whole line only where its parts do not settle it.
   const stop =
@@ -44,9 +44,12 @@ function partsOf(line: Surroundings, context: Context): Part[] {
 }
 
 /** Whether an allow rule that spells out the whole line would decide. */
-function yieldsToExact(parts: Part[], { source, commands, opaque, detached, isPiped, where }: Surroundings): boolean {
+function yieldsToExact(
+  parts: RuledPart[],
+  { source, commands, opaque, detached, isPiped, where }: ParsedLine,
+): boolean {
   const open = parts.filter(isOpen);
-  const isFirm = ({ kind, text }: Part): boolean =>
+  const isFirm = ({ kind, text }: RuledPart): boolean =>
     kind === 'denied' || kind === 'dangerous' || (kind === 'asked' && (text === source || commands.length === 1));
   if (open.length === 0 || open.some(isFirm)) return false;
   if (opaque) return true;
@@ -56,12 +59,12 @@ function yieldsToExact(parts: Part[], { source, commands, opaque, detached, isPi
   return !where.check && (open.length > 1 || open[0]?.kind === 'unlisted');
 }
 
-export function decideLine(input: string, context: Context): Part[] {
+export function decideLine(input: string, context: MatchContext): RuledPart[] {
   const { rules } = context;
   const text = input.trim();
   const removed = byRule(rules.tool('deny', 'Bash'));
   if (removed) return [{ text, ...removed }];
-  const line = surroundingsOf(text, context);
+  const line = parsedLine(text, context);
   const parts = partsOf(line, context);
   if (context.unsandboxed && !context.classifies && runsUnprompted(line.commands, context.unsandboxed)) {
     const lifted = allowed('the sandbox is on, and autoAllowBashIfSandboxed lets a command in it run');
@@ -76,6 +79,6 @@ export function decideLine(input: string, context: Context): Part[] {
   const exact = yieldsToExact(parts, line) && exactAllow(text, context, 'the whole line');
   if (exact) return [{ text, ...exact }];
   const blanket = byRule(rules.tool('allow', 'Bash'));
-  const isLifted = (part: Part): boolean => isOpen(part) && strength(part.kind) <= strength('checked');
+  const isLifted = (part: RuledPart): boolean => isOpen(part) && strength(part.kind) <= strength('checked');
   return parts.map((part) => (blanket && isLifted(part) ? { text: part.text, ...blanket } : part));
 }

@@ -1,10 +1,9 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import type { Redirect, SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { type Word, withExpansions } from '../../../../engine/shell/word.ts';
-import { type Context, expandHome } from '../context.ts';
-import { byRule, type Decision, strongest } from '../decision.ts';
+import { expandHome, type MatchContext } from '../context.ts';
+import { byRule, type Ruling, strongest } from '../decision.ts';
 import {
-  type Access,
   acceptsEdits,
   BLOCKED,
   escapingLink,
@@ -13,34 +12,35 @@ import {
   inWorkingFolder,
   isUnder,
   OUTSIDE,
+  type PathTool,
   pathRules,
 } from '../files.ts';
 import { protection } from '../protected.ts';
-import type { Whereabouts } from './folders.ts';
+import type { Folders } from './folders.ts';
 import { GLOB, operandsOf } from './operands.ts';
 import { operative } from './spellings.ts';
 
 /** Stands for text that is known only when the command runs. */
 const UNKNOWN = '\u2026';
 
-const checked = (reason: string, grant?: string): Decision => ({ kind: 'checked', reason, grant });
+const checked = (reason: string, grant?: string): Ruling => ({ kind: 'checked', reason, grant });
 
 const pathOf = (word: Word, home: string): string =>
   withExpansions(word.value, word, ({ name }) => (name === 'HOME' ? home : UNKNOWN));
 
-interface Scene extends Whereabouts {
-  context: Context;
+interface PathContext extends Folders {
+  context: MatchContext;
 }
 
-const locate = (path: string, folder: string, { context }: Scene): string[] =>
+const locate = (path: string, folder: string, { context }: PathContext): string[] =>
   formsOf(resolve(folder, expandHome(path, context.place.home)), context);
 
-function denial(access: Access, path: string, scene: Scene): Decision | undefined {
+function denial(access: PathTool, path: string, scene: PathContext): Ruling | undefined {
   const forms = [scene.folder, ...scene.maybe].flatMap((folder) => locate(path, folder, scene));
   return byRule(pathRules('deny', access, forms, scene.context), path);
 }
 
-function oddity(path: string): Decision | undefined {
+function doubtfulPath(path: string): Ruling | undefined {
   if (/[$`]|^~[^/]/.test(path)) return checked(`Claude Code cannot tell where ${path} is`);
   const names = path.split('/').filter((name) => name !== '.' && name !== '');
   const climbs =
@@ -48,11 +48,11 @@ function oddity(path: string): Decision | undefined {
   return climbs ? checked(`${path} has .. after a folder that could be a link`) : undefined;
 }
 
-function checkRead(typed: string, scene: Scene): Decision | undefined {
+function checkRead(typed: string, scene: PathContext): Ruling | undefined {
   const { context } = scene;
   // Of a glob, only the folder that it starts in is checked.
   const path = GLOB.test(typed) ? dirname(`${typed.slice(0, typed.search(GLOB))}x`) : typed;
-  const stop = denial('Read', path, scene) ?? oddity(typed);
+  const stop = denial('Read', path, scene) ?? doubtfulPath(typed);
   if (stop) return stop;
   const isLost = scene.maybe.length > 0 && !isAbsolute(path) && !(scene.spelledOut && !path.includes('..'));
   if (isLost && context.guardsReads) {
@@ -66,14 +66,14 @@ function checkRead(typed: string, scene: Scene): Decision | undefined {
 }
 
 /** A redirect needs leave to edit its file. A file command needs that only outside the working folders. */
-function checkWrite(path: string, scene: Scene, isRedirect = false): Decision | undefined {
+function checkWrite(path: string, scene: PathContext, isRedirect = false): Ruling | undefined {
   const { context } = scene;
   if (GLOB.test(path) || path.includes(UNKNOWN)) return checked(`Claude Code cannot tell which files ${path} names`);
   const stop = denial('Edit', path, scene);
   if (stop) return stop;
   if (scene.maybe.length > 0) return checked('after a cd, Claude Code cannot tell which files it changes');
   const forms = locate(path, scene.folder, scene);
-  const doubt = escapingLink(forms, context) ?? protection(forms) ?? oddity(path);
+  const doubt = escapingLink(forms, context) ?? protection(forms) ?? doubtfulPath(path);
   if (doubt) return doubt;
   if (basename(path) === 'HEAD') return checked('a file named HEAD can make git take its folder for a repository');
   if (isRedirect && path.startsWith('~')) return checked(`Claude Code cannot tell where ${path} is`);
@@ -84,7 +84,7 @@ function checkWrite(path: string, scene: Scene, isRedirect = false): Decision | 
   return checked(reason, grantFor('Edit', forms, context));
 }
 
-function checkRedirect({ operator, target }: Redirect, scene: Scene): Decision | undefined {
+function checkRedirect({ operator, target }: Redirect, scene: PathContext): Ruling | undefined {
   const path = pathOf(target, scene.context.place.home);
   if (operator.startsWith('<<') || path === '/dev/null' || (operator.endsWith('&') && /^\d+$/.test(path)))
     return undefined;
@@ -97,13 +97,13 @@ function checkRedirect({ operator, target }: Redirect, scene: Scene): Decision |
 }
 
 /** What the files that a command names mean for it. Undefined if they are no obstacle. */
-export function checkPaths(command: SimpleCommand, where: Whereabouts, context: Context): Decision | undefined {
+export function checkPaths(command: SimpleCommand, where: Folders, context: MatchContext): Ruling | undefined {
   const scene = { ...where, context };
   const values = operative(command.words).map((word) => pathOf(word, context.place.home));
   const { reads, writes, landings = [], doubt } = operandsOf(values);
   // Leave to change a file covers reading it, short of a deny.
   const written = new Set(writes.filter((path) => !GLOB.test(path)));
-  const guarded = (path: string): Decision | undefined =>
+  const guarded = (path: string): Ruling | undefined =>
     doubt || where.maybe.length > 0 ? undefined : protection(locate(path, scene.folder, scene));
   return strongest([
     ...command.redirects.map((redirect) => checkRedirect(redirect, scene)),
@@ -123,7 +123,7 @@ export function checkPaths(command: SimpleCommand, where: Whereabouts, context: 
 }
 
 /** Removing the start folder, a folder above it, the home folder or one at the top of the disk. */
-export function checkRemoval({ words }: SimpleCommand, where: Whereabouts, { place }: Context): Decision | undefined {
+export function checkRemoval({ words }: SimpleCommand, where: Folders, { place }: MatchContext): Ruling | undefined {
   const values = operative(words).map((word) => word.value.replace(/^\$HOME\b/, '~'));
   if (values[0] !== 'rm' && values[0] !== 'rmdir') return undefined;
   const target = operandsOf(values).writes.find((typed) => {

@@ -1,7 +1,7 @@
 import type { LayerRule } from '../../layers.ts';
 import { formatRule, parseRule } from '../../rule.ts';
-import type { Context } from '../context.ts';
-import { byRule, type Decision } from '../decision.ts';
+import type { MatchContext } from '../context.ts';
+import { byRule, type Ruling } from '../decision.ts';
 
 const specifierOf = ({ text }: LayerRule): string => parseRule(text).specifier ?? '';
 
@@ -10,7 +10,7 @@ export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
   rules.filter((rule) => specifierOf(rule) === `${text}:*` || (specifierOf(rule) === text && !text.includes('*')));
 
 /** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
-export function stopRule(texts: string[], { rules }: Context): Decision | undefined {
+export function stopRule(texts: string[], { rules }: MatchContext): Ruling | undefined {
   const [denies = [], asks = []] = (['deny', 'ask'] as const).map((list) =>
     texts.map((text) => rules.command(list, text)),
   );
@@ -20,7 +20,7 @@ export function stopRule(texts: string[], { rules }: Context): Decision | undefi
 }
 
 /** A rule that ends in a star also covers the command after a bare `xargs`. */
-export function allowRule(texts: string[], { rules }: Context): Decision | undefined {
+export function allowRule(texts: string[], { rules }: MatchContext): Ruling | undefined {
   const fed = texts.filter((text) => text.startsWith('xargs ')).map((text) => text.slice('xargs '.length));
   const matching = (text: string): LayerRule[] => rules.command('allow', text);
   return byRule([
@@ -29,7 +29,7 @@ export function allowRule(texts: string[], { rules }: Context): Decision | undef
   ]);
 }
 
-export const exactAllow = (text: string, { rules }: Context, about?: string): Decision | undefined =>
+export const exactAllow = (text: string, { rules }: MatchContext, about?: string): Ruling | undefined =>
   byRule(exactly(rules.command('allow', text), text), about);
 
 /** An exact rule cannot hold a star, but before `:*` a star is plain text. */

@@ -1,14 +1,14 @@
 import { valueAt } from '../../../../documents/json-value.ts';
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { stringsIn } from '../../../shared/settings-file.ts';
-import { type Layer, setting } from '../../layers.ts';
+import { type ClaudeLayer, setting } from '../../layers.ts';
 import { type CommandPattern, commandPattern, matchesCommand } from '../command-pattern.ts';
 import { hasHarmlessVariables, unwrapped } from './spellings.ts';
 
-export const sandboxIsOn = (layers: Layer[]): boolean => setting(layers, ['sandbox', 'enabled'])?.value === true;
+export const sandboxIsOn = (layers: ClaudeLayer[]): boolean => setting(layers, ['sandbox', 'enabled'])?.value === true;
 
 /** Where commands in the sandbox need no allow: the patterns of those that run outside it. */
-export function autoAllowExceptions(layers: Layer[]): CommandPattern[] | undefined {
+export function autoAllowExceptions(layers: ClaudeLayer[]): CommandPattern[] | undefined {
   if (!sandboxIsOn(layers) || setting(layers, ['sandbox', 'autoAllowBashIfSandboxed'])?.value !== true)
     return undefined;
   return layers

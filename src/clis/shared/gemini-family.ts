@@ -1,0 +1,59 @@
+// What Gemini CLI and its fork, Qwen Code, have in common.
+
+import { NotAttempted } from '../../basics/errors.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { NotEnforced, Policy } from '../../model/policy.ts';
+import { hasOption, valuesOf } from './run-options.ts';
+
+export const notTrusted = (command: string, file: string, folder: string): Finding => ({
+  code: 'not-trusted',
+  name: folder,
+  detail: `${command} skips the settings of a folder that it does not trust, denies included.`,
+  remedy: `Start ${command} there and trust the folder, or add ${JSON.stringify(folder)}: "TRUST_FOLDER" to ${file}.`,
+  file,
+});
+
+/** Both put the environment's value in place of this in any string of their settings. */
+export const VARIABLE = /\$(?:(\w+)|\{([^}]+?)(?::-([^}]*))?\})/g;
+export const namesVariable = (text: string): boolean => text.search(VARIABLE) >= 0;
+
+/** The looser modes of both skip some rules, which another item may bring, so those are left to `run`. */
+export const writtenMode = ({ mode }: Policy): string | undefined =>
+  mode === 'default' || mode === 'plan' ? mode : undefined;
+
+/** A policy's extra folders and mode, in the settings file of either. */
+export function foldersAndMode(
+  policy: Policy,
+  cli: string,
+  file: string,
+  modeKey: string[],
+): { entries: Wanted[]; notEnforced: NotEnforced[] } {
+  const result: ReturnType<typeof foldersAndMode> = { entries: [], notEnforced: [] };
+  const leave = (rule: string, cause: string): unknown =>
+    result.notEnforced.push({ rule, reason: `${cause}; see \`git setup-cli run ${cli}\`` });
+  for (const value of policy.directories) {
+    if (namesVariable(value)) leave(`directory ${value}`, 'its settings read $ as a variable');
+    else
+      result.entries.push({
+        file,
+        kind: 'element',
+        path: ['context', 'includeDirectories'],
+        value,
+        reason: 'an extra folder',
+      });
+  }
+  const value = writtenMode(policy);
+  if (value) result.entries.push({ file, kind: 'member', path: modeKey, value, reason: 'the mode that it starts in' });
+  else if (policy.mode) leave(`mode ${policy.mode}`, 'its settings hold only the modes default and plan safely');
+  return result;
+}
+
+/** For `--approval-mode`: the options to add, and the mode that the run then has. */
+export function approvalMode(args: string[], wanted: string | undefined): { options: string[]; mode?: string } {
+  const given = hasOption(args, '--yolo', '-y') ? 'yolo' : valuesOf(args, '--approval-mode', '--approvalMode').at(-1);
+  if (given !== undefined && wanted !== undefined && given !== wanted) {
+    throw new NotAttempted(`the arguments ask for the mode ${given}, and the items for ${wanted}.`, 'Name only one.');
+  }
+  return { options: wanted && !given ? ['--approval-mode', wanted] : [], mode: given ?? wanted };
+}
