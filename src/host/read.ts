@@ -63,12 +63,6 @@ function linkedWorktrees(commonDir: string): string[] {
   });
 }
 
-export async function readPlace(clis: Cli[]): Promise<Place> {
-  const { place, location } = await lookAround(clis);
-  if ('problem' in location && location.problem instanceof UntrustedRepository) throw location.problem;
-  return place;
-}
-
 interface Purpose {
   /** Whether it may create a file, and so must know what git ignores. */
   toCreate?: boolean;

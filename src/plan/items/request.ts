@@ -39,7 +39,7 @@ async function grantedAnyway(cli: WrittenCli, snapshot: Snapshot): Promise<strin
 }
 
 /** Each allow of ours that an ask or deny of ours always beats, where either is named now. */
-export function beatenAllows(named: Item[], others: Item[], snapshot: Snapshot): string[] {
+function beatenAllows(named: Item[], others: Item[], snapshot: Snapshot): string[] {
   const rulesOf = (items: Item[]): Rule[] => items.flatMap(({ policy }) => policy.rules);
   const [fresh, all] = [new Set(rulesOf(named)), rulesOf([...named, ...others])];
   const origins = new Map(

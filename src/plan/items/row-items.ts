@@ -29,14 +29,10 @@ async function rowsOf(id: string, snapshot: Snapshot): Promise<Rows> {
 /** An exception to a rule of the user's own is kept with its effect, so that it can never come to lift another. */
 function ownException(text: string, own: Rule[]): string[] {
   const [rule, other] = distinct(namedBy(text, own), ({ effect }) => effect);
-  if (!rule || !other)
-    return rule
-      ? [
-          /^(?:allow|ask|deny) \w+(?:\(|$)/.test(text)
-            ? text
-            : `${rule.effect} ${rule.tool === 'action' ? `shell(${bare(text)})` : ruleText(rule)}`,
-        ]
-      : [];
+  if (!rule) return [];
+  const hasEffect = /^(?:allow|ask|deny) \w+(?:\(|$)/.test(text);
+  const spelled = rule.tool === 'action' ? `shell(${bare(text)})` : ruleText(rule);
+  if (!other) return [hasEffect ? text : `${rule.effect} ${spelled}`];
   throw new NotAttempted(
     `--except "${text}" names both ${ruleWithEffect(rule)} and ${ruleWithEffect(other)}.`,
     `Name one with its effect, as in --except ${shellQuote(ruleWithEffect(rule))}.`,
