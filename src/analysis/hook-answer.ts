@@ -12,7 +12,7 @@ import type { Snapshot } from '../model/place.ts';
 
 export type HookAnswerer = (call: Call) => HookAnswer | undefined;
 
-export interface HookOptions {
+interface HookOptions {
   /** The mode that the CLI runs in, by our name or its own. */
   mode?: string;
   /** In place of reading the CLI's settings, as for rules that are not written yet. */
@@ -42,7 +42,3 @@ export function hookAnswerer(
   );
   return (call) => answer([call]);
 }
-
-/** The same, but silent where the hook would not run. */
-export const runningHookAnswerer = (cli: WrittenCli, snapshot: Snapshot, options?: HookOptions): HookAnswerer =>
-  cli.hook.obstacles(snapshot).length === 0 ? hookAnswerer(cli, snapshot, options) : () => undefined;

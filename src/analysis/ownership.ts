@@ -7,7 +7,7 @@ import type { Snapshot } from '../model/place.ts';
 import type { RecordedEntry } from '../model/record.ts';
 
 /** The record's proof that we wrote something. */
-export interface Owned extends Pick<RecordedEntry, 'items'> {
+interface Owned extends Pick<RecordedEntry, 'items'> {
   /** It was applied with `--global`. */
   global: boolean;
 }
@@ -23,7 +23,7 @@ const textsIn = (value: Json): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
 /** A file's entries by their address, or by '' for one that is the whole file. */
-type Holdings = Map<string, Owned>;
+type OwnedByAddress = Map<string, Owned>;
 
 /** Looks rules and settings up in the repository's record and in the user's. */
 export function ownershipOf(snapshot: Snapshot): Ownership {
@@ -34,8 +34,8 @@ export function ownershipOf(snapshot: Snapshot): Ownership {
     for (const [file, entries] of groupBy((global ? userRecord : record).entries, ({ file }) => file))
       byFile.set(locate(place, file), { entries, global });
   }
-  const holdingsOf = oncePer(
-    ({ entries, global }: { entries: RecordedEntry[]; global: boolean }): Holdings =>
+  const indexOf = oncePer(
+    ({ entries, global }: { entries: RecordedEntry[]; global: boolean }): OwnedByAddress =>
       new Map(
         entries.map((entry) => [entry.kind === 'whole' ? '' : addressKey(entry), { items: entry.items, global }]),
       ),
@@ -43,7 +43,7 @@ export function ownershipOf(snapshot: Snapshot): Ownership {
   return {
     ofRule: oncePer(({ file, address }: NativeRule) => {
       const recorded = byFile.get(file);
-      const own = recorded && holdingsOf(recorded);
+      const own = recorded && indexOf(recorded);
       return own?.get('') ?? (address && own?.get(addressKey(address)));
     }),
     hasSetting: ({ file, key, value }) =>

@@ -1,5 +1,5 @@
 import type { Anchors } from '../engine/rules/matches.ts';
-import { coverFinder } from '../engine/rules/rule-index.ts';
+import { coverFinder, overlapFinder } from '../engine/rules/rule-index.ts';
 import type { NativeRule } from '../model/config.ts';
 import { EFFECTS, type Effect, type Rule } from '../model/rule.ts';
 
@@ -11,11 +11,30 @@ export const isLooser = (a: Effect, b: Effect): boolean => EFFECTS.indexOf(a) < 
 export const bindsAsMuch = (rule: NativeRule, other: NativeRule): boolean =>
   (rule.agent === undefined || rule.agent === other.agent) && (rule.sandboxReach ?? 0) >= (other.sandboxReach ?? 0);
 
-/** Gives the rules in force that match every call that a neutral rule does. */
+/** One of the neutral rules that a native rule means. `["git", ["add", "commit"]]` in Codex has two. */
+export interface MeantRule {
+  native: NativeRule;
+  rule: Rule;
+}
+
+export const meantRules = (rules: NativeRule[]): MeantRule[] =>
+  rules.flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
+
+/** Gives the rules that share some call with a neutral rule. */
+export const overlapsAmong = (rules: NativeRule[], anchors?: Anchors): ((other: Rule) => MeantRule[]) =>
+  overlapFinder(meantRules(rules), ({ rule }) => rule, anchors);
+
+/** Gives those of `rules` that each match every call that all of a meaning does. */
+export function coversAmong(rules: NativeRule[], anchors?: Anchors): (meaning: Rule[]) => NativeRule[] {
+  const covering = coverFinder(meantRules(rules.filter(({ partial }) => !partial)), ({ rule }) => rule, anchors);
+  return (meaning) => {
+    const [first = [], ...others] = meaning.map((rule) => covering(rule).map(({ native }) => native));
+    return first.filter((native) => others.every((found) => found.includes(native)));
+  };
+}
+
+/** The same among the rules in force, for one neutral rule. */
 export function coveringRules(rules: NativeRule[], anchors?: Anchors): (narrow: Rule) => NativeRule[] {
-  const pieces = rules
-    .filter((native) => isLive(native) && !native.partial)
-    .flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
-  const covering = coverFinder(pieces, ({ rule }) => rule, anchors);
-  return (narrow) => covering(narrow).map(({ native }) => native);
+  const coversOf = coversAmong(rules.filter(isLive), anchors);
+  return (narrow) => coversOf([narrow]);
 }

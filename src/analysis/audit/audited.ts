@@ -1,8 +1,6 @@
 import { unlessRefused } from '../../basics/errors.ts';
 import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { locate } from '../../engine/places.ts';
-import type { Anchors } from '../../engine/rules/matches.ts';
-import { coverFinder } from '../../engine/rules/rule-index.ts';
 import type { Call, Decision } from '../../model/call.ts';
 import type { Config, NativeRule, Source } from '../../model/config.ts';
 import type { Outcome, Target } from '../../model/outcome.ts';
@@ -26,7 +24,8 @@ export interface Audited {
   decide(call: Call): Decision;
 }
 
-export const counts = ({ skipped }: Source): boolean => !skipped || skipped.cause === 'untrusted';
+/** In force, or only waiting for the folder to be trusted. */
+export const appliesOnceTrusted = ({ skipped }: Source): boolean => !skipped || skipped.cause === 'untrusted';
 
 export const isInProject = ({ scope }: Pick<Source, 'scope'>): boolean => scope === 'local' || scope === 'shared';
 
@@ -42,7 +41,7 @@ export function deciderFor(cli: WrittenCli, snapshot: Snapshot): (call: Call) =>
 export function auditedOf(cli: WrittenCli, snapshot: Snapshot): Audited {
   const config = cli.read(snapshot);
   const ours = ownershipOf(snapshot);
-  const read = config.rules.filter(counts);
+  const read = config.rules.filter(appliesOnceTrusted);
   return {
     cli,
     snapshot,
@@ -62,13 +61,3 @@ export const auditedAtRoot = (cli: WrittenCli, snapshot: Snapshot): Audited =>
 /** What we would write for some rules. Empty if we would refuse. */
 export const outcomesOf = ({ cli, snapshot }: Audited, rules: Rule[]): Outcome[] =>
   unlessRefused(() => cli.write({ rules, directories: [] }, snapshot).outcomes) ?? [];
-
-/** Gives those of `rules` that each match every call that all of a meaning does. */
-export function coversAmong(rules: NativeRule[], anchors?: Anchors): (meaning: Rule[]) => NativeRule[] {
-  const pieces = rules.flatMap((native) => (native.partial ? [] : native.meaning.map((rule) => ({ native, rule }))));
-  const covering = coverFinder(pieces, ({ rule }) => rule, anchors);
-  return (meaning) => {
-    const [first = [], ...others] = meaning.map((rule) => covering(rule).map(({ native }) => native));
-    return first.filter((native) => others.every((found) => found.includes(native)));
-  };
-}

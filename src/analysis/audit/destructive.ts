@@ -26,14 +26,17 @@ function harmfulLine({ action, command, example }: GrantedAction, pattern: strin
 
 /** Gives what an allow hands over that cannot be undone, as the rest of "It ...". What an ask or deny stops is left out. */
 export function destructiveFinder({ live, ours, snapshot }: Audited): (allow: NativeRule) => string | undefined {
-  const stoppers = live.filter(({ effect, partial }) => effect !== 'allow' && !partial);
+  const asksAndDenies = live.filter(({ effect, partial }) => effect !== 'allow' && !partial);
   const anchors = anchorsOf(snapshot);
   const known = new Map<string, number>();
-  function strongestStop(command: string): number {
+  function highestPrecedenceAgainst(command: string): number {
     const matches = matcherFor({ tool: 'shell', input: command }, anchors);
     const precedence =
       known.get(command) ??
-      stoppers.reduce((most, rule) => (rule.meaning.some(matches) ? Math.max(most, rule.precedence) : most), -Infinity);
+      asksAndDenies.reduce(
+        (most, rule) => (rule.meaning.some(matches) ? Math.max(most, rule.precedence) : most),
+        -Infinity,
+      );
     known.set(command, precedence);
     return precedence;
   }
@@ -43,7 +46,7 @@ export function destructiveFinder({ live, ours, snapshot }: Audited): (allow: Na
       return rule.pattern && covers(rule, HOME, anchors) ? 'can rewrite any file in your home folder' : undefined;
     if (rule.tool !== 'shell') return undefined;
     const lines = actionsGrantedBy(rule.pattern).flatMap((granted) => harmfulLine(granted, rule.pattern) ?? []);
-    const line = lines.find((one) => strongestStop(one) < precedence);
+    const line = lines.find((one) => highestPrecedenceAgainst(one) < precedence);
     return line && `runs \`${line}\``;
   }
 

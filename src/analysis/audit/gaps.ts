@@ -4,7 +4,8 @@ import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
-import { type Audited, coversAmong, isInProject, outcomesOf } from './audited.ts';
+import { coversAmong } from '../rules-in-force.ts';
+import { type Audited, isInProject, outcomesOf } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { isTooNarrow, widened } from './too-narrow.ts';
 import { entryText, findingAt, removing } from './wording.ts';
@@ -24,12 +25,12 @@ const spellingKey = (source: NativeRule, effect: Effect, text: string): string =
 
 /** Every dead or too narrow ask and deny whose working spelling is not in force. */
 export function gapsOf({ dead, live, ours, snapshot }: Audited): Gap[] {
-  const stoppers = live.filter(({ effect }) => effect !== 'allow');
-  const narrow = stoppers.filter((rule) => !rule.partial && rule.meaning.every(isTooNarrow) && !ours.ofRule(rule));
+  const asksAndDenies = live.filter(({ effect }) => effect !== 'allow');
+  const narrow = asksAndDenies.filter((rule) => !rule.partial && rule.meaning.every(isTooNarrow) && !ours.ofRule(rule));
   const faulty = [...dead.filter(({ effect }) => effect !== 'allow'), ...narrow];
   if (faulty.length === 0) return [];
-  const coversOf = coversAmong(stoppers, anchorsOf(snapshot));
-  const written = new Set(stoppers.map((rule) => spellingKey(rule, rule.effect, rule.text)));
+  const coversOf = coversAmong(asksAndDenies, anchorsOf(snapshot));
+  const written = new Set(asksAndDenies.map((rule) => spellingKey(rule, rule.effect, rule.text)));
   return faulty.flatMap((rule): Gap | [] => {
     const asStrict = EFFECTS.slice(EFFECTS.indexOf(rule.effect));
     const meant = rule.dead ? (rule.dead.meant ?? []) : rule.meaning;
@@ -67,7 +68,7 @@ export function gapFindings(gaps: Gap[], audited: Audited, repairHint: (gap: Gap
 }
 
 /** A whole key that the CLI does not read, rather than one rule in it. */
-export const isLegacyKey = ({ address }: NativeRule): boolean =>
+const isLegacyKey = ({ address }: NativeRule): boolean =>
   address?.kind === 'member' && typeof address.value === 'object';
 
 export const deadAllows = (audited: Audited): Finding[] =>

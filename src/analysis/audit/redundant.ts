@@ -1,14 +1,13 @@
 import { groupBy } from '../../basics/collections.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf, isPathRule } from '../../engine/rules/matches.ts';
-import { overlapFinder } from '../../engine/rules/rule-index.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
-import { bindsAsMuch } from '../rules-in-force.ts';
-import { type Audited, coversAmong, deciderFor } from './audited.ts';
+import { bindsAsMuch, coversAmong, overlapsAmong } from '../rules-in-force.ts';
+import { type Audited, deciderFor } from './audited.ts';
 import { isTableRow, isWantedRow } from './table-rows.ts';
 import { isTooNarrow } from './too-narrow.ts';
 import type { Unsafe } from './unsafe.ts';
@@ -16,13 +15,14 @@ import { withoutRules } from './what-if.ts';
 import { cite, findingAt, removing } from './wording.ts';
 
 /** A shared file may not be read from a subfolder, and teammates have neither your local file nor your user file. */
-const reaches = (cover: NativeRule, rule: NativeRule): boolean =>
+const isReadWherever = (cover: NativeRule, rule: NativeRule): boolean =>
   bindsAsMuch(cover, rule) &&
   (cover.file === rule.file || (rule.scope === 'local' && (cover.scope === 'user' || cover.scope === 'managed')));
 
 const meaningKey = ({ meaning }: NativeRule): string => meaning.map(ruleKey).join('\n');
 
-const isTwinOf =
+// As `Edit(**/a.sh)` is to `Edit(//**/a.sh)`.
+const isRelativeCopyOf =
   ({ meaning }: NativeRule) =>
   (rule: Rule): boolean =>
     rule.anchor === 'start' && meaning.some(({ anchor, pattern }) => anchor === 'disk' && pattern === rule.pattern);
@@ -33,7 +33,7 @@ function overlapsOnPurpose(rule: NativeRule, cover: NativeRule, audited: Audited
   // An ask on a whole tool is a default, and a path rule binds more tools than the one that it names.
   if (cover.meaning.some((one) => one.pattern === '' && (one.effect === 'ask' || isPathRule(one)))) return true;
   // We advise a path deny both from the start folder and from the top of the disk.
-  if (rule.effect !== 'allow' && rule.meaning.every(isTwinOf(cover))) return true;
+  if (rule.effect !== 'allow' && rule.meaning.every(isRelativeCopyOf(cover))) return true;
   if (isWantedRow(rule, audited)) return true;
   // A repaired rule stays beside its working spelling, and our tables overlap.
   if (rule.effect !== 'allow') return rule.meaning.every(isTooNarrow) || isTableRow(rule, audited);
@@ -42,13 +42,10 @@ function overlapsOnPurpose(rule: NativeRule, cover: NativeRule, audited: Audited
 
 /** A test of whether a rule beats one of another effect that its cover would lose to, as after `git *` and `git push *`. */
 function exceptionFinder(live: NativeRule[]): (rule: NativeRule, cover: NativeRule) => boolean {
-  let overlapping: ReturnType<typeof overlapFinder<{ native: NativeRule; rule: Rule }>> | undefined;
+  let overlapping: ReturnType<typeof overlapsAmong> | undefined;
   return (rule, cover) => {
     if (cover.precedence >= rule.precedence) return false;
-    overlapping ??= overlapFinder(
-      live.flatMap((native) => native.meaning.map((one) => ({ native, rule: one }))),
-      (piece) => piece.rule,
-    );
+    overlapping ??= overlapsAmong(live);
     return rule.meaning
       .flatMap(overlapping)
       .some(
@@ -80,7 +77,7 @@ function coveredRules(audited: Audited, unsafe: Unsafe): Map<NativeRule, NativeR
         (other) =>
           other !== rule &&
           !covered.has(other) &&
-          reaches(other, rule) &&
+          isReadWherever(other, rule) &&
           !overlapsOnPurpose(rule, other, audited) &&
           !isException(rule, other),
       );

@@ -12,7 +12,7 @@ import { type Gap, gapsOf } from './gaps.ts';
 import { withEntries } from './what-if.ts';
 
 /** The rules that close a gap, or why there are none. */
-export type Repair = { rules: Rule[] } | { why: string };
+type Repair = { rules: Rule[] } | { why: string };
 
 function proposal({ rule, missing, spellings }: Gap, audited: Audited): Repair {
   const { cli, snapshot, targets } = audited;

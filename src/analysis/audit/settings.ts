@@ -1,7 +1,7 @@
 import type { Setting } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { absolute, within } from '../../text/path.ts';
-import { type Audited, counts, isInProject } from './audited.ts';
+import { type Audited, appliesOnceTrusted, isInProject } from './audited.ts';
 
 const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: string, remedy = ''): Finding => ({
   code,
@@ -41,12 +41,15 @@ async function judge(setting: Setting, audited: Audited): Promise<Finding | unde
   }
   const failure = mayFailOpen && whyFailsOpen(setting, audited.snapshot);
   if (failure) return findingOn(setting, 'hook-fails-open', failure.detail, failure.remedy);
-  return inProject ? findingOn(setting, 'runs-code', `${audited.cli.title} starts it.`) : undefined;
+  const verb = /^(?:http|ws)s?:\/\//.test(setting.value) ? 'connects to' : 'starts';
+  return inProject ? findingOn(setting, 'runs-code', `${audited.cli.title} ${verb} it.`) : undefined;
 }
 
 /** Settings that wait for trust count: trusting the folder is the step that a person is about to take. */
 export async function settingFindings(audited: Audited): Promise<Finding[]> {
-  const theirs = audited.config.settings.filter((setting) => counts(setting) && !audited.ours.hasSetting(setting));
+  const theirs = audited.config.settings.filter(
+    (setting) => appliesOnceTrusted(setting) && !audited.ours.hasSetting(setting),
+  );
   const findings = await Promise.all(theirs.map((setting) => judge(setting, audited)));
   return findings.filter((finding) => finding !== undefined);
 }

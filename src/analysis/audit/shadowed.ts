@@ -4,13 +4,11 @@ import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { Verdict } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
-import { EFFECTS } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
-import { type Audited, coversAmong } from './audited.ts';
+import { coversAmong, isLooser } from '../rules-in-force.ts';
+import type { Audited } from './audited.ts';
 import { isTableRow } from './table-rows.ts';
 import { cite, findingAt, removing } from './wording.ts';
-
-const strictness = ({ effect }: NativeRule): number => EFFECTS.indexOf(effect);
 
 /** A plan names each allow that another rule of the same item beats, and our tables narrow their own allows. */
 function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): boolean {
@@ -21,9 +19,7 @@ function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): bo
 
 function shadowedAllows(audited: Audited): Finding[] {
   const { live, snapshot, decide } = audited;
-  const coversOf = coversAmong(
-    live.filter(({ effect }) => effect !== 'allow').sort((a, b) => strictness(b) - strictness(a)),
-  );
+  const coversOf = coversAmong(['deny', 'ask'].flatMap((effect) => live.filter((rule) => rule.effect === effect)));
   const verdictsOn = ({ meaning }: NativeRule): Verdict[] =>
     meaning.flatMap((rule) => examplesOf(rule, anchorsOf(snapshot))).map((call) => decide(call).verdict);
 
@@ -63,11 +59,11 @@ function cancelledRules(audited: Audited): Finding[] {
     const rules = live.filter((rule) => rule.effect === effect && !ours.ofRule(rule));
     const lowest = rules.reduce((least, { precedence }) => Math.min(least, precedence), Infinity);
     const rivals = live.filter(({ precedence }) => precedence > lowest);
-    if (!rivals.some((rule) => strictness(rule) < EFFECTS.indexOf(effect))) return [];
+    if (!rivals.some((rule) => isLooser(rule.effect, effect))) return [];
     const coversOf = coversAmong(rivals.sort((a, b) => b.precedence - a.precedence));
     return rules.flatMap((rule) => {
       const [winner] = coversOf(rule.meaning);
-      if (!winner || winner.precedence <= rule.precedence || strictness(winner) >= strictness(rule)) return [];
+      if (!winner || winner.precedence <= rule.precedence || !isLooser(winner.effect, effect)) return [];
       return cancelled(rule, winner, audited);
     });
   });
@@ -80,7 +76,7 @@ function cancelledForAgents(audited: Audited): Finding[] {
   return [...lists.values()].flatMap((rules) => {
     const winner = rules.find(({ address, meaning }) => address?.path.at(-1) === '*' && meaning[0]?.pattern === '');
     if (!winner) return [];
-    const losers = rules.filter((rule) => rule.precedence < winner.precedence && strictness(rule) > strictness(winner));
+    const losers = rules.filter((rule) => rule.precedence < winner.precedence && isLooser(winner.effect, rule.effect));
     return losers.map((rule) => cancelled(rule, winner, audited));
   });
 }

@@ -1,11 +1,19 @@
 import { groupBy } from '../../basics/collections.ts';
-import type { Skipped, Source } from '../../model/config.ts';
+import type { NativeRule, Skipped, Source } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { shortPath } from '../../text/path.ts';
 import { plural } from '../../text/quote.ts';
-import { type Audited, counts } from './audited.ts';
+import { type Audited, appliesOnceTrusted } from './audited.ts';
 
-function verdictOn({ cause }: Skipped, isReadAtTop: boolean, { cli }: Audited): [Code, remedy: string] {
+/** Where allows are left out of the count, a count of rules would mislead. */
+function subjectOf(rules: NativeRule[]): string {
+  const count = rules.some(({ effect }) => effect === 'allow')
+    ? plural(rules.length, 'rule')
+    : plural(rules.length, 'ask or deny', 'asks or denies');
+  return `${count} here ${rules.length > 1 ? 'are' : 'is'}`;
+}
+
+function codeAndRemedy({ cause }: Skipped, isReadAtTop: boolean, { cli }: Audited): [Code, remedy: string] {
   if (cause === 'invalid') return ['file-invalid', 'Correct the file.'];
   if (cause === 'untrusted')
     return ['not-trusted', `Read the file. Then start ${cli.title} here, and trust the folder.`];
@@ -24,7 +32,9 @@ function verdictOn({ cause }: Skipped, isReadAtTop: boolean, { cli }: Audited): 
  */
 export function skippedFiles(here: Audited, top: Audited): Finding[] {
   const { config, ours, snapshot } = here;
-  const readAtTop = new Set([...top.config.rules, ...top.config.settings].filter(counts).map(({ file }) => file));
+  const readAtTop = new Set(
+    [...top.config.rules, ...top.config.settings].filter(appliesOnceTrusted).map(({ file }) => file),
+  );
   const isReadAtTop = (file: string): boolean => here !== top && readAtTop.has(file);
   const lost = config.rules.filter((rule) => {
     const { effect, file, skipped } = rule;
@@ -37,10 +47,8 @@ export function skippedFiles(here: Audited, top: Audited): Finding[] {
   return Array.from(byFile, ([file, rules]): Finding => {
     const source: Partial<Source> | undefined = invalid.find((one) => one.file === file) ?? rules[0];
     const skipped = source?.skipped as Skipped;
-    const [code, remedy] = verdictOn(skipped, isReadAtTop(file), here);
-    const subject = source?.line
-      ? `${plural(rules.length, 'rule')} here ${rules.length > 1 ? 'are' : 'is'}`
-      : 'The file is';
+    const [code, remedy] = codeAndRemedy(skipped, isReadAtTop(file), here);
+    const subject = source?.line ? subjectOf(rules) : 'The file is';
     const line = source?.line?.() ?? skipped.line ?? 1;
     return {
       code,

@@ -1,12 +1,15 @@
 import type { WrittenCli } from '../../clis/cli.ts';
+import { examplesOf } from '../../engine/rules/examples.ts';
+import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { sentence } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';
-import { type Audited, auditedAtRoot } from './audited.ts';
+import { type Audited, auditedAtRoot, deciderFor } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { destructiveFinder } from './destructive.ts';
+import { withoutSettings } from './what-if.ts';
 import { withheldFinder } from './withheld.ts';
 import { findingAt, removing, someOf } from './wording.ts';
 
@@ -36,9 +39,21 @@ export function unsafeIn(audited: Audited): Unsafe {
   return unsafe;
 }
 
+/** Whether the CLI allows a whole tool with no rule at all, as OpenCode does `bash`. Taking out `"*": "allow"` then changes nothing. */
+function isAllowedByDefault({ meaning }: NativeRule, { cli, snapshot }: Audited): boolean {
+  const calls = meaning.flatMap((rule) => (rule.pattern === '' ? examplesOf(rule, anchorsOf(snapshot)) : []));
+  if (calls.length === 0) return false;
+  const decide = deciderFor(cli, withoutSettings(snapshot));
+  return calls
+    .map(decide)
+    .every(({ verdict, parts }) => verdict === 'allow' && !parts.some(({ sandboxed }) => sandboxed));
+}
+
 export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited: Audited): Finding[] {
   const byName = (rule: NativeRule): string =>
-    sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
+    isAllowedByDefault(rule, audited)
+      ? `Make it an ask, as ${audited.cli.title} allows this with no rule too. Then allow only what you need by name.`
+      : sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
   return [
     ...Array.from(blanket, ([rule, reason]) =>
       findingAt(rule, 'blanket-grant', `It ${reason} with no prompt.`, byName(rule)),

@@ -11,7 +11,7 @@ import { fromRoot, HOME, type Revision, ROOT, revisionOf, type Tree } from './re
 import { TOP_NAMES } from './top-names.ts';
 
 /** Stands for the team policy in `Change.cli`. */
-export const POLICY = 'policy';
+const POLICY = 'policy';
 
 export interface Change extends Pick<Difference, 'kind' | 'subject' | 'what' | 'line'> {
   cli: string;
@@ -42,8 +42,11 @@ export async function clisToCompare(trees: Tree[]): Promise<WrittenCli[]> {
   return (await Promise.all(concerned.map(([name]) => loadCli(name)))).filter(isWritten);
 }
 
+/** Stands for any subfolder that has no settings of its own. */
+const PLAIN_SUBFOLDER = 'example';
+
 /** The top, and each subfolder that has settings for this CLI on either side. */
-function startFolders({ projectNames = [] }: WrittenCli, trees: Tree[]): string[] {
+function startFolders({ projectNames = [], targets, reaches }: WrittenCli, trees: Tree[]): string[] {
   const folders = trees.flatMap(({ projectFiles }) =>
     projectFiles.flatMap((path) => {
       const names = path.split('/');
@@ -52,7 +55,9 @@ function startFolders({ projectNames = [] }: WrittenCli, trees: Tree[]): string[
       );
     }),
   );
-  return [...new Set(['', ...folders])].sort();
+  // A subfolder may read a personal file and not the shared one, so a deny that moves out of it is lost there.
+  const hasPersonalFile = targets.some(({ file, personal }) => personal && trees.some((tree) => tree.kindOf(file)));
+  return [...new Set(['', ...folders])].sort().concat(hasPersonalFile && reaches?.subfolders ? PLAIN_SUBFOLDER : []);
 }
 
 function changeOf(cli: string, folder: string, difference: Difference): Change {

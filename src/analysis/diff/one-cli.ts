@@ -43,12 +43,12 @@ function newlyIgnored(before: Config, after: Config): Difference[] {
 }
 
 /** What some clones would read, and we cannot: a submodule, a link out of the tree, or `Settings.json` on macOS. */
-function outOfSight(revisions: [Revision, Revision], isChanged: (path: string) => boolean): Difference[] {
+function unreadableChanges(revisions: [Revision, Revision], isChanged: (path: string) => boolean): Difference[] {
   const asked = new Set(revisions.flatMap(({ asked }) => [...asked]));
   const folded = new Set([...asked].map((path) => path.toLowerCase()));
   const { projectFiles } = revisions[1].tree;
   return [
-    ...[...new Set(revisions.flatMap(({ exits }) => [...exits]))]
+    ...[...new Set(revisions.flatMap(({ outsideParts }) => [...outsideParts]))]
       .filter(isChanged)
       .map((path) => aboutFile(path, 'has changed, and leads out of this repository', { unjudged: true })),
     ...projectFiles
@@ -76,7 +76,7 @@ export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: strin
   const isChanged = (path: string): boolean => !isSameIn(...trees, path);
   const changedFile = revisions.flatMap(({ asked }) => [...asked]).find(isChanged);
   const beside = compareSideFiles(cli.sideFiles ?? [], folder, revisions);
-  const hidden = [...beside, ...outOfSight(revisions, isChanged)];
+  const hidden = [...beside, ...unreadableChanges(revisions, isChanged)];
 
   const unreadable = [after, before].find((config) => config instanceof Refusal);
   if (before instanceof Refusal || after instanceof Refusal) {

@@ -40,14 +40,15 @@ function withOtherRoutes(calls: Call[], { start, home }: Anchors): Call[] {
 }
 
 /** What it takes to get past a CLI's own list of harmless commands, or its checks on a line's form. */
-const ENDINGS = [' --output=example', ' -delete', ' /etc/example', ' $EXAMPLE', ' > example.txt', ' $(ls)'];
+const RISKY_ENDINGS = [' --output=example', ' -delete', ' /etc/example', ' $EXAMPLE', ' > example.txt', ' $(ls)'];
 
 /** The plainest first. */
 export function callsOf(rule: Rule, anchors: Anchors): Call[] {
   const spared = rule.unless?.map((pattern) => ({ ...rule, pattern, unless: undefined })) ?? [];
   const plain = [rule, ...spared].flatMap((each) => examplesOf(each, anchors));
   const odd = plain.flatMap(({ tool, input }): Call[] => {
-    if (tool === 'shell') return input === plain[0]?.input ? ENDINGS.map((end) => ({ tool, input: input + end })) : [];
+    if (tool === 'shell')
+      return input === plain[0]?.input ? RISKY_ENDINGS.map((end) => ({ tool, input: input + end })) : [];
     if (!isPathRule(rule)) return [];
     return [join(input, 'example.txt'), input.replace(/example(?:\.txt)?$/, '.env')].map((path) => ({
       tool,
@@ -59,7 +60,7 @@ export function callsOf(rule: Rule, anchors: Anchors): Call[] {
 }
 
 /** Texts that may fit both patterns: `git * --force` and `git push *` give `git push * --force` and `git push --force`. */
-function blends(a: string, b: string): string[] {
+function patternsFittingBoth(a: string, b: string): string[] {
   const [x, y] = [a.split('*'), b.split('*')];
   if (x.length < 2 || y.length < 2) return [];
   const longer = (p = '', q = ''): string => (p.length > q.length ? p : q);
@@ -83,11 +84,11 @@ export function sharedCalls(a: Rule, b: Rule, anchors: Anchors): Call[] {
           .flatMap((rest) =>
             [outer.pattern, outer.pattern.replace(/\/?[^/]*$/, '')].map((folder) => `${folder || '.'}/${rest}`),
           )
-          .concat(blends(outer.pattern, inner.pattern))
+          .concat(patternsFittingBoth(outer.pattern, inner.pattern))
           .map((pattern) => ({ ...outer, pattern: pattern.replace(/^\.\//, ''), unless: undefined })),
       )
     : wildcardsOf(a)
-        .flatMap((x) => wildcardsOf(b).flatMap((y) => blends(x, y)))
+        .flatMap((x) => wildcardsOf(b).flatMap((y) => patternsFittingBoth(x, y)))
         .map((pattern) => ({ ...a, pattern }));
   const calls = [a, b, ...ofBoth].flatMap((rule) => examplesOf(rule, anchors));
   return withOtherRoutes(

@@ -27,11 +27,11 @@ export interface Revision {
   /** Each path that was asked for, and each that a link led to. */
   asked: Set<string>;
   /** The submodules, and the links out of the tree, that a reader ran into. */
-  exits: Set<string>;
+  outsideParts: Set<string>;
 }
 
 export function revisionOf(tree: Tree): Revision {
-  const [asked, exits] = [new Set<string>(), new Set<string>()];
+  const [asked, outsideParts] = [new Set<string>(), new Set<string>()];
 
   /** Where a path leads. Undefined if that is nowhere, or nowhere that we can see. */
   function follow(path: string, lastToo: boolean): string | undefined {
@@ -40,7 +40,7 @@ export function revisionOf(tree: Tree): Revision {
     asked.add(inside);
     const [done, todo]: [string[], string[]] = [[], inside.split('/')];
     const links: string[] = [];
-    const leave = (): undefined => void (links.length > 0 && exits.add(links.at(-1) ?? ''));
+    const leave = (): undefined => void (links.length > 0 && outsideParts.add(links.at(-1) ?? ''));
     for (let name = todo.shift(); name !== undefined; name = todo.shift()) {
       if (name === '' || name === '.') continue;
       if (name === '..') {
@@ -49,7 +49,7 @@ export function revisionOf(tree: Tree): Revision {
       }
       const here = [...done, name].join('/');
       const kind = tree.kindOf(here);
-      if (kind === 'submodule') exits.add(here);
+      if (kind === 'submodule') outsideParts.add(here);
       if (!kind || kind === 'submodule') return undefined;
       if (kind === 'link' && (lastToo || todo.length > 0)) {
         const target = tree.read(here).toString();
@@ -91,7 +91,7 @@ export function revisionOf(tree: Tree): Revision {
       return real === undefined ? undefined : join(ROOT, real);
     },
   };
-  return { tree, disk, asked, exits };
+  return { tree, disk, asked, outsideParts };
 }
 
 /** All of a tree is tracked. `alsoReads` names the files without a project name that a CLI asks that of. */

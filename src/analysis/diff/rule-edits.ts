@@ -1,9 +1,8 @@
 import type { Anchors } from '../../engine/rules/matches.ts';
-import { overlapFinder } from '../../engine/rules/rule-index.ts';
 import type { Call } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Rule } from '../../model/rule.ts';
-import { isLive } from '../rules-in-force.ts';
+import { isLive, type MeantRule, overlapsAmong } from '../rules-in-force.ts';
 import type { Difference, Direction } from './change.ts';
 
 /** What becomes of a call, from the loosest to the strictest. */
@@ -17,15 +16,6 @@ export interface Side {
   judge(call: Call): { outcome: (typeof OUTCOMES)[number]; deciding: NativeRule[] };
 }
 
-/** A rule, with one part of its meaning. */
-export interface Piece {
-  native: NativeRule;
-  rule: Rule;
-}
-
-export const piecesOf = (rules: NativeRule[]): Piece[] =>
-  rules.flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
-
 /** How the rules in force differ between two revisions. */
 export interface RuleEdits {
   before: Side;
@@ -38,7 +28,7 @@ export interface RuleEdits {
   /** Kept rules that overlap, of which the first now wins and did not before. */
   overtaking: [NativeRule, NativeRule][];
   /** Among the rules of both sides. */
-  overlapping(rule: Rule): Piece[];
+  overlapping(rule: Rule): MeantRule[];
   /** Equal for two rules that do the same, whichever file holds them. */
   signatureOf(rule: NativeRule): string;
 }
@@ -80,7 +70,7 @@ export function ruleEdits(before: Side, after: Side, anchors: Anchors): RuleEdit
     .sort((a, b) => a.precedence - b.precedence);
   const added = [...now.values()].filter((rule) => !old.has(signatureOf(rule)));
   const removed = [...old.values()].filter((rule) => !now.has(signatureOf(rule)));
-  const overlapping = overlapFinder(piecesOf([...kept, ...added, ...removed]), ({ rule }) => rule, anchors);
+  const overlapping = overlapsAmong([...kept, ...added, ...removed], anchors);
 
   const was = (rule: NativeRule): number => old.get(signatureOf(rule))?.precedence ?? 0;
   const gain = (a: NativeRule, b: NativeRule): number =>
@@ -116,16 +106,16 @@ export const ruleChange = (
 });
 
 /** What became of a rule that is not in force as it was. */
-export function fateOf(
+export function removalOf(
   rule: NativeRule,
   { after }: RuleEdits,
   direction: Direction,
   more?: Partial<Difference>,
 ): RuleChange {
-  const heir = after.rules.find(
+  const successor = after.rules.find(
     ({ effect, text, file }) => effect === rule.effect && text === rule.text && file === rule.file,
   );
-  const why = heir?.skipped?.why ?? heir?.dead?.why;
-  const what = why ? `is no longer in force, because ${why}` : heir ? 'matches other calls now' : 'is gone';
-  return ruleChange(rule, direction, what, more, heir);
+  const why = successor?.skipped?.why ?? successor?.dead?.why;
+  const what = why ? `is no longer in force, because ${why}` : successor ? 'matches other calls now' : 'is gone';
+  return ruleChange(rule, direction, what, more, successor);
 }

@@ -5,7 +5,7 @@ import { ruleEdits, type Side } from './rule-edits.ts';
 import { type Trials, tryCalls } from './trials.ts';
 import { unshownChanges } from './unshown.ts';
 
-/** Tries calls first. A rule that no call tells on is still a change, unless other rules provably make up for it. */
+/** Tries calls first. A rule that no call shows is still a change, unless other rules provably make up for it. */
 export function compareRules(
   before: Side,
   after: Side,

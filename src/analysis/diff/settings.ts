@@ -2,6 +2,7 @@ import { groupBy } from '../../basics/collections.ts';
 import type { Config, Setting } from '../../model/config.ts';
 import { absolute, within } from '../../text/path.ts';
 import type { Difference, Direction } from './change.ts';
+import { isInstalledPlugin, lossWith } from './guards.ts';
 import { looserOptions } from './options.ts';
 
 type Settings = Pick<Config, 'settings' | 'place'>;
@@ -17,7 +18,7 @@ const NOUNS: Record<Setting['kind'], string> = {
   program: 'program',
 };
 
-export const aboutSetting = (setting: Setting, direction: Direction, what: string): Difference => ({
+const aboutSetting = (setting: Setting, direction: Direction, what: string): Difference => ({
   direction,
   kind: 'setting',
   subject: `${setting.key}: ${setting.value}`,
@@ -28,8 +29,8 @@ export const aboutSetting = (setting: Setting, direction: Direction, what: strin
 
 const levelsOf = (settings: Setting[] = []): number[] => settings.flatMap(({ looseness }) => looseness ?? []);
 
-/** Above 0 if a value is looser than the other side's under its key. Of several there, `pick` takes the telling one. */
-function lean(
+/** Above 0 if a value is looser than the other revision's under its key. Where that has several, `pick` takes one. */
+function loosenessOver(
   { looseness = 0 }: Setting,
   others: Setting[] | undefined,
   pick: (...levels: number[]) => number,
@@ -68,7 +69,7 @@ export function compareSettings(before: Settings, after: Settings): Difference[]
   const [added, removed] = [only(now, old), only(old, now)];
 
   const ofAdded = added.flatMap((setting) => {
-    const step = setting.looseness === undefined ? 1 : lean(setting, oldByKey.get(setting.key), Math.min);
+    const step = setting.looseness === undefined ? 1 : loosenessOver(setting, oldByKey.get(setting.key), Math.min);
     const [previous] = removed.filter(({ key, looseness }) => key === setting.key && looseness !== setting.looseness);
     const what = previous
       ? `replaces ${previous.value}`
@@ -79,16 +80,19 @@ export function compareSettings(before: Settings, after: Settings): Difference[]
     return step === 0 ? [] : aboutSetting(setting, step > 0 ? 'looser' : 'stricter', what + risk);
   });
   const ofRemoved = removed.flatMap((setting) => {
-    const { key, value, looseness, blocks } = setting;
-    if (added.some((other) => other.key === key && other.looseness !== looseness)) return [];
-    const step = looseness === undefined ? (blocks ? -1 : 1) : lean(setting, nowByKey.get(key), Math.max);
+    const { key, value, looseness } = setting;
+    const isReplaced = added.some((other) => other.key === key && other.looseness !== looseness);
+    if (isReplaced && !isInstalledPlugin(setting)) return [];
     const why = after.settings.find((other) => other.key === key && other.value === value)?.skipped?.why;
-    const what = why ? `is no longer in force, because ${why}` : blocks ? 'is gone, and could stop calls' : 'is gone';
+    const loss = lossWith(setting);
+    const what = why ? `is no longer in force, because ${why}` : `is gone${loss ? `, and ${loss}` : ''}`;
+    if (loss) return { ...aboutSetting(setting, 'looser', what), unjudged: isInstalledPlugin(setting) };
+    const step = looseness === undefined ? 1 : loosenessOver(setting, nowByKey.get(key), Math.max);
     return step === 0 ? [] : aboutSetting(setting, step > 0 ? 'stricter' : 'looser', what);
   });
-  const twins = groupBy(old, identity);
+  const oldByIdentity = groupBy(old, identity);
   const ofKept = now.flatMap((setting) => {
-    const changed = twins.get(identity(setting))?.map((twin) => looserOptions(twin, setting)) ?? [];
+    const changed = oldByIdentity.get(identity(setting))?.map((earlier) => looserOptions(earlier, setting)) ?? [];
     if (!changed[0] || changed.some(({ length }) => length === 0)) return [];
     return { ...aboutSetting(setting, 'looser', `has changed in ${changed[0].join(', ')}`), unjudged: true };
   });

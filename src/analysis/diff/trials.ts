@@ -1,9 +1,10 @@
 import { examplesOf } from '../../engine/rules/examples.ts';
 import type { Call } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
+import { meantRules } from '../rules-in-force.ts';
 import type { Direction, Evidence } from './change.ts';
 import { callsOf, sharedCalls, standardCalls } from './probes.ts';
-import { fateOf, OUTCOMES, piecesOf, type RuleChange, type RuleEdits, ruleChange } from './rule-edits.ts';
+import { OUTCOMES, type RuleChange, type RuleEdits, removalOf, ruleChange } from './rule-edits.ts';
 
 export interface Trials {
   /** Each with a call whose verdict changes. */
@@ -40,7 +41,7 @@ export function tryCalls(edits: RuleEdits): Trials {
       blamed.add(key);
     };
     /** An allow that comes loosens, and so does an ask or deny that goes. */
-    const pullsThisWay = (rule: NativeRule): boolean => ((rule.effect === 'allow') === isAdded(rule)) === step < 0;
+    const changesThisWay = (rule: NativeRule): boolean => ((rule.effect === 'allow') === isAdded(rule)) === step < 0;
 
     const deciders = [...old.deciding.filter(isRemoved), ...now.deciding.filter(isAdded)];
     const [beaten, winner] = [old.deciding.find(isOvertaken), now.deciding[0]];
@@ -49,29 +50,30 @@ export function tryCalls(edits: RuleEdits): Trials {
       blame(beaten, () => ruleChange(beaten, direction, what, { evidence }, winner));
       return;
     }
-    const pulling = (deciders.length === 0 && source ? [source] : deciders).filter(pullsThisWay);
-    const culprits = pulling.length > 0 ? pulling : deciders.slice(0, 1);
+    const likely = (deciders.length === 0 && source ? [source] : deciders).filter(changesThisWay);
+    const culprits = likely.length > 0 ? likely : deciders.slice(0, 1);
     if (culprits.length === 0) trials.unexplained[direction] ??= evidence;
     for (const rule of culprits) {
       blame(rule, () =>
         isAdded(rule)
           ? ruleChange(rule, direction, 'is new', { evidence })
-          : fateOf(rule, edits, direction, { evidence }),
+          : removalOf(rule, edits, direction, { evidence }),
       );
     }
   }
 
-  const changed = piecesOf([...added, ...removed]);
+  const changed = meantRules([...added, ...removed]);
   for (const { native, rule } of changed) for (const call of callsOf(rule, anchors)) attempt(call, native);
   let pairs = 0;
-  for (const { native, rule } of [...changed, ...piecesOf([...new Set(overtaking.map(([winner]) => winner))])]) {
+  for (const { native, rule } of [...changed, ...meantRules([...new Set(overtaking.map(([winner]) => winner))])]) {
     const others = overlapping(rule).filter((other) => other.native.effect !== native.effect);
     pairs += others.length;
     if (pairs > MAX_PAIRS && others.length > 0) trials.untried.push(native);
     else for (const other of others) for (const call of sharedCalls(rule, other.rule, anchors)) attempt(call);
   }
-  const unsettled = piecesOf(before.settings === after.settings ? [] : kept);
-  const everyday = [...standardCalls(anchors), ...unsettled.flatMap(({ rule }) => examplesOf(rule, anchors))];
+  // Under another mode or sandbox, a rule that stays may do something else.
+  const affected = meantRules(before.settings === after.settings ? [] : kept);
+  const everyday = [...standardCalls(anchors), ...affected.flatMap(({ rule }) => examplesOf(rule, anchors))];
   for (const call of everyday) attempt(call);
   return trials;
 }

@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../basics/errors.ts';
+import { remembering } from '../../basics/remembering.ts';
 import { commandAtRoot } from '../../engine/places.ts';
 import { ruleKey, ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
@@ -36,7 +37,6 @@ function exceptionFor(rule: Rule, { id, policy: { rules } }: RecordedItem): stri
 
 export function originFinder(cli: string, snapshot: Snapshot, limits: AppliedRule[]) {
   const ours = ownershipOf(snapshot);
-  const known = new Map<NativeRule | Rule, (Origin & { global: boolean }) | undefined>();
 
   /** A rule stays while any of its items wants it. */
   function originOf(meaning: Rule[], holders: Omit<AppliedRule, 'rule'>[]): (Origin & { global: boolean }) | undefined {
@@ -49,23 +49,19 @@ export function originFinder(cli: string, snapshot: Snapshot, limits: AppliedRul
     return first && { item: first.item.id, lift: commands.join(' && '), global: first.global };
   }
   return {
-    ofNative(rule: NativeRule): Origin | undefined {
-      if (!known.has(rule)) {
-        const { items = [], global = false } = ours.ofRule(rule) ?? {};
-        const holders = (global ? snapshot.userRecord : snapshot.record).items
-          .filter((item) => item.cli === cli && items.includes(item.id))
-          .map((item) => ({ item, global }));
-        known.set(rule, originOf(rule.meaning, holders));
-      }
-      const origin = known.get(rule);
+    ofNative: remembering((rule: NativeRule): Origin | undefined => {
+      const { items = [], global = false } = ours.ofRule(rule) ?? {};
+      const holders = (global ? snapshot.userRecord : snapshot.record).items
+        .filter((item) => item.cli === cli && items.includes(item.id))
+        .map((item) => ({ item, global }));
+      const origin = originOf(rule.meaning, holders);
       return origin && { item: origin.item, lift: origin.lift };
-    },
-    ofApplied(rule: Rule): (Origin & { global: boolean }) | undefined {
-      if (!known.has(rule)) {
-        const holders = limits.filter((applied) => ruleKey(applied.rule) === ruleKey(rule));
-        known.set(rule, originOf([rule], holders));
-      }
-      return known.get(rule);
-    },
+    }),
+    ofApplied: remembering((rule: Rule) =>
+      originOf(
+        [rule],
+        limits.filter((applied) => ruleKey(applied.rule) === ruleKey(rule)),
+      ),
+    ),
   };
 }

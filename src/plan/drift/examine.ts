@@ -24,10 +24,10 @@ export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Find
       ? here()
       : auditedOf(cli, { ...snapshot, cwd: top, checkout: top, linked: top !== snapshot.root });
   // From such a worktree, the checkout that holds what we wrote cannot be found.
-  const isAdrift = snapshot.linked && snapshot.root === snapshot.checkout;
+  const lacksOurFiles = snapshot.linked && snapshot.root === snapshot.checkout;
   const drift = [itemState, entryMissing, outOfDate, helperChanged, fileTracked].map((check) => () => check(context));
   const checks = [
-    ...(isAdrift ? [] : [...drift, () => syncFindings(cli, snapshot)]),
+    ...(lacksOurFiles ? [] : [...drift, () => syncFindings(cli, snapshot)]),
     () => audit(here(), from),
     () => hookBlocked(context),
     () => rulesAwaitTrust(here()),

@@ -92,7 +92,7 @@ function erasedRules(context: Context, atRoot: () => Audited): Finding[] {
 }
 
 /** No call that we can make up tells what a regular expression, or a rule for one mode, takes from ours. */
-function vagueRivals(rules: Rule[], here: Audited): Finding[] {
+function partlyKnownRivals(rules: Rule[], here: Audited): Finding[] {
   const rivalsOf = rivalFinder(here);
   const pairs = rules.flatMap((rule) =>
     rivalsOf(rule).flatMap(({ native }) => (native.partial && native.agent === undefined ? { rule, native } : [])),
@@ -114,7 +114,7 @@ export async function notInForce(context: Context, here: Audited, atRoot: () => 
   const promised = promisedRules(context);
   if (promised.length === 0) return [];
   const lapses = await lapsesIn(promised, here);
-  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...vagueRivals(promised, here)];
+  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...partlyKnownRivals(promised, here)];
   const { name, example } = summary(lapses, snapshot);
   const skipped = here.config.rules.find(
     (rule) => rule.skipped && rule.skipped.cause !== 'untrusted' && here.ours.ofRule(rule),

@@ -30,8 +30,8 @@ function state(
 function recordedState(item: RecordedItem, context: Context): Finding {
   const { entries, holds, wanted } = context;
   // The asks on our own command are shared by all items, so they tell nothing about this one.
-  const telling = wanted(item)?.filter(({ rule }) => !rule || !isConsent(rule));
-  const own = telling ?? entries.filter(({ items }) => items.includes(item.id));
+  const withoutConsent = wanted(item)?.filter(({ rule }) => !rule || !isConsent(rule));
+  const own = withoutConsent ?? entries.filter(({ items }) => items.includes(item.id));
   // With no entries, the hook holds it from the record.
   const applied = own.length === 0 || own.some(holds);
   return state(context, item, applied, applied ? 'It is in the settings.' : 'It is recorded, but not in the settings.');

@@ -1,13 +1,12 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import { sharedCalls } from '../../analysis/diff/probes.ts';
-import { isLive } from '../../analysis/rules-in-force.ts';
+import { isLive, isLooser, type MeantRule, overlapsAmong } from '../../analysis/rules-in-force.ts';
 import { distinct } from '../../basics/collections.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
-import { overlapFinder } from '../../engine/rules/rule-index.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import type { Call, Verdict } from '../../model/call.ts';
-import type { Config, NativeRule } from '../../model/config.ts';
+import type { Config } from '../../model/config.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
 
@@ -37,17 +36,17 @@ export const hookHolds = ({ cli, snapshot, config }: Audited): boolean =>
   cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted' && !config.distrusted);
 
 /** Gives the user's looser rules that share calls with an ask or deny of ours, where order or priority lets them win. */
-export function rivalFinder({ live, ours, snapshot }: Audited): (limit: Rule) => { native: NativeRule; rule: Rule }[] {
-  const finders = EFFECTS.map((effect, strictness) => {
+export function rivalFinder({ live, ours, snapshot }: Audited): (limit: Rule) => MeantRule[] {
+  const finders = EFFECTS.map((effect) => {
     const lowest = live.reduce(
       (least, rule) =>
         rule.effect === effect && rule.precedence < least && ours.ofRule(rule) ? rule.precedence : least,
       Infinity,
     );
-    const pieces = live
-      .filter((rule) => EFFECTS.indexOf(rule.effect) < strictness && rule.precedence > lowest && !ours.ofRule(rule))
-      .flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
-    return pieces.length > 0 ? overlapFinder(pieces, ({ rule }) => rule, anchorsOf(snapshot)) : undefined;
+    const rivals = live.filter(
+      (rule) => isLooser(rule.effect, effect) && rule.precedence > lowest && !ours.ofRule(rule),
+    );
+    return rivals.length > 0 ? overlapsAmong(rivals, anchorsOf(snapshot)) : undefined;
   });
   return (limit) => finders[EFFECTS.indexOf(limit.effect)]?.(limit) ?? [];
 }

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CODES } from '../../../src/model/finding.ts';
 import { HELPERS, LOCAL, makeRepo } from '../../support/repo.ts';
-import { rules, SECRET } from './support.ts';
+import { findingsOf, rules, SECRET } from './support.ts';
 
 const S = '.git-paw/scripts';
 const problems = (repo) =>
@@ -95,3 +95,13 @@ test('the docs have an entry for every code, and for no other', () => {
   const entries = Array.from(readFileSync('docs/doctor.md', 'utf8').matchAll(/^### `(.*)`$/gm), ([, code]) => code);
   expect(entries.sort()).toEqual(Object.keys(CODES).sort());
 });
+
+test.each([
+  ['opencode', { 'opencode.json': { permission: { bash: 'allow' } } }, /^Make it an ask/],
+  ['opencode', { 'opencode.json': { permission: { webfetch: 'allow' } } }, /^Make it an ask/],
+  ['opencode', { '.opencode/agent/build.md': '---\npermission:\n  bash: allow\n---\n' }, /^Make it an ask/],
+  ['claude', { [LOCAL]: rules({ allow: ['Bash'] }) }, /^Remove it/],
+  ['qwen', { '.qwen/settings.json': rules({ allow: ['Bash'] }) }, /^Remove it/],
+])('a grant of a whole tool is removed only where %s then prompts: %j', async (cli, files, remedy) =>
+  expect((await findingsOf(files, { cli })).find(({ code }) => code === 'blanket-grant').remedy).toMatch(remedy),
+);

@@ -194,6 +194,20 @@ test.each([
     {},
     'could stop calls',
   ],
+  ['a hook on prompts that is gone', hook('scan', '', 'UserPromptSubmit'), {}, 'could refuse'],
+  [
+    'a plugin that is switched off',
+    claude([], { enabledPlugins: { 'guard@team': true } }),
+    claude([], { enabledPlugins: { 'guard@team': false } }),
+    'may have brought a hook',
+  ],
+  ['a plugin from npm that is gone', opencode({}, { plugin: ['guard'] }), opencode({}), 'may have brought a hook'],
+  [
+    'a Codex plugin that is switched off',
+    codex([], '[plugins.guard]\nenabled = true'),
+    codex([], '[plugins.guard]\nenabled = false'),
+    'may have brought a hook',
+  ],
   ['a guarding plugin that is gone', { '.opencode/plugins/a.js': '"tool.execute.before"' }, {}, 'could stop calls'],
   ["an MCP server's variables", server({ env: { READ_ONLY: '1' } }), server(), 'changed in env'],
   ['an MCP tool that is no longer left out', geminiServer({ excludeTools: ['drop'] }), geminiServer(), 'excludeTools'],
@@ -259,7 +273,7 @@ test.each([
   ['a dead allow', {}, claude(['+Write(src/**)'])],
   ['an allow of what needs none', {}, claude(['+Read(src/**)', '+Bash(pwd)'])],
   ['an unrelated key', claude([PUSH]), claude([PUSH], { model: 'opus' })],
-  ['a move between files', claude([PUSH]), claude([PUSH], {}, LOCAL)],
+  ['a move between files', opencode(NO_RM), { '.opencode/opencode.json': { permission: NO_RM } }],
   [
     "a skill's words",
     skill('description: a\nallowed-tools: Read, Grep'),
@@ -321,8 +335,10 @@ test.each([
   ['a wider deny', claude(['-Bash(git push)']), claude([PUSH])],
   ['an ask made a deny', claude(['?Bash(git push *)']), claude([PUSH])],
   ['a narrower allow', claude(['+Bash(npm *)']), claude(['+Bash(npm test *)'])],
+  ['a deny moved to the file that subfolders read', claude([PUSH]), claude([PUSH], {}, LOCAL)],
   ['a mended file', claude([PUSH], { model: 1 }), claude([PUSH])],
   ['a mode that is gone', mode('acceptEdits'), {}],
+  ['a hook after calls that is gone', hook('format', 'Edit', 'PostToolUse'), {}],
   ['an MCP server that is gone', server(), {}],
   [
     'a deny moved last',
@@ -342,6 +358,11 @@ test("an MCP server's secrets are not shown", async () =>
   expect(JSON.stringify(await looser(server(), server({ headers: { key: 'opensesame' } })))).toMatch(
     /^(?!.*opensesame).*changed in headers/,
   ));
+
+test('a deny that moves from the local file to the shared one is lost in a subfolder', async () =>
+  expect(await diffOf(claude([PUSH], {}, LOCAL), claude([PUSH]))).toMatchObject([
+    { direction: 'looser', file: LOCAL, example: 'git push', folder: 'example', before: 'deny', after: 'ask' },
+  ]));
 
 test('a change has its file, line, start folder and both verdicts', async () =>
   expect(await diffOf(claude([], {}, SUB), claude(['+Bash(make)'], {}, SUB))).toMatchObject([
