@@ -1,10 +1,10 @@
 import { gitPawRules, SCRIPTS_LAYOUT, SKILLS_LAYOUT, withheldRows } from './git-paw.ts';
-import { editDenies } from './protect.ts';
+
 import { GIT_LOCAL, LANGUAGES } from './tables/everyday.ts';
 import { CTRLYOKE, GUARDRAILS } from './tables/guardrails.ts';
 import { SECRETS } from './tables/secrets.ts';
 import type { Table } from './tables/table.ts';
-import { each, shell } from './tables/table.ts';
+import { each, editDenies, shell } from './tables/table.ts';
 
 export const ALLOWLIST: Table = {
   summary: "grant git-paw's helper scripts, with their protections",

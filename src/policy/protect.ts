@@ -2,17 +2,7 @@ import { ruleKey, shellForm } from '../engine/rules/text.ts';
 import { scriptsOf } from '../engine/scripts.ts';
 import { EFFECTS, type Rule } from '../model/rule.ts';
 import { globQuote } from '../text/quote.ts';
-
-/** Under the start folder, and everywhere: a relative grant runs whichever copy the agent has moved to. */
-export const editDenies = (glob: string, protects: string[]): Rule[] =>
-  (['start', 'disk'] as const).map((anchor) => ({
-    effect: 'deny',
-    tool: 'edit',
-    anchor,
-    pattern: `**/${glob}`,
-    reason: anchor === 'start' ? 'a granted script must not be rewritten' : 'nor from a subfolder or another worktree',
-    protects,
-  }));
+import { editDenies } from './tables/table.ts';
 
 const scriptProtections = (rule: Rule): Rule[] =>
   scriptsOf([rule]).flatMap((script) =>

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { flagOf } from '../../policy/item.ts';
-import { editDenies } from '../../policy/protect.ts';
+import { editDenies } from '../../policy/tables/table.ts';
 import { globQuote, sentence } from '../../text/quote.ts';
 import { type Audited, outcomesOf } from './audited.ts';
 import type { ScriptGrant } from './script-grants.ts';

@@ -17,3 +17,14 @@ export const shell = (effect: Effect, rows: Record<string, string>, more: Partia
 
 export const each = (patterns: string[], reason: string): Record<string, string> =>
   Object.fromEntries(patterns.map((pattern) => [pattern, reason]));
+
+/** Under the start folder, and everywhere: a relative grant runs whichever copy the agent has moved to. */
+export const editDenies = (glob: string, protects: string[]): Rule[] =>
+  (['start', 'disk'] as const).map((anchor) => ({
+    effect: 'deny',
+    tool: 'edit',
+    anchor,
+    pattern: `**/${glob}`,
+    reason: anchor === 'start' ? 'a granted script must not be rewritten' : 'nor from a subfolder or another worktree',
+    protects,
+  }));
