@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { matches } from '../../src/engine/rules/matches.ts';
+import { sandboxPolicy } from '../../src/plan/items/followers.ts';
 import { PRESETS } from '../../src/policy/presets.ts';
 import { judged } from '../engine/judge/support.ts';
 
@@ -22,4 +23,12 @@ test("with no hook, the secrets preset's spellings still tell a private key from
     native.some((rule) => matches(rule, { tool: 'read', input: `/home/me/.ssh/${name}` }, anchors));
   const secret = ['config', 'github', 'gitlab', 'work2', 'PROD', 'id_b', 'keys/a'];
   expect([...secret, 'id_rsa.pub', 'github.pub'].filter(isDenied)).toEqual(secret);
+});
+
+test('the sandbox hides ~/.ssh whole, and still spares .env.example', () => {
+  const { rules } = sandboxPolicy([
+    { id: 'preset:secrets', policy: { rules: PRESETS.secrets.rules(), directories: [] } },
+  ]);
+  const patterns = rules.filter(({ unless }) => !unless).map(({ pattern }) => pattern);
+  expect([patterns.includes('.ssh/**'), patterns.includes('**/.env.*')]).toEqual([true, false]);
 });

@@ -13,10 +13,12 @@ const NO_RULES: Policy = { rules: [], directories: [] };
 /** Its rules are copies of the other items', in the spellings that bind inside the sandbox. */
 export function sandboxPolicy(others: readonly Item[]): Policy {
   const denies = mergedPolicy(others.filter(({ id }) => id !== SANDBOX)).rules.filter(
-    ({ effect, tool, unless }) => effect === 'deny' && (tool === 'read' || tool === 'edit') && !unless,
+    // A folder such as `~/.ssh/**` is hidden whole, with what its rule spares, as a mount then covers later files too.
+    ({ effect, tool, pattern, unless }) =>
+      effect === 'deny' && (tool === 'read' || tool === 'edit') && (!unless || pattern.endsWith('/**')),
   );
   return {
-    rules: denies.map(({ protects: _, ...rule }) => ({ ...rule, standsIn: true })),
+    rules: denies.map(({ protects: _, unless: _spared, ...rule }) => ({ ...rule, standsIn: true })),
     directories: [],
     sandbox: true,
   };
