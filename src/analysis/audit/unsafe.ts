@@ -49,6 +49,12 @@ function isAllowedByDefault({ meaning }: NativeRule, { cli, snapshot }: Audited)
     .every(({ verdict, parts }) => verdict === 'allow' && !parts.some(({ sandboxed }) => sandboxed));
 }
 
+/** Of Codex's `[["cat", "awk", "ls"]]`, only `awk` is at fault. */
+function wideAlternative({ meaning }: NativeRule): string {
+  const wide = meaning.filter((rule) => blanketOf({ meaning: [rule] }));
+  return wide.length < meaning.length ? `, through ${someOf(wide.map(({ pattern }) => `\`${pattern}\``))}` : '';
+}
+
 export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited: Audited): Finding[] {
   const byName = (rule: NativeRule): string =>
     isAllowedByDefault(rule, audited)
@@ -56,7 +62,7 @@ export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited
       : sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
   return [
     ...Array.from(blanket, ([rule, reason]) =>
-      findingAt(rule, 'blanket-grant', `It ${reason} with no prompt.`, byName(rule)),
+      findingAt(rule, 'blanket-grant', `It ${reason} with no prompt${wideAlternative(rule)}.`, byName(rule)),
     ),
     ...Array.from(destructive, ([rule, what]) =>
       findingAt(rule, 'destructive-grant', `With no prompt, it ${what}.`, byName(rule)),

@@ -105,3 +105,9 @@ test.each([
 ])('a grant of a whole tool is removed only where %s then prompts: %j', async (cli, files, remedy) =>
   expect((await findingsOf(files, { cli })).find(({ code }) => code === 'blanket-grant').remedy).toMatch(remedy),
 );
+
+test('a blanket grant among alternatives is named', async () => {
+  const files = { '.codex/rules/a.rules': 'prefix_rule(pattern=[["cat", "awk", "ls"]], decision="allow")\n' };
+  const { detail } = (await findingsOf(files, { cli: 'codex' })).find(({ code }) => code === 'blanket-grant');
+  expect(detail).toBe('It runs any code with no prompt, through `awk *`.');
+});
