@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { actionsGrantedBy, actionsOfExamples } from '../../src/engine/actions/granted.ts';
+import { shapeOf } from '../../src/engine/effects/pattern.ts';
 import { describeCommand } from '../../src/engine/programs/describe.ts';
 
 test.each([
@@ -102,4 +103,8 @@ test("a pattern's shape hides no action that its own words hand over", () => {
   expect(patterns.filter((pattern) => actionsGrantedBy(pattern).length !== actionsOfExamples(pattern).length)).toEqual(
     [],
   );
+});
+
+test('a number at the end makes a version of a program, but not of a subcommand', () => {
+  expect(['python3.12 mine', 'make task12'].map(shapeOf)).toEqual(['python3.12 _', '_ _']);
 });

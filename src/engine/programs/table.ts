@@ -59,7 +59,10 @@ export const rowOf = remembering(
 const tableWords = once(() => new Set(allKeys().toLowerCase().split(/[ |,]/)));
 
 /** Whether a word in lower case may name a program or a subcommand that has a row. */
-export const isTableWord = (word: string): boolean => tableWords().has(word) || tableWords().has(familyOf(word));
+export function isTableWord(word: string): boolean {
+  const family = familyOf(word);
+  return tableWords().has(word) || (tableWords().has(family) && findProgram(family) !== undefined);
+}
 
 /** In a key, `rm,remove` is one subcommand with two spellings, and `rm|remove` is two subcommands. */
 const spellingsIn = ({ words: [word = ''] }: Row['below'][number]): string[][] =>
