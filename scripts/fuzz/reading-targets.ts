@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { WrittenCli } from '../../src/clis/cli.ts';
 import { answererFor, nativeJudge } from '../../src/clis/hook-answer.ts';
+import { loadHistoryReaders } from '../../src/clis/index.ts';
 import { effectsOf } from '../../src/engine/effects/index.ts';
 import { matchesRegex } from '../../src/engine/judge/regex.ts';
 import { readHistory } from '../../src/host/history.ts';
@@ -122,7 +123,7 @@ export const READING_TARGETS: Record<string, (random: Random) => Case> = {
         mkdirSync(dirname(join(home, path)), { recursive: true });
         (path.endsWith('.db') ? writeDatabase : writeFileSync)(join(home, path), text);
         const named = filesOf({ [join(home, '.gemini/tmp/repo/.project_root')]: '/repo' });
-        const history = readHistory({ ...snapshotOf(named), home });
+        const history = readHistory(await loadHistoryReaders(), { ...snapshotOf(named), home });
         if (learner) await after(new Map(), [learner], { learn: true, history });
       } finally {
         rmSync(home, { recursive: true });

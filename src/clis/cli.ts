@@ -7,6 +7,8 @@ import type { Finding } from '../model/finding.ts';
 import type { Target, Wanted, Writing } from '../model/outcome.ts';
 import type { Place, Snapshot } from '../model/place.ts';
 import type { NotEnforced, Policy, RunMode } from '../model/policy.ts';
+import type { HistoryReader } from './shared/history.ts';
+import type { RunHook } from './shared/hook-run.ts';
 import type { SideFiles } from './shared/side-files.ts';
 
 /** Something of the user's that `--prune` takes out. `file` is a `Target.file`. */
@@ -84,44 +86,59 @@ export interface HookSetup {
   obstacles(snapshot: Snapshot, options?: { planned?: boolean }): HookObstacle[];
 }
 
-/** A CLI whose settings we read and write. All functions are pure: they see the disk only through the place. */
-export interface WrittenCli<C extends Config = Config> extends AnyCli {
-  provedAgainst: string[];
+/** Which files a CLI reads, and from where. */
+interface CliFiles {
   /** The files that hold our rules in a repository. */
   targets: Target[];
   /** The same for `--global`. */
-  userTargets?(place: Place): Target[];
+  userTargets(place: Place): Target[];
+  /** Whether the project's rules are read in a subfolder and in a linked worktree. */
+  reaches: { subfolders: boolean; worktrees: boolean };
+  /** A subfolder with one of these names in it has settings of its own. */
+  projectNames: string[];
+  sideFiles: SideFiles[];
   /** Other files, relative to a start folder, whose tracked state matters. */
   alsoReads?: string[];
-  /** A subfolder with one of these names in it has settings of its own. */
-  projectNames?: string[];
-  sideFiles?: SideFiles[];
-  /** Whether the project's rules are read in a subfolder and in a linked worktree. */
-  reaches?: { subfolders: boolean; worktrees: boolean };
-  hook: HookSetup;
-  /** Whether `Policy.sandbox` can be written. */
+}
+
+/** What only some CLIs have. */
+interface CliQuirks<C extends Config> {
+  /** `Policy.sandbox` can be written. */
   hasSandbox?: boolean;
   /** Its shell allows let other code run with them, unless our hook is there. */
   allowsNeedHook?: boolean;
   /** Its shell rules match the first words of a command, with no wildcard. */
   prefixesOnly?: boolean;
+  /** Doctor's findings that only this CLI's quirks give. */
+  traps?(config: C, snapshot: Snapshot): Promise<Finding[]>;
+  /** Sentences that help with a verdict, such as why a rule nearly matched. */
+  hints?(config: C, call: Call): Promise<string[]>;
+  /** One spelling for list elements that mean the same, such as `Bash(make:*)` and `Bash(make *)`. */
+  canonical?(value: string): string;
+  /** Whether a recorded entry has a shape that this policy produces. Absent means any shape in `Target.keys`. */
+  produces?(policy: Policy, where: Pick<Snapshot, 'root' | 'platform'>): (entry: Entry) => boolean;
+}
+
+/**
+ * A CLI whose settings we read and write. All functions are pure: they see the disk only through the place. Those that
+ * give a promise load their code on demand.
+ */
+export interface WrittenCli<C extends Config = Config> extends AnyCli, CliFiles, CliQuirks<C> {
   /** A file that the CLI would drop gives a `skipped`, not an error. Throws only for one that we cannot read. */
   read(place: Place, options?: ReadOptions): C;
   /** Imitates an interactive run with no flags, quirks and all. A path is absolute, under `~/`, or from the start folder. */
   decide(config: C, call: Call): Decision;
   /** One item, for `snapshot.scope`. Throws NotAttempted for what cannot be written, such as a mode that the file ignores. */
   write(policy: Policy, snapshot: Snapshot): Writing;
-  /** Doctor's findings that only this CLI's quirks give. */
-  traps?(config: C, snapshot: Snapshot): Finding[] | Promise<Finding[]>;
-  /** Sentences that help with a verdict, such as why a rule nearly matched. */
-  hints?(config: C, call: Call): Promise<string[]>;
   /** Why the CLI would ignore or void what we write, for `snapshot.scope`. An apply refuses on any `fail`. */
   faults(snapshot: Snapshot): Finding[];
-  /** One spelling for list elements that mean the same. */
-  canonical?(value: string): string;
-  /** Whether a recorded entry has a shape that this policy produces. Absent means any shape in `Target.keys`. */
-  produces?(policy: Policy, where: Pick<Snapshot, 'root' | 'platform'>): (entry: Entry) => boolean;
+  hook: HookSetup;
+  /** How `run` adds the hook to a launch. Absent if it cannot, or if `launch` does so itself. */
+  runHook?(): Promise<RunHook>;
+  history(): Promise<HistoryReader>;
   proof(): Promise<Proof>;
+  /** The versions that `proof` has passed against. */
+  provedAgainst: string[];
 }
 
 /** A CLI with user-level settings only. */
@@ -136,9 +153,7 @@ export const isWritten = (cli: Cli): cli is WrittenCli => 'targets' in cli;
 /** Every file that we may write for a CLI, the hook's own first. A file that holds both rules and the hook stands once. */
 export function targetsOf(cli: WrittenCli, place?: Place & Pick<Snapshot, 'scope'>): Target[] {
   const [rules, hook] =
-    place?.scope === 'global'
-      ? [cli.userTargets?.(place) ?? [], cli.hook.userTargets(place)]
-      : [cli.targets, cli.hook.targets];
+    place?.scope === 'global' ? [cli.userTargets(place), cli.hook.userTargets(place)] : [cli.targets, cli.hook.targets];
   const own = hook.filter(({ file }) => !rules.some((target) => target.file === file));
   const shared = groupBy(hook, ({ file }) => file);
   const keysOf = ({ file, keys }: Target): string[] | undefined => keys?.concat(shared.get(file)?.[0]?.keys ?? []);

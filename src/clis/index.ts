@@ -1,30 +1,53 @@
+import { join } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
+import type { Disk } from '../model/place.ts';
 import type { Format } from '../policy/formats/format.ts';
 import { didYouMean } from '../text/suggest.ts';
-import type { Cli } from './cli.ts';
+import { type Cli, isWritten } from './cli.ts';
+import type { HistoryReader } from './shared/history.ts';
 
-/** Each CLI's folder exports `cli`. Only those that a command names are loaded. */
-const CLIS: Record<string, () => Promise<{ cli: Cli }>> = {
-  claude: () => import('./claude/index.ts'),
-  codex: () => import('./codex/index.ts'),
-  copilot: () => import('./copilot/index.ts'),
-  gemini: () => import('./gemini/index.ts'),
-  opencode: () => import('./opencode/index.ts'),
-  qwen: () => import('./qwen/index.ts'),
-  agy: () => import('./agy/index.ts'),
-  duo: () => import('./duo/index.ts'),
-  warp: () => import('./warp/index.ts'),
+interface Listed {
+  /** Each CLI's folder exports `cli`. Only those that a command needs are loaded. */
+  load(): Promise<{ cli: Cli }>;
+  /** For a `WrittenCli`: the names that show that a folder has settings for it. */
+  signs?: string[];
+}
+
+const CLIS: Record<string, Listed> = {
+  claude: { load: () => import('./claude/index.ts'), signs: ['.claude', '.mcp.json'] },
+  codex: { load: () => import('./codex/index.ts'), signs: ['.codex'] },
+  copilot: {
+    load: () => import('./copilot/index.ts'),
+    signs: ['.github/copilot', '.github/hooks', '.github/mcp.json'],
+  },
+  gemini: { load: () => import('./gemini/index.ts'), signs: ['.gemini'] },
+  opencode: { load: () => import('./opencode/index.ts'), signs: ['.opencode', 'opencode.json', 'opencode.jsonc'] },
+  qwen: { load: () => import('./qwen/index.ts'), signs: ['.qwen'] },
+  agy: { load: () => import('./agy/index.ts') },
+  duo: { load: () => import('./duo/index.ts') },
+  warp: { load: () => import('./warp/index.ts') },
 };
 
 export const CLI_NAMES: string[] = Object.keys(CLIS);
+
+export const WRITTEN_CLIS: string[] = CLI_NAMES.filter((name) => CLIS[name]?.signs);
 
 /** The CLI that `explain` answers for, and that doctor and the wizard cover even with nothing applied. */
 export const MAIN_CLI = 'claude';
 
 export async function loadCli(name: string): Promise<Cli> {
-  const load = Object.hasOwn(CLIS, name) ? CLIS[name] : undefined;
-  if (load) return (await load()).cli;
+  const listed = Object.hasOwn(CLIS, name) ? CLIS[name] : undefined;
+  if (listed) return (await listed.load()).cli;
   throw new Refusal(`unknown CLI "${name}".${didYouMean(name, CLI_NAMES)}`, `Name one of: ${CLI_NAMES.join(', ')}.`);
+}
+
+export const clisWithSettings = (folders: readonly string[], { stat }: Pick<Disk, 'stat'>): string[] =>
+  CLI_NAMES.filter((name) => folders.some((folder) => CLIS[name]?.signs?.some((sign) => stat(join(folder, sign)))));
+
+/** By the name of the CLI. */
+export async function loadHistoryReaders(): Promise<Record<string, HistoryReader>> {
+  const clis = (await Promise.all(WRITTEN_CLIS.map(loadCli))).filter(isWritten);
+  return Object.fromEntries(await Promise.all(clis.map(async (cli) => [cli.name, await cli.history()])));
 }
 
 /** The reader for a CLI's own settings file, when one is named as a policy. */

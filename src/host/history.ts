@@ -2,12 +2,14 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tally } from '../analysis/learn/tally.ts';
 import { errorCode, unlessRefused } from '../basics/errors.ts';
-import { HISTORY_READERS } from '../clis/history-readers.ts';
 import { type HistoryReader, type Session, settle } from '../clis/shared/history.ts';
 import type { History, PastCall } from '../model/history.ts';
 import type { Snapshot } from '../model/place.ts';
 import { list, stat } from './disk.ts';
 import { visitLines } from './history-lines.ts';
+
+/** By the name of the CLI. */
+type Readers = Record<string, HistoryReader>;
 
 /** An outcome follows its call closely, so older calls need not wait for one. */
 const MOST_WAITING = 500;
@@ -71,8 +73,8 @@ function mayBeOurs(path: string, start: string, tally: Tally): boolean {
   );
 }
 
-function readFiles(snapshot: Snapshot, tally: Tally, progress: (share: number) => void): void {
-  const files = Object.entries(HISTORY_READERS)
+function readFiles(readers: Readers, snapshot: Snapshot, tally: Tally, progress: (share: number) => void): void {
+  const files = Object.entries(readers)
     .flatMap(([cli, reader]) =>
       (reader.folders?.(snapshot) ?? [])
         .filter(({ project }) => !project || tally.mayHold(project))
@@ -114,8 +116,8 @@ interface Sqlite {
   ) => { prepare(query: string): { iterate(): Iterable<{ directory: string; data: string }> }; close(): void };
 }
 
-function readDatabases(snapshot: Snapshot, tally: Tally): void {
-  for (const [cli, reader] of Object.entries(HISTORY_READERS)) {
+function readDatabases(readers: Readers, snapshot: Snapshot, tally: Tally): void {
+  for (const [cli, reader] of Object.entries(readers)) {
     const { path, query } = reader.database?.(snapshot) ?? {};
     if (!path || !query || !unlessRefused(() => stat(path))) continue;
     // Node would print that the module is experimental.
@@ -141,11 +143,15 @@ function readDatabases(snapshot: Snapshot, tally: Tally): void {
 }
 
 /** The calls that any CLI's agent made in this repository. `progress` gets the share that has been read. */
-export function readHistory(snapshot: Snapshot, progress: (share: number) => void = () => {}): History {
+export function readHistory(
+  readers: Readers,
+  snapshot: Snapshot,
+  progress: (share: number) => void = () => {},
+): History {
   const tally = new Tally(snapshot);
   const readAll = (): void => {
-    readFiles(snapshot, tally, progress);
-    readDatabases(snapshot, tally);
+    readFiles(readers, snapshot, tally, progress);
+    readDatabases(readers, snapshot, tally);
   };
   readAll();
   const { damaged, unread } = tally;

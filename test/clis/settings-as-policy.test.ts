@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { settingsAsPolicy } from '../../src/clis/settings-as-policy.ts';
-import { settingsKindOf } from '../../src/clis/settings-signs.ts';
+import { settingsAsPolicy } from '../../src/clis/import/settings-as-policy.ts';
+import { settingsKindOf } from '../../src/clis/import/settings-kind.ts';
 import { ruleWithEffect } from '../../src/engine/rules/text.ts';
 import { snapshotOf } from '../support/memory.ts';
 import { LOCAL, makeRepo } from '../support/repo.ts';

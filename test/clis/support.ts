@@ -39,7 +39,7 @@ export function project(cli, start = {}, place = {}) {
       cli.launch({ policy: policyOf(texts, { directories }), mode, args, folder: '/run' }, snapshot(more)),
     faults: () => cli.faults(snapshot()).map(({ code, line }) => (line ? `${code}:${line}` : code)),
     audit: async () =>
-      (await (cli.traps?.(cli.read(snapshot()), snapshot()) ?? cli.audit(snapshot())))
+      (await cli.traps(cli.read(snapshot()), snapshot()))
         .filter((finding) => statusOf(finding) !== 'ok')
         .map(({ code }) => code),
   };

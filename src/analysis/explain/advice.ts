@@ -1,7 +1,7 @@
 import { distinct } from '../../basics/collections.ts';
 import { Refusal, unlessRefused } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
-import { parseTypedRule } from '../../clis/typed-rule.ts';
+import { parseTypedRule } from '../../clis/import/typed-rule.ts';
 import { stateFolder } from '../../engine/places.ts';
 import { ruleKey, ruleText } from '../../engine/rules/text.ts';
 import type { Call, Verdict } from '../../model/call.ts';

@@ -1,5 +1,5 @@
 import { unlessRefused } from '../../basics/errors.ts';
-import { parseTypedRule } from '../../clis/typed-rule.ts';
+import { parseTypedRule } from '../../clis/import/typed-rule.ts';
 import { actionsGrantedBy } from '../../engine/actions/granted.ts';
 import { ACTIONS } from '../../engine/actions/table.ts';
 import { blanketReason } from '../../engine/blanket.ts';

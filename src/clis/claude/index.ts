@@ -34,5 +34,7 @@ export const cli: WrittenCli<ClaudeConfig> = {
   produces,
   launch,
   faults,
+  runHook: async () => (await import('./hook/run.ts')).runHook,
+  history: async () => (await import('./history.ts')).history,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -5,7 +5,6 @@ import { faults } from './faults.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type CodexConfig, read } from './read.ts';
-import { traps } from './traps.ts';
 import { RULES_FILE, userRulesFile, write } from './write.ts';
 
 export const cli: WrittenCli<CodexConfig> = {
@@ -32,8 +31,10 @@ export const cli: WrittenCli<CodexConfig> = {
   read,
   decide,
   write,
-  traps,
+  traps: async (config) => (await import('./traps.ts')).traps(config),
   faults,
   launch,
+  runHook: async () => (await import('./hook/run.ts')).runHook,
+  history: async () => (await import('./history.ts')).history,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

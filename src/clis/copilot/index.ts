@@ -13,6 +13,7 @@ export const cli: WrittenCli<CopilotConfig> = {
   title: 'GitHub Copilot CLI',
   provedAgainst: ['1.0.102'],
   targets: [],
+  userTargets: () => [],
   noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
   projectNames: ['.github'],
   sideFiles: [
@@ -32,5 +33,6 @@ export const cli: WrittenCli<CopilotConfig> = {
   write,
   faults,
   launch,
+  history: async () => (await import('./history.ts')).history,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -36,5 +36,7 @@ export const cli: WrittenCli<GeminiConfig> = {
   faults,
   traps: async (config, snapshot) => (await import('./traps.ts')).traps(config, snapshot),
   launch,
+  // No runHook: it reads a settings file that a variable names only if root owns every folder above it.
+  history: async () => (await import('./history.ts')).history,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

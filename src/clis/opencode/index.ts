@@ -5,7 +5,6 @@ import { CONFIG } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type OpenCodeConfig, read } from './read.ts';
-import { traps } from './traps.ts';
 import { targetAt, userConfig, write } from './write.ts';
 
 /** A command's !`...` runs when the command is used. */
@@ -37,8 +36,10 @@ export const cli: WrittenCli<OpenCodeConfig> = {
   read,
   decide,
   write,
-  traps,
+  traps: async (config, snapshot) => (await import('./traps.ts')).traps(config, snapshot),
   faults,
   launch,
+  runHook: async () => (await import('./hook/run.ts')).runHook,
+  history: async () => (await import('./history.ts')).history,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

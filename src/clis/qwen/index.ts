@@ -7,7 +7,6 @@ import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { ENV_FILES } from './other-files.ts';
 import { type QwenConfig, read } from './read.ts';
-import { hints, traps } from './traps.ts';
 import { targetAt, userTarget, write } from './write.ts';
 
 export const cli: WrittenCli<QwenConfig> = {
@@ -27,9 +26,11 @@ export const cli: WrittenCli<QwenConfig> = {
   read,
   decide,
   write,
-  traps,
-  hints: async (config, call) => hints(config, call),
+  traps: async (config) => (await import('./traps.ts')).traps(config),
+  hints: async (config, call) => (await import('./traps.ts')).hints(config, call),
   faults,
   launch,
+  runHook: async () => (await import('./hook/run.ts')).runHook,
+  history: async () => (await import('./history.ts')).history,
   proof: async () => (await import('./proof/index.ts')).proof,
 };

@@ -4,18 +4,19 @@ import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { jsonFile } from '../../text/quote.ts';
-import type { HookObstacle, Launch, RunRequest } from '../cli.ts';
+import type { HookObstacle, Launch, RunRequest, WrittenCli } from '../cli.ts';
 import type { Dialect } from './hook-dialect.ts';
 import { RECORD_NAME } from './hook-files.ts';
 import type { Site } from './hook-line.ts';
 import { hasOption } from './run-options.ts';
 
 /** How one CLI takes a hook for a single run. */
-export interface Carrier {
+export interface RunHook {
+  dialect: Dialect;
   obstacles(snapshot: Snapshot): HookObstacle[];
   /** Arguments with which it runs no hook. */
   offOptions: string[];
-  carry(launch: Launch, site: Site): Launch;
+  addTo(launch: Launch, site: Site): Launch;
 }
 
 /** The run's rules, in the shape of a record. */
@@ -52,8 +53,18 @@ export function withDeclaration(launch: Launch, file: string, entries: Wanted[],
   return { ...launch, files: { ...launch.files, [file]: settingsWith(given ? JSON.parse(given) : base, entries) } };
 }
 
-/** Why a run would have no hook, as a sentence. */
-export function whyNoHook({ obstacles, offOptions }: Carrier, args: string[], snapshot: Snapshot): string | undefined {
-  const option = offOptions.find((name) => hasOption(args, name));
-  return option ? `With ${option} no hook runs.` : obstacles(snapshot)[0]?.detail;
+/** A launch that also takes the hook, with the run's rules, or why the hook would not run. */
+export async function withHook(
+  cli: WrittenCli,
+  launch: Launch,
+  request: RunRequest,
+  snapshot: Snapshot,
+): Promise<Launch | { whyNot: string }> {
+  if (!cli.runHook) return { whyNot: `${cli.title} takes no hook for a single run.` };
+  const { dialect, obstacles, offOptions, addTo } = await cli.runHook();
+  const option = offOptions.find((name) => hasOption(request.args, name));
+  const whyNot = option ? `With ${option} no hook runs.` : obstacles(snapshot)[0]?.detail;
+  if (whyNot) return { whyNot };
+  const files = { ...launch.files, ...runRecord(cli.name, request, snapshot) };
+  return addTo({ ...launch, files }, runSite(cli.name, dialect, request.folder, snapshot));
 }

@@ -99,7 +99,7 @@ export async function apply(names: string[], given: ApplyOptions): Promise<numbe
     }
     if (options.learn && !options.undo) {
       refuseWorktree(snapshot);
-      options.history ??= (await import('./learn.ts')).historyWithProgress(snapshot);
+      options.history ??= await (await import('./learn.ts')).historyWithProgress(snapshot);
     }
     return { snapshot, proposal: await propose(clis, options, snapshot) };
   };

@@ -1,8 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isWritten } from '../../clis/cli.ts';
-import { CLI_NAMES, loadCli, MAIN_CLI } from '../../clis/index.ts';
-import { clisWithSettings, WRITTEN_CLIS } from '../../clis/present.ts';
+import { CLI_NAMES, clisWithSettings, loadCli, MAIN_CLI, WRITTEN_CLIS } from '../../clis/index.ts';
 import { stat } from '../../host/disk.ts';
 import { readSnapshot } from '../../host/read.ts';
 import { whileGitRuns } from '../../host/warm-up.ts';
@@ -61,7 +60,7 @@ async function lookWithPolicy(file: string, name: string | undefined): Promise<L
   return { clis: trusted, badRecords, ...(await asIfPolicy(targets, file, snapshot)) };
 }
 
-export async function diagnose(
+async function diagnose(
   name?: string,
   policy?: string,
 ): Promise<{ snapshot: Snapshot; reports: Report[]; notes: string[] }> {

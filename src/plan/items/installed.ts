@@ -1,6 +1,6 @@
 import type { Cli, WrittenCli } from '../../clis/cli.ts';
 import { isWritten } from '../../clis/cli.ts';
-import { clisWithSettings } from '../../clis/present.ts';
+import { clisWithSettings } from '../../clis/index.ts';
 import { isOnPath } from '../../engine/places.ts';
 import type { Snapshot } from '../../model/place.ts';
 

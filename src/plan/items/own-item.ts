@@ -55,7 +55,7 @@ export function vetted(
 
 /** The items for `--allow RULE`, `--ask RULE` and `--deny RULE`. An id is the same for every spelling of its rule. */
 export async function singleRules(options: ItemOptions, snapshot: Snapshot): Promise<NamedItem[]> {
-  const { parseTypedRule } = await import('../../clis/typed-rule.ts');
+  const { parseTypedRule } = await import('../../clis/import/typed-rule.ts');
   const parsed = (text: string, effect: Effect): Rule[] => {
     try {
       return parseTypedRule(text, effect, snapshot);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
+import { settingsKindOf } from '../../clis/import/settings-kind.ts';
 import { CLI_NAMES, loadSettingsFormat } from '../../clis/index.ts';
-import { settingsKindOf } from '../../clis/settings-signs.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { namedBy, protectedRules, without } from '../../policy/except.ts';
 import { type PolicyFile, readPolicyFile } from '../../policy/formats/index.ts';
@@ -23,7 +23,7 @@ async function readPolicy(id: string, snapshot: Snapshot): Promise<{ file: Polic
   const parse = async (): Promise<PolicyFile> => {
     const kind = settingsKindOf(path, bytes);
     if (!kind) return readPolicyFile(bytes, path, context, [loadSettingsFormat]);
-    return (await import('../../clis/settings-as-policy.ts')).settingsAsPolicy(kind, path, bytes, snapshot);
+    return (await import('../../clis/import/settings-as-policy.ts')).settingsAsPolicy(kind, path, bytes, snapshot);
   };
   const reading = parsed.get(bytes) ?? parse();
   parsed.set(bytes, reading);

@@ -37,10 +37,10 @@ export async function launchWith(
   // With no rules of its own to write, a CLI's launch is the hook.
   if (cli.targets.length === 0) return cli.launch(request, snapshot);
   if (!wanted) return nativeLaunch(cli, request, false, snapshot);
-  const { withHook } = await import('../../clis/hook-carriers.ts');
-  const carried = withHook(cli.name, nativeLaunch(cli, request, true, snapshot), request, snapshot);
-  if (carried && !carried.whyNot) return carried.launch;
+  const { withHook } = await import('../../clis/shared/hook-run.ts');
+  const hooked = await withHook(cli, nativeLaunch(cli, request, true, snapshot), request, snapshot);
+  if (!('whyNot' in hooked)) return hooked;
   const launch = nativeLaunch(cli, request, false, snapshot);
-  const caution = `This run has no hook, so other spellings of a command get past. ${carried?.whyNot ?? ''}`;
+  const caution = `This run has no hook, so other spellings of a command get past. ${hooked.whyNot}`;
   return { ...launch, cautions: [...(launch.cautions ?? []), caution] };
 }

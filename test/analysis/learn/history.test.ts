@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { HISTORY_READERS } from '../../../src/clis/history-readers.ts';
+import { loadHistoryReaders } from '../../../src/clis/index.ts';
 import { openDisk } from '../../../src/host/disk.ts';
 import { readHistory } from '../../../src/host/history.ts';
 import { snapshotOf } from '../../support/memory.ts';
 import { tempFolder } from '../../support/repo.ts';
+
+const readers = await loadHistoryReaders();
 
 const sample = (cli) => fs.readFileSync(`fixtures/history/${cli}.jsonl`, 'utf8');
 
@@ -18,7 +20,7 @@ function outcomesIn(cli) {
     add: (id, call) => calls.set(`${run} ${id}`, call),
     find: (id) => calls.get(`${run} ${id}`),
   };
-  const { marks, read } = HISTORY_READERS[cli];
+  const { marks, read } = readers[cli];
   for (const line of sample(cli)
     .split('\n')
     .filter((text) => marks.test(text))) {
@@ -53,7 +55,7 @@ function historyIn(files, env = {}) {
   }
   const root = join(home, 'app');
   const place = { home, root, cwd: root, worktrees: [root], commonDir: join(root, '.git'), disk: openDisk() };
-  return readHistory(snapshotOf({}, { ...place, env: JSON.parse(filled(JSON.stringify(env))) }));
+  return readHistory(readers, snapshotOf({}, { ...place, env: JSON.parse(filled(JSON.stringify(env))) }));
 }
 
 const call = (cwd, command, id = command) =>
@@ -134,6 +136,7 @@ test("OpenCode's database is read, or said to be skipped", () => {
     database.close();
   }
   const { calls, unread } = readHistory(
+    readers,
     snapshotOf({}, { root: data, worktrees: [data], env: { XDG_DATA_HOME: data } }),
   );
   expect([calls, unread]).toEqual(sqlite ? [{ opencode: 5 }, []] : [{}, [expect.stringContaining('node:sqlite')]]);

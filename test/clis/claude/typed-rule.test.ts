@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseTypedRule } from '../../../src/clis/typed-rule.ts';
+import { parseTypedRule } from '../../../src/clis/import/typed-rule.ts';
 import { ruleText } from '../../../src/engine/rules/text.ts';
 
 const place = { cwd: '/repo', root: '/repo', home: '/home/me', disk: { list: () => [], stat: () => undefined } };

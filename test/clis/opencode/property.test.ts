@@ -108,17 +108,17 @@ test("no call gets weaker than the user's verdict, or than a rule of ours that w
   );
 });
 
-test('applying again changes nothing, and doctor finds only what the plan reported', () => {
-  fc.assert(
-    fc.property(configs, rules, (files, texts) => {
+test('applying again changes nothing, and doctor finds only what the plan reported', async () => {
+  await fc.assert(
+    fc.asyncProperty(configs, rules, async (files, texts) => {
       const repo = project(cli, files);
       const reported = missed(repo.apply(policyOf(texts)));
       const applied = { ...repo.files };
       expect(missed(repo.apply(policyOf(texts)))).toEqual(reported);
       expect(repo.files).toEqual(applied);
-      const found = cli
-        .traps(cli.read(repo.snapshot()), repo.snapshot())
-        .flatMap(({ code, name }) => (code === 'rule-void' ? name : []));
+      const found = (await cli.traps(cli.read(repo.snapshot()), repo.snapshot())).flatMap(({ code, name }) =>
+        code === 'rule-void' ? name : [],
+      );
       expect(found.filter((name) => !reported.includes(name))).toEqual([]);
     }),
     { seed: 6, numRuns },

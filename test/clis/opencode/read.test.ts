@@ -77,6 +77,7 @@ test.each([
   ['edit', './a', 'meant deny edit(a)'],
   ['read', '~/.ssh/*', 'meant deny read(~/.ssh/**)'],
   ['write', '*', 'meant deny edit'],
+  ['write', '/data/a/**', 'meant deny edit(//data/a/**)'],
   ['webfetc? *', '*://a.test*', 'deny fetch(a.test)'],
   ['my_db_*', '*', 'deny mcp__my_db'],
   ['task', 'x', 'deny task: x'],

@@ -110,9 +110,9 @@ test.each([
   [denying('write_file', 'edit'), []],
   [{ tools: { core: ['run_shell_command(git)'] } }, [expect.stringMatching(/^not-read/)]],
   [{ permissions: { additionalDirectories: [] } }, ['not-read Use context.includeDirectories.']],
-])('the traps in %j', (value, expected) => {
+])('the traps in %j', async (value, expected) => {
   const config = read({ [SETTINGS]: value, 'src/a': '' });
-  expect(cli.traps(config).map(({ code, remedy }) => `${code} ${remedy}`)).toEqual(expected);
+  expect((await cli.traps(config)).map(({ code, remedy }) => `${code} ${remedy}`)).toEqual(expected);
 });
 
 test.each([

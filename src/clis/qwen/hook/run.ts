@@ -1,14 +1,16 @@
 import { join } from 'node:path';
-import { type Carrier, withDeclaration } from '../../shared/hook-run.ts';
+import { type RunHook, withDeclaration } from '../../shared/hook-run.ts';
 import { readSettings } from '../../shared/settings-file.ts';
 import { defaultsFile, VERSION } from '../files.ts';
+import { dialect } from './dialect.ts';
 import { declare, switches } from './setup.ts';
 
 /** The run's file takes the place of the system's defaults, so it carries those too. */
-export const carrier: Carrier = {
+export const runHook: RunHook = {
+  dialect,
   obstacles: switches,
   offOptions: ['--bare', '--safe-mode'],
-  carry(launch, site) {
+  addTo(launch, site) {
     const file = launch.env.QWEN_CODE_SYSTEM_DEFAULTS_PATH ?? join(site.folder, 'settings.json');
     const { value = { $version: VERSION } } = readSettings(site.snapshot, defaultsFile(site.snapshot));
     const env = { ...launch.env, QWEN_CODE_SYSTEM_DEFAULTS_PATH: file };

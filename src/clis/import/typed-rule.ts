@@ -1,9 +1,10 @@
-import { Refusal } from '../basics/errors.ts';
-import { ACTIONS } from '../engine/actions/table.ts';
-import type { Place } from '../model/place.ts';
-import type { Effect, Rule } from '../model/rule.ts';
-import { aboutRule, checkRecordable, makeRule, parseRule, toolNamed } from '../policy/formats/rule-text.ts';
-import { importRule } from './claude/as-policy.ts';
+import { Refusal } from '../../basics/errors.ts';
+import { ACTIONS } from '../../engine/actions/table.ts';
+import type { Place } from '../../model/place.ts';
+import type { Effect, Rule } from '../../model/rule.ts';
+import { aboutRule, checkRecordable, makeRule, parseRule, toolNamed } from '../../policy/formats/rule-text.ts';
+// biome-ignore lint/style/noRestrictedImports: people type rules in Claude Code's spelling too.
+import { importRule } from '../claude/as-policy.ts';
 
 /** `Write(path)` is left to the policy's spelling, where it works. */
 const CLAUDE_TOOL =

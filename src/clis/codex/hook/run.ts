@@ -1,7 +1,8 @@
 import { isObject } from '../../../documents/json-value.ts';
 import type { Json } from '../../../model/entry.ts';
 import { NO_ASKS } from '../../shared/hook-files.ts';
-import type { Carrier } from '../../shared/hook-run.ts';
+import type { RunHook } from '../../shared/hook-run.ts';
+import { dialect } from './dialect.ts';
 import { groupFor, switches } from './setup.ts';
 import { trustFor } from './trust.ts';
 
@@ -12,10 +13,11 @@ function inlineToml(value: Json): string {
 }
 
 /** `-c` declares the hook and trusts it, for this run alone. */
-export const carrier: Carrier = {
+export const runHook: RunHook = {
+  dialect,
   obstacles: switches,
   offOptions: ['--cloud', '--remote'],
-  carry(launch, site) {
+  addTo(launch, site) {
     const { value } = groupFor(site);
     const flagsFile =
       site.snapshot.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';

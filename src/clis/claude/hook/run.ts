@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { type Carrier, withDeclaration } from '../../shared/hook-run.ts';
+import { type RunHook, withDeclaration } from '../../shared/hook-run.ts';
+import { dialect } from './dialect.ts';
 import { blockers, declare } from './setup.ts';
 
-export const carrier: Carrier = {
+export const runHook: RunHook = {
+  dialect,
   obstacles: blockers,
   offOptions: ['--bare', '--safe-mode'],
-  carry(launch, site) {
+  addTo(launch, site) {
     const file = join(site.folder, 'settings.json');
     const args = launch.args.includes(file) ? launch.args : ['--settings', file, ...launch.args];
     return withDeclaration({ ...launch, args }, file, declare(site));

@@ -1,14 +1,14 @@
-import { Refusal, refusalOf } from '../basics/errors.ts';
-import { overlayDisk } from '../engine/overlay-disk.ts';
-import type { Config, NativeRule } from '../model/config.ts';
-import type { Disk, Place } from '../model/place.ts';
-import { Draft } from '../policy/formats/draft.ts';
-import type { PolicyFile } from '../policy/formats/format.ts';
-import { checkRecordable } from '../policy/formats/rule-text.ts';
-import { absolute } from '../text/path.ts';
-import type { WrittenCli } from './cli.ts';
-import { loadCli } from './index.ts';
-import type { SettingsKind } from './settings-signs.ts';
+import { Refusal, refusalOf } from '../../basics/errors.ts';
+import { overlayDisk } from '../../engine/overlay-disk.ts';
+import type { Config, NativeRule } from '../../model/config.ts';
+import type { Disk, Place } from '../../model/place.ts';
+import { Draft } from '../../policy/formats/draft.ts';
+import type { PolicyFile } from '../../policy/formats/format.ts';
+import { checkRecordable } from '../../policy/formats/rule-text.ts';
+import { absolute } from '../../text/path.ts';
+import type { WrittenCli } from '../cli.ts';
+import { loadCli } from '../index.ts';
+import type { SettingsKind } from './settings-kind.ts';
 
 const NO_FILES: Disk = { read: () => undefined, stat: () => undefined, list: () => [], realpath: () => undefined };
 

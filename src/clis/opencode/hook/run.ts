@@ -1,15 +1,17 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { JSONC, readJson } from '../../../documents/json-read.ts';
-import { type Carrier, settingsWith } from '../../shared/hook-run.ts';
+import { type RunHook, settingsWith } from '../../shared/hook-run.ts';
+import { dialect } from './dialect.ts';
 import { pluginText, switches } from './setup.ts';
 
 const CONTENT = 'OPENCODE_CONFIG_CONTENT';
 
-export const carrier: Carrier = {
+export const runHook: RunHook = {
+  dialect,
   obstacles: switches,
   offOptions: ['--pure'],
-  carry(launch, site) {
+  addTo(launch, site) {
     const file = join(site.folder, 'plugin.js');
     const { value } = readJson(Buffer.from(launch.env[CONTENT] ?? site.snapshot.env[CONTENT] ?? ''), CONTENT, JSONC);
     const config = settingsWith(value, [{ file, kind: 'element', path: ['plugin'], value: pathToFileURL(file).href }]);
