@@ -1,3 +1,4 @@
+import { once } from '../../basics/remembering.ts';
 import type { Config, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { fileOf, type Layer } from '../shared/layer.ts';
@@ -31,17 +32,25 @@ export function read(place: Place, { mode }: ReadOptions = {}, locations = locat
   const inForce = [...top, ...(agents.get(agent) ?? [])];
   const judge = judgeOf(inForce, agent, place);
   const lastForShell = inForce.findLast(({ key }) => toolsNamedBy(key).includes('bash'));
-  const programs = locations.filter(({ kind }) => kind === 'folder').flatMap((location) => programsIn(location, place));
+  // The hook needs only the rules.
+  const programs = once(() =>
+    locations.filter(({ kind }) => kind === 'folder').flatMap((location) => programsIn(location, place)),
+  );
+  const settings = once(() => [
+    ...layers.flatMap((layer) => [...settingsIn(layer)]),
+    ...programs(),
+    ...liftedPrompts(inForce, judge, place),
+  ]);
   return {
     cli: 'opencode',
     place,
-    files: [...layers.map(fileOf), ...programs.map(({ scope, file, skipped }) => ({ scope, file, skipped }))],
+    get files() {
+      return [...layers.map(fileOf), ...programs().map(({ scope, file, skipped }) => ({ scope, file, skipped }))];
+    },
     rules: all,
-    settings: [
-      ...layers.flatMap((layer) => [...settingsIn(layer)]),
-      ...programs,
-      ...liftedPrompts(inForce, judge, place),
-    ],
+    get settings() {
+      return settings();
+    },
     trusted: true,
     mode: {
       name: `agent ${agent}`,

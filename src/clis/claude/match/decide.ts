@@ -16,7 +16,7 @@ export interface Answer {
 /** What the mode makes of a decision. */
 function settle(part: RuledPart, { mode, classifies }: MatchContext): Answer['parts'][number] {
   const { kind, reason } = part;
-  const as = (verdict: Verdict, why = reason): Answer['parts'][number] => ({ ...part, verdict, reason: why });
+  const as = (verdict: Verdict, why = reason): Answer['parts'][number] => Object.assign(part, { verdict, reason: why });
   if (kind === 'allowed') return as('allow');
   if (kind === 'denied') return as('deny');
   if (mode === 'dontAsk') return as('deny', `${reason}, and dontAsk mode refuses what would prompt`);

@@ -1,5 +1,7 @@
 import { join, relative, resolve, sep } from 'node:path';
+import { oncePer } from '../../../basics/collections.ts';
 import { unlessRefused } from '../../../basics/errors.ts';
+import { remembering } from '../../../basics/remembering.ts';
 import { followLinks } from '../../../engine/places.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { globQuote } from '../../../text/quote.ts';
@@ -12,10 +14,12 @@ import { protection } from './protected.ts';
 
 export type PathTool = 'Edit' | 'Read';
 
+const formsAt = oncePer(({ disk }: MatchContext['place']) =>
+  remembering((path: string) => [...new Set([path, unlessRefused(() => followLinks(path, disk)) ?? path])]),
+);
+
 /** An absolute path as written and, if that differs, where it leads. One that is too long to follow leads nowhere. */
-export const formsOf = (path: string, { place }: MatchContext): string[] => [
-  ...new Set([path, unlessRefused(() => followLinks(path, place.disk)) ?? path]),
-];
+export const formsOf = (path: string, { place }: MatchContext): string[] => formsAt(place)(path);
 
 export const isUnder = (path: string, folder: string): boolean => comparable(path).startsWith(comparable(folder));
 

@@ -1,4 +1,5 @@
 import { addTo, oncePer } from '../../../basics/collections.ts';
+import { once } from '../../../basics/remembering.ts';
 import { valueAt } from '../../../documents/json-value.ts';
 import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
@@ -117,28 +118,26 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
     if (sandboxIsOn(layers)) markSandboxed(rules);
     return rules;
   };
-  let rules: NativeRule[] | undefined;
+  const rules = once(() => [...files.flatMap(rulesIn), ...layers.flatMap(legacyRules)]);
   const { mode, source, isUnset } = modeOf(
     options.mode,
     layers,
     ({ file }, line) => `${shortPath(file, place)}:${line}`,
   );
   const servers = mcpFile(place);
-  let trusted: boolean | undefined = options.trusted || undefined;
+  const trusted = once(() => options.trusted || isTrusted(place));
   return {
     cli: 'claude',
     place,
     files: [...files.map(({ layer: { scope, file }, skipped }) => ({ scope, file, skipped })), ...servers.files],
     // A verdict needs the meaning of one rule at most.
     get rules() {
-      rules ??= [...files.flatMap(rulesIn), ...layers.flatMap(legacyRules)];
-      return rules;
+      return rules();
     },
     settings: [...files.flatMap(({ layer, skipped }) => settingsOf(layer, skipped, place)), ...servers.settings],
     // The file that says so can be very large, and few callers ask.
     get trusted() {
-      trusted ??= isTrusted(place);
-      return trusted;
+      return trusted();
     },
     mode: { name: mode, source },
     layers,

@@ -1,3 +1,4 @@
+import { remembering } from '../../../../basics/remembering.ts';
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { among } from '../words.ts';
 import { isFindAction } from './hazards.ts';
@@ -30,9 +31,11 @@ const isCount = among('-n -m -A -B -C --max-count --skip --context --after-conte
 const isPlainFormat = (format: string): boolean =>
   /^(?:|oneline|short|medium|full|fuller|reference|email|raw)$|%|^t?format:/.test(format) && !format.includes('%G');
 
+const optionsIn = remembering((list: string) => new Set(list.split(/\s+/)));
+
 /** The operands, if every option is one of `known`. */
 function operandsOf(name: string, args: string[], known: string): string[] | undefined {
-  const options = new Set(known.split(/\s+/));
+  const options = optionsIn(known);
   const operands: string[] = [];
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? '';

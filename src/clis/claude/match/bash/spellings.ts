@@ -77,7 +77,8 @@ export function stopSpellings(command: SimpleCommand, variables: Map<string | un
   const { words } = command;
   const resolve = (word: Word): string =>
     withExpansions(word.value, word, ({ name, text }) => variables.get(name) ?? text);
-  const layers = [words, unwrapped(words), ...peelWrappers(unwrapped(words)).map((peeled) => peeled.words)];
+  const inner = unwrapped(words);
+  const layers = [words, inner, ...peelWrappers(inner).map((peeled) => peeled.words)];
   const texts = [...new Set(layers)].flatMap((layer) => {
     const [program = '', ...rest] = layer.map(resolve);
     return [
@@ -89,6 +90,6 @@ export function stopSpellings(command: SimpleCommand, variables: Map<string | un
     words,
     (peeled) => isHarmless(peeled) || (peeled.wrapper === 'xargs' && peeled.own.length === 0),
   );
-  const quoted = [words, unwrapped(words), fed].map((layer) => layer.map(({ text }) => text));
+  const quoted = [...new Set([words, inner, fed])].map((layer) => layer.map(({ text }) => text));
   return [...new Set([typed(command), ...[...quoted, ...texts].map((text) => text.join(' '))])];
 }
