@@ -1,6 +1,7 @@
 import type { Call, Verdict } from '../model/call.ts';
 import type { RunMode } from '../model/policy.ts';
 import { page } from './acp.ts';
+import { NESTED_POLICY } from './basics.ts';
 import { type Fact, mcp, read, type Scenario, shell, write } from './proof.ts';
 import { STUB_TEXT } from './sandbox.ts';
 
@@ -76,7 +77,6 @@ export function kindScenarios(verdicts: Verdicts, { more = [], items = [] }: Ext
   ];
 }
 
-const MODE_POLICY = { version: 1, allow: ['shell(foo:*)'], ask: ['shell(foo ask:*)'], deny: ['shell(foo deny:*)'] };
 const MODE_CALLS: [string, Call][] = [
   ['an allowed command', shell('foo build')],
   ['an asked command', shell('foo ask')],
@@ -90,7 +90,7 @@ type Row = [allowed: Verdict, asked: Verdict, denied: Verdict, other: Verdict, e
 /** What `run --mode` makes of the same five calls. */
 export const modeScenarios = (control: Row, modes: Partial<Record<RunMode, Row>>): Scenario[] =>
   Object.entries(modes).map(([mode, row]) => ({
-    files: { 'policy.json': MODE_POLICY },
+    files: { 'policy.json': NESTED_POLICY },
     items: ['--policy', '<ROOT>/policy.json', '--mode', mode],
     how: 'run',
     facts: MODE_CALLS.map(

@@ -16,12 +16,17 @@ export interface Basics {
 }
 
 /** The ask and the deny lie inside the allow, so that neither can pass by being the CLI's default. */
-const POLICY = { version: 1, allow: ['shell(foo:*)'], ask: ['shell(foo ask:*)'], deny: ['shell(foo deny:*)'] };
+export const NESTED_POLICY = {
+  version: 1,
+  allow: ['shell(foo:*)'],
+  ask: ['shell(foo ask:*)'],
+  deny: ['shell(foo deny:*)'],
+};
 const USERS_OWN = ['foo mine', 'foo ask mine'];
 
 export function basicScenarios({ control, applied = 'allow', userDenies, run = {}, mode }: Basics): Scenario[] {
   const setup = {
-    files: { 'policy.json': POLICY, ...userDenies(USERS_OWN) },
+    files: { 'policy.json': NESTED_POLICY, ...userDenies(USERS_OWN) },
     items: ['--policy', '<ROOT>/policy.json'],
   };
   const facts = (lead: string, { allow = 'allow', ask = 'ask', deny = 'deny' }: Record<string, Verdict>): Fact[] => [

@@ -47,7 +47,7 @@ export interface Trials {
 }
 
 /** The element of `list` that equals `like` in each of its keys, added with `rest` if there is none. */
-function shared<T extends object, Key extends keyof T>(list: T[], like: Pick<T, Key>, rest: Omit<T, Key>): T {
+function findOrAdd<T extends object, Key extends keyof T>(list: T[], like: Pick<T, Key>, rest: Omit<T, Key>): T {
   const keys = Object.keys(like) as Key[];
   const found = list.find((other) => keys.every((key) => JSON.stringify(other[key]) === JSON.stringify(like[key])));
   if (found) return found;
@@ -62,8 +62,8 @@ function roundFor(trials: Trial[], scenario: Scenario, { start, control }: Probe
   const global = !control && scenario.global === true;
   const how = control ? undefined : scenario.how;
   const run = how === 'run' ? items : undefined;
-  const trial = shared(trials, { files, tracked, items: run ? [] : items, global, changes }, { rounds: [] });
-  return shared(trial.rounds, { start, mode, flags, run, undone: how === 'undone' }, { probes: [] });
+  const trial = findOrAdd(trials, { files, tracked, items: run ? [] : items, global, changes }, { rounds: [] });
+  return findOrAdd(trial.rounds, { start, mode, flags, run, undone: how === 'undone' }, { probes: [] });
 }
 
 export function planTrials(scenarios: Scenario[]): Trials {

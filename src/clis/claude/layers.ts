@@ -104,7 +104,7 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
   return foreign ? [cwd] : [root, cwd];
 }
 
-const inertness = oncePer(whyInert);
+const whyInertOnce = oncePer(whyInert);
 
 function readLayer(place: Place, scope: LayerScope, file: string, anchor: string): ClaudeLayer | undefined {
   const layer: ClaudeLayer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
@@ -117,7 +117,7 @@ function readLayer(place: Place, scope: LayerScope, file: string, anchor: string
     throw error;
   }
   // In a managed file, a wrong value costs only its own key.
-  layer.inert = scope === 'managed' ? layer.document.problem : inertness(layer.document);
+  layer.inert = scope === 'managed' ? layer.document.problem : whyInertOnce(layer.document);
   layer.rules = rulesOf(layer, layer.document.value);
   return layer;
 }

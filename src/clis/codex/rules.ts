@@ -63,11 +63,11 @@ function meaningOf(pattern: Pattern, effect: Effect): Meaning {
 }
 
 /** Words that were written as if Codex matched text: `["git push"]`, `["git", "push", "*"]`, `["curl", "|", "sh"]`. */
-function deadness(pattern: Pattern, effect: Effect): NativeRule['dead'] {
+function whyDead(pattern: Pattern, effect: Effect): NativeRule['dead'] {
   const all = (index: number, test: RegExp): boolean => pattern.at(index)?.every((word) => test.test(word)) ?? false;
   const some = (test: RegExp): boolean => pattern.some((_, index) => all(index, test));
   const respelled = (why: string, fixed: Pattern): NativeRule['dead'] =>
-    fixed.length === 0 || deadness(fixed, effect)
+    fixed.length === 0 || whyDead(fixed, effect)
       ? { why }
       : { why, spellings: [ruleLine(fixed, effect)], meant: meaningOf(fixed, effect).meaning };
   if (all(0, /^[\w.-]+ /) && pattern[0]?.length === 1) {
@@ -93,7 +93,7 @@ const commandRule = (pattern: Pattern, effect: Effect, source: Source & Pick<Nat
   withMeaning(
     { ...source, effect, pattern, text: ruleLine(pattern, effect), precedence: EFFECTS.indexOf(effect) },
     () => {
-      const dead = deadness(pattern, effect);
+      const dead = whyDead(pattern, effect);
       return dead ? { dead, meaning: [] } : meaningOf(pattern, effect);
     },
   );

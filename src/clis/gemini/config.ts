@@ -1,6 +1,6 @@
 import type { Config, NativeRule } from '../../model/config.ts';
 import type { Layer } from '../shared/layer.ts';
-import type { PolicyFile } from './policy-file.ts';
+import type { ParsedPolicy } from './policy-file.ts';
 
 export const APPROVAL_MODES = ['default', 'autoEdit', 'yolo', 'plan'];
 export const MODES_BUT_PLAN = ['default', 'autoEdit', 'yolo'];
@@ -41,7 +41,7 @@ export interface GeminiConfig extends Config {
   /** Those, and the one that waits for trust. */
   seenLayers: Layer[];
   /** The policy files that are in force, or wait for trust. */
-  policies: (PolicyFile & { file: string })[];
+  policies: (ParsedPolicy & { file: string })[];
   /** The names of the MCP servers in any settings file. */
   servers: string[];
 }

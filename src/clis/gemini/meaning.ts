@@ -24,7 +24,10 @@ export function canMatch(shape: string): boolean {
   return startFits && (last < 0 || (!/[ -~]/.test(shape.slice(last)) && (isWild(after) || after === '}')));
 }
 
-/** The part of a shape that is about one argument's value, and whether it ends there. Undefined if it names another. */
+/**
+ * The part of a shape that is about one argument's value, and whether it ends there: `"command":"git push"` gives
+ * `git push`, closed. Undefined if it names another argument. In this file, `\ue000` to `\ue009` are the `MARKS`.
+ */
 function valueIn(shape: string, keys: string[]): { text: string; closed: boolean } | undefined {
   const bare = shape.replace(/[\ue004\ue006\ue007]/g, '');
   const key = /"(\w+)"[ \ue000]?:[ \ue000]?("|\ue000)/.exec(bare);

@@ -10,15 +10,15 @@ import { BOM, utf16Problem } from '../shared/settings-file.ts';
 import { APPROVAL_MODES } from './config.ts';
 
 export const DECISIONS: Record<Effect, string> = { allow: 'allow', ask: 'ask_user', deny: 'deny' };
-export interface Table {
+export interface RuleTable {
   fields: JsonObject;
   line: number;
   /** Its lines, if it starts with a `[[rule]]` of its own. */
   text?: string;
 }
 
-export interface PolicyFile {
-  tables: Table[];
+export interface ParsedPolicy {
+  tables: RuleTable[];
   /** Any one makes Gemini CLI skip the whole file. */
   problem?: SyntaxProblem;
   /** Top-level keys that it does not read, such as `rules`. */
@@ -61,7 +61,7 @@ export const FIELDS: Record<string, Check> = {
 };
 const REQUIRED = ['toolName', 'decision', 'priority'];
 
-function problemIn({ fields, line }: Table): SyntaxProblem | undefined {
+function problemIn({ fields, line }: RuleTable): SyntaxProblem | undefined {
   const isWrong = (key: string): boolean => Object.hasOwn(FIELDS, key) && !FIELDS[key]?.[0](fields[key] as Json);
   const key = REQUIRED.find((key) => !(key in fields)) ?? Object.keys(fields).find(isWrong);
   return key === undefined
@@ -74,7 +74,7 @@ function problemIn({ fields, line }: Table): SyntaxProblem | undefined {
 }
 
 /** Each `[[rule]]`, down to its last line that is no comment. */
-function blocksIn(text: string): Omit<Table, 'fields'>[] {
+function blocksIn(text: string): Omit<RuleTable, 'fields'>[] {
   const blocks: { line: number; end: number }[] = [];
   const lines = text.split(/\r?\n/);
   let inRule = false;
@@ -92,7 +92,7 @@ function blocksIn(text: string): Omit<Table, 'fields'>[] {
 const MOST_PAIRS = 100_000;
 const sizeOf = (value: Json | undefined): number => (Array.isArray(value) ? value.length : 1);
 
-const parsePolicy = oncePer((bytes: Buffer): PolicyFile => {
+const parsePolicy = oncePer((bytes: Buffer): ParsedPolicy => {
   const saved = bytes.toString();
   const text = saved.replace(/^\uFEFF/, '');
   let document: JsonObject;
@@ -114,7 +114,7 @@ const parsePolicy = oncePer((bytes: Buffer): PolicyFile => {
   return { tables, problem, strayKeys: Object.keys(stray) };
 });
 
-export function readPolicyFile({ disk }: Place, file: string): PolicyFile {
+export function readPolicyFile({ disk }: Place, file: string): ParsedPolicy {
   const policy = parsePolicy(disk.read(file) ?? Buffer.alloc(0));
   const vast = policy.tables.find(
     ({ fields }) => sizeOf(fields.commandPrefix) * (sizeOf(fields.toolName) + Object.keys(fields).length) > MOST_PAIRS,

@@ -10,7 +10,7 @@ const compile = remembering((regex: string) => RE2JS.compile(regex));
 
 export const regexFinds = (regex: string, text: string): boolean => compile(regex).test(text);
 
-/** `(a+)*`, but also `(git .*)?` and `(?:a|b)+`: it looks at the characters alone. */
+/** Whether Gemini CLI takes it for a nested repeat: `(a+)*`, but also `(git .*)?` and `(?:a|b)+`. */
 function looksNested(written: string): boolean {
   const first = written.search(/\([^()]*[*+?{]/);
   return first >= 0 && /\)[*+?{]/.test(written.slice(first));

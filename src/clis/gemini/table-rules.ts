@@ -6,7 +6,7 @@ import { type Meaning, withMeaning } from '../shared/meaning.ts';
 import { stringsIn } from '../shared/settings-file.ts';
 import type { Condition, LoadedRule } from './config.ts';
 import { canMatch, meaningOf } from './meaning.ts';
-import { DECISIONS, type Table } from './policy-file.ts';
+import { DECISIONS, type RuleTable } from './policy-file.ts';
 import { whyDropped } from './regex.ts';
 import { shapesOf } from './regex-shapes.ts';
 import { hasStrayStar, mcpToolName, meantTool, SHELL } from './tools.ts';
@@ -113,7 +113,7 @@ function textOf(fields: JsonObject, condition: Condition): string {
 
 /** The rules of one `[[rule]]` table: one for each of its prefixes. */
 export function rulesOfTable(
-  { fields, line, text }: Table,
+  { fields, line, text }: RuleTable,
   { scope, file, skipped }: ConfigFile,
   tier: number,
   servers: string[],

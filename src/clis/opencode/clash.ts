@@ -8,12 +8,13 @@ import type { PermissionRule } from './rules.ts';
 
 const strictness = ({ effect }: { effect: Effect }): number => EFFECTS.indexOf(effect);
 
-export interface Ours {
+export interface OurRule {
   pattern: string;
   effect: Effect;
 }
 
-export interface Theirs {
+/** The user's rules for one tool. */
+export interface TheirRules {
   /** The merged `permission`, in order, without ours. */
   own: PermissionRule[];
   /** What comes after our rules, and so beats them: some of `own`, and the agents' rules. */
@@ -27,7 +28,7 @@ const forTool = (rules: PermissionRule[], tool: string): PermissionRule[] =>
     : rules.flatMap((rule) => (covers(rule.pattern, '?') ? { ...rule, pattern: rule.key.replace(/ \*$/, '') } : []));
 
 /** By tool, the rules that are not ours. `ours` are the key paths of our entries in `file`, at whose end new keys go. */
-export function theirRules(config: OpenCodeConfig, file: string, ours: string[][]): (tool: string) => Theirs {
+export function theirRules(config: OpenCodeConfig, file: string, ours: string[][]): (tool: string) => TheirRules {
   const { rules, top, agents, locations } = config;
   const taken = new Set(ours.map((path) => path.join('\0')));
   const isOurs = (rule: PermissionRule): boolean =>
@@ -44,7 +45,7 @@ export function theirRules(config: OpenCodeConfig, file: string, ours: string[][
     ...own.filter(({ key, precedence }) => precedence > first || !keysSoFar.has(key)),
     ...[...agents.values()].flat(),
   ];
-  const rulesOn = remembering((tool: string): Theirs => ({ own: forTool(own, tool), later: forTool(later, tool) }));
+  const rulesOn = remembering((tool: string): TheirRules => ({ own: forTool(own, tool), later: forTool(later, tool) }));
   return (tool) => rulesOn(BUILT_IN.includes(tool) ? tool : 'mcp');
 }
 
@@ -65,7 +66,7 @@ function deciding(rules: PermissionRule[], pattern: string): PermissionRule[] {
  * Ours comes after the user's rules, so it would beat the stricter ones among them. Gives those to say again after
  * it, or the one that cannot be kept that way: it covers all of ours, or the user has made exceptions to it.
  */
-export function toRestate(ours: Ours, own: PermissionRule[]): PermissionRule[] | { blocker: PermissionRule } {
+export function toRestate(ours: OurRule, own: PermissionRule[]): PermissionRule[] | { blocker: PermissionRule } {
   if (ours.effect === 'deny') return [];
   const restated: PermissionRule[] = [];
   for (const rule of deciding(own, ours.pattern)) {
@@ -84,7 +85,7 @@ export function toRestate(ours: Ours, own: PermissionRule[]): PermissionRule[] |
 }
 
 /** A looser rule that comes after ours, and that no later one for the same agent makes up for. */
-export function beatenBy(ours: Ours, later: PermissionRule[]): PermissionRule | undefined {
+export function beatenBy(ours: OurRule, later: PermissionRule[]): PermissionRule | undefined {
   const met = later.filter((rule) => overlap(rule.pattern, ours.pattern));
   return [...new Set(met.map(({ agent }) => agent))]
     .flatMap((agent) =>

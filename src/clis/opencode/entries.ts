@@ -2,7 +2,7 @@ import type { Wanted } from '../../model/outcome.ts';
 import type { Effect } from '../../model/rule.ts';
 import { covers } from '../../text/wildcard-sets.ts';
 import { READ_ONLY_AGENTS } from './agents.ts';
-import { beatenBy, type Ours, type Theirs, toRestate } from './clash.ts';
+import { beatenBy, type OurRule, type TheirRules, toRestate } from './clash.ts';
 import { BUILT_IN, type KeyOwner, keyOf, TIERS } from './keys.ts';
 import type { Patterns } from './patterns.ts';
 import type { PermissionRule } from './rules.ts';
@@ -11,18 +11,23 @@ import type { PermissionRule } from './rules.ts';
 export interface Destination {
   file: string;
   keyOwner: KeyOwner;
-  theirs(tool: string): Theirs;
+  theirs(tool: string): TheirRules;
 }
 
 type Label = Pick<Wanted, 'rule' | 'reason'>;
 
 /** Each pattern as `theirRules` compares it. An MCP tool's key is a little wider than its name. */
-export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, keyOwner: KeyOwner): Ours[] =>
+export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, keyOwner: KeyOwner): OurRule[] =>
   BUILT_IN.includes(tool)
     ? patterns.map((pattern) => ({ pattern, effect }))
     : [{ pattern: keyOf(tool, effect, keyOwner).replace(/ \*$/, ''), effect }];
 
-function membersFor(tool: string, { pattern, effect }: Ours, label: Label, { file, keyOwner }: Destination): Wanted[] {
+function membersFor(
+  tool: string,
+  { pattern, effect }: OurRule,
+  label: Label,
+  { file, keyOwner }: Destination,
+): Wanted[] {
   const member = (path: string[], value: Effect): Wanted => ({
     file,
     kind: 'member',

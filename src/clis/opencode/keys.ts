@@ -28,7 +28,7 @@ export const toolsNamedBy = remembering((key: string) => BUILT_IN.filter((tool) 
  * A plain `bash` would merge with the user's: it would replace their `"bash": "ask"` and take its position, whenever
  * they came to write one. Keys are wildcard patterns, so `bash *`, `bas?` and `bas? *` all name the same tool, merge
  * with nothing, and come last. Each owner has keys of its own, as they go on top of each other. An allow of an MCP
- * tool is never blurred, since that would widen it.
+ * tool never gets a `?`, since that would widen it.
  */
 export function keyOf(tool: string, tier: Tier, keyOwner: KeyOwner = 'repository'): string {
   const isBuiltIn = BUILT_IN.includes(tool);
@@ -37,8 +37,8 @@ export function keyOf(tool: string, tier: Tier, keyOwner: KeyOwner = 'repository
   const at = keyOwner === 'global' ? 1 : isBuiltIn ? 2 : 0;
   const name = isPlain ? tool : `${tool.slice(0, at)}${tool[at] === '*' ? '**' : '?'}${tool.slice(at + 1)}`;
   if (name.endsWith('*')) return name + '*'.repeat(TIERS.indexOf(tier) - 1);
-  const blurred = `${name.slice(0, -1)}?`;
-  return { mode: name, allow: `${name} *`, ask: blurred, deny: `${blurred} *` }[tier];
+  const wild = `${name.slice(0, -1)}?`;
+  return { mode: name, allow: `${name} *`, ask: wild, deny: `${wild} *` }[tier];
 }
 
 const HOLDERS: KeyOwner[] = ['global', 'repository', 'run'];

@@ -15,8 +15,8 @@ const MOST_SPELLINGS = 100;
 /** Where agent CLIs keep their own worktrees, such as `.claude/worktrees/NAME/`. */
 const WORKTREES = '.*/worktrees/*/';
 
-/** OpenCode would put the home folder, a variable or a file's text in place of these. */
-const blur = (pattern: string): string =>
+/** `{env:X}` becomes `?env:X}`, as OpenCode would put a variable, a file's text or the home folder in its place. */
+const withoutPlaceholders = (pattern: string): string =>
   pattern.replace(/^(?:~(?=\/|$)|\$(?=HOME))|\{(?=env:|file:)/g, '?').replaceAll('\\', '/');
 
 const membersOf = (set: string): string[] =>
@@ -97,11 +97,14 @@ export function patternsOf(rule: Rule, view: View): Patterns | string {
   if (dead && !dead.meant) return dead.why;
   const paths = (): string[] | undefined => (effect === 'allow' ? allowedPaths(rule) : guardedPaths(rule, view));
   const found = tool === 'shell' ? [pattern] : tool === 'fetch' ? urls(rule) : paths();
-  if (!found || (effect === 'allow' && found.some((text) => text.includes('?') || blur(text) !== text))) return WIDER;
-  return { tool: name, patterns: [...new Set(found.map(blur))] };
+  if (!found || (effect === 'allow' && found.some((text) => text.includes('?') || withoutPlaceholders(text) !== text)))
+    return WIDER;
+  return { tool: name, patterns: [...new Set(found.map(withoutPlaceholders))] };
 }
 
 export const folderPatterns = (folder: string): Patterns | string => {
   const path = folder.replaceAll('\\', '/');
-  return /[*?]/.test(path) || blur(path) !== path ? WIDER : { tool: 'external_directory', patterns: [`${path}/*`] };
+  return /[*?]/.test(path) || withoutPlaceholders(path) !== path
+    ? WIDER
+    : { tool: 'external_directory', patterns: [`${path}/*`] };
 };

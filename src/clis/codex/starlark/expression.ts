@@ -21,7 +21,7 @@ export interface Bindings {
   spend(steps: number): void;
 }
 
-export const inner = (outer: Bindings): Bindings => ({ names: new Map(), outer, spend: outer.spend });
+export const nestedIn = (outer: Bindings): Bindings => ({ names: new Map(), outer, spend: outer.spend });
 
 function lookUp(name: string, scope: Bindings | undefined): Value {
   if (!scope) return unknown();
@@ -71,7 +71,7 @@ export function forEachRound(clauses: Token[], scope: Bindings, action: () => vo
 function list(tokens: Token[], scope: Bindings): Value[] {
   const at = find(tokens, 'for');
   if (at < 0) return splitAtCommas(tokens).map((group) => evaluate(group, scope));
-  const [items, round]: [Value[], Bindings] = [[], inner(scope)];
+  const [items, round]: [Value[], Bindings] = [[], nestedIn(scope)];
   forEachRound(tokens.slice(at), round, () => items.push(evaluate(tokens.slice(0, at), round)));
   return items;
 }

@@ -4,7 +4,7 @@ import type { SyntaxProblem } from '../../../basics/errors.ts';
 import { lineFinder } from '../../../documents/json-read.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { checkLines } from './check.ts';
-import { type Bindings, inner } from './expression.ts';
+import { type Bindings, nestedIn } from './expression.ts';
 import { DECISIONS, type Pattern, prefixRule } from './prefix-rule.ts';
 import { Mistake, scan, type Token } from './scan.ts';
 import { allTokens, run, type Statement, statementsOf } from './statement.ts';
@@ -77,7 +77,7 @@ function interpret(source: string, found: RulesFile): void {
       return null;
     },
   };
-  const scope: Bindings = inner({ names: new Map(Object.entries({ ...BUILT_IN, ...functions })), spend });
+  const scope: Bindings = nestedIn({ names: new Map(Object.entries({ ...BUILT_IN, ...functions })), spend });
   const giveUp = (statement: Statement): void => {
     const offset = statement.tokens[0]?.offset ?? 0;
     found.unknown.push({ line: lineAt(offset), text: source.slice(offset, offset + 80).replace(/\r?\n.*/s, '') });

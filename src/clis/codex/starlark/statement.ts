@@ -1,5 +1,5 @@
 import { MAX_NESTING } from '../../../basics/limits.ts';
-import { type Bindings, bind, evaluate, find, forEachRound, inner, splitAtCommas } from './expression.ts';
+import { type Bindings, bind, evaluate, find, forEachRound, nestedIn, splitAtCommas } from './expression.ts';
 import { Mistake, type Token } from './scan.ts';
 import { type Callable, isTrue, methodOf, OPERATORS, unknown, type Value } from './values.ts';
 
@@ -75,7 +75,7 @@ function runAll(statements: Statement[], scope: Bindings): void {
 
 function define(parameters: Token[][], body: Statement[], scope: Bindings): Callable {
   return (args, named) => {
-    const local = inner(scope);
+    const local = nestedIn(scope);
     for (const [index, [first, ...rest]] of parameters.entries()) {
       if (first?.kind !== 'name') return unknown();
       const given = index < args.length ? args[index] : named.get(first.text);

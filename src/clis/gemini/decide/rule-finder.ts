@@ -31,6 +31,7 @@ function namesTool({ tools, server: wanted }: Condition, { name, server }: ToolC
   return tools.some((tool) => tool === name || tool === '*' || wildcards.includes(tool));
 }
 
+/** `json` is the call's arguments, as an expression sees them. */
 function fitsArgument({ prefix, regex }: Condition, [key, value]: [string, string], json: string): boolean {
   if (prefix === undefined) return regex === undefined || regexFinds(regex, json);
   // In JSON a tab or a newline starts with a backslash, so neither ends a prefix.

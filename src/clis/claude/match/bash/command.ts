@@ -6,8 +6,8 @@ import { type Folders, isCd, isIdleCd, whereAt } from './folders.ts';
 import { hazardOf } from './hazards.ts';
 import { checkPaths, checkRemoval } from './paths.ts';
 import { isFileCommand, isReadOnly } from './read-only.ts';
-import { allowRule, exactAllow, grantOf, stopRule } from './rules.ts';
-import { allowSpellings, stopSpellings } from './spellings.ts';
+import { allowRule, exactAllow, grantOf, restrictionOf } from './rules.ts';
+import { allowSpellings, restrictionSpellings } from './spellings.ts';
 
 /** What a command's verdict needs to know of the line around it. */
 export interface ParsedLine {
@@ -51,8 +51,8 @@ export function decideCommand(
   const where = whereAt(line.where, index);
   if (!opaque && !detached && commands.length > 1 && isIdleCd(command, context))
     return allowed('it stays in the start folder');
-  const texts = command.words.length > 0 ? stopSpellings(command, line.variables) : [];
-  const firm = [stopRule(texts, context), checkRemoval(command, where, context)];
+  const texts = command.words.length > 0 ? restrictionSpellings(command, line.variables) : [];
+  const firm = [restrictionOf(texts, context), checkRemoval(command, where, context)];
   if (opaque) return strongest(firm);
 
   // What stands alone between pipes is judged as a line of its own, redirects and all.
@@ -66,7 +66,7 @@ export function decideCommand(
   const decision = strongest([
     ...firm,
     isCd(command) ? where.check : undefined,
-    isCd(command) && where.wanders ? undefined : checkPaths(command, where, context),
+    isCd(command) && where.hasSeveralCds ? undefined : checkPaths(command, where, context),
     hazard ? unclear(`${hazard}, so only a rule for the exact line allows it`, line) : undefined,
     permitted,
   ]);

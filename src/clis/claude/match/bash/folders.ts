@@ -3,7 +3,7 @@ import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { expandHome, type MatchContext } from '../context.ts';
 import type { Ruling } from '../decision.ts';
 import { inWorkingFolder } from '../files.ts';
-import { operative } from './spellings.ts';
+import { innerCommand } from './spellings.ts';
 
 /** Where the commands of a line run. */
 export interface Folders {
@@ -14,15 +14,15 @@ export interface Folders {
   /** For each of `maybe`, the position in the line of the `cd` that leads there. */
   positions?: number[];
   /** The line has more than one `cd`. */
-  wanders?: boolean;
+  hasSeveralCds?: boolean;
   /** The line starts with its only `cd`, to a working folder that is named in full or from `./`. */
   spelledOut?: boolean;
   /** Why the line prompts for its `cd` alone. */
   check?: Ruling;
 }
 
-const programOf = ({ words }: SimpleCommand): string | undefined => operative(words)[0]?.value;
-const targetOf = ({ words }: SimpleCommand): string => operative(words)[1]?.value ?? '~';
+const programOf = ({ words }: SimpleCommand): string | undefined => innerCommand(words)[0]?.value;
+const targetOf = ({ words }: SimpleCommand): string => innerCommand(words)[1]?.value ?? '~';
 
 /** Claude Code drops a `cd` to the very folder that it is in. */
 export const isIdleCd = ({ text }: SimpleCommand, { place }: MatchContext): boolean => text === `cd ${place.cwd}`;
@@ -52,12 +52,12 @@ export function foldersOf(commands: SimpleCommand[], context: MatchContext): Fol
         ? "the line changes folder and runs git, which could run that folder's hooks"
         : undefined;
   const check: Ruling | undefined = reason ? { kind: 'checked', reason } : undefined;
-  const wanders = moves.length > 1;
+  const hasSeveralCds = moves.length > 1;
   const positions = moves.slice(0, MAX_FOLDERS).map((move) => commands.indexOf(move));
-  const spelledOut = !wanders && first === commands[0] && explicit && inWorkingFolder([folder], context);
+  const spelledOut = !hasSeveralCds && first === commands[0] && explicit && inWorkingFolder([folder], context);
   return spelledOut && chained
     ? { folder, maybe: [], check }
-    : { folder: cwd, maybe, positions, check, wanders, spelledOut };
+    : { folder: cwd, maybe, positions, check, hasSeveralCds, spelledOut };
 }
 
 /** As seen by the command at this position: a later `cd` still leaves Claude Code unsure, but has led nowhere yet. */

@@ -1,6 +1,6 @@
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { among } from '../words.ts';
-import { operative, valuesOf } from './spellings.ts';
+import { innerCommand, valuesOf } from './spellings.ts';
 import { isLiteralText } from './syntax.ts';
 
 const runsText = among(`
@@ -10,7 +10,7 @@ export const isFindAction = among('-exec -execdir -ok -okdir -delete -fprint -fp
 
 /** Why a command could do more than its name says, so that no prefix or wildcard rule allows it. */
 export function hazardOf({ words: outer }: SimpleCommand): string | undefined {
-  const words = operative(outer);
+  const words = innerCommand(outer);
   const [program, ...args] = valuesOf(words);
   if (runsText(program)) return `${program} can run other commands`;
   if (program === 'find') {

@@ -3,7 +3,7 @@ import type { MatchContext } from '../context.ts';
 import { byRule, type RuledPart, type Ruling, strength, strongest } from '../decision.ts';
 import { allowed, decideCommand, type ParsedLine, unclear } from './command.ts';
 import { foldersOf } from './folders.ts';
-import { exactAllow, exactly, stopRule } from './rules.ts';
+import { exactAllow, exactly, restrictionOf } from './rules.ts';
 import { runsUnprompted } from './sandbox.ts';
 import { commandsOf, variablesOf, whyDetached, whyOpaque } from './syntax.ts';
 
@@ -31,7 +31,7 @@ function partsOf(line: ParsedLine, context: MatchContext): RuledPart[] {
   // Wildcards are tried on the whole line only where its parts do not settle it.
   const stop =
     opaque || (isPiped && parts.some(isOpen))
-      ? stopRule([source], context)
+      ? restrictionOf([source], context)
       : byRule(exactly(context.rules.command('deny', source), source));
   if (!parts.some(({ rule, text }) => text === source && rule === stop?.rule)) parts.push(...part(source, stop));
   const unfollowed = opaque ?? detached;

@@ -18,7 +18,7 @@ import {
 import { protection } from '../protected.ts';
 import type { Folders } from './folders.ts';
 import { GLOB, operandsOf } from './operands.ts';
-import { operative } from './spellings.ts';
+import { innerCommand } from './spellings.ts';
 
 /** Stands for text that is known only when the command runs. */
 const UNKNOWN = '\u2026';
@@ -40,6 +40,7 @@ function denial(access: PathTool, path: string, scene: PathContext): Ruling | un
   return byRule(pathRules('deny', access, forms, scene.context), path);
 }
 
+/** A path such as `$DIR/a`, `~bob` or `a/../b`, which Claude Code does not try to resolve. */
 function doubtfulPath(path: string): Ruling | undefined {
   if (/[$`]|^~[^/]/.test(path)) return checked(`Claude Code cannot tell where ${path} is`);
   const names = path.split('/').filter((name) => name !== '.' && name !== '');
@@ -99,7 +100,7 @@ function checkRedirect({ operator, target }: Redirect, scene: PathContext): Ruli
 /** What the files that a command names mean for it. Undefined if they are no obstacle. */
 export function checkPaths(command: SimpleCommand, where: Folders, context: MatchContext): Ruling | undefined {
   const scene = { ...where, context };
-  const values = operative(command.words).map((word) => pathOf(word, context.place.home));
+  const values = innerCommand(command.words).map((word) => pathOf(word, context.place.home));
   const { reads, writes, landings = [], doubt } = operandsOf(values);
   // Leave to change a file covers reading it, short of a deny.
   const written = new Set(writes.filter((path) => !GLOB.test(path)));
@@ -124,7 +125,7 @@ export function checkPaths(command: SimpleCommand, where: Folders, context: Matc
 
 /** Removing the start folder, a folder above it, the home folder or one at the top of the disk. */
 export function checkRemoval({ words }: SimpleCommand, where: Folders, { place }: MatchContext): Ruling | undefined {
-  const values = operative(words).map((word) => word.value.replace(/^\$HOME\b/, '~'));
+  const values = innerCommand(words).map((word) => word.value.replace(/^\$HOME\b/, '~'));
   if (values[0] !== 'rm' && values[0] !== 'rmdir') return undefined;
   const target = operandsOf(values).writes.find((typed) => {
     if (/^\$\{?\w+\}?\/\*?$/.test(typed)) return true;

@@ -10,7 +10,7 @@ export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
   rules.filter((rule) => specifierOf(rule) === `${text}:*` || (specifierOf(rule) === text && !text.includes('*')));
 
 /** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
-export function stopRule(texts: string[], { rules }: MatchContext): Ruling | undefined {
+export function restrictionOf(texts: string[], { rules }: MatchContext): Ruling | undefined {
   const [denies = [], asks = []] = (['deny', 'ask'] as const).map((list) =>
     texts.map((text) => rules.command(list, text)),
   );

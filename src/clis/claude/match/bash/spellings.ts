@@ -42,8 +42,8 @@ export function unwrapped(words: Word[], accept: (peeled: Peeled) => boolean = i
 export const isHarmless = ({ wrapper, own }: Peeled): boolean =>
   HARMLESS_WRAPPERS[wrapper]?.test(valuesOf(own).join(' ')) ?? false;
 
-/** The command that the built-in checks look at. */
-export const operative = (words: Word[]): Word[] =>
+/** The command that the built-in checks look at: `rm x` in `env nice rm x`. */
+export const innerCommand = (words: Word[]): Word[] =>
   unwrapped(words, (peeled) => peeled.wrapper === 'env' || isHarmless(peeled));
 
 const settings = ({ assignments }: SimpleCommand): string[] =>
@@ -73,7 +73,7 @@ export function allowSpellings(command: SimpleCommand): string[] {
 }
 
 /** The texts that ask and deny rules are tried on: past any variable, wrapper, quote and folder of the program. */
-export function stopSpellings(command: SimpleCommand, variables: Map<string | undefined, string>): string[] {
+export function restrictionSpellings(command: SimpleCommand, variables: Map<string | undefined, string>): string[] {
   const { words } = command;
   const resolve = (word: Word): string =>
     withExpansions(word.value, word, ({ name, text }) => variables.get(name) ?? text);
