@@ -6,6 +6,7 @@ import { readBytes, stat } from './disk.ts';
 import { findRepository, git } from './git.ts';
 import { type Blobs, blobsOf } from './tree-blobs.ts';
 import { type Listing, listingOf } from './tree-listing.ts';
+import { tuneFor } from './warm-up.ts';
 
 const KINDS: Record<string, ReturnType<Tree['kindOf']>> = { 120000: 'link', 160000: 'submodule' };
 const LIKELY_READ = /(?:\.(?:jsonc?|toml|rules|setup-cli\.yaml)|ignore|\/SKILL\.md|\/(?:agents?|commands?)\/.*\.md)$/;
@@ -25,7 +26,9 @@ function storedTree(listing: Listing, blobs: Blobs): Omit<Tree, 'projectFiles'> 
     },
     read(path) {
       const { kind, id } = entryOf(listing.about(path) ?? '');
-      return kind === 'submodule' ? Buffer.from(id) : blobs.read(id, path);
+      const bytes = kind === 'submodule' ? Buffer.from(id) : blobs.read(id, path);
+      tuneFor(bytes);
+      return bytes;
     },
   };
 }

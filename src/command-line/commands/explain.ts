@@ -69,12 +69,15 @@ async function explainOne(session: Session, call: Call, notes: string[], json?: 
 }
 
 async function explainMany(sessions: Session[], calls: Call[], notes: string[], options: Options): Promise<Result[]> {
-  const results: Result[] = calls.flatMap((call) =>
+  // A shell history holds the same command many times. All the calls are of one tool.
+  const tool = calls[0]?.tool ?? 'shell';
+  const resultsFor = remembering((input: string): Result[] =>
     maskSecretsOf(
-      call.input,
-      sessions.map(({ cli, rule }) => ({ cli: cli.name, text: call.input, ...rule(call) })),
+      input,
+      sessions.map(({ cli, rule }) => ({ cli: cli.name, text: input, ...rule({ tool, input }) })),
     ),
   );
+  const results = calls.flatMap(({ input }) => resultsFor(input));
   const [call] = options.stdin ? [] : calls;
   for (const [index, session] of sessions.entries()) {
     const result = results[index];
