@@ -1,35 +1,16 @@
 import { resolve } from 'node:path';
 import type { GetManualChunk } from 'rollup';
-import { CLI_NAMES, MAIN_CLI } from '../../src/clis/index.ts';
-
-const MAIN = `clis/${MAIN_CLI}`;
+import { MAIN_CLI } from '../../src/clis/index.ts';
 
 /**
  * The files that the program is split into, so that a command reads only code that it may run. A part holds these
- * modules, and all that they import which no earlier part has. Any other module that is imported on demand gets a part
- * of its own.
+ * modules, and all that they import which no earlier part has. Rollup splits the rest by which imports reach it.
  */
 const PARTS: Record<string, string[]> = {
-  // What runs before git starts. The rest is loaded while git runs.
-  main: [
-    'main',
-    'host/read',
-    'command-line/commands/apply',
-    'command-line/commands/doctor',
-    'command-line/commands/explain',
-    `${MAIN}/index`,
-    'text/wildcard',
-  ],
+  main: ['main'],
+  // Nearly every command needs these, and one file loads faster than several.
+  core: ['host/read', 'policy/item', `clis/${MAIN_CLI}/index`, 'engine/rules/rule-index', 'engine/blanket'],
   files: ['plan/file', 'plan/wanted', 'plan/scripts', 'plan/exclude'],
-  plan: ['plan/items/proposal', 'command-line/ui/plan-text', 'host/write'],
-  match: [`${MAIN}/match/rule-set`, `${MAIN}/match/set-aside`, 'engine/blanket'],
-  doctor: ['plan/drift/examine', 'analysis/audit/prune'],
-  shell: ['engine/shell/parse'],
-  explain: ['analysis/explain/verdict', 'analysis/explain/index'],
-  policy: ['plan/items/policy-file'],
-  toml: ['policy/formats/syntax-toml'],
-  clis: CLI_NAMES.map((name) => `clis/${name}/index`),
-  diff: ['command-line/commands/diff'],
 };
 
 const partByModule = new Map<string, string>();
