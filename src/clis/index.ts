@@ -11,6 +11,8 @@ interface Listed {
   load(): Promise<{ cli: Cli }>;
   /** For a `WrittenCli`: the names that show that a folder has settings for it. */
   signs?: string[];
+  /** The other names at the top of a checkout under which its `read` looks. */
+  otherNames?: string[];
 }
 
 const CLIS: Record<string, Listed> = {
@@ -19,10 +21,15 @@ const CLIS: Record<string, Listed> = {
   copilot: {
     load: () => import('./copilot/index.ts'),
     signs: ['.github/copilot', '.github/hooks', '.github/mcp.json'],
+    otherNames: ['.claude', '.mcp.json'],
   },
-  gemini: { load: () => import('./gemini/index.ts'), signs: ['.gemini'] },
-  opencode: { load: () => import('./opencode/index.ts'), signs: ['.opencode', 'opencode.json', 'opencode.jsonc'] },
-  qwen: { load: () => import('./qwen/index.ts'), signs: ['.qwen'] },
+  gemini: { load: () => import('./gemini/index.ts'), signs: ['.gemini'], otherNames: ['.geminiignore', '.env'] },
+  opencode: {
+    load: () => import('./opencode/index.ts'),
+    signs: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+    otherNames: ['.opencode.json', 'opencode.local.json'],
+  },
+  qwen: { load: () => import('./qwen/index.ts'), signs: ['.qwen'], otherNames: ['.qwenignore', '.mcp.json', '.env'] },
   agy: { load: () => import('./agy/index.ts') },
   duo: { load: () => import('./duo/index.ts') },
   warp: { load: () => import('./warp/index.ts') },
@@ -43,6 +50,12 @@ export async function loadCli(name: string): Promise<Cli> {
 
 export const clisWithSettings = (folders: readonly string[], { stat }: Pick<Disk, 'stat'>): string[] =>
   CLI_NAMES.filter((name) => folders.some((folder) => CLIS[name]?.signs?.some((sign) => stat(join(folder, sign)))));
+
+/** Where a tree has none of these names, `diff` need not load that CLI. A test holds them to what `read` asks for. */
+export function topNamesOf(cli: string): string[] {
+  const { signs = [], otherNames = [] } = CLIS[cli] ?? {};
+  return [...new Set([...signs, ...otherNames].map((name) => name.replace(/\/.*/, '')))];
+}
 
 /** By the name of the CLI. */
 export async function loadHistoryReaders(): Promise<Record<string, HistoryReader>> {

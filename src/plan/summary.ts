@@ -24,7 +24,7 @@ export function coverageOf({ request }: CliPlan, after: SetupRecord, snapshot: S
   const { userHook, obstacles, noRules } = readiness;
   const wanted = items.some((item) => item.id === HOOKS || wantsHook(cli, item));
   const blocking = wanted ? obstaclesBeyondTrust(readiness) : [];
-  const { subfolders = true, worktrees = true } = cli.reaches ?? {};
+  const { subfolders, worktrees } = cli.reaches;
   const isGlobal = snapshot.scope === 'global';
   const byHook = wanted && userHook && blocking.length === 0;
   const natively = worktrees

@@ -39,5 +39,3 @@ export const PRESETS: Record<string, Table> = {
     },
   },
 };
-
-export type { Table };

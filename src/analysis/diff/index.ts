@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isWritten, type WrittenCli } from '../../clis/cli.ts';
-import { loadCli } from '../../clis/index.ts';
+import { loadCli, topNamesOf, WRITTEN_CLIS } from '../../clis/index.ts';
 import type { Call } from '../../model/call.ts';
 import type { Mode } from '../../model/policy.ts';
 import { TEAM_POLICY } from '../../policy/item.ts';
@@ -8,7 +8,6 @@ import { shortPath } from '../../text/path.ts';
 import type { Difference, Direction } from './change.ts';
 import { compareStart } from './one-cli.ts';
 import { fromRoot, HOME, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
-import { TOP_NAMES } from './top-names.ts';
 
 /** Stands for the team policy in `Change.cli`. */
 const POLICY = 'policy';
@@ -36,17 +35,15 @@ export async function clisToCompare(trees: Tree[]): Promise<WrittenCli[]> {
   const present = new Set(
     trees.flatMap(({ projectFiles }) => projectFiles.flatMap((path) => path.toLowerCase().split('/'))),
   );
-  const concerned = Object.entries(TOP_NAMES).filter(([, names]) =>
-    [TEAM_POLICY, ...names].some((name) => present.has(name)),
-  );
-  return (await Promise.all(concerned.map(([name]) => loadCli(name)))).filter(isWritten);
+  const concerned = WRITTEN_CLIS.filter((cli) => [TEAM_POLICY, ...topNamesOf(cli)].some((name) => present.has(name)));
+  return (await Promise.all(concerned.map(loadCli))).filter(isWritten);
 }
 
 /** Stands for any subfolder that has no settings of its own. */
 const PLAIN_SUBFOLDER = 'example';
 
 /** The top, and each subfolder that has settings for this CLI on either side. */
-function startFolders({ projectNames = [], targets, reaches }: WrittenCli, trees: Tree[]): string[] {
+function startFolders({ projectNames, targets, reaches }: WrittenCli, trees: Tree[]): string[] {
   const folders = trees.flatMap(({ projectFiles }) =>
     projectFiles.flatMap((path) => {
       const names = path.split('/');
@@ -57,7 +54,7 @@ function startFolders({ projectNames = [], targets, reaches }: WrittenCli, trees
   );
   // A subfolder may read a personal file and not the shared one, so a deny that moves out of it is lost there.
   const hasPersonalFile = targets.some(({ file, personal }) => personal && trees.some((tree) => tree.kindOf(file)));
-  return [...new Set(['', ...folders])].sort().concat(hasPersonalFile && reaches?.subfolders ? PLAIN_SUBFOLDER : []);
+  return [...new Set(['', ...folders])].sort().concat(hasPersonalFile && reaches.subfolders ? PLAIN_SUBFOLDER : []);
 }
 
 function changeOf(cli: string, folder: string, difference: Difference): Change {

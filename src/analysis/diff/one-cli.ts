@@ -75,7 +75,7 @@ export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: strin
   ];
   const isChanged = (path: string): boolean => !isSameIn(...trees, path);
   const changedFile = revisions.flatMap(({ asked }) => [...asked]).find(isChanged);
-  const beside = compareSideFiles(cli.sideFiles ?? [], folder, revisions);
+  const beside = compareSideFiles(cli.sideFiles, folder, revisions);
   const hidden = [...beside, ...unreadableChanges(revisions, isChanged)];
 
   const unreadable = [after, before].find((config) => config instanceof Refusal);

@@ -5,8 +5,8 @@ import type { Finding } from '../../model/finding.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { RecordedItem } from '../../model/record.ts';
 import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
-import type { Table } from '../../policy/presets.ts';
 import { isConsent } from '../../policy/protect.ts';
+import type { Table } from '../../policy/tables/table.ts';
 import { plural } from '../../text/quote.ts';
 import type { Context } from './context.ts';
 

@@ -78,23 +78,23 @@ export async function lapsesIn(rules: Rule[], audited: Audited): Promise<Lapse[]
       ({ form }) => kindOf(form),
     ).flatMap(({ form }) => (examplesOf(form, anchors).some((call) => isStopped(call, form)) ? kindOf(form) : [])),
   );
-  const unstopped = forms.flatMap(({ rule, form, isWritten }) => {
+  const trials = forms.flatMap(({ rule, form, isWritten }) => {
     // One call of each set must be stopped. `git checkout --` is an action only with an argument.
     const own =
       isWritten && kindsThatHold.has(kindOf(form)) ? [] : [examplesOf(form, anchors).slice(0, form === rule ? 1 : 2)];
     const contested = rivalsOf(form)
       .flatMap((rival) => sharedCalls(form, rival.rule, anchors))
       .flatMap((call) => (call.tool === form.tool ? [[call]] : []));
-    return [...own, ...contested].flatMap((calls) =>
-      calls.some((call) => isStopped(call, rule)) ? [] : { rule, calls },
-    );
+    return [...own, ...contested].map((calls) => ({ rule, calls }));
   });
-  // The hook may keep quiet where it expects the CLI to prompt, and for these calls the CLI does not.
+  // In this mode the hook keeps quiet only where a rule of the CLI prompts. It is asked first, as it is the quicker.
   const answerTo =
-    unstopped.length > 0 && hookHolds(audited)
+    trials.length > 0 && hookHolds(audited)
       ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: 'bypassPermissions' })
       : () => undefined;
-  return unstopped.flatMap(({ rule, calls }) =>
-    calls.some((call) => stops(answerTo(call)?.effect, rule)) ? [] : calls.slice(0, 1).map((call) => ({ rule, call })),
+  return trials.flatMap(({ rule, calls }) =>
+    calls.some((call) => stops(answerTo(call)?.effect, rule) || isStopped(call, rule))
+      ? []
+      : calls.slice(0, 1).map((call) => ({ rule, call })),
   );
 }

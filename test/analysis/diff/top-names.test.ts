@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compareStart } from '../../../src/analysis/diff/one-cli.ts';
-import { TOP_NAMES } from '../../../src/analysis/diff/top-names.ts';
+import { topNamesOf } from '../../../src/clis/index.ts';
 import { CLIS, treeOf } from './support.ts';
 
 // A reader that finds none of these names sees what it sees in an empty tree, so nothing else can change its answer.
@@ -12,5 +12,5 @@ test.each(CLIS)('the table has every name that $name looks for in an empty tree'
     namesIn: (folder) => expect.unreachable(`it lists ${folder || 'the top'}`),
   };
   compareStart(cli, [tree, tree], '');
-  expect(TOP_NAMES[cli.name]).toEqual(expect.arrayContaining(asked));
+  expect(topNamesOf(cli.name)).toEqual(expect.arrayContaining(asked));
 });
