@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { WrittenCli } from '../clis/cli.ts';
+import { FOLDER_NAME } from '../clis/common/hook-files.ts';
 import { answererFor, type NativeJudge, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
-import { FOLDER_NAME } from '../clis/shared/hook-files.ts';
 import { appliedFrom } from '../engine/judge/applied.ts';
 import { matchesRegex } from '../engine/judge/regex.ts';
 import { stateFolder } from '../engine/places.ts';

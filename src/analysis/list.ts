@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { remembering } from '../basics/remembering.ts';
 import type { WrittenCli } from '../clis/cli.ts';
-import { FOLDER_NAME } from '../clis/shared/hook-files.ts';
+import { FOLDER_NAME } from '../clis/common/hook-files.ts';
 import { stateFolder } from '../engine/places.ts';
 import { ruleText } from '../engine/rules/text.ts';
 import type { Config, NativeRule, Scope } from '../model/config.ts';

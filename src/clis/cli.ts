@@ -7,9 +7,9 @@ import type { Finding } from '../model/finding.ts';
 import type { Target, Wanted, Writing } from '../model/outcome.ts';
 import type { Place, Snapshot } from '../model/place.ts';
 import type { NotEnforced, Policy, RunMode } from '../model/policy.ts';
-import type { HistoryReader } from './shared/history.ts';
-import type { RunHook } from './shared/hook-run.ts';
-import type { SideFiles } from './shared/side-files.ts';
+import type { HistoryReader } from './common/history.ts';
+import type { RunHook } from './common/hook-run.ts';
+import type { SideFiles } from './common/side-files.ts';
 
 /** Something of the user's that `--prune` takes out. `file` is a `Target.file`. */
 export interface Removal extends Address {

@@ -9,9 +9,9 @@ import type { Place } from '../model/place.ts';
 import type { Mode } from '../model/policy.ts';
 import { absolute } from '../text/path.ts';
 import type { WrittenCli } from './cli.ts';
+import type { Dialect } from './common/hook-dialect.ts';
+import { NO_ASKS } from './common/hook-files.ts';
 import { DIALECTS, dialectOf } from './hook-dialects.ts';
-import type { Dialect } from './shared/hook-dialect.ts';
-import { NO_ASKS } from './shared/hook-files.ts';
 
 /** A CLI's own matcher, which the hook needs only for an ask. */
 export type NativeRules<C extends Config = Config> = Pick<WrittenCli<C>, 'read' | 'decide'>;

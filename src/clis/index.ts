@@ -4,7 +4,7 @@ import type { Disk } from '../model/place.ts';
 import type { Format } from '../policy/formats/format.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { type Cli, isWritten } from './cli.ts';
-import type { HistoryReader } from './shared/history.ts';
+import type { HistoryReader } from './common/history.ts';
 
 interface Listed {
   /** Each CLI's folder exports `cli`. Only those that a command needs are loaded. */

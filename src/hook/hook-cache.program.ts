@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { FOLDER_NAME, RECORD_NAME } from '../clis/shared/hook-files.ts';
+import { FOLDER_NAME, RECORD_NAME } from '../clis/common/hook-files.ts';
 import { compile, packCache } from './code-cache.ts';
 
 const SHELL_TOOLS = { claude: 'Bash', codex: 'Bash', copilot: 'bash', gemini: 'run_shell_command', qwen: 'monitor' };

@@ -1,7 +1,7 @@
 // What a CLI starts: `node hook.cjs CLI LEVEL FOLDER [LABEL]`, with the call on stdin. It is small, as Node compiles it
 // each time.
 import { readFileSync, writeSync } from 'node:fs';
-import { ANSWERED, type Level } from '../clis/shared/hook-files.ts';
+import { ANSWERED, type Level } from '../clis/common/hook-files.ts';
 import { cachedCode, compile } from './code-cache.ts';
 
 const [, , cli = '', level, folder = '', label] = process.argv;

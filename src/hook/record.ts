@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { MAX_RECORD_BYTES, RECORD_NAME } from '../clis/shared/hook-files.ts';
+import { MAX_RECORD_BYTES, RECORD_NAME } from '../clis/common/hook-files.ts';
 import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
 import { readBytes } from '../host/disk.ts';
 import type { Applied } from '../model/hook.ts';

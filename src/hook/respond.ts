@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
+import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/common/hook-files.ts';
 import { answererFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
-import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/shared/hook-files.ts';
 import { sceneOf } from '../engine/judge/scene.ts';
 import { quoted } from '../engine/judge/wording.ts';
 import { openDisk, realpath, stat } from '../host/disk.ts';

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { quietly } from '../basics/failure.ts';
-import { partFile } from '../clis/shared/hook-files.ts';
+import { partFile } from '../clis/common/hook-files.ts';
 import { locate } from '../engine/places.ts';
 import { giveToOwner } from '../host/owner.ts';
 import type { Snapshot } from '../model/place.ts';

@@ -2,7 +2,7 @@ import { rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { failure, quietly } from '../basics/failure.ts';
-import { MAX_RECORD_BYTES } from '../clis/shared/hook-files.ts';
+import { MAX_RECORD_BYTES } from '../clis/common/hook-files.ts';
 import { locate } from '../engine/places.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tally } from '../analysis/learn/tally.ts';
 import { errorCode, unlessRefused } from '../basics/errors.ts';
-import { type HistoryReader, type Session, settle } from '../clis/shared/history.ts';
+import { type HistoryReader, type Session, settle } from '../clis/common/history.ts';
 import type { History, PastCall } from '../model/history.ts';
 import type { Snapshot } from '../model/place.ts';
 import { list, stat } from './disk.ts';

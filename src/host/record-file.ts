@@ -1,7 +1,7 @@
 import { safeParse } from 'valibot';
 import { Refusal } from '../basics/errors.ts';
+import { MAX_RECORD_BYTES } from '../clis/common/hook-files.ts';
 import { CLI_NAMES } from '../clis/index.ts';
-import { MAX_RECORD_BYTES } from '../clis/shared/hook-files.ts';
 import { readJson } from '../documents/json-read.ts';
 import { valueAt } from '../documents/json-value.ts';
 import { locate, stateFolder } from '../engine/places.ts';

@@ -1,5 +1,5 @@
 import { distinct } from '../basics/collections.ts';
-import { cacheFile, partFile } from '../clis/shared/hook-files.ts';
+import { cacheFile, partFile } from '../clis/common/hook-files.ts';
 import { locate, userFile } from '../engine/places.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import { OWN_FOLDER } from '../model/entry.ts';

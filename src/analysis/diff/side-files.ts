@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
-import type { SideFiles } from '../../clis/shared/side-files.ts';
+import type { SideFiles } from '../../clis/common/side-files.ts';
 import type { Disk } from '../../model/place.ts';
 import { aboutFile, type Difference, type Direction } from './change.ts';
 import { fromRoot, type Revision, ROOT } from './revision.ts';

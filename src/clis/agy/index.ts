@@ -2,7 +2,7 @@ import type { Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote } from '../shared/plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote } from '../common/plan-only.ts';
 import { launch } from './launch.ts';
 import { AGENT_MODES, permissions, settingsFile, TITLE } from './rules.ts';
 

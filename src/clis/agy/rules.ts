@@ -4,7 +4,7 @@ import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
-import { spellRules, type Translation, type Translations } from '../shared/plan-only.ts';
+import { spellRules, type Translation, type Translations } from '../common/plan-only.ts';
 
 export const TITLE = 'Antigravity';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
-import { type HistoryReader, mcpCall, settle, textOf } from '../shared/history.ts';
+import { type HistoryReader, mcpCall, settle, textOf } from '../common/history.ts';
 import { userFolder } from './files.ts';
 
 interface Block {

@@ -1,5 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
-import { frontMatter } from '../shared/side-files.ts';
+import { frontMatter } from '../common/side-files.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
 import { MCP_FILE, SHARED_SETTINGS } from './files.ts';

@@ -6,7 +6,7 @@ import { valueAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { parsedJson } from '../shared/settings-file.ts';
+import { parsedJson } from '../common/settings-file.ts';
 import { configFolder, LOCAL_SETTINGS, SHARED_SETTINGS, userSettings } from './files.ts';
 import { whyInert } from './validity/index.ts';
 

@@ -4,7 +4,7 @@ import { valueAt } from '../../documents/json-value.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { globQuote } from '../../text/quote.ts';
-import { stringsIn } from '../shared/settings-file.ts';
+import { stringsIn } from '../common/settings-file.ts';
 import { type ClaudeLayer, inForce, type LayerRule, lineOfRule } from './layers.ts';
 import { sandboxIsOn } from './match/bash/sandbox.ts';
 import { posixPath } from './match/path-pattern.ts';

@@ -6,7 +6,7 @@ import { parseCommandLine } from '../../engine/shell/parse.ts';
 import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { absolute } from '../../text/path.ts';
-import { decisionOf, type Judged } from '../shared/verdicts.ts';
+import { decisionOf, type Judged } from '../common/verdicts.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import type { CodexConfig } from './read.ts';
 import type { CommandRule } from './rules.ts';

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import { absolute } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
-import { type HistoryReader, mcpCall, type Session, settle, textOf } from '../shared/history.ts';
+import { type HistoryReader, mcpCall, type Session, settle, textOf } from '../common/history.ts';
 import { userFolder } from './files.ts';
 
 const RECORD = v.object({

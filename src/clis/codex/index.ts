@@ -1,5 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
-import { linesMatching } from '../shared/side-files.ts';
+import { linesMatching } from '../common/side-files.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
 import { hook } from './hook/setup.ts';

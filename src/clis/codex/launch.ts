@@ -4,7 +4,7 @@ import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode, NotEnforced, RunMode } from '../../model/policy.ts';
 import type { Launch, RunRequest } from '../cli.ts';
-import { hasOption } from '../shared/run-options.ts';
+import { hasOption } from '../common/run-options.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import { type CodexConfig, read } from './read.ts';
 import { lineOf } from './write.ts';

@@ -6,7 +6,7 @@ import type { Rule } from '../../model/rule.ts';
 import { namesOf } from '../../text/glob.ts';
 import { absolute, within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
-import { type Layer, membersOf, sourceIn } from '../shared/layer.ts';
+import { type Layer, membersOf, sourceIn } from '../common/layer.ts';
 import type { TomlConfig } from './config.ts';
 import { noProxy } from './rules.ts';
 import type { PathAccess, Sandbox } from './sandbox.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Config, ConfigFile, NativeRule, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { fileOf } from '../shared/layer.ts';
+import { fileOf } from '../common/layer.ts';
 import { readConfig, type TomlConfig } from './config.ts';
 import { type McpRule, mcpRulesIn } from './mcp.ts';
 import { type ProfileEntry, readProfiles } from './profiles.ts';

@@ -8,7 +8,7 @@ import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { shortPath } from '../../text/path.ts';
-import { leftToRun, outcomeWith } from '../shared/outcomes.ts';
+import { leftToRun, outcomeWith } from '../common/outcomes.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import { userFolder } from './files.ts';
 import { type CodexConfig, read } from './read.ts';

@@ -2,7 +2,7 @@ import { groupBy, oncePer } from '../../basics/collections.ts';
 import { followLinks } from '../../engine/places.ts';
 import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
-import { decisionOf, type Judged, strictest } from '../shared/verdicts.ts';
+import { decisionOf, type Judged, strictest } from '../common/verdicts.ts';
 import { type Needs, needsOf } from './match/shell.ts';
 import { matchesUrl, parseUrlPattern } from './match/urls.ts';
 import type { CopilotConfig } from './read.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
-import { ARGUMENTS, type HistoryReader, settle, textOf } from '../shared/history.ts';
+import { ARGUMENTS, type HistoryReader, settle, textOf } from '../common/history.ts';
 import { userFolder } from './files.ts';
 
 const RECORD = v.object({ type: v.string(), data: ARGUMENTS });

@@ -1,6 +1,6 @@
 import { digest } from '../../text/digest.ts';
 import type { WrittenCli } from '../cli.ts';
-import { frontMatter } from '../shared/side-files.ts';
+import { frontMatter } from '../common/side-files.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
 import { hook } from './hook/setup.ts';

@@ -5,8 +5,8 @@ import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
-import type { Layer } from '../shared/layer.ts';
-import { readSettings, type SettingsFile, stringsIn } from '../shared/settings-file.ts';
+import type { Layer } from '../common/layer.ts';
+import { readSettings, type SettingsFile, stringsIn } from '../common/settings-file.ts';
 import { SETTINGS_FILES, userFolder } from './files.ts';
 
 /** The files that exist, by what they hold. */

@@ -2,9 +2,9 @@ import { valueAt } from '../../documents/json-value.ts';
 import type { Config, ReadOptions, Setting, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
-import { hooksIn, serversIn } from '../shared/declared-programs.ts';
-import { fileOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts';
-import { stringsIn } from '../shared/settings-file.ts';
+import { hooksIn, serversIn } from '../common/declared-programs.ts';
+import { fileOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
+import { stringsIn } from '../common/settings-file.ts';
 import { type CopilotFiles, layersAt } from './read-files.ts';
 import { type CopilotRule, locationOf, rulesOf } from './read-rules.ts';
 

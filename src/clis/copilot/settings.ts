@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { JSONC } from '../../documents/json-read.ts';
 import type { Place } from '../../model/place.ts';
-import { lastSet, readSettings, type SettingsFile } from '../shared/settings-file.ts';
+import { lastSet, readSettings, type SettingsFile } from '../common/settings-file.ts';
 import { userFolder } from './files.ts';
 import { layersAt } from './read-files.ts';
 

@@ -1,6 +1,6 @@
 import type { Writing } from '../../model/outcome.ts';
 import type { Policy } from '../../model/policy.ts';
-import { leftToRun, outcomeWith } from '../shared/outcomes.ts';
+import { leftToRun, outcomeWith } from '../common/outcomes.ts';
 
 const NO_RULES = 'Copilot has no file for rules';
 const NO_ALLOWS =

@@ -4,7 +4,7 @@ import type { Place } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, spellRules, type Translation } from '../shared/plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, spellRules, type Translation } from '../common/plan-only.ts';
 
 const TITLE = 'GitLab Duo';
 const TOOLS = {

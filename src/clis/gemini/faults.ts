@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { invalidFile } from '../shared/settings-file.ts';
+import { invalidFile } from '../common/settings-file.ts';
 import { layersOf, POLICY, resolvePath, USER_POLICY } from './files.ts';
 import { readPolicyFile } from './policy-file.ts';
 import { NO_RULES, NO_START, settingsProblem } from './read.ts';

@@ -5,9 +5,9 @@ import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
-import { VARIABLE } from '../shared/gemini-family.ts';
-import type { Layer } from '../shared/layer.ts';
-import { lastSet, readSettings, type SettingsFile, stringsIn } from '../shared/settings-file.ts';
+import { VARIABLE } from '../common/gemini-family.ts';
+import type { Layer } from '../common/layer.ts';
+import { lastSet, readSettings, type SettingsFile, stringsIn } from '../common/settings-file.ts';
 
 export const SETTINGS = '.gemini/settings.json';
 export const POLICY = '.gemini/setup-cli.toml';

@@ -7,7 +7,7 @@ import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute } from '../../text/path.ts';
-import { ARGUMENTS, type HistoryReader, textOf } from '../shared/history.ts';
+import { ARGUMENTS, type HistoryReader, textOf } from '../common/history.ts';
 import { homeOf } from './files.ts';
 
 const TOOL_CALL = v.object({

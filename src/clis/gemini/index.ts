@@ -1,6 +1,6 @@
 import type { Target } from '../../model/outcome.ts';
 import type { WrittenCli } from '../cli.ts';
-import { frontMatter, ignoreFile } from '../shared/side-files.ts';
+import { frontMatter, ignoreFile } from '../common/side-files.ts';
 import type { GeminiConfig } from './config.ts';
 import { decide } from './decide/index.ts';
 import { faults } from './faults.ts';

@@ -6,7 +6,7 @@ import { isObject } from '../../documents/json-value.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
-import { BOM, utf16Problem } from '../shared/settings-file.ts';
+import { BOM, utf16Problem } from '../common/settings-file.ts';
 import { APPROVAL_MODES } from './config.ts';
 
 export const DECISIONS: Record<Effect, string> = { allow: 'allow', ask: 'ask_user', deny: 'deny' };

@@ -5,8 +5,8 @@ import type { ConfigFile, ReadOptions, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { shortPath } from '../../text/path.ts';
-import { fileOf, type Layer, membersOf } from '../shared/layer.ts';
-import { BOM, lastSet, problemOf } from '../shared/settings-file.ts';
+import { fileOf, type Layer, membersOf } from '../common/layer.ts';
+import { BOM, lastSet, problemOf } from '../common/settings-file.ts';
 import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
 import {
   distrustOf,

@@ -2,7 +2,7 @@ import { remembering } from '../../basics/remembering.ts';
 import { shellForm } from '../../engine/rules/text.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
-import { type Glob, globOf, liesUnder, reachOf, respell, type View } from '../shared/path-reach.ts';
+import { type Glob, globOf, liesUnder, reachOf, respell, type View } from '../common/path-reach.ts';
 import { DECISIONS } from './policy-file.ts';
 import { SHELL } from './tools.ts';
 

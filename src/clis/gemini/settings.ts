@@ -3,9 +3,9 @@ import { valueAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { hooksIn, serversIn } from '../shared/declared-programs.ts';
-import { elementsOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts';
-import { stringsIn } from '../shared/settings-file.ts';
+import { hooksIn, serversIn } from '../common/declared-programs.ts';
+import { elementsOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
+import { stringsIn } from '../common/settings-file.ts';
 import { resolvePath, USER_POLICIES } from './files.ts';
 
 type Found = Omit<Setting, 'scope' | 'file' | 'line' | 'key'> & { path: (string | number)[] };

@@ -4,9 +4,9 @@ import type { Place, Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import type { SetupRecord } from '../../model/record.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
-import { foldersAndMode } from '../shared/gemini-family.ts';
-import { outcomeWith } from '../shared/outcomes.ts';
-import { type View, viewFromRoot } from '../shared/path-reach.ts';
+import { foldersAndMode } from '../common/gemini-family.ts';
+import { outcomeWith } from '../common/outcomes.ts';
+import { type View, viewFromRoot } from '../common/path-reach.ts';
 import { type GeminiConfig, TIERS } from './config.ts';
 import {
   homeOf,

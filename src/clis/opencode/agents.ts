@@ -6,8 +6,8 @@ import { isObject } from '../../documents/json-value.ts';
 import type { Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
-import type { Layer } from '../shared/layer.ts';
-import { utf16Problem } from '../shared/settings-file.ts';
+import type { Layer } from '../common/layer.ts';
+import { utf16Problem } from '../common/settings-file.ts';
 import type { Location } from './config.ts';
 
 /** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */

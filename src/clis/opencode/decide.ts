@@ -4,7 +4,7 @@ import type { Word } from '../../engine/shell/word.ts';
 import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, within } from '../../text/path.ts';
-import { decisionOf } from '../shared/verdicts.ts';
+import { decisionOf } from '../common/verdicts.ts';
 import { isWritten } from './judge.ts';
 import type { OpenCodeConfig } from './read.ts';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { PastCall } from '../../model/history.ts';
 import { absolute } from '../../text/path.ts';
-import { ARGUMENTS, type HistoryReader, textOf } from '../shared/history.ts';
+import { ARGUMENTS, type HistoryReader, textOf } from '../common/history.ts';
 
 const STATE = v.object({ status: v.string(), input: ARGUMENTS, error: v.optional(v.string(), '') });
 const PART = v.object({ tool: v.optional(v.string()), callID: v.optional(v.string()), state: v.optional(STATE) });

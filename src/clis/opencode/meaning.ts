@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { Place } from '../../model/place.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { within } from '../../text/path.ts';
-import type { Meaning } from '../shared/meaning.ts';
+import type { Meaning } from '../common/meaning.ts';
 import { BUILT_IN, toolOfOurKey, toolsNamedBy } from './keys.ts';
 
 type Reach = Pick<Rule, 'tool' | 'pattern' | 'anchor'> & { partial?: boolean };

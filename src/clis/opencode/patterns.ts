@@ -1,5 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
-import { type Glob, globOf, reachOf, respell, type View } from '../shared/path-reach.ts';
+import { type Glob, globOf, reachOf, respell, type View } from '../common/path-reach.ts';
 import { deadCommand } from './meaning.ts';
 
 /** In OpenCode's patterns `*` is any text, slashes included, and `?` is one character. Nothing escapes them. */

@@ -1,8 +1,8 @@
 import { once } from '../../basics/remembering.ts';
 import type { Config, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { fileOf, type Layer } from '../shared/layer.ts';
-import { lastSet } from '../shared/settings-file.ts';
+import { fileOf, type Layer } from '../common/layer.ts';
+import { lastSet } from '../common/settings-file.ts';
 import { type Location, layersOf, locationsOf } from './config.ts';
 import { type Judge, judgeOf } from './judge.ts';
 import { toolsNamedBy } from './keys.ts';

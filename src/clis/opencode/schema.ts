@@ -1,7 +1,7 @@
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { membersOf } from '../shared/layer.ts';
+import { membersOf } from '../common/layer.ts';
 
 interface Mistake {
   path: string[];

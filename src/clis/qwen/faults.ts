@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { readSettings, syntaxFaults } from '../shared/settings-file.ts';
+import { readSettings, syntaxFaults } from '../common/settings-file.ts';
 import { layersOf, settingsOff, trustFile, usesTrust } from './files.ts';
 import { faultsOf } from './layers.ts';
 

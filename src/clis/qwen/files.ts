@@ -4,8 +4,8 @@ import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, within } from '../../text/path.ts';
-import { type Layer, membersOf } from '../shared/layer.ts';
-import { lastSet, readSettings } from '../shared/settings-file.ts';
+import { type Layer, membersOf } from '../common/layer.ts';
+import { lastSet, readSettings } from '../common/settings-file.ts';
 
 export const SETTINGS = '.qwen/settings.json';
 export const VERSION = 4;

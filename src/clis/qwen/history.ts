@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
 import { absolute } from '../../text/path.ts';
-import { ARGUMENTS, type HistoryReader, mcpCall, textOf } from '../shared/history.ts';
+import { ARGUMENTS, type HistoryReader, mcpCall, textOf } from '../common/history.ts';
 
 const EVENT = v.object({
   call_id: v.optional(v.string()),

@@ -1,5 +1,5 @@
 import type { WrittenCli } from '../cli.ts';
-import { frontMatter, ignoreFile } from '../shared/side-files.ts';
+import { frontMatter, ignoreFile } from '../common/side-files.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
 import { SETTINGS } from './files.ts';

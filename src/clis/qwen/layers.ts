@@ -5,9 +5,9 @@ import type { Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
-import { VARIABLE } from '../shared/gemini-family.ts';
-import { elementsOf, type Layer, sourceIn } from '../shared/layer.ts';
-import { readSettings, syntaxFaults } from '../shared/settings-file.ts';
+import { VARIABLE } from '../common/gemini-family.ts';
+import { elementsOf, type Layer, sourceIn } from '../common/layer.ts';
+import { readSettings, syntaxFaults } from '../common/settings-file.ts';
 import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, settingsOff } from './files.ts';
 
 /** One file's value for a key. `path` is where it really stands, which may be a flat key of the first format. */

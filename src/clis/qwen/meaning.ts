@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import type { Place } from '../../model/place.ts';
 import type { Anchor, Effect, Rule } from '../../model/rule.ts';
 import { within } from '../../text/path.ts';
-import type { Meaning } from '../shared/meaning.ts';
+import type { Meaning } from '../common/meaning.ts';
 import { alternativesOf, commandForms, hostOf, resolvedGlob } from './match/patterns.ts';
 import { meantBy, type ParsedRule, parseRule, SHELL } from './tools.ts';
 

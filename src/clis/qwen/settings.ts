@@ -4,9 +4,9 @@ import type { Setting } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, within } from '../../text/path.ts';
-import { hooksIn, STEERS, serversIn } from '../shared/declared-programs.ts';
-import { elementsOf, type Layer, membersOf, sourceIn } from '../shared/layer.ts';
-import { stringsIn } from '../shared/settings-file.ts';
+import { hooksIn, STEERS, serversIn } from '../common/declared-programs.ts';
+import { elementsOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
+import { stringsIn } from '../common/settings-file.ts';
 import { MODE_KEY } from './files.ts';
 import { expanded, inForceAt, MODE_LOOSENESS, modeNamed, writtenAt } from './layers.ts';
 

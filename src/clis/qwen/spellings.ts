@@ -1,6 +1,6 @@
 import type { Rule } from '../../model/rule.ts';
-import { namesVariable } from '../shared/gemini-family.ts';
-import { type Glob, globOf, negates, reachOf, respell, type View } from '../shared/path-reach.ts';
+import { namesVariable } from '../common/gemini-family.ts';
+import { type Glob, globOf, negates, reachOf, respell, type View } from '../common/path-reach.ts';
 
 /** With `Bash(...)`, a headless run has no shell tool at all. */
 const shellRule = (pattern: string): string => `run_shell_command(${pattern})`;

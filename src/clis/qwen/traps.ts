@@ -3,7 +3,7 @@ import { valueAt } from '../../documents/json-value.ts';
 import type { Call } from '../../model/call.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { isPlain } from '../../text/glob.ts';
-import { elementsOf } from '../shared/layer.ts';
+import { elementsOf } from '../common/layer.ts';
 import { decide } from './decide.ts';
 import { inForceAt } from './layers.ts';
 import { alternativesOf, resolvedGlob } from './match/patterns.ts';

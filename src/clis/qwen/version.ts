@@ -2,7 +2,7 @@ import { isObject } from '../../documents/json-value.ts';
 import { locate } from '../../engine/places.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { readSettings } from '../shared/settings-file.ts';
+import { readSettings } from '../common/settings-file.ts';
 import { isFirstFormat, VERSION } from './files.ts';
 
 /** The `$version` key. An older file gets none, since Qwen Code would no longer convert it at its next start. */

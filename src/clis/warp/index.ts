@@ -6,7 +6,7 @@ import type { Rule } from '../../model/rule.ts';
 import { WARP_DEFAULT_ASKS } from '../../policy/formats/warp.ts';
 import { regexQuote } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, spellRules, type Translation } from '../shared/plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, spellRules, type Translation } from '../common/plan-only.ts';
 
 const ONLY_PROMPTS = 'Warp cannot deny, so it is written as a prompt';
 

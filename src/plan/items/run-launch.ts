@@ -37,7 +37,7 @@ export async function launchWith(
   // With no rules of its own to write, a CLI's launch is the hook.
   if (cli.targets.length === 0) return cli.launch(request, snapshot);
   if (!wanted) return nativeLaunch(cli, request, false, snapshot);
-  const { withHook } = await import('../../clis/shared/hook-run.ts');
+  const { withHook } = await import('../../clis/common/hook-run.ts');
   const hooked = await withHook(cli, nativeLaunch(cli, request, true, snapshot), request, snapshot);
   if (!('whyNot' in hooked)) return hooked;
   const launch = nativeLaunch(cli, request, false, snapshot);

@@ -10,7 +10,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../shared/hook-dialect.ts';
+} from '../../common/hook-dialect.ts';
 import { LOCAL_SETTINGS, SHARED_SETTINGS, userSettings } from '../files.ts';
 import { lostAsk } from './lost-ask.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type RunHook, withDeclaration } from '../../shared/hook-run.ts';
+import { type RunHook, withDeclaration } from '../../common/hook-run.ts';
 import { dialect } from './dialect.ts';
 import { blockers, declare } from './setup.ts';
 

@@ -2,7 +2,7 @@ import { edit, type Scenario, shell, write } from '../../../harness/proof.ts';
 import { STUB_SCRIPT } from '../../../harness/sandbox.ts';
 import { GIT_FOLDER } from '../../../model/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
-import { partFile } from '../../shared/hook-files.ts';
+import { partFile } from '../../common/hook-files.ts';
 import { LENIENT } from './items.ts';
 
 const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;

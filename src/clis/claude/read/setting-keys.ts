@@ -1,5 +1,5 @@
 import type { Setting } from '../../../model/config.ts';
-import { STEERS } from '../../shared/declared-programs.ts';
+import { STEERS } from '../../common/declared-programs.ts';
 
 type Kind = Setting['kind'];
 

@@ -5,7 +5,7 @@ import type { Outcome, Target, Wanted, Writing } from '../../../model/outcome.ts
 import type { Place, Snapshot } from '../../../model/place.ts';
 import { MODES, type Mode, type Policy } from '../../../model/policy.ts';
 import type { Rule } from '../../../model/rule.ts';
-import { outcomeWith } from '../../shared/outcomes.ts';
+import { outcomeWith } from '../../common/outcomes.ts';
 import { LOCAL_SETTINGS, userSettings } from '../files.ts';
 import { formatRule, mcpName } from '../rule.ts';
 import { weakeningAsks } from './exact-ask.ts';

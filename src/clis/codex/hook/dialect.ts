@@ -9,7 +9,7 @@ import {
   preToolUseReply,
   resourceOf,
   text,
-} from '../../shared/hook-dialect.ts';
+} from '../../common/hook-dialect.ts';
 import { userPath } from '../files.ts';
 
 /** A longer name is cut, and ends in a hash. */

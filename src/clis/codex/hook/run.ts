@@ -1,7 +1,7 @@
 import { isObject } from '../../../documents/json-value.ts';
 import type { Json } from '../../../model/entry.ts';
-import { NO_ASKS } from '../../shared/hook-files.ts';
-import type { RunHook } from '../../shared/hook-run.ts';
+import { NO_ASKS } from '../../common/hook-files.ts';
+import type { RunHook } from '../../common/hook-run.ts';
 import { dialect } from './dialect.ts';
 import { groupFor, switches } from './setup.ts';
 import { trustFor } from './trust.ts';

@@ -5,8 +5,8 @@ import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import { shellQuote } from '../../../text/quote.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
-import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
-import { powerShellLine, type Site, shellLine } from '../../shared/hook-line.ts';
+import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
+import { powerShellLine, type Site, shellLine } from '../../common/hook-line.ts';
 import {
   type Declaring,
   declaration,
@@ -15,7 +15,7 @@ import {
   PRE_TOOL_USE,
   switchedOff,
   untrusted,
-} from '../../shared/hook-setup.ts';
+} from '../../common/hook-setup.ts';
 import { readConfig } from '../config.ts';
 import { userPath } from '../files.ts';
 import { hookFiles, hooksSwitch } from '../settings.ts';

@@ -8,7 +8,7 @@ import type { Json, JsonObject } from '../../../model/entry.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Place, Snapshot } from '../../../model/place.ts';
 import { digest } from '../../../text/digest.ts';
-import { PRE_TOOL_USE } from '../../shared/hook-setup.ts';
+import { PRE_TOOL_USE } from '../../common/hook-setup.ts';
 import { userPath } from '../files.ts';
 
 /** Codex runs a hook only once the user's config holds its hash, under a key that names its place in its file. */

@@ -10,7 +10,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../shared/hook-dialect.ts';
+} from '../../common/hook-dialect.ts';
 import { HOOK_FILE, SETTINGS_FILES, USER_HOOK_FILE, userFolder } from '../files.ts';
 import { overriddenDeny } from './own-denies.ts';
 

@@ -1,8 +1,8 @@
 import { followLinks } from '../../../engine/places.ts';
 import type { Call, Decision } from '../../../model/call.ts';
 import { absolute } from '../../../text/path.ts';
-import { lastSet, stringsIn } from '../../shared/settings-file.ts';
-import { decisionOf } from '../../shared/verdicts.ts';
+import { lastSet, stringsIn } from '../../common/settings-file.ts';
+import { decisionOf } from '../../common/verdicts.ts';
 import type { GeminiConfig } from '../config.ts';
 import { trustsServer } from '../files.ts';
 import { mcpToolName, TOOLS } from '../tools.ts';

@@ -4,7 +4,7 @@ import { followLinks } from '../../../engine/places.ts';
 import type { Place } from '../../../model/place.ts';
 import { globMatches } from '../../../text/glob.ts';
 import { within } from '../../../text/path.ts';
-import { lastSet } from '../../shared/settings-file.ts';
+import { lastSet } from '../../common/settings-file.ts';
 import type { GeminiConfig } from '../config.ts';
 import { homeOf, listed, resolvePath } from '../files.ts';
 

@@ -11,7 +11,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../shared/hook-dialect.ts';
+} from '../../common/hook-dialect.ts';
 import { homeOf, POLICY, SETTINGS, systemFolder, trustFile } from '../files.ts';
 
 /** `src/**\/*.ts` is every line of `**\/*.ts` under `src`. */

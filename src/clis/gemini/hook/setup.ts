@@ -3,11 +3,11 @@ import { valueAt } from '../../../documents/json-value.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
-import { notTrusted } from '../../shared/gemini-family.ts';
-import { TIMEOUT_SECONDS } from '../../shared/hook-files.ts';
-import { lineFor, type Site } from '../../shared/hook-line.ts';
-import { declaration, hookSetup, switchedOff, untrusted } from '../../shared/hook-setup.ts';
-import { lastSet, stringsIn } from '../../shared/settings-file.ts';
+import { notTrusted } from '../../common/gemini-family.ts';
+import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
+import { lineFor, type Site } from '../../common/hook-line.ts';
+import { declaration, hookSetup, switchedOff, untrusted } from '../../common/hook-setup.ts';
+import { lastSet, stringsIn } from '../../common/settings-file.ts';
 import { homeOf, isTrusted, layersOf, SETTINGS, trustFile } from '../files.ts';
 import { dialect } from './dialect.ts';
 

@@ -11,7 +11,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../shared/hook-dialect.ts';
+} from '../../common/hook-dialect.ts';
 import { userPath } from '../files.ts';
 
 export const PLUGIN = 'plugins/git-setup-cli.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { JSONC, readJson } from '../../../documents/json-read.ts';
-import { type RunHook, settingsWith } from '../../shared/hook-run.ts';
+import { type RunHook, settingsWith } from '../../common/hook-run.ts';
 import { dialect } from './dialect.ts';
 import { pluginText, switches } from './setup.ts';
 

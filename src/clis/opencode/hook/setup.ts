@@ -4,10 +4,10 @@ import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import { digest } from '../../../text/digest.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
-import { REASON_PREFIX } from '../../shared/hook-dialect.ts';
-import { copyName, FOLDER_NAME, RECORD_NAME } from '../../shared/hook-files.ts';
-import { cannotRun, type Site, underHome } from '../../shared/hook-line.ts';
-import { CHECKS_CALLS, hookSetup, switchedOff } from '../../shared/hook-setup.ts';
+import { REASON_PREFIX } from '../../common/hook-dialect.ts';
+import { copyName, FOLDER_NAME, RECORD_NAME } from '../../common/hook-files.ts';
+import { cannotRun, type Site, underHome } from '../../common/hook-line.ts';
+import { CHECKS_CALLS, hookSetup, switchedOff } from '../../common/hook-setup.ts';
 import { userPath } from '../files.ts';
 import { dialect, PLUGIN } from './dialect.ts';
 

@@ -11,7 +11,7 @@ import {
   searchOf,
   text,
   textsIn,
-} from '../../shared/hook-dialect.ts';
+} from '../../common/hook-dialect.ts';
 import { defaultsFile, SETTINGS, trustFile, userSettingsFile } from '../files.ts';
 
 /** A name that is too long, or holds an odd character, is cut to fit and ends in a hash. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { type RunHook, withDeclaration } from '../../shared/hook-run.ts';
-import { readSettings } from '../../shared/settings-file.ts';
+import { type RunHook, withDeclaration } from '../../common/hook-run.ts';
+import { readSettings } from '../../common/settings-file.ts';
 import { defaultsFile, VERSION } from '../files.ts';
 import { dialect } from './dialect.ts';
 import { declare, switches } from './setup.ts';

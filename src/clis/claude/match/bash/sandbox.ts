@@ -1,6 +1,6 @@
 import { valueAt } from '../../../../documents/json-value.ts';
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
-import { stringsIn } from '../../../shared/settings-file.ts';
+import { stringsIn } from '../../../common/settings-file.ts';
 import { type ClaudeLayer, setting } from '../../layers.ts';
 import { type CommandPattern, commandPattern, matchesCommand } from '../command-pattern.ts';
 import { hasHarmlessVariables, unwrapped } from './spellings.ts';
