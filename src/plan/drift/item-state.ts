@@ -4,8 +4,9 @@ import { scriptsOf } from '../../engine/scripts.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { RecordedItem } from '../../model/record.ts';
-import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
+import { flagOf, LEARNED, TABLES, tableItem } from '../../policy/item.ts';
 import { isConsent } from '../../policy/protect.ts';
+import { LANGUAGES } from '../../policy/tables/everyday.ts';
 import type { Table } from '../../policy/tables/table.ts';
 import { plural } from '../../text/quote.ts';
 import type { Context } from './context.ts';
@@ -61,7 +62,10 @@ function unrecordedState(id: string, table: Table, firstEntries: Wanted[], conte
   if (rows.length > 0 && missing.every(({ rule }) => rule && isConsent(rule))) {
     return [state(context, item, true, 'Its rules are in the settings, though not recorded as this item.')];
   }
-  const sign = firstEntries.length > 0 && table.suits?.find((path) => snapshot.disk.stat(join(snapshot.root, path)));
+  // `--learn` allows a project's own tests and builds, so a language's preset would add little.
+  const isLearned = id.replace('preset:', '') in LANGUAGES && context.items.some((item) => item.id === LEARNED);
+  const sign =
+    firstEntries.length > 0 && !isLearned && table.suits?.find((path) => snapshot.disk.stat(join(snapshot.root, path)));
   const hint = sign ? `This repository has ${sign}, so try \`${command(item)}\`.` : '';
   return [state(context, item, false, 'It is not in the settings.', hint)];
 }

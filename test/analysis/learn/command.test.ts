@@ -15,6 +15,13 @@ function remember(repo, commands, file = 'a') {
 
 const allows = (repo) => repo.json(LOCAL).permissions.allow;
 
+test("doctor suggests a language's preset only until rules are learned", () => {
+  const repo = makeRepo({ 'package.json': { scripts: { lint: 'eslint .' } } });
+  expect(repo.run('doctor').text).toContain('--preset node');
+  repo.run('claude --learn --yes');
+  expect(repo.run('doctor').text).not.toContain('--preset node');
+});
+
 test('it learns, stores only rules, shows the difference the next time, and is undone exactly', () => {
   const repo = makeRepo();
   remember(repo, ['mix test private_name', 'git push']);
