@@ -21,9 +21,9 @@ const inputs = await Promise.all([
   bundle('src/launcher.ts', { file: 'dist/git-setup-cli.cjs' }),
   ...hooks.map((file) => bundle(join('src', file), { file: `dist/${basename(file, '.program.ts')}.cjs` })),
 ]);
-// The digest in the judge's first line ties a code cache to it.
+// The digest in the judge's first line ties a code cache to it. The wrapper lets it run as a module or as a script.
 const judge = readFileSync('dist/judge.cjs', 'utf8');
-writeFileSync('dist/judge.cjs', `// ${digest(judge)}\n${judge}`);
+writeFileSync('dist/judge.cjs', `// ${digest(judge)}\n(function(exports,require){${judge}})(exports,require)`);
 writeFileSync('dist/judge.cache', newCache('dist/hook-cache.cjs'));
 chmodSync('dist/git-setup-cli.cjs', 0o755);
 writeFileSync('dist/git-setup-cli.1', manPage(version));

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 // V8 checks no more of a cache than its own version and the source's length. So a cache file starts with a stamp, and
@@ -13,9 +13,11 @@ export function compile(
   load: NodeJS.Require,
   cachedData?: Buffer,
 ): { script: Script; judge: Judge } {
-  const script = new Script(`(function(exports,require){${source}\n})`, { filename, cachedData });
+  const script = new Script(source, { filename, cachedData });
   const judge = {} as Judge;
-  script.runInThisContext()(judge, load);
+  // The build has wrapped the source in a function, as wrapping it here would copy it.
+  Object.assign(globalThis, { exports: judge, require: load });
+  script.runInThisContext();
   return { script, judge };
 }
 
@@ -25,16 +27,31 @@ const stampOf = (source: string): string =>
 
 export const cachePath = (program: string): string => program.replace(/\.cjs$/, '.cache');
 
+const CHUNK_BYTES = 32 * 1024;
+
+/** Whether the rest of a file repeats `data`. It is read in chunks, as fresh memory costs more than the reading does. */
+function repeats(descriptor: number, data: Buffer): boolean {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (let at = 0; at < data.length; at += CHUNK_BYTES) {
+    const count = readSync(descriptor, chunk, 0, CHUNK_BYTES, null);
+    if (data.compare(chunk, 0, count, at, Math.min(at + CHUNK_BYTES, data.length)) !== 0) return false;
+  }
+  return true;
+}
+
 /** V8's data, if the cache beside a program is whole, and made from this source by this release of Node. */
 export function cachedCode(program: string, source: string): Buffer | undefined {
+  let descriptor: number | undefined;
   try {
-    const [bytes, stamp] = [readFileSync(cachePath(program)), stampOf(source)];
-    const data = bytes.subarray(stamp.length, (stamp.length + bytes.length) / 2);
-    const fits =
-      bytes.toString('latin1', 0, stamp.length) === stamp && data.equals(bytes.subarray(stamp.length + data.length));
-    return fits ? data : undefined;
+    descriptor = openSync(cachePath(program), 'r');
+    const stamp = stampOf(source);
+    const start = Buffer.allocUnsafe((stamp.length + fstatSync(descriptor).size) >> 1);
+    const data = start.subarray(stamp.length, readSync(descriptor, start, 0, start.length, null));
+    return start.toString('latin1', 0, stamp.length) === stamp && repeats(descriptor, data) ? data : undefined;
   } catch {
     return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

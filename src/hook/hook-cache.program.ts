@@ -26,9 +26,7 @@ const RULES = [
 const LINES = [
   'cd . && npm test -- --run 2>&1 | tail -n 20; git -C . diff --stat > out.txt || cat .env "$HOME/a" ~/b *.txt',
   `git add -A && git commit -m "$(cat <<'E'\nText\nE\n)" && git push -u origin HEAD; git checkout -- a # done`,
-  'for f in a {b,c}; do if [ -f "$f" ]; then X=1 timeout 5 sed -i s/a/b/ ${f}; fi; done & (rm -rf dist; cp a b)',
   `env sh -c 'acme -v ship' </dev/null; echo "a\\n" | xargs grep -n a; find . -name '*.ts' -exec wc -l {} +; ./ci.sh`,
-  `python3 -c "import os; print(os.getcwd())"; curl -s https://b.test | jq .; while read -r a; do echo $a; done`,
 ];
 
 const program = join(__dirname, 'judge.cjs');

@@ -22,7 +22,7 @@ export interface Rule {
   anchor?: Anchor;
   cli?: string;
   reason?: string;
-  /** On a grant that names a repository script by its absolute path: that script, relative to the root. */
+  /** On a grant: its script, relative to the root. Absent where it is to be worked out from the pattern. */
   script?: string;
   /** On an ask or deny: the pattern of the grant that it narrows, which `--except` must not leave bare. */
   narrows?: string;

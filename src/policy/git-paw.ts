@@ -67,11 +67,12 @@ export const withheldRows = (): NotEnforced[] =>
 
 /** The edit denies for the helpers are not listed: every script grant brings its own. */
 export function gitPawRules({ broker, docsFetch, sweep, shield }: Layout): Rule[] {
-  const grant = (pattern: string, reason: string): Rule => ({
+  const grant = (script: string, args: string, reason: string): Rule => ({
     effect: 'allow',
     tool: 'shell',
-    pattern,
+    pattern: `${script} ${args}`,
     reason,
+    script,
     shield,
   });
   const protects = [shield, broker, docsFetch, sweep];
@@ -80,9 +81,9 @@ export function gitPawRules({ broker, docsFetch, sweep, shield }: Layout): Rule[
   const typing = 'types into another pane, however it is called';
   const moving = 'a moved folder could swap the helpers';
   return [
-    grant(`${broker} *`, 'talks to the broker'),
-    grant(`${docsFetch} find *`, 'searches the docs'),
-    ...Object.entries(SWEEP_GRANTS).map(([name, reason]) => grant(`${sweep} ${name} *`, reason)),
+    grant(broker, '*', 'talks to the broker'),
+    grant(docsFetch, 'find *', 'searches the docs'),
+    ...Object.entries(SWEEP_GRANTS).map(([name, reason]) => grant(sweep, `${name} *`, reason)),
     ask(`${sweep} approve *`, 'types into another pane'),
     { ...config, effect: 'ask', anchor: 'start', reason: 'the helpers take their settings from it' },
     ask('*sweep.sh approve*', typing),

@@ -23,7 +23,7 @@ const GROUPS: [rows: Rows, shared: string][] = [
   [POWERSHELL, '+system +words +abbreviates'],
 ];
 
-const allKeys = once(() => GROUPS.map(([rows]) => Object.keys(rows)).join());
+const keysByGroup = once(() => GROUPS.map(([rows]) => Object.keys(rows).join()));
 
 function rowFrom(name: string, entries: Row['below']): Row {
   const row = emptyRow(name);
@@ -33,10 +33,8 @@ function rowFrom(name: string, entries: Row['below']): Row {
 
 // The hook starts anew for each call, so only the rows that a line names are ever parsed.
 const findProgram = remembering((name: string): Row | undefined => {
-  if (!allKeys().includes(name)) return undefined;
-
   const entries: Row['below'] = [];
-  for (const [rows, shared] of GROUPS) {
+  for (const [rows, shared] of GROUPS.filter((_, group) => keysByGroup()[group]?.includes(name))) {
     for (const key in rows) {
       if (!key.includes(name)) continue;
       const words = key.split(' ');
@@ -56,7 +54,7 @@ export const rowOf = remembering(
   (program: string): Row | undefined => findProgram(program) ?? findProgram(familyOf(program)),
 );
 
-const tableWords = once(() => new Set(allKeys().toLowerCase().split(/[ |,]/)));
+const tableWords = once(() => new Set(keysByGroup().join().toLowerCase().split(/[ |,]/)));
 
 /** Whether a word in lower case may name a program or a subcommand that has a row. */
 export function isTableWord(word: string): boolean {

@@ -20,7 +20,6 @@ const OPTIONS: [program: string, option: string][] = [
   ['(?:CREATE|ALTER) USER|(?:create|alter) user', '(?:IDENTIFIED BY|identified by) +'],
 ];
 const PROGRAM = new RegExp(String.raw`\b(?:${OPTIONS.map(([program]) => `(${program})`).join('|')})(?= )`, 'g');
-const OPTION_PATTERNS = OPTIONS.map(([, option]) => new RegExp(` ${option}`, 'g'));
 /** How far from its program an option is looked for, which keeps the work linear. */
 const REACH = 300;
 
@@ -44,10 +43,10 @@ function isRun(before: string): boolean {
 export function optionSecrets(text: string): Finding[] {
   const found: Finding[] = [];
   for (const { 0: program, index, ...groups } of text.matchAll(PROGRAM)) {
-    const option = OPTION_PATTERNS.find((_, row) => groups[row + 1] !== undefined);
+    const [, option] = OPTIONS.find((_, row) => groups[row + 1] !== undefined) ?? [];
     const from = index + program.length;
     const [rest = ''] = text.slice(from, from + REACH).split(/ [|&;]|; /, 1);
-    const match = option && rest.matchAll(option).next().value;
+    const match = option && new RegExp(` ${option}`).exec(rest);
     if (!match) continue;
     const [start, end] = valueAt(text, from + match.index + match[0].length);
     const value = text.slice(start, end);
