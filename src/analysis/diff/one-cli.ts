@@ -13,7 +13,8 @@ import { compareSideFiles } from './side-files.ts';
 
 function configIn(cli: WrittenCli, revision: Revision, folder: string): Config | Refusal {
   try {
-    return cli.read(placeIn(revision, folder, cli.alsoReads), { trusted: true });
+    // The copy reads what a CLI would leave for later, such as OpenCode's plugins, so that `asked` is complete.
+    return { ...cli.read(placeIn(revision, folder, cli.alsoReads), { trusted: true }) };
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
