@@ -46,7 +46,8 @@ const EVERYDAY: Record<string, Row> = {
   apply: apply('claude --preset guardrails'),
   undo: writing('claude --undo', { before: 'claude --preset guardrails' }),
   doctor: reading(ours('doctor'), 'claude --preset guardrails'),
-  explain: reading(ours('explain', COMPOUND), 'claude --preset guardrails'),
+  explain: reading(ours('explain', 'git status && git push'), 'claude --preset guardrails'),
+  'explain, with a suggested allow': reading(ours('explain', COMPOUND), 'claude --preset guardrails'),
   list: reading(ours('list'), 'claude --preset guardrails'),
   sync: reading(ours('sync --yes'), 'claude --preset guardrails'),
   diff: reading(ours('diff tighter~1 tighter')),
@@ -81,7 +82,8 @@ const ONCE: Record<string, Row> = {
 const HOOKS: Record<string, Row> = {
   ...Object.fromEntries(
     SIX.flatMap((cli) => [
-      [`hook ${cli} passes`, hook(cli, COMPOUND)],
+      [`hook ${cli} one command`, hook(cli, 'git status')],
+      [`hook ${cli} four commands`, hook(cli, COMPOUND)],
       [`hook ${cli} denies`, hook(cli, 'env git -C . push 2>&1')],
       [`hook ${cli} asks`, hook(cli, 'git stash drop')],
     ]),
@@ -96,13 +98,13 @@ const HOOKS: Record<string, Row> = {
 const POLICY: Record<string, Row> = {
   apply: apply('claude --policy policy.yaml'),
   doctor: reading(ours('doctor'), 'claude --policy policy.yaml'),
-  'hook claude passes': hook('claude', COMPOUND, '--policy policy.yaml'),
+  'hook claude four commands': hook('claude', COMPOUND, '--policy policy.yaml'),
 };
 const LEARN: Record<string, Row> = { learn: reading(ours('claude --learn --dry-run')) };
 
 const INPUTS: [name: string, make: () => Scratch, rows: Record<string, Row>, runs: number][] = [
-  ['20 rules', () => withRules(20), { ...HOOKS, ...EVERYDAY, ...OTHERS, ...ONCE }, 31],
-  ['2,000 rules', () => withRules(2000), { ...EVERYDAY, ...OTHERS }, 11],
+  ['20 rules', () => withRules(20), { ...HOOKS, ...EVERYDAY, ...OTHERS, ...ONCE }, 21],
+  ['2,000 rules', () => withRules(2000), EVERYDAY, 11],
   ['20,000 rules', () => withRules(20_000), EVERYDAY, 3],
   ['2,000-rule policy', () => withPolicy(2000), POLICY, 11],
   ['50 worktrees', () => withWorktrees(50), EVERYDAY, 11],

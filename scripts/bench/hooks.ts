@@ -6,6 +6,7 @@ import type { Job } from './measure.ts';
 
 const claudeLike = (tool_name: string) => (command: string, cwd: string) => ({
   hook_event_name: 'PreToolUse',
+  permission_mode: 'default',
   cwd,
   tool_name,
   tool_input: { command },
