@@ -30,24 +30,38 @@ export function withDefaultFlags<T>(action: () => T): T {
 }
 
 const release = `${process.version}-${process.platform}-${process.arch}`;
-export const parts = new Map<string, { script: Script; cache: string; exports: object }>();
+const modules = new Map<string, object>();
 
-/** The parts' `require`. Each part is one function. */
-function load(name: string): unknown {
-  if (!name.startsWith('./')) return withDefaultFlags(() => require(name));
-  let part = parts.get(name);
-  if (!part) {
-    const filename = `${__dirname}/parts/${name.slice(2)}`;
-    const cache = `${filename}.${release}.cache`;
-    const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-    const script = withDefaultFlags(() => new Script(readFileSync(filename, 'utf8'), { filename, cachedData }));
-    part = { script, cache, exports: {} };
-    parts.set(name, part);
-    script.runInThisContext()(part.exports, load, filename, __dirname, turnOffCompiler);
-  }
-  return part.exports;
+/** Those that have run. */
+export const parts: { script: Script; cache: string }[] = [];
+
+/** Each part is one function. */
+function run(name: string, exports: object): void {
+  const filename = `${__dirname}/parts/${name.slice(2)}`;
+  const cache = `${filename}.${release}.cache`;
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = withDefaultFlags(() => new Script(readFileSync(filename, 'utf8'), { filename, cachedData }));
+  parts.push({ script, cache });
+  script.runInThisContext()(exports, load, filename, __dirname, turnOffCompiler);
 }
 
-export const launch = (): unknown => load('./main.js');
+/** The parts' `require`. A part runs when one of its exports is first used, so an undo never loads the shell parser. */
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return withDefaultFlags(() => require(name));
+  if (modules.has(name)) return modules.get(name);
+  const get = (_: object, key: string | symbol): unknown => {
+    run(name, Object.setPrototypeOf(exports, Object.prototype));
+    return exports[key];
+  };
+  const exports: Record<string | symbol, unknown> = Object.create(new Proxy({}, { get }));
+  modules.set(name, exports);
+  return exports;
+}
+
+export function launch(): void {
+  const exports = {};
+  modules.set('./main.js', exports);
+  run('./main.js', exports);
+}
 
 if (require.main === module) launch();

@@ -25,7 +25,11 @@ export async function bundle(
     preserveEntrySignatures: 'allow-extension',
     // Unused, jsonc-parser's formatter would still build its string tables on every run.
     treeshake: { moduleSideEffects: (id) => !id.includes('jsonc-parser') },
-    onwarn: (warning, warn) => warning.ids?.some((id) => id.includes('node_modules')) || warn(warning),
+    onwarn(warning, warn) {
+      // Parts load on first use, so in a cycle one could see the other half made.
+      if (warning.code === 'CIRCULAR_CHUNK') throw new Error(warning.message);
+      if (!warning.ids?.some((id) => id.includes('node_modules'))) warn(warning);
+    },
   });
   const written = await build.write({
     format: 'cjs',

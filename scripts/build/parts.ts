@@ -7,21 +7,36 @@ import { MAIN_CLI } from '../../src/clis/index.ts';
  * modules, and all that they import which no earlier part has. Rollup splits the rest by which imports reach it.
  */
 const PARTS: Record<string, string[]> = {
-  main: ['main'],
   // Nearly every command needs these, and one file loads faster than several.
-  core: ['host/read', 'policy/item', `clis/${MAIN_CLI}/index`, 'engine/rules/rule-index', 'engine/blanket'],
+  core: ['host/read', 'policy/item', `clis/${MAIN_CLI}/index`, 'engine/rules/rule-index'],
   files: ['plan/file', 'plan/wanted', 'plan/scripts', 'plan/exclude'],
 };
 
+/** Large code that many modules import and few commands run. It is kept out of its importers' parts. */
+const APART: Record<string, RegExp> = {
+  shell: /node_modules.unbash|src.engine.shell/,
+  effects: /src.engine.(?:effects|programs|actions.(?!table))/,
+  matcher: new RegExp(`src.clis.${MAIN_CLI}.match.(?![a-z]+-pattern)`),
+  re2js: /node_modules.re2js/,
+  yaml: /node_modules.js-yaml/,
+};
+
+const partApart = (module: string): string | undefined => Object.keys(APART).find((part) => APART[part]?.test(module));
+
 const partByModule = new Map<string, string>();
 
-export const partOf: GetManualChunk = (id, { getModuleInfo }) => {
+export const partOf: GetManualChunk = (id, { getModuleIds, getModuleInfo }) => {
   const claim = (module: string, part: string): void => {
     if (partByModule.has(module)) return;
-    partByModule.set(module, part);
+    partByModule.set(module, partApart(module) ?? part);
     for (const imported of getModuleInfo(module)?.importedIds ?? []) claim(imported, part);
   };
-  for (const [part, modules] of Object.entries(PARTS))
-    for (const module of modules) claim(resolve(`src/${module}.ts`), part);
+  if (partByModule.size === 0) {
+    claim(resolve('src/main.ts'), 'main');
+    // What those parts import is one of its own, or they and their importers would form a cycle.
+    for (const module of getModuleIds()) if (partApart(module)) claim(module, 'base');
+    for (const [part, modules] of Object.entries(PARTS))
+      for (const module of modules) claim(resolve(`src/${module}.ts`), part);
+  }
   return partByModule.get(id);
 };
