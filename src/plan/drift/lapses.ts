@@ -87,13 +87,17 @@ export async function lapsesIn(rules: Rule[], audited: Audited): Promise<Lapse[]
       .flatMap((call) => (call.tool === form.tool ? [[call]] : []));
     return [...own, ...contested].map((calls) => ({ rule, calls }));
   });
-  // In this mode the hook keeps quiet only where a rule of the CLI prompts. It is asked first, as it is the quicker.
+  // The quicker judge goes first: the hook looks into folders for `rm -rf ~`, and a CLI compiles patterns for a path.
+  const open = trials.filter(
+    ({ rule, calls }) => !calls.some((call) => call.tool === 'shell' && isStopped(call, rule)),
+  );
+  // In this mode the hook keeps quiet only where a rule of the CLI prompts.
   const answerTo =
-    trials.length > 0 && hookHolds(audited)
+    open.length > 0 && hookHolds(audited)
       ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: 'bypassPermissions' })
       : () => undefined;
-  return trials.flatMap(({ rule, calls }) =>
-    calls.some((call) => stops(answerTo(call)?.effect, rule) || isStopped(call, rule))
+  return open.flatMap(({ rule, calls }) =>
+    calls.some((call) => stops(answerTo(call)?.effect, rule) || (call.tool !== 'shell' && isStopped(call, rule)))
       ? []
       : calls.slice(0, 1).map((call) => ({ rule, call })),
   );
