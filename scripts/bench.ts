@@ -2,6 +2,7 @@
 import { cpSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { WRITTEN_CLIS } from '../src/clis/index.ts';
 import { PRESETS } from '../src/policy/presets.ts';
 import { hookJob } from './bench/hooks.ts';
 import { execute, type Job, measure } from './bench/measure.ts';
@@ -9,8 +10,7 @@ import { rulesync, safetyNet } from './bench/peers.ts';
 import { commands, withFiles, withHistory, withPolicy, withRules, withWorktrees } from './bench/repositories.ts';
 import type { Scratch } from './scratch.ts';
 
-const SIX = ['claude', 'codex', 'copilot', 'gemini', 'opencode', 'qwen'];
-const ALL = SIX.join(' ');
+const ALL = WRITTEN_CLIS.join(' ');
 const GUARDED = '--preset guardrails --preset secrets';
 const EVERY_PRESET = Object.keys(PRESETS)
   .map((name) => `--preset ${name}`)
@@ -81,7 +81,7 @@ const ONCE: Record<string, Row> = {
 };
 const HOOKS: Record<string, Row> = {
   ...Object.fromEntries(
-    SIX.flatMap((cli) => [
+    WRITTEN_CLIS.flatMap((cli) => [
       [`hook ${cli} one command`, hook(cli, 'git status')],
       [`hook ${cli} four commands`, hook(cli, COMPOUND)],
       [`hook ${cli} denies`, hook(cli, 'env git -C . push 2>&1')],

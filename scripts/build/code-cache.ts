@@ -1,20 +1,18 @@
 import { spawnSync } from 'node:child_process';
-import { isWritten } from '../../src/clis/cli.ts';
-import { CLI_NAMES, loadCli, MAIN_CLI } from '../../src/clis/index.ts';
+import { MAIN_CLI, WRITTEN_CLIS } from '../../src/clis/index.ts';
 import { PROGRAM, scratchRepository } from '../scratch.ts';
 
-const WRITTEN = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten).map(({ name }) => name);
 const LINE = 'cd . && git log -3 | head && npm test -- --run 2>&1; make "$HOME"';
 
 /** V8 caches only the functions that have run, so each everyday command runs once and adds its own. */
 const EVERYDAY = [
-  [...WRITTEN, '--preset', 'guardrails', '--preset', 'secrets', '--policy', 'policy.yaml', '--yes'],
+  [...WRITTEN_CLIS, '--preset', 'guardrails', '--preset', 'secrets', '--policy', 'policy.yaml', '--yes'],
   ['doctor'],
   ['explain', 'all', LINE],
   ['list'],
   ['sync', '--yes'],
   ['run', MAIN_CLI, '--print'],
-  [...WRITTEN, '--undo', '--yes'],
+  [...WRITTEN_CLIS, '--undo', '--yes'],
   [MAIN_CLI, '--allowlist', '--preset', 'guardrails', '--learn', '--allow', 'just check *', '--yes'],
   [MAIN_CLI, '--preset', 'node', '--dry-run', '--json'],
   ['doctor'],

@@ -1,7 +1,6 @@
 // The table and the holes come from the scenarios that `verify` runs, so the page claims nothing that is not tried.
 import { groupBy } from '../../src/basics/collections.ts';
-import { isWritten } from '../../src/clis/cli.ts';
-import { CLI_NAMES, loadCli } from '../../src/clis/index.ts';
+import { loadWrittenClis } from '../../src/clis/index.ts';
 import type { Scenario, Start } from '../../src/harness/proof.ts';
 import { table } from './run.ts';
 
@@ -30,7 +29,7 @@ function cell(scenarios: Scenario[]): string {
 }
 
 export async function enforcement(): Promise<string> {
-  const clis = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
+  const clis = await loadWrittenClis();
   const columns = await Promise.all(clis.map(async (cli) => ({ cli, scenarios: (await cli.proof()).scenarios })));
   const claims = new Set(columns.flatMap(({ scenarios }) => scenarios.flatMap(({ claim }) => claim ?? [])));
   const rows = [...claims].map((claim) => [

@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
-import { isWritten } from '../../src/clis/cli.ts';
-import { CLI_NAMES, loadCli } from '../../src/clis/index.ts';
+import { CLI_NAMES, loadWrittenClis } from '../../src/clis/index.ts';
 import { examine } from '../../src/plan/drift/examine.ts';
 import { after, type Files, filesOf, RECORD_PATH, snapshotOf } from './memory.ts';
 import { mutated, mutatedJson, pick, type Random } from './mutate.ts';
 import { CLAUDE_RULES, COMMANDS, POLICIES, SETTINGS } from './seeds.ts';
 
 const LOCAL = '/repo/.claude/settings.local.json';
-export const WRITTEN = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
+export const WRITTEN = await loadWrittenClis();
 
 async function doctor(files: Files, names: string[]): Promise<void> {
   for (const cli of WRITTEN) if (names.includes(cli.name)) await examine(cli, snapshotOf(files));

@@ -3,7 +3,7 @@ import { Refusal } from '../basics/errors.ts';
 import type { Disk } from '../model/place.ts';
 import type { Format } from '../policy/formats/format.ts';
 import { didYouMean } from '../text/suggest.ts';
-import { type Cli, isWritten } from './cli.ts';
+import { type Cli, isWritten, type WrittenCli } from './cli.ts';
 import type { HistoryReader } from './common/history.ts';
 
 interface Listed {
@@ -48,6 +48,9 @@ export async function loadCli(name: string): Promise<Cli> {
   throw new Refusal(`unknown CLI "${name}".${didYouMean(name, CLI_NAMES)}`, `Name one of: ${CLI_NAMES.join(', ')}.`);
 }
 
+export const loadWrittenClis = async (): Promise<WrittenCli[]> =>
+  (await Promise.all(WRITTEN_CLIS.map(loadCli))).filter(isWritten);
+
 export const clisWithSettings = (folders: readonly string[], { stat }: Pick<Disk, 'stat'>): string[] =>
   CLI_NAMES.filter((name) => folders.some((folder) => CLIS[name]?.signs?.some((sign) => stat(join(folder, sign)))));
 
@@ -59,7 +62,7 @@ export function topNamesOf(cli: string): string[] {
 
 /** By the name of the CLI. */
 export async function loadHistoryReaders(): Promise<Record<string, HistoryReader>> {
-  const clis = (await Promise.all(WRITTEN_CLIS.map(loadCli))).filter(isWritten);
+  const clis = await loadWrittenClis();
   return Object.fromEntries(await Promise.all(clis.map(async (cli) => [cli.name, await cli.history()])));
 }
 

@@ -1,5 +1,5 @@
-import { isWritten, targetsOf } from '../clis/cli.ts';
-import { CLI_NAMES, loadCli } from '../clis/index.ts';
+import { targetsOf } from '../clis/cli.ts';
+import { loadWrittenClis } from '../clis/index.ts';
 import { locate } from '../engine/places.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
@@ -13,9 +13,7 @@ import { unstage } from './replace.ts';
 export function exclusively<T>(snapshot: Snapshot, action: () => Promise<T>): Promise<T> {
   const folder = locate(snapshot, OWN_FOLDER);
   const recover = async (): Promise<void> => {
-    const targets = (await Promise.all(CLI_NAMES.map(loadCli))).flatMap((cli) =>
-      isWritten(cli) ? targetsOf(cli, snapshot) : [],
-    );
+    const targets = (await loadWrittenClis()).flatMap((cli) => targetsOf(cli, snapshot));
     for (const { file } of [...targets, EXCLUDE, { file: RECORD_FILE }]) unstage(pathToWrite(file, snapshot));
   };
   return withLock(folder, recover, action);

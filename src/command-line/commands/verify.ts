@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { NotAttempted, Refusal } from '../../basics/errors.ts';
 import { isWritten, type WrittenCli } from '../../clis/cli.ts';
-import { CLI_NAMES, loadCli } from '../../clis/index.ts';
+import { loadCli, loadWrittenClis } from '../../clis/index.ts';
 import { Missing } from '../../harness/child.ts';
 import { prove, type Report, versionOf } from '../../verify/prove.ts';
 import { isTerminal, painter, print, printJson, STDERR } from '../ui/output.ts';
@@ -21,7 +21,7 @@ function progress(text: string): void {
 }
 
 async function chosen(name: string | undefined): Promise<WrittenCli[]> {
-  if (name === undefined) return (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
+  if (name === undefined) return loadWrittenClis();
   const cli = await loadCli(name);
   if (isWritten(cli)) return [cli];
   throw new NotAttempted(

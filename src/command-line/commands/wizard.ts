@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { refusalOf } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
-import { isWritten } from '../../clis/cli.ts';
-import { CLI_NAMES, loadCli, MAIN_CLI } from '../../clis/index.ts';
+import { CLI_NAMES, loadWrittenClis, MAIN_CLI } from '../../clis/index.ts';
 import { readSnapshot } from '../../host/read.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { installedClis } from '../../plan/items/installed.ts';
@@ -57,7 +56,7 @@ export async function wizard(): Promise<number> {
     print(help(APPLY), STDERR);
     return 2;
   }
-  const clis = (await Promise.all(CLI_NAMES.map(loadCli))).filter(isWritten);
+  const clis = await loadWrittenClis();
   const snapshot = await readSnapshot(clis);
   refuseWorktree(snapshot);
   const ticked = await choose('What should be set up?', [...cliChoices(clis, snapshot), ...itemChoices(snapshot)]);
