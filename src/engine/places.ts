@@ -25,7 +25,7 @@ export const stateFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string 
     'git-setup-cli',
   );
 
-/** UseOptions to start a command that must run at the top of the main checkout, from where the user stands. */
+/** How to start a command that must run at the top of the main checkout, from where the user stands. */
 export const commandAtRoot = ({ cwd, root }: Pick<Snapshot, 'cwd' | 'root'>): string =>
   cwd === root ? 'git setup-cli' : `git -C ${shellQuote(relative(cwd, root))} setup-cli`;
 

@@ -5,7 +5,7 @@ import type { Scene } from './scene.ts';
 const MAX_ENTRIES = 10_000;
 
 interface IgnoreLine {
-  /** UseOptions many names deep the folder is that it starts at. */
+  /** How many names deep the folder is that it starts at. */
   depth: number;
   glob: string;
   negated: boolean;

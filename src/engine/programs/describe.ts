@@ -42,7 +42,7 @@ function siblingsOf({ command }: Usage): string[] {
   return [...readers.filter((name) => name.startsWith(parent)), ...readers.filter((name) => !name.startsWith(parent))];
 }
 
-/** UseOptions many words after the last known subcommand still name the job, as `build` does in `npm run build`. */
+/** How many words after the last known subcommand still name the job, as `build` does in `npm run build`. */
 function namingWords({ row, command, listed, marks }: Usage): number {
   if (/^(?:aws|gcloud|az)$/.test(command.join(' '))) return command[0] === 'aws' ? 2 : 3;
   const takesTask = row.name === 'run' || row.name === 'task' || row.verbs.length > 0 || row.operands.includes('task');

@@ -19,7 +19,7 @@ export interface Usage {
   /** Those of options, then the operands. */
   values: { role: Role; arg: Argument; option?: string }[];
   operands: Argument[];
-  /** UseOptions many operands came before `--`. */
+  /** How many operands came before `--`. */
   dashes?: number;
   /** The command, script or line that it starts, with all that follows. `args` is empty if that is missing. */
   rest?: { role: RestRole; args: Argument[] };
@@ -29,7 +29,7 @@ export interface Usage {
   joinedFlags: string[];
 }
 
-/** UseOptions a program reads options is the same for all its subcommands. */
+/** How a program reads options is the same for all its subcommands. */
 const INHERITED: Mark[] = ['abbreviates', 'words', 'system'];
 
 export function withRole({ values }: Usage, ...roles: Role[]): Argument[] {
