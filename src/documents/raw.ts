@@ -1,3 +1,4 @@
+import type { SyntaxProblem } from '../basics/errors.ts';
 /**
  * Files are spliced as "raw" text, one character a byte, so that every byte that we do not own survives, valid
  * UTF-8 or not.
@@ -28,3 +29,7 @@ export function splice(raw: string, splices: readonly Splice[]): string {
   }
   return result + raw.slice(done);
 }
+
+/** As Windows PowerShell's `>` saves a file. */
+export const utf16Problem = (text: string): SyntaxProblem | undefined =>
+  text.slice(0, 8).includes('\0') ? { line: 1, cause: 'UTF-16 text', fix: 'Save it as UTF-8.' } : undefined;

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { ownSchema } from '../../scripts/claude-settings/schema.ts';
 import { canSandbox } from '../../src/clis/claude/proof/sandbox.ts';
-import { whyInert } from '../../src/clis/claude/validity/index.ts';
+import { problemIn } from '../../src/clis/claude/validity/index.ts';
 import { shell } from '../../src/harness/proof.ts';
 import { openSandbox } from '../../src/harness/sandbox.ts';
 import { observe } from '../../src/harness/session.ts';
@@ -61,7 +61,7 @@ describe.skipIf(!pin)('the newest Claude Code', () => {
       sandbox.write({ [LOCAL]: value });
       const [verdict] = await observe(pin.proof, sandbox, { calls: [shell('bar')] });
       if (verdict !== 'deny') ignored++;
-      if ((verdict !== 'deny') !== Boolean(whyInert({ value, lineOf: () => 1 })))
+      if ((verdict !== 'deny') !== Boolean(problemIn({ value, lineOf: () => 1 })))
         misses.push(`${verdict} ${JSON.stringify(drawn)}`);
     }
     console.log(`${FILES - misses.length} of ${FILES} agree; it ignored ${ignored}`);

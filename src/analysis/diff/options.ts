@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { stringsIn } from '../../clis/common/settings-file.ts';
+import { stringsIn } from '../../documents/json-value.ts';
 import type { Setting } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import { lossWith } from './guards.ts';

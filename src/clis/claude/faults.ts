@@ -10,15 +10,15 @@ const MANAGED_ONLY = 'allowManagedPermissionRulesOnly';
 const mainLocalFile = ({ root }: Snapshot): string => join(root, LOCAL_SETTINGS);
 
 function fileFaults(layer: ClaudeLayer, snapshot: Snapshot): Finding[] {
-  const { file, inert, unreadable } = layer;
+  const { file, problem, unreadable } = layer;
   const findings: Finding[] = [];
   const report = (code: Finding['code'], detail: string, remedy: string, line = 1): void => {
     findings.push({ code, name: `${layer.scope} settings`, detail, remedy, file, line });
   };
   if (unreadable) report('file-unreadable', unreadable.message, unreadable.fix ?? 'Make it readable.');
-  if (inert) {
-    const detail = `Claude Code ignores the whole file, deny rules included, because of ${inert.cause}.`;
-    report('file-invalid', detail, inert.fix, inert.line);
+  if (problem) {
+    const detail = `Claude Code ignores the whole file, deny rules included, because of ${problem.cause}.`;
+    report('file-invalid', detail, problem.fix, problem.line);
   }
   const skipped = 'so Claude Code ignores its allow rules until the folder is trusted.';
   const reason = needsTrust(layer, snapshot);
@@ -52,7 +52,7 @@ export function faults(snapshot: Snapshot): Finding[] {
       detail: 'Managed settings make Claude Code ignore the rules of every other file.',
       remedy: 'Ask your administrator to add the rules there, or to remove this key.',
       file: managed.layer.file,
-      line: managed.layer.document.lineOf([MANAGED_ONLY]),
+      line: managed.layer.lineOf([MANAGED_ONLY]),
     });
   }
   return findings;

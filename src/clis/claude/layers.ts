@@ -1,16 +1,16 @@
 import { dirname, join } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
-import { Refusal, type SyntaxProblem } from '../../basics/errors.ts';
-import type { JsonDocument } from '../../documents/json-read.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { Refusal } from '../../basics/errors.ts';
+import { elementsOf, valueAt } from '../../documents/json-value.ts';
+import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { parsedJson } from '../common/settings-file.ts';
+import { upFrom } from '../../text/path.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { parsedJson, skippedOver } from '../common/settings-file.ts';
 import { configFolder, LOCAL_SETTINGS, SHARED_SETTINGS, userSettings } from './files.ts';
-import { whyInert } from './validity/index.ts';
-
-export type LayerScope = 'managed' | 'local' | 'shared' | 'user';
+import { problemIn } from './validity/index.ts';
 
 /** A string in `permissions.<list>`, at `index`. */
 export interface LayerRule {
@@ -20,18 +20,14 @@ export interface LayerRule {
   layer: ClaudeLayer;
 }
 
-/** One settings file that exists and that Claude Code looks at. */
-export interface ClaudeLayer {
-  scope: LayerScope;
-  /** Absolute. */
-  file: string;
+/** One settings file that exists. With a `problem`, Claude Code ignores all of it. */
+export interface ClaudeLayer extends Layer {
   /** The folder that a `/path` rule starts at. */
   anchor: string;
-  document: JsonDocument;
+
   /** Every rule written in it, in force or not: see `inForce`. */
   rules: LayerRule[];
-  /** Why Claude Code ignores the whole file. */
-  inert?: SyntaxProblem;
+
   /** Why we could not read it. It then has no rules, though Claude Code may find some. */
   unreadable?: Refusal;
   /** Why its allow rules and extra folders are skipped: the folder is untrusted, and the file may be someone else's. */
@@ -47,16 +43,21 @@ export interface LayerOptions {
   managedFolder?: string;
 }
 
-export const inForce = ({ list, layer }: LayerRule): boolean =>
-  !layer.inert && !layer.overruled && !(list === 'allow' && layer.allowsSkipped);
+export const isProject = ({ scope }: ClaudeLayer): boolean => scope === 'local' || scope === 'shared';
 
-export const lineOfRule = ({ layer, list, index }: LayerRule): number =>
-  layer.document.lineOf(['permissions', list, index]);
+/** A project's file cannot turn the prompts off. */
+export const ignoresMode = (layer: ClaudeLayer, mode: Json | undefined): boolean =>
+  isProject(layer) && (mode === 'bypassPermissions' || mode === 'auto');
+
+export const inForce = ({ list, layer }: LayerRule): boolean =>
+  !layer.problem && !layer.overruled && !(list === 'allow' && layer.allowsSkipped);
+
+export const lineOfRule = ({ layer, list, index }: LayerRule): number => layer.lineOf(['permissions', list, index]);
 
 /** The value of a key in the strongest layer that is in force and sets it. */
 export function setting(layers: ClaudeLayer[], path: string[]): { value: Json; layer: ClaudeLayer } | undefined {
   for (const layer of layers) {
-    const value = layer.inert ? undefined : valueAt(layer.document.value, path);
+    const value = layer.problem ? undefined : valueAt(layer.value, path);
     if (value !== undefined) return { value, layer };
   }
   return undefined;
@@ -78,11 +79,7 @@ export function isTrusted(place: Place): boolean {
     const key = place.platform === 'win32' ? folder.replaceAll('\\', '/') : folder;
     return valueAt(state, ['projects', key, 'hasTrustDialogAccepted']) === true;
   };
-  for (let folder = place.cwd; ; folder = dirname(folder)) {
-    if (accepted(folder)) return true;
-    if (folder === place.checkout || folder === dirname(folder))
-      return place.root !== undefined && accepted(place.root);
-  }
+  return upFrom(place.cwd, place.checkout).some(accepted) || (place.root !== undefined && accepted(place.root));
 }
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
@@ -104,30 +101,36 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
   return foreign ? [cwd] : [root, cwd];
 }
 
-const whyInertOnce = oncePer(whyInert);
+const problemOnce = oncePer(problemIn);
 
-function readLayer(place: Place, scope: LayerScope, file: string, anchor: string): ClaudeLayer | undefined {
-  const layer: ClaudeLayer = { scope, file, anchor, document: { value: undefined, lineOf: () => 1 }, rules: [] };
+function readLayer(place: Place, scope: Scope, file: string, anchor: string): ClaudeLayer | undefined {
+  const blank: ClaudeLayer = { scope, file, anchor, value: undefined, lineOf: () => 1, rules: [] };
   try {
     const bytes = place.disk.read(file);
     if (!bytes) return undefined;
-    layer.document = parsedJson(bytes, file);
+    const document = parsedJson(bytes, file);
+    // In a managed file, a wrong value costs only its own key.
+    const problem = scope === 'managed' ? document.problem : problemOnce(document);
+    const layer = {
+      ...blank,
+      ...document,
+      problem,
+      skipped: skippedOver(problem, 'Claude Code ignores the whole file'),
+    };
+    layer.rules = rulesOf(layer);
+    return layer;
   } catch (error) {
-    if (error instanceof Refusal) return { ...layer, unreadable: error };
+    if (error instanceof Refusal) return { ...blank, unreadable: error };
     throw error;
   }
-  // In a managed file, a wrong value costs only its own key.
-  layer.inert = scope === 'managed' ? layer.document.problem : whyInertOnce(layer.document);
-  layer.rules = rulesOf(layer, layer.document.value);
-  return layer;
 }
 
-const rulesOf = (layer: ClaudeLayer, settings: Json | undefined): LayerRule[] =>
-  EFFECTS.flatMap((list) => {
-    const values = valueAt(settings, ['permissions', list]);
-    const rules = Array.isArray(values) ? values.map((text, index) => ({ text, list, index, layer })) : [];
-    return rules.filter((rule): rule is LayerRule => typeof rule.text === 'string');
-  });
+const rulesOf = (layer: ClaudeLayer): LayerRule[] =>
+  EFFECTS.flatMap((list) =>
+    elementsOf(valueAt(layer.value, ['permissions', list]))
+      .map((text, index) => ({ text, list, index, layer }))
+      .filter((rule): rule is LayerRule => typeof rule.text === 'string'),
+  );
 
 /** Why a file's grants wait for trust. */
 export function needsTrust(
@@ -139,8 +142,8 @@ export function needsTrust(
   return [file, dirname(file)].some((path) => place.disk.stat(path)?.kind === 'link') ? 'symlink' : undefined;
 }
 
-const grantsSomething = ({ rules, document }: ClaudeLayer): boolean =>
-  rules[0]?.list === 'allow' || valueAt(document.value, ['permissions', 'additionalDirectories']) !== undefined;
+const grantsSomething = ({ rules, value }: ClaudeLayer): boolean =>
+  rules[0]?.list === 'allow' || valueAt(value, ['permissions', 'additionalDirectories']) !== undefined;
 
 /** Every settings file that Claude Code reads when it starts in `place.cwd`, strongest first. Never throws for a file. */
 export function readLayers(place: Place, options: LayerOptions = {}): ClaudeLayer[] {
@@ -172,9 +175,9 @@ export const trustedLayers = (place: Place, cwd: string): ClaudeLayer[] =>
   readLayers({ ...place, cwd }, { trusted: true });
 
 /** The files whose authors would expect a run in `place.cwd` to read them, though it does not. */
-export function unreadLayers(place: Place, read: ClaudeLayer[]): { layer: ClaudeLayer; why: string }[] {
+export function unreadLayers(place: Place, read: ClaudeLayer[]): ClaudeLayer[] {
   const { cwd, checkout = cwd, root = checkout } = place;
-  const candidates: [LayerScope, string, string][] = [
+  const candidates: [Scope, string, string][] = [
     ['local', join(root, LOCAL_SETTINGS), 'another user owns its folder, so only a run that starts beside it reads it'],
     ['local', join(checkout, LOCAL_SETTINGS), 'only a run that starts at the top of this worktree reads it'],
     ['shared', join(checkout, SHARED_SETTINGS), 'Claude Code reads the shared file only in the folder where it starts'],
@@ -183,6 +186,6 @@ export function unreadLayers(place: Place, read: ClaudeLayer[]): { layer: Claude
   return candidates.flatMap(([scope, file, why]) => {
     const layer = seen.has(file) ? undefined : readLayer(place, scope, file, dirname(dirname(file)));
     seen.add(file);
-    return layer && !layer.unreadable ? { layer, why } : [];
+    return layer && !layer.unreadable ? Object.assign(layer, { skipped: { cause: 'unread' as const, why } }) : [];
   });
 }

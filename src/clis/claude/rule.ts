@@ -1,17 +1,20 @@
 import type { Effect } from '../../model/rule.ts';
 
 /** Why Claude Code skips a rule. */
-export type Malformation =
-  | 'empty'
-  | 'unclosed'
-  | 'empty-parentheses'
-  | 'lowercase-tool'
-  | 'wildcard-tool'
-  | 'empty-prefix'
-  | 'prefix-on-path'
-  | 'no-domain'
-  | 'search-wildcard'
-  | 'mcp-parentheses';
+export const MALFORMATIONS = {
+  empty: 'it is empty',
+  unclosed: 'it does not end at a closing parenthesis',
+  'empty-parentheses': 'its parentheses are empty',
+  'lowercase-tool': 'it does not start with the name of a tool',
+  'wildcard-tool': 'an allow takes no wildcard for the tool',
+  'empty-prefix': 'nothing stands before ":*"',
+  'prefix-on-path': '":*" is for commands, not paths',
+  'no-domain': 'a host needs "domain:" before it',
+  'search-wildcard': 'WebSearch takes no wildcard',
+  'mcp-parentheses': 'this MCP rule takes no parentheses',
+};
+
+export type Malformation = keyof typeof MALFORMATIONS;
 
 export interface ParsedRule {
   tool: string;

@@ -1,44 +1,41 @@
 import { join } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { globQuote } from '../../text/quote.ts';
-import { stringsIn } from '../common/settings-file.ts';
-import { type ClaudeLayer, inForce, type LayerRule, lineOfRule } from './layers.ts';
+import { type ClaudeLayer, ignoresMode, inForce, isProject, type LayerRule, lineOfRule } from './layers.ts';
 import { sandboxIsOn } from './match/bash/sandbox.ts';
 import { posixPath } from './match/path-pattern.ts';
 import type { ClaudeConfig } from './read/index.ts';
 import { formatRule, parseRule } from './rule.ts';
 import { bindsInSandbox } from './write/paths.ts';
 
-const isProject = ({ scope }: ClaudeLayer): boolean => scope === 'local' || scope === 'shared';
-
 function ignoredMode(layer: ClaudeLayer): Finding[] {
-  const { file, document } = layer;
+  const { file, value, lineOf } = layer;
   const found = (path: string[], detail: string, remedy: string): Finding[] => [
     {
       code: 'risky-mode',
-      name: `defaultMode: ${valueAt(document.value, path)}`,
+      name: `defaultMode: ${valueAt(value, path)}`,
       detail,
       remedy,
       file,
-      line: document.lineOf(path),
+      line: lineOf(path),
     },
   ];
   const path = ['permissions', 'defaultMode'];
-  const mode = valueAt(document.value, path);
-  if (mode === undefined && typeof valueAt(document.value, ['defaultMode']) === 'string') {
+  const mode = valueAt(value, path);
+  if (mode === undefined && typeof valueAt(value, ['defaultMode']) === 'string') {
     return found(['defaultMode'], 'It has no effect outside "permissions".', 'Remove the key, or move it there.');
   }
-  if (!isProject(layer) || (mode !== 'bypassPermissions' && mode !== 'auto')) return [];
+  if (!ignoresMode(layer, mode)) return [];
   const remedy = `Remove the key. For one run, use \`git setup-cli run claude --mode ${mode}\`.`;
   return found(path, "Claude Code ignores this mode in a project's settings.", remedy);
 }
 
-function bareExclusions({ file, document }: ClaudeLayer): Finding[] {
+function bareExclusions({ file, value, lineOf }: ClaudeLayer): Finding[] {
   const path = ['sandbox', 'excludedCommands'];
-  const names = stringsIn(valueAt(document.value, path));
+  const names = stringsIn(valueAt(value, path));
   return names.flatMap((name, index) => {
     if (!/^[\w.-]+$/.test(name) || names.some((other) => other.replace(/[ :]?\*$/, '*') === `${name}*`)) return [];
     const detail = `It matches only \`${name}\` with no argument, so every other use stays in the sandbox.`;
@@ -49,7 +46,7 @@ function bareExclusions({ file, document }: ClaudeLayer): Finding[] {
       detail,
       remedy,
       file,
-      line: document.lineOf([...path, index]),
+      line: lineOf([...path, index]),
     };
   });
 }
@@ -129,7 +126,7 @@ function ruleTraps(config: ClaudeConfig, { record, userRecord }: Snapshot): Find
   const inSandbox = sandboxIsOn(config.layers) && config.place.platform === 'linux';
 
   function trapOf({ rule, tool, specifier }: (typeof rules)[number]): Trap | undefined {
-    if (rule.layer.inert || ours.has(`${rule.list} ${rule.text}`)) return undefined;
+    if (rule.layer.problem || ours.has(`${rule.list} ${rule.text}`)) return undefined;
     if (tool === 'PowerShell') return rule.list === 'allow' ? powerShellGrant(specifier) : undefined;
     if (rule.list === 'allow' || !inForce(rule) || !specifier || (tool !== 'Edit' && tool !== 'Read')) return undefined;
     const lapse = /^\/[^/]/.test(specifier) ? oneSlash(rule, tool, specifier, config) : undefined;

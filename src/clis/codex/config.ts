@@ -1,14 +1,12 @@
 import { join } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
-import type { SyntaxProblem } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, valueAt } from '../../documents/json-value.ts';
+import { parseToml } from '../../documents/toml.ts';
 import type { ConfigFile, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { upFrom, within } from '../../text/path.ts';
-import { sentence } from '../../text/quote.ts';
-import { type Layer, membersOf } from '../common/layer.ts';
-import { utf16Problem } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { skippedOver } from '../common/settings-file.ts';
 import { userFolder } from './files.ts';
 import { configMistake } from './schema.ts';
 import { tomlLineFinder } from './toml-lines.ts';
@@ -53,12 +51,7 @@ const NOT_FOR_PROJECTS = new Set([
 ]);
 export const ignoresKey = ({ scope }: Layer, key = ''): boolean => scope === 'shared' && NOT_FOR_PROJECTS.has(key);
 
-export const invalid = ({ line, cause, fix }: SyntaxProblem, outcome: string): Skipped => ({
-  cause: 'invalid',
-  why: `of a mistake. ${sentence(cause)} ${outcome}. ${fix.replace(/\.$/, '')}`,
-  line,
-});
-export const NO_START = 'Codex does not start with it';
+export const NO_START = 'Codex does not start';
 
 function readLayer(place: Place, folder: Folder, name = 'config.toml'): Layer[] {
   const { path, scope, skipped } = folder;
@@ -66,21 +59,10 @@ function readLayer(place: Place, folder: Folder, name = 'config.toml'): Layer[] 
   const bytes = readIn(place, folder, name);
   if (!bytes) return [];
   const text = new TextDecoder().decode(bytes);
-  const layer: Layer = { file, scope, skipped, value: {}, hasBom: false, lineOf: tomlLineFinder(text) };
-  try {
-    layer.value = parse(text, { integersAsBigInt: 'asNeeded' }) as Json;
-    const mistake = configMistake(layer.value, scope);
-    layer.problem = mistake && { ...mistake, line: layer.lineOf(mistake.path) };
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    // The rest of the message quotes the file, which may hold a secret.
-    layer.problem = utf16Problem(text) ?? {
-      line: error.line,
-      cause: error.message.split('\n')[0] ?? '',
-      fix: 'Correct the TOML there.',
-    };
-  }
-  return [layer.problem ? { ...layer, skipped: invalid(layer.problem, NO_START) } : layer];
+  const { value, problem: syntax } = parseToml(text, { integersAsBigInt: 'asNeeded' });
+  const [lineOf, mistake] = [tomlLineFinder(text), configMistake(value, scope)];
+  const problem = syntax ?? (mistake && { ...mistake, line: lineOf(mistake.path) });
+  return [{ file, scope, value, lineOf, problem, skipped: skippedOver(problem, NO_START) ?? skipped }];
 }
 
 /** The nearest folder that holds a marker. Without one, the start folder stands alone. */

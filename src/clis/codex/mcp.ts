@@ -1,11 +1,10 @@
-import { valueAt } from '../../documents/json-value.ts';
+import { stringsIn, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Effect } from '../../model/rule.ts';
-import { type Layer, sourceIn } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { sourceIn } from '../common/settings-file.ts';
 import type { TomlConfig } from './config.ts';
-import { valuesAt } from './schema.ts';
 import { overruled } from './settings.ts';
 
 export interface McpRule extends NativeRule {
@@ -25,7 +24,10 @@ export function mcpRulesIn(layer: Layer, config: TomlConfig): McpRule[] {
     const server = path[1] ?? '';
     return {
       ...sourceIn(layer, path, overruled(config, layer, path)),
-      ...{ effect, server, tool, text: `${path.join('.')} = ${text}` },
+      effect,
+      server,
+      tool,
+      text: `${path.join('.')} = ${text}`,
       meaning: [{ effect, tool: 'mcp', pattern: tool === undefined ? server : `${server}__${tool}` }],
       precedence: effect === 'deny' ? 2 : tool === undefined ? 0 : 1,
     };

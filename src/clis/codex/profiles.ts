@@ -1,16 +1,16 @@
 import { join } from 'node:path';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { isObject, membersOf, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { NativeRule, Setting, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
 import { namesOf } from '../../text/glob.ts';
 import { absolute, within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
-import { type Layer, membersOf, sourceIn } from '../common/layer.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { sourceIn } from '../common/settings-file.ts';
 import type { TomlConfig } from './config.ts';
 import { noProxy } from './rules.ts';
 import type { PathAccess, Sandbox } from './sandbox.ts';
-import { valuesAt } from './schema.ts';
 import { folderSetting, isSelected, overruled } from './settings.ts';
 
 /** One entry under `[permissions.NAME.filesystem]`. */
@@ -98,9 +98,8 @@ export function readProfiles(config: TomlConfig, sandbox: Sandbox, place: Place)
       if (rule) found.rules.push(rule);
       else if (access === 'write')
         found.settings.push({
-          ...folderSetting(layer, keys, path, place),
+          ...folderSetting(layer, keys, keys.slice(3).join('/'), path, place),
           key: 'permissions.filesystem',
-          value: keys.slice(3).join('/'),
           skipped,
         });
       if (!skipped) found.entries.push({ ...entry, rule });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Config, ConfigFile, NativeRule, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { fileOf } from '../common/layer.ts';
+import { fileOf } from '../common/settings-file.ts';
 import { readConfig, type TomlConfig } from './config.ts';
 import { type McpRule, mcpRulesIn } from './mcp.ts';
 import { type ProfileEntry, readProfiles } from './profiles.ts';
@@ -59,8 +59,7 @@ export function read(place: Place, { trusted, mode }: ReadOptions = {}): CodexCo
     cli: 'codex',
     place,
     files: [
-      ...[...toml.layers, ...(toml.requirements ? [toml.requirements] : []), ...hooks].map(fileOf),
-      ...starlark.files.map(({ scope, file, skipped }) => ({ scope, file, skipped })),
+      ...[...toml.layers, ...(toml.requirements ? [toml.requirements] : []), ...hooks, ...starlark.files].map(fileOf),
       ...strayFiles(toml, place),
     ],
     rules: [...starlark.commands, ...starlark.hosts, ...profiles.rules, ...mcp],

@@ -1,15 +1,15 @@
 import { basename, extname, join } from 'node:path';
 import type { SyntaxProblem } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { elementsOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { ConfigFile, NativeRule, Setting, Skipped, Source } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { digest } from '../../text/digest.ts';
 import { shellQuote } from '../../text/quote.ts';
-import { elementsOf, type Layer, sourceIn } from '../common/layer.ts';
 import { type Meaning, withMeaning } from '../common/meaning.ts';
-import { stringsIn } from '../common/settings-file.ts';
-import { type Folder, invalid, readIn, type TomlConfig } from './config.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { skippedOver, sourceIn } from '../common/settings-file.ts';
+import { type Folder, readIn, type TomlConfig } from './config.ts';
 import { DECISIONS, type Pattern } from './starlark/prefix-rule.ts';
 import { type RuleSource, type RulesFile, readRulesFile } from './starlark/rules-file.ts';
 
@@ -21,7 +21,7 @@ export interface RulesSource extends ConfigFile {
   problem?: SyntaxProblem;
 }
 
-export const DROPS_ALL = 'One such mistake makes Codex drop every rule in every file';
+export const DROPS_ALL = 'Codex drops every rule in every file';
 /** Past this, alternatives are cut short, and the rule is partial. */
 const MOST_MEANINGS = 500;
 const SHELLS = ['bash', 'zsh', 'sh'];
@@ -121,7 +121,7 @@ function* filesIn(place: Place, folder: Folder): Generator<RulesSource & RulesFi
     if (kind === 'link') {
       const why = 'Codex skips a rules file that is a link. Copy the file, or link the rules folder';
       yield { ...read, bytes, scope, file, skipped: { cause: 'unread', why }, problem: undefined };
-    } else yield { ...read, bytes, scope, file, skipped: read.problem ? invalid(read.problem, DROPS_ALL) : skipped };
+    } else yield { ...read, bytes, scope, file, skipped: skippedOver(read.problem, DROPS_ALL) ?? skipped };
   }
 }
 
@@ -150,7 +150,10 @@ export function readRules(place: Place, config: TomlConfig): StarlarkRules {
   for (const { scope, file, problem, bytes, ...found } of byFolder.flatMap(({ files }) => files)) {
     const skipped = found.skipped ?? dropped;
     const at = ({ line, alone }: RuleSource): Source & Pick<NativeRule, 'address'> => ({
-      ...{ scope, file, skipped, line: () => line },
+      scope,
+      file,
+      skipped,
+      line: () => line,
       ...(alone && { address: { kind: 'lines', path: [], value: alone } }),
     });
     rules.files.push({ scope, file, problem, skipped: found.skipped });

@@ -1,12 +1,11 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { valueAt } from '../../documents/json-value.ts';
+import { stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { globMatches, namesOf } from '../../text/glob.ts';
 import { absolute } from '../../text/path.ts';
-import type { Layer } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { keysAt, modelReviewer, type TomlConfig, type TomlValue } from './config.ts';
 
 export type SandboxKind = 'read-only' | 'workspace-write' | 'danger-full-access';

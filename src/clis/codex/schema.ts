@@ -1,4 +1,4 @@
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { isObject, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 
@@ -13,25 +13,11 @@ const CHOICES: [key: string, words: string[]][] = [
   ['mcp_servers.*.tools.*.approval_mode', TOOL_MODES],
 ];
 
-/** The values at a dotted key in which `*` is any name, each with its own path. */
-export function valuesAt(table: Json | undefined, key: string): { path: string[]; value: Json }[] {
-  let found = table === undefined ? [] : [{ path: [] as string[], value: table }];
-  for (const step of key.split('.')) {
-    found = found.flatMap(({ path, value: parent }) =>
-      (step === '*' && isObject(parent) ? Object.keys(parent) : [step]).flatMap((name) => {
-        const value = valueAt(parent, [name]);
-        return value === undefined ? [] : { path: [...path, name], value };
-      }),
-    );
-  }
-  return found;
-}
-
 /** A permission setting with which Codex does not start. */
 export function configMistake(table: Json, scope: Scope): { path: string[]; cause: string; fix: string } | undefined {
   if (scope !== 'shared' && valueAt(table, ['profile']) !== undefined) {
     const fix = 'Move that profile to NAME.config.toml, and start Codex with --profile NAME.';
-    return { path: ['profile'], cause: 'The key "profile" is no longer supported', fix };
+    return { path: ['profile'], cause: 'the key "profile" is no longer supported', fix };
   }
   for (const [key, words] of CHOICES) {
     for (const { path, value } of valuesAt(table, key)) {

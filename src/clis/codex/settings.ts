@@ -1,24 +1,23 @@
 import { join } from 'node:path';
-import type { KeyPath } from '../../documents/json-read.ts';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { isObject, stringsIn, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
-import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { absolute, within } from '../../text/path.ts';
+import { absolute } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { hooksIn, STEERS, serversIn } from '../common/declared-programs.ts';
-import { type Layer, sourceIn } from '../common/layer.ts';
-import { BOM, readSettings, stringsIn } from '../common/settings-file.ts';
-import { ignoresKey, invalid, MODEL_ANSWERS, type TomlConfig } from './config.ts';
+import type { KeyRow } from '../common/setting-keys.ts';
+import { factsOf, folderRisk, HOOKS_OFF_RISK, settingAt, settingsAt } from '../common/setting-keys.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { BOM, readSettings, skippedOver } from '../common/settings-file.ts';
+import type { TomlValue } from './config.ts';
+import { ignoresKey, MODEL_ANSWERS, type TomlConfig } from './config.ts';
 import { folderIn, kindOfProfile, type Sandbox } from './sandbox.ts';
-import { valuesAt } from './schema.ts';
 
-const HOOKS_OFF = 'turns every hook off, yours included';
+const NO_SANDBOX = 'turns the sandbox off: commands run unprompted, with all your access';
 const UNASKED = "runs this MCP server's tools without asking";
 const APPROVALS = { prompt: -1, approve: 1 };
 
-/** Each key, how loose its values are beside the default, and what a looser one does. `*` is any name. */
-const KEYS: [key: string, kind: Setting['kind'], looseness?: Record<string, number>, risk?: string][] = [
+const KEYS: KeyRow[] = [
   ['approval_policy', 'mode', { never: 1 }],
   ['approval_policy.granular.*', 'mode', { false: -1 }],
   ['approvals_reviewer', 'mode', { auto_review: 1, guardian_subagent: 1 }, `means that ${MODEL_ANSWERS}`],
@@ -35,8 +34,8 @@ const KEYS: [key: string, kind: Setting['kind'], looseness?: Record<string, numb
   ['shell_environment_policy.ignore_default_excludes', 'sandbox', { false: -1 }],
   ['features.shell_tool', 'mode', { false: -1 }],
   ['features.network_proxy', 'sandbox', { true: -1 }],
-  ['features.hooks', 'hooks-off', { false: 1 }, HOOKS_OFF],
-  ['features.codex_hooks', 'hooks-off', { false: 1 }, HOOKS_OFF],
+  ['features.hooks', 'hooks-off', { false: 1 }, HOOKS_OFF_RISK],
+  ['features.codex_hooks', 'hooks-off', { false: 1 }, HOOKS_OFF_RISK],
   ['mcp_servers.*.default_tools_approval_mode', 'mcp-server', APPROVALS, UNASKED],
   ['mcp_servers.*.tools.*.approval_mode', 'mcp-server', APPROVALS],
   ['mcp_servers.*.http_headers_helper', 'program'],
@@ -52,8 +51,6 @@ const KEYS: [key: string, kind: Setting['kind'], looseness?: Record<string, numb
 ];
 
 const SANDBOX_LOOSENESS = { 'read-only': -1, 'danger-full-access': 2 };
-const loosenessIn = (levels: Json, value: string): number => Number(valueAt(levels, [value]) ?? 0);
-
 /** Why Codex passes over one key of a file that it reads. */
 export function overruled(config: TomlConfig, layer: Layer, path: string[]): Skipped | undefined {
   if (ignoresKey(layer, path[0])) {
@@ -67,10 +64,9 @@ export function overruled(config: TomlConfig, layer: Layer, path: string[]): Ski
 export const isSelected = ([table, name = '']: string[], layer: Layer, { profiles }: Sandbox): boolean =>
   table !== 'permissions' || profiles.includes(name) || valueAt(layer.value, ['default_permissions']) === name;
 
-export function folderSetting(layer: Layer, path: KeyPath, folder: string, { home }: Place): Setting {
-  const risk = within(folder, home) === undefined ? undefined : 'lets the agent write anywhere in your home folder';
-  return { ...sourceIn(layer, path), kind: 'folder', key: path.slice(0, 2).join('.'), value: folder, risk };
-}
+/** `value` is the folder as written, and `folder` its absolute path. */
+export const folderSetting = (layer: Layer, path: string[], value: string, folder: string, place: Place): Setting =>
+  settingAt(layer, path, { kind: 'folder', key: path.slice(0, 2).join('.'), value, risk: folderRisk(folder, place) });
 
 function* sandboxIn(layer: Layer, config: TomlConfig, sandbox: Sandbox, place: Place): Generator<Setting> {
   for (const key of ['sandbox_mode', 'default_permissions']) {
@@ -82,64 +78,54 @@ function* sandboxIn(layer: Layer, config: TomlConfig, sandbox: Sandbox, place: P
     const beaten: Skipped | undefined = isBeaten
       ? { cause: 'overruled', why: `${chosen.file} chooses the sandbox` }
       : undefined;
-    const risk =
-      kind === 'danger-full-access'
-        ? 'turns the sandbox off: commands run unprompted, with all your access'
-        : undefined;
-    yield {
-      ...sourceIn(layer, [key], beaten),
-      kind: 'sandbox',
-      key,
-      value: key === 'sandbox_mode' || value.startsWith(':') ? value : `${value} (${kind})`,
-      looseness: loosenessIn(SANDBOX_LOOSENESS, kind),
-      risk,
-    };
+
+    const shown = key === 'sandbox_mode' || value.startsWith(':') ? value : `${value} (${kind})`;
+    yield settingAt(
+      layer,
+      [key],
+      { ...factsOf([key, 'sandbox', SANDBOX_LOOSENESS, NO_SANDBOX], kind), value: shown },
+      beaten,
+    );
   }
   const path = ['sandbox_workspace_write', 'writable_roots'];
   for (const value of stringsIn(valueAt(layer.value, path))) {
-    yield { ...folderSetting(layer, path, folderIn(layer, value, place), place), value };
+    yield folderSetting(layer, path, value, folderIn(layer, value, place), place);
   }
   for (const { path, value } of valuesAt(layer.value, 'permissions.*.workspace_roots.*')) {
     const folder = path.at(-1) ?? '';
     if (value === true && isSelected(path, layer, sandbox))
-      yield { ...folderSetting(layer, path, absolute(folder, place.cwd, place.home), place), value: folder };
+      yield folderSetting(layer, path, folder, absolute(folder, place.cwd, place.home), place);
   }
 }
 
 function* keysIn(layer: Layer, config: TomlConfig, sandbox: Sandbox): Generator<Setting> {
-  for (const [key, kind, levels, risk] of KEYS) {
-    for (const { path, value: given } of valuesAt(layer.value, key)) {
+  for (const row of KEYS) {
+    for (const { path, value: given } of valuesAt(layer.value, row[0])) {
       const value = Array.isArray(given)
         ? stringsIn(given).map(shellQuote).join(' ')
         : isObject(given)
           ? Object.keys(given).join()
           : String(given);
-      const looseness = levels && loosenessIn(levels, value);
-      const source = sourceIn(layer, path, overruled(config, layer, path));
-      if ((kind === 'hooks-off' && !looseness) || !isSelected(path, layer, sandbox)) continue;
-      yield { ...source, kind, key: path.join('.'), value, looseness, risk: (looseness ?? 0) > 0 ? risk : undefined };
+      const facts = factsOf(row, value);
+      if ((facts.kind === 'hooks-off' && !facts.looseness) || !isSelected(path, layer, sandbox)) continue;
+      yield settingAt(layer, path, facts, overruled(config, layer, path));
     }
   }
-  const listed = (key: string): string[] => stringsIn(valueAt(layer.value, ['shell_environment_policy', key]));
   // Each name that is left out tightens, and so does the list of those that are let in, as a whole.
-  for (const [key, values] of Object.entries({
-    exclude: listed('exclude'),
-    include_only: [listed('include_only').join(' ')],
-  })) {
-    const path = ['shell_environment_policy', key];
-    for (const value of values.filter(Boolean))
-      yield { ...sourceIn(layer, path), kind: 'sandbox', key: path.join('.'), value, looseness: -1 };
-  }
+  yield* settingsAt(layer, [['shell_environment_policy.exclude', 'sandbox', -1]]);
+  const only = ['shell_environment_policy', 'include_only'];
+  const names = stringsIn(valueAt(layer.value, only)).join(' ');
+  if (names) yield settingAt(layer, only, { kind: 'sandbox', value: names, looseness: -1 });
   for (const { path, value } of valuesAt(layer.value, 'shell_environment_policy.set.*')) {
-    if (STEERS.test(path.at(-1) ?? ''))
-      yield { ...sourceIn(layer, path), kind: 'program', key: path.join('.'), value: String(value) };
+    if (STEERS.test(path.at(-1) ?? '')) yield settingAt(layer, path, { kind: 'program', value: String(value) });
   }
 }
 
-export const hooksSwitch = (config: TomlConfig): ReturnType<TomlConfig['setting']> =>
-  [config.setting('features', 'hooks') ?? config.setting('features', 'codex_hooks')].find(
-    (found) => found?.value === false,
-  );
+/** The setting that turns hooks off, if there is one. */
+export function hooksSwitch(config: TomlConfig): TomlValue | undefined {
+  const found = config.setting('features', 'hooks') ?? config.setting('features', 'codex_hooks');
+  return found?.value === false ? found : undefined;
+}
 
 /** Each `hooks.json`. In a worktree, Codex takes the main checkout's, and only if the worktree has a `.codex` too. */
 export function hookFiles(config: TomlConfig, place: Place): Layer[] {
@@ -156,7 +142,7 @@ export function hookFiles(config: TomlConfig, place: Place): Layer[] {
     if (!place.disk.stat(file)) return [];
     const read = readSettings(place, file, {});
     const problem = read.problem ?? (read.hasBom ? BOM : undefined);
-    return { ...read, scope, skipped: problem ? invalid(problem, 'Codex skips every hook in it') : skipped };
+    return { ...read, scope, skipped: skippedOver(problem, 'Codex skips every hook in it') ?? skipped };
   });
 }
 

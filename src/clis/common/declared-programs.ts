@@ -1,9 +1,11 @@
-import { valueAt } from '../../documents/json-value.ts';
+import type { KeyPath } from '../../documents/json-read.ts';
+import { elementsOf, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import { shellQuote } from '../../text/quote.ts';
-import { elementsOf, type Layer, membersOf, sourceIn } from './layer.ts';
-import { stringsIn } from './settings-file.ts';
+import type { Facts } from './setting-keys.ts';
+import { settingAt } from './setting-keys.ts';
+import type { Layer } from './settings-file.ts';
 
 /** Variables that choose the code that a program loads, or where it connects. Other values may be secrets. */
 export const STEERS =
@@ -23,15 +25,6 @@ export function optionsOf(declaration: Json): JsonObject {
   );
 }
 
-/** `Write|Edit` is `Edit|Write`, and `*` is no limit. */
-export const hookKey = (event: string, limits: string[]): string =>
-  ['hooks', event, ...limits.filter((text) => !/^(?:\.?\*)?$/.test(text))]
-    .map((text) => (/^[\w|]+$/.test(text) ? text.split('|').sort().join('|') : text))
-    .join('.');
-
-export const canBlock = (event: string, handler: Json): boolean =>
-  /^(?:PreToolUse|BeforeTool|PermissionRequest)$/i.test(event) && valueAt(handler, ['async']) !== true;
-
 /** What a hook or an MCP server starts, as a command line, or else its address or prompt. */
 function startedBy(declaration: Json): string | undefined {
   const at = (key: string): Json | undefined => valueAt(declaration, [key]);
@@ -46,25 +39,48 @@ function startedBy(declaration: Json): string | undefined {
   ].join(' ');
 }
 
-/** The handlers under `hooks`, whether they stand in groups with a matcher or on their own. */
-export function hooksIn(layer: Layer, off?: Skipped): Setting[] {
-  return membersOf(valueAt(layer.value, ['hooks'])).flatMap(([event, groups]) =>
+/** One handler under `hooks.<event>`. It stands in a group with a matcher, or else is its own `group`. */
+export interface DeclaredHook {
+  event: string;
+  group: Json;
+  handler: Json;
+  path: KeyPath;
+}
+
+export const declaredHooks = ({ value }: Layer): DeclaredHook[] =>
+  membersOf(valueAt(value, ['hooks'])).flatMap(([event, groups]) =>
     elementsOf(groups).flatMap((group, index) => {
-      const [inner, matcher] = [valueAt(group, ['hooks']), valueAt(group, ['matcher'])];
-      const key = hookKey(event, stringsIn(matcher));
-      return (inner ? elementsOf(inner) : [group]).flatMap((handler, position): Setting[] => {
-        const value = startedBy(handler);
-        const source = sourceIn(layer, ['hooks', event, index, 'hooks', position], off);
-        const [blocks, options] = [canBlock(event, handler), optionsOf(handler)];
-        return value === undefined ? [] : [{ ...source, kind: 'hook', key, value, blocks, options }];
-      });
+      const inner = valueAt(group, ['hooks']);
+      return (inner ? elementsOf(inner) : [group]).map((handler, at) => ({
+        event,
+        group,
+        handler,
+        path: ['hooks', event, index, 'hooks', at],
+      }));
     }),
   );
+
+/** Undefined for a hook that starts nothing. */
+export function hookFacts({ event, group, handler }: DeclaredHook, value = startedBy(handler)): Facts | undefined {
+  if (value === undefined) return undefined;
+  const limits = [valueAt(group, ['matcher']), valueAt(handler, ['if'])].flatMap(stringsIn);
+  // `Write|Edit` is `Edit|Write`, and `*` is no limit.
+  const key = ['hooks', event, ...limits.filter((text) => !/^(?:\.?\*)?$/.test(text))]
+    .map((text) => (/^[\w|]+$/.test(text) ? text.split('|').sort().join('|') : text))
+    .join('.');
+  const blocks = /^(?:PreToolUse|BeforeTool|PermissionRequest)$/i.test(event) && valueAt(handler, ['async']) !== true;
+  return { kind: 'hook', key, value, blocks, options: optionsOf(handler) };
 }
+
+export const hooksIn = (layer: Layer, off?: Skipped): Setting[] =>
+  declaredHooks(layer).flatMap((hook) => {
+    const facts = hookFacts(hook);
+    return facts ? settingAt(layer, hook.path, facts, off) : [];
+  });
 
 export const serversIn = (layer: Layer, path: string[]): Setting[] =>
   membersOf(valueAt(layer.value, path)).flatMap(([name, server]): Setting[] => {
-    const [value, at] = [startedBy(server), [...path, name]];
+    const value = startedBy(server);
     if (value === undefined) return [];
-    return [{ ...sourceIn(layer, at), kind: 'mcp-server', key: at.join('.'), value, options: optionsOf(server) }];
+    return [settingAt(layer, [...path, name], { kind: 'mcp-server', value, options: optionsOf(server) })];
   });

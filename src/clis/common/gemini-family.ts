@@ -1,8 +1,10 @@
 // What Gemini CLI and its fork, Qwen Code, have in common.
 
-import { NotAttempted } from '../../basics/errors.ts';
+import { NotAttempted, unlessRefused } from '../../basics/errors.ts';
+import type { Setting, Skipped } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Wanted } from '../../model/outcome.ts';
+import type { Place } from '../../model/place.ts';
 import type { NotEnforced, Policy } from '../../model/policy.ts';
 import { hasOption, valuesOf } from './run-options.ts';
 
@@ -57,3 +59,13 @@ export function approvalMode(args: string[], wanted: string | undefined): { opti
   }
   return { options: wanted && !given ? ['--approval-mode', wanted] : [], mode: given ?? wanted };
 }
+
+/** The `NAME=value` lines of a `.env` file, which both load into their own environment. */
+export const variablesIn = (file: string, { disk }: Place, skipped: Skipped | undefined): Omit<Setting, 'kind'>[] =>
+  // It may be a Python environment or a pipe.
+  String(unlessRefused(() => disk.read(file)))
+    .split('\n')
+    .flatMap((text, index) => {
+      const [, key, value] = /^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^\s"']+)/.exec(text) ?? [];
+      return key && value ? { key, value, scope: 'shared', file, line: () => index + 1, skipped } : [];
+    });

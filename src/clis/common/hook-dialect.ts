@@ -1,4 +1,3 @@
-import { isObject } from '../../documents/json-value.ts';
 import type { HookAnswer } from '../../model/call.ts';
 import type { Search } from '../../model/effects.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
@@ -36,7 +35,6 @@ export function text(value: Json | undefined): string {
   throw new TypeError('the call is described in a way that the hook does not know');
 }
 
-export const objectIn = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 export const textsIn = (...values: (Json | undefined)[]): string[] =>
   values.flat().filter((value): value is string => typeof value === 'string' && value !== '');
 

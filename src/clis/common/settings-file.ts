@@ -1,15 +1,18 @@
+import { basename } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
+import type { KeyPath } from '../../documents/json-read.ts';
 import { type Dialect, type JsonDocument, readJson } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
+import type { ConfigFile, Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
 
 export interface SettingsFile extends JsonDocument {
   file: string;
-  hasBom: boolean;
+  hasBom?: boolean;
 }
 
 const documentsOf = oncePer((_: Buffer) => new Map<string, JsonDocument>());
@@ -36,19 +39,20 @@ export function problemOf({ value, problem }: SettingsFile): SyntaxProblem | und
 
 export const BOM: SyntaxProblem = { line: 1, cause: 'a byte order mark', fix: 'Save it as UTF-8 without one.' };
 
-/** As Windows PowerShell's `>` saves a file. */
-export const utf16Problem = (text: string): SyntaxProblem | undefined =>
-  text.slice(0, 8).includes('\0') ? { line: 1, cause: 'UTF-16 text', fix: 'Save it as UTF-8.' } : undefined;
-
-/** `outcome` says what the CLI does with such a file. */
+/** For a file that a CLI cannot load. `outcome` says what it does then, as in "Codex does not start". */
 export function invalidFile(file: string, problem: SyntaxProblem | undefined, outcome: string): Finding[] {
   if (!problem) return [];
   const { line, cause, fix } = problem;
-  return [{ code: 'file-invalid', name: cause, detail: `${cause}, so ${outcome}.`, remedy: fix, file, line }];
+  return [{ code: 'file-invalid', name: basename(file), detail: `${cause}, so ${outcome}.`, remedy: fix, file, line }];
 }
 
-export const syntaxFaults = (settings: SettingsFile, outcome: string): Finding[] =>
-  invalidFile(settings.file, problemOf(settings), outcome);
+/** The same as the reason why the file's rules are not in force. */
+export const skippedOver = (problem: SyntaxProblem | undefined, outcome: string): Skipped | undefined =>
+  problem && {
+    cause: 'invalid',
+    line: problem.line,
+    why: `the file has a mistake: ${problem.cause}, so ${outcome}. ${problem.fix.replace(/\.$/, '')}`,
+  };
 
 /** The value in the last of the files that sets it, and where that is. */
 export function lastSet(files: SettingsFile[], ...path: string[]): { value?: Json; file?: string; line?: number } {
@@ -56,5 +60,18 @@ export function lastSet(files: SettingsFile[], ...path: string[]): { value?: Jso
   return found ? { value: valueAt(found.value, path), file: found.file, line: found.lineOf(path) } : {};
 }
 
-export const stringsIn = (value: Json | undefined): string[] =>
-  (Array.isArray(value) ? value : [value]).filter((element) => typeof element === 'string');
+/** A settings file, with its part in a run. */
+export interface Layer extends SettingsFile, ConfigFile {}
+
+/** `reason` is why this one key does not count, in a file that does. */
+export function sourceIn({ scope, file, skipped, lineOf }: Layer, path: KeyPath, reason?: Skipped): Source {
+  const source: Source = { scope, file, line: () => lineOf(path) };
+  if (skipped ?? reason) source.skipped = skipped ?? reason;
+  return source;
+}
+
+export const fileOf = ({ scope, file, skipped }: ConfigFile): ConfigFile => ({
+  scope,
+  file,
+  ...(skipped && { skipped }),
+});

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Place } from '../../model/place.ts';
 
 export const HOOK_FILE = '.github/hooks/git-setup-cli.json';
@@ -14,5 +14,8 @@ export const SETTINGS_FILES = [
   '.github/copilot/settings.local.json',
 ];
 
-export const userFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string =>
-  env.COPILOT_HOME || join(home, '.copilot');
+export const userPath = ({ cwd, env, home }: Place, name: string): string =>
+  resolve(cwd, env.COPILOT_HOME || join(home, '.copilot'), name);
+
+export const allowsAllTools = ({ env }: Place): boolean =>
+  /^(?:true|1|yes|on|y)$/i.test(env.COPILOT_ALLOW_ALL?.trim() ?? '');

@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import { ARGUMENTS, type HistoryReader, settle, textOf } from '../common/history.ts';
-import { userFolder } from './files.ts';
+import { userPath } from './files.ts';
 
 const RECORD = v.object({ type: v.string(), data: ARGUMENTS });
 const CONTEXT = v.object({ cwd: v.string() });
@@ -17,7 +16,7 @@ function callOf(data: Record<string, unknown>): Call | undefined {
 }
 
 export const history: HistoryReader = {
-  folders: (place) => [{ path: join(userFolder(place), 'session-state') }],
+  folders: (place) => [{ path: userPath(place, 'session-state') }],
   marks: /"(?:session\.start|tool\.execution_start|permission\.completed)"|Denied by preToolUse/,
   read(record, session) {
     const { type, data } = v.parse(RECORD, record);

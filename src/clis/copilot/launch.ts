@@ -11,6 +11,7 @@ import { NO_ASKS } from '../common/hook-files.ts';
 import { runRecord, runSite, settingsWith } from '../common/hook-run.ts';
 import { hasOption } from '../common/run-options.ts';
 import { type Grant, grantOf } from './allows.ts';
+import { allowsAllTools } from './files.ts';
 import { dialect } from './hook/dialect.ts';
 import { declare } from './hook/setup.ts';
 import { hooksSwitch, userDocument } from './settings.ts';
@@ -51,7 +52,7 @@ function mappingOf(mode: RunMode, args: string[]): Mapping {
 
 /** No flag turns these off. */
 function standingApproval(snapshot: Snapshot): string | undefined {
-  if (/^(true|1|yes|on|y)$/i.test(snapshot.env.COPILOT_ALLOW_ALL?.trim() ?? '')) return 'COPILOT_ALLOW_ALL';
+  if (allowsAllTools(snapshot)) return 'COPILOT_ALLOW_ALL';
   const setting = valueAt(userDocument(snapshot, 'settings.json').value, ['defaultPermissionMode']);
   return setting === undefined || setting === 'manual' ? undefined : 'defaultPermissionMode';
 }

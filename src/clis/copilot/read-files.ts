@@ -1,13 +1,13 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { JSONC } from '../../documents/json-read.ts';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { isObject, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
-import type { Layer } from '../common/layer.ts';
-import { readSettings, type SettingsFile, stringsIn } from '../common/settings-file.ts';
-import { SETTINGS_FILES, userFolder } from './files.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { readSettings, type SettingsFile } from '../common/settings-file.ts';
+import { SETTINGS_FILES, userPath } from './files.ts';
 
 /** The files that exist, by what they hold. */
 export interface CopilotFiles {
@@ -44,7 +44,7 @@ function flawOf({ problem, hasBom, value }: SettingsFile, scope: Scope): string 
 
 export function layersAt(place: Place, assumeTrust: boolean): CopilotFiles {
   const { cwd, disk, platform } = place;
-  const [home, top] = [resolve(cwd, userFolder(place)), place.checkout ?? cwd];
+  const top = place.checkout ?? cwd;
   const open = (scope: Scope, file: string, reason?: Skipped): Layer[] => {
     if (!disk.read(file)) return [];
     const document = readSettings(place, file, scope === 'user' ? JSONC : {});
@@ -54,7 +54,7 @@ export function layersAt(place: Place, assumeTrust: boolean): CopilotFiles {
       : reason;
     return [{ scope, ...document, skipped }];
   };
-  const user = (name: string): Layer[] => open('user', join(home, name));
+  const user = (name: string): Layer[] => open('user', userPath(place, name));
   const jsonIn = (folder: string): string[] =>
     disk
       .list(folder)
@@ -86,7 +86,7 @@ export function layersAt(place: Place, assumeTrust: boolean): CopilotFiles {
     settings,
     borrowed,
     hooks: [
-      ...jsonIn(join(home, 'hooks')).flatMap((file) => open('user', file)),
+      ...jsonIn(userPath(place, 'hooks')).flatMap((file) => open('user', file)),
       ...[...new Set(['.github/hooks', ...hookFolders].map((it) => resolve(top, it)))].flatMap(jsonIn).flatMap(project),
     ],
     servers: [

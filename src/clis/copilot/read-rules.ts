@@ -1,11 +1,11 @@
-import { valueAt } from '../../documents/json-value.ts';
+import { elementsOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule, Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
-import { elementsOf, type Layer, sourceIn } from '../common/layer.ts';
 import type { Meaning } from '../common/meaning.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { sourceIn } from '../common/settings-file.ts';
 import { patternOf } from './match/commands.ts';
 import { parseUrlPattern } from './match/urls.ts';
 import type { CopilotFiles } from './read-files.ts';

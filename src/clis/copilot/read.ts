@@ -1,10 +1,13 @@
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Config, ReadOptions, Setting, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { absolute, shortPath, within } from '../../text/path.ts';
+import { absolute, shortPath } from '../../text/path.ts';
 import { hooksIn, serversIn } from '../common/declared-programs.ts';
-import { fileOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { KeyRow } from '../common/setting-keys.ts';
+import { folderRisk, settingAt, settingsAt } from '../common/setting-keys.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { fileOf } from '../common/settings-file.ts';
+import { allowsAllTools } from './files.ts';
 import { type CopilotFiles, layersAt } from './read-files.ts';
 import { type CopilotRule, locationOf, rulesOf } from './read-rules.ts';
 
@@ -34,13 +37,7 @@ function hookSettings({ settings, borrowed, hooks }: CopilotFiles, runsIn: strin
       const later: Skipped | undefined =
         last && !switchIn(last) ? { cause: 'overruled', why: `${last.file} turns hooks back on` } : undefined;
       const risk = `turns off ${isUsers(layer) ? 'your hooks' : 'every hook, yours too'}`;
-      return {
-        ...sourceIn(layer, ['disableAllHooks'], later),
-        kind: 'hooks-off',
-        key: 'disableAllHooks',
-        value: 'true',
-        risk,
-      };
+      return settingAt(layer, ['disableAllHooks'], { kind: 'hooks-off', value: 'true', risk }, later);
     }),
     ...[...ordered, ...hooks].flatMap((layer) =>
       hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined).map((hook) => ({ ...hook, failsClosed: true, runsIn })),
@@ -50,46 +47,48 @@ function hookSettings({ settings, borrowed, hooks }: CopilotFiles, runsIn: strin
 
 const isUsers = ({ scope }: Layer): boolean => scope === 'user';
 
-function otherSettings({ settings, borrowed, servers, approvals }: CopilotFiles, place: Place): Setting[] {
-  const found = servers.flatMap((layer) =>
-    ['mcpServers', 'servers', 'lspServers'].flatMap((key) =>
-      serversIn(layer, [key]).map(
-        (server): Setting => (key === 'lspServers' ? { ...server, kind: 'program' } : server),
-      ),
-    ),
-  );
-  const add = (layer: Layer, path: string[], kind: Setting['kind'], value: string, more?: Partial<Setting>): unknown =>
-    found.push({ ...sourceIn(layer, path), kind, key: path.join('.'), value, ...more });
+const KEYS: KeyRow[] = [
+  ['extraKnownMarketplaces.*', 'program'],
+  ['disabledMcpServers', 'mcp-server', -1],
+  ['disabledHooks', 'hooks-off'],
+];
+const USER_KEYS: KeyRow[] = [
+  ['statusLine.command', 'program'],
+  ['proxyUrl', 'api-address'],
+];
+
+function* otherSettings({ settings, borrowed, servers, approvals }: CopilotFiles, place: Place): Generator<Setting> {
+  for (const layer of servers) {
+    yield* [...serversIn(layer, ['mcpServers']), ...serversIn(layer, ['servers'])];
+    for (const server of serversIn(layer, ['lspServers'])) yield { ...server, kind: 'program' };
+  }
   for (const layer of [...settings, ...borrowed]) {
-    const at = (...path: string[]): string[] => stringsIn(valueAt(layer.value, path));
-    for (const [name, on] of membersOf(valueAt(layer.value, ['enabledPlugins'])))
-      if (on) add(layer, ['enabledPlugins', name], 'program', name, { key: 'enabledPlugins' });
-    for (const [name, source] of membersOf(valueAt(layer.value, ['extraKnownMarketplaces'])))
-      add(layer, ['extraKnownMarketplaces', name], 'program', JSON.stringify(source));
-    for (const name of at('disabledMcpServers'))
-      add(layer, ['disabledMcpServers'], 'mcp-server', name, { looseness: -1 });
-    for (const name of at('disabledHooks')) add(layer, ['disabledHooks'], 'hooks-off', name);
+    for (const [name, isOn] of membersOf(valueAt(layer.value, ['enabledPlugins'])))
+      if (isOn)
+        yield settingAt(layer, ['enabledPlugins', name], { kind: 'program', key: 'enabledPlugins', value: name });
+    yield* settingsAt(layer, KEYS);
     if (!isUsers(layer)) continue;
-    for (const mode of at('defaultPermissionMode')) add(layer, ['defaultPermissionMode'], 'mode', mode, MODES[mode]);
-    for (const command of at('statusLine', 'command')) add(layer, ['statusLine', 'command'], 'program', command);
-    for (const url of at('proxyUrl')) add(layer, ['proxyUrl'], 'api-address', url);
+    for (const mode of settingsAt(layer, [['defaultPermissionMode', 'mode']])) yield { ...mode, ...MODES[mode.value] };
+    yield* settingsAt(layer, USER_KEYS);
   }
   for (const layer of approvals) {
     const path = [...locationOf(place), 'allowed_directories'];
     for (const text of stringsIn(valueAt(layer.value, path))) {
-      const folder = absolute(text, place.cwd, place.home);
-      const risk = within(folder, place.home) === undefined ? undefined : 'opens your whole home folder to the agent';
-      add(layer, path, 'folder', folder, { key: 'allowed_directories', risk });
+      const value = absolute(text, place.cwd, place.home);
+      yield settingAt(layer, path, {
+        kind: 'folder',
+        key: 'allowed_directories',
+        value,
+        risk: folderRisk(value, place),
+      });
     }
   }
-  return found;
 }
 
 function modeOf(settings: Setting[], place: Place, { mode }: ReadOptions): Config['mode'] {
   const nearest = { bypassPermissions: 'allow-all', acceptEdits: 'allow-write', auto: 'assisted' };
   if (mode) return { name: nearest[mode as keyof typeof nearest] ?? 'manual', source: 'from --mode' };
-  if (/^(?:true|1|yes|on)$/i.test(place.env.COPILOT_ALLOW_ALL ?? ''))
-    return { name: 'allow-all-tools', source: 'as COPILOT_ALLOW_ALL is set' };
+  if (allowsAllTools(place)) return { name: 'allow-all-tools', source: 'as COPILOT_ALLOW_ALL is set' };
   const set = settings.findLast(
     ({ kind, value, skipped }) => kind === 'mode' && Object.hasOwn(MODES, value) && !skipped,
   );

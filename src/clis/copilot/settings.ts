@@ -1,11 +1,8 @@
-import { resolve } from 'node:path';
 import { JSONC } from '../../documents/json-read.ts';
 import type { Place } from '../../model/place.ts';
 import { lastSet, readSettings, type SettingsFile } from '../common/settings-file.ts';
-import { userFolder } from './files.ts';
+import { userPath } from './files.ts';
 import { layersAt } from './read-files.ts';
-
-export const userPath = (place: Place, name: string): string => resolve(place.cwd, userFolder(place), name);
 
 export const userDocument = (place: Place, name: string): SettingsFile =>
   readSettings(place, userPath(place, name), JSONC);

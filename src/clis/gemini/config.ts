@@ -1,5 +1,5 @@
 import type { Config, NativeRule } from '../../model/config.ts';
-import type { Layer } from '../common/layer.ts';
+import type { Layer } from '../common/settings-file.ts';
 import type { ParsedPolicy } from './policy-file.ts';
 
 export const APPROVAL_MODES = ['default', 'autoEdit', 'yolo', 'plan'];

@@ -1,13 +1,13 @@
 import { dirname, join, resolve } from 'node:path';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import { userFile } from '../../engine/places.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
 import { VARIABLE } from '../common/gemini-family.ts';
-import type { Layer } from '../common/layer.ts';
-import { lastSet, readSettings, type SettingsFile, stringsIn } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { lastSet, readSettings, type SettingsFile } from '../common/settings-file.ts';
 
 export const SETTINGS = '.gemini/settings.json';
 export const POLICY = '.gemini/setup-cli.toml';
@@ -54,9 +54,6 @@ export function whyInsecure({ disk, platform }: Place, paths: string[]): Skipped
   return open === undefined ? undefined : { cause: 'unread', why: `${open} can be changed by others than root` };
 }
 
-export const withFoldersAbove = (path: string): string[] =>
-  path === dirname(path) ? [path] : [path, ...withFoldersAbove(dirname(path))];
-
 /** For a list that adds up over the layers. */
 export const listed = (layers: SettingsFile[], ...path: string[]): string[] => [
   ...new Set(layers.flatMap(({ value }) => stringsIn(valueAt(value, path)))),
@@ -77,7 +74,7 @@ export function resolvePath(place: Place, path: string): string {
 /** The longest entry that holds the folder decides, by its length as written. */
 function levelOf(place: Place, folder: string): Json | undefined {
   const { value } = readSettings(place, trustFile(place));
-  const [decisive] = Object.entries(isObject(value) ? value : {})
+  const [decisive] = membersOf(value)
     .filter(([path, level]) => {
       const top = level === 'TRUST_PARENT' ? dirname(path) : path;
       return within(place.disk.realpath(top) ?? top, folder) !== undefined;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { unlessRefused } from '../../basics/errors.ts';
 import { readJson } from '../../documents/json-read.ts';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { membersOf, valueAt } from '../../documents/json-value.ts';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
 import type { Place } from '../../model/place.ts';
@@ -31,7 +31,7 @@ function folders(place: Place): { path: string; project: string }[] {
       unlessRefused(() => readJson(list, 'projects.json').value),
       ['projects'],
     );
-  const listed = new Map(Object.entries(isObject(names) ? names : {}).map(([project, name]) => [name, project]));
+  const listed = new Map(membersOf(names).map(([project, name]) => [name, project]));
   return place.disk.list(join(top, 'tmp')).flatMap(({ name }) => {
     const project = read('tmp', name, '.project_root')?.toString().trim() || listed.get(name);
     return project ? { path: join(top, 'tmp', name, 'chats'), project } : [];

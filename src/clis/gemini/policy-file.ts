@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { parse, TomlError } from 'smol-toml';
 import { oncePer } from '../../basics/collections.ts';
 import { refusalAt, type SyntaxProblem } from '../../basics/errors.ts';
 import { isObject } from '../../documents/json-value.ts';
+import { parseToml } from '../../documents/toml.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
-import { BOM, utf16Problem } from '../common/settings-file.ts';
+import { BOM } from '../common/settings-file.ts';
 import { APPROVAL_MODES } from './config.ts';
 
 export const DECISIONS: Record<Effect, string> = { allow: 'allow', ask: 'ask_user', deny: 'deny' };
@@ -95,17 +95,8 @@ const sizeOf = (value: Json | undefined): number => (Array.isArray(value) ? valu
 const parsePolicy = oncePer((bytes: Buffer): ParsedPolicy => {
   const saved = bytes.toString();
   const text = saved.replace(/^\uFEFF/, '');
-  let document: JsonObject;
-  try {
-    document = parse(text) as JsonObject;
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    return {
-      tables: [],
-      strayKeys: [],
-      problem: utf16Problem(text) ?? { line: error.line, cause: 'invalid TOML', fix: 'Correct that line.' },
-    };
-  }
+  const { value: document, problem: syntax } = parseToml(text);
+  if (syntax) return { tables: [], strayKeys: [], problem: syntax };
   const { rule = [], safety_checker: _, ...stray } = document;
   const [all, blocks] = [[rule].flat().filter(isObject), blocksIn(text)];
   const tables = all.map((fields, index) => ({ fields, line: 1, ...(blocks.length === all.length && blocks[index]) }));

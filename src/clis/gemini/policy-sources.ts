@@ -3,7 +3,7 @@ import { groupBy } from '../../basics/collections.ts';
 import type { ConfigFile, Scope, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
-import type { Layer } from '../common/layer.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { TIERS } from './config.ts';
 import {
   homeOf,

@@ -1,23 +1,14 @@
 import { join } from 'node:path';
 import type { SyntaxProblem } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, valueAt } from '../../documents/json-value.ts';
 import type { ConfigFile, ReadOptions, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
-import { shortPath } from '../../text/path.ts';
-import { fileOf, type Layer, membersOf } from '../common/layer.ts';
-import { BOM, lastSet, problemOf } from '../common/settings-file.ts';
+import { shortPath, upFrom } from '../../text/path.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { BOM, fileOf, lastSet, problemOf, skippedOver } from '../common/settings-file.ts';
 import { type GeminiConfig, type GeminiRule, type LoadedRule, TIERS } from './config.ts';
-import {
-  distrustOf,
-  homeOf,
-  layersOf,
-  NEVER_TRUSTED,
-  readLayer,
-  SETTINGS,
-  whyInsecure,
-  withFoldersAbove,
-} from './files.ts';
+import { distrustOf, homeOf, layersOf, NEVER_TRUSTED, readLayer, SETTINGS, whyInsecure } from './files.ts';
 import { readPolicyFile } from './policy-file.ts';
 import { policySources, projectFolders } from './policy-sources.ts';
 import { addressesInEnvFile, MODE_KEYS, MODE_LOOSENESS, settingsOf } from './settings.ts';
@@ -37,13 +28,6 @@ const NEAREST_MODE: Partial<Record<Mode, string>> = {
   plan: 'plan',
   bypassPermissions: 'yolo',
 };
-
-const invalid = (problem: SyntaxProblem | undefined, outcome: string): Skipped | undefined =>
-  problem && {
-    cause: 'invalid',
-    line: problem.line,
-    why: `${outcome}: ${problem.cause}. ${problem.fix.slice(0, -1)}`,
-  };
 
 export function settingsProblem(layer: Layer): SyntaxProblem | undefined {
   const path = MODE_KEYS.map((key) => key.split('.')).find((path) => valueAt(layer.value, path));
@@ -84,8 +68,8 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
   const own = layersOf(place, place.cwd).map((layer) => ({
     ...layer,
     skipped:
-      (layer.scope === 'managed' ? whyInsecure(place, withFoldersAbove(layer.file)) : undefined) ??
-      invalid(settingsProblem(layer), NO_START) ??
+      (layer.scope === 'managed' ? whyInsecure(place, upFrom(layer.file)) : undefined) ??
+      skippedOver(settingsProblem(layer), NO_START) ??
       (layer.scope === 'shared' ? distrust : undefined),
   }));
   const elsewhere = projectFolders(place)
@@ -102,7 +86,7 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
   const policies = sources.map(({ tier, ...source }) => {
     const content = readPolicyFile(place, source.file);
     const { tables, problem } = content;
-    const file = { ...source, skipped: source.skipped ?? invalid(problem, NO_RULES) };
+    const file = { ...source, skipped: source.skipped ?? skippedOver(problem, NO_RULES) };
     const rules = tables.flatMap((table) => rulesOfTable(table, file, tier, servers));
     // An extension may only tighten, and not in yolo mode.
     const counts = ({ effect, condition }: LoadedRule): boolean =>
@@ -120,7 +104,7 @@ export function read(place: Place, options: ReadOptions & { policyPaths?: string
     servers,
     files: [...all.map(fileOf), ...policies.map(({ file }) => file)],
     rules: ranked([...policies.flatMap(({ rules }) => rules), ...settingsRules(all, servers)]),
-    settings: [...all.flatMap((layer) => settingsOf(layer, place)), ...addressesInEnvFile(place, distrust)],
+    settings: [...all.flatMap((layer) => [...settingsOf(layer, place)]), ...addressesInEnvFile(place, distrust)],
     mode: modeOf(layers, trusted, place, options.mode),
   };
 }

@@ -1,7 +1,8 @@
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Effect } from '../../model/rule.ts';
-import { type Layer, membersOf, sourceIn } from '../common/layer.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { sourceIn } from '../common/settings-file.ts';
 import { type Condition, type LoadedRule, MODES_BUT_PLAN, TIERS } from './config.ts';
 import { replacement } from './files.ts';
 import { meaningOf } from './meaning.ts';

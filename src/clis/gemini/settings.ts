@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { hooksIn, serversIn } from '../common/declared-programs.ts';
-import { elementsOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import { declaredHooks, hookFacts, serversIn } from '../common/declared-programs.ts';
+import { variablesIn } from '../common/gemini-family.ts';
+import type { KeyRow } from '../common/setting-keys.ts';
+import { asText, factsOf, HOOKS_OFF_RISK, settingAt, settingsAt } from '../common/setting-keys.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { resolvePath, USER_POLICIES } from './files.ts';
-
-type Found = Omit<Setting, 'scope' | 'file' | 'line' | 'key'> & { path: (string | number)[] };
 
 /** The second is the older key, which Gemini CLI moves to the first. */
 export const MODE_KEYS = ['general.defaultApprovalMode', 'tools.approvalMode'];
@@ -16,7 +16,7 @@ export const MODE_LOOSENESS: Record<string, number> = { plan: -1, default: 0, au
 
 /** Each with its looseness when on and when off, and what the looser value does if that is a risk. */
 const SWITCHES: [key: string, kind: Setting['kind'], on: number, off: number, risk?: string][] = [
-  ['hooksConfig.enabled', 'hooks-off', 0, 1, 'turns off every hook, yours too'],
+  ['hooksConfig.enabled', 'hooks-off', 0, 1, HOOKS_OFF_RISK],
   ['tools.sandbox', 'sandbox', -1, 0],
   ['tools.sandboxNetworkAccess', 'sandbox', 1, 0],
   ['security.toolSandboxing', 'sandbox', -1, 0],
@@ -29,15 +29,14 @@ const SWITCHES: [key: string, kind: Setting['kind'], on: number, off: number, ri
 ];
 
 const STARTS_UNASKED = 'runs this command whenever Gemini CLI starts';
-/** Keys that hold a string, or a list of them. */
-const TEXTS: [key: string, kind: Setting['kind'], risk?: string][] = [
-  ['tools.discoveryCommand', 'program', STARTS_UNASKED],
+const KEYS: KeyRow[] = [
+  ['tools.discoveryCommand', 'program', undefined, STARTS_UNASKED],
   ['tools.callCommand', 'program'],
   ['tools.shell.pager', 'program'],
   ['experimental.gemmaModelRouter.binaryPath', 'program'],
   ['mcp.serverCommand', 'mcp-server'],
-  ['hooksConfig.disabled', 'hooks-off', 'turns off the hook of that name, even if it is yours'],
-  ['adminPolicyPaths', 'mode', 'loads rules that outrank every one of yours'],
+  ['hooksConfig.disabled', 'hooks-off', undefined, 'turns off the hook of that name, even if it is yours'],
+  ['adminPolicyPaths', 'mode', undefined, 'loads rules that outrank every one of yours'],
   ['telemetry.otlpEndpoint', 'api-address'],
   ['experimental.extensionRegistryURI', 'api-address'],
   ['experimental.gemmaModelRouter.classifier.host', 'api-address'],
@@ -47,97 +46,65 @@ const TEXTS: [key: string, kind: Setting['kind'], risk?: string][] = [
 
 const EVENTS =
   /^(?:(?:Before|After)(?:Tool|Agent|Model)|BeforeToolSelection|Session(?:Start|End)|Notification|PreCompress)$/;
-const ADDRESS = /^\s*(?:export\s+)?(GOOGLE_(?:GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDPOINT)\s*=\s*["']?([^\s"']+)/;
+const ADDRESS_VARIABLE = /^(?:GOOGLE_(?:GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDPOINT)$/;
 
 /** A hook that is missing blocks the call, as its shell exits with 127. These programs exit with 1, which does not. */
 const FAILS_OPEN = /^(?:node|npx|tsx|bun|deno|ruby)\s/;
 
 /** Gemini CLI passes over a hook that stands outside a group's `hooks`, or under an event that it does not have. */
-function hooksOf(layer: Layer, { cwd }: Place): Setting[] {
-  const events = membersOf(valueAt(layer.value, ['hooks']));
-  const declared = (inGroups: boolean): Setting[] => {
-    const kept = (group: Json): Json => (Array.isArray(valueAt(group, ['hooks'])) === inGroups ? group : null);
-    const hooks = Object.fromEntries(events.map(([event, groups]) => [event, elementsOf(groups).map(kept)]));
-    return hooksIn({ ...layer, value: { hooks } });
-  };
-  const unread = (hook: Setting, why: string): Setting => ({
-    ...hook,
-    blocks: false,
-    skipped: { cause: 'unread', why },
-  });
-  const grouped = declared(true).map((hook) => {
-    const [, event = ''] = hook.key.split('.');
-    if (!EVENTS.test(event))
-      return unread(hook, `Gemini CLI has no event ${event}; its own are BeforeTool and the like`);
+const hooksOf = (layer: Layer, { cwd }: Place): Setting[] =>
+  declaredHooks(layer).flatMap((hook) => {
+    const { event, group, handler, path } = hook;
+    const facts = hookFacts(hook);
+    if (!facts) return [];
+    const unread = (why: string): Setting =>
+      settingAt(layer, path, { ...facts, blocks: false, skipped: { cause: 'unread', why } });
+    if (handler === group) return unread('Gemini CLI runs only hooks inside {"hooks": [...]}');
+    if (!EVENTS.test(event)) return unread(`Gemini CLI has no event ${event}; its own are BeforeTool and the like`);
     // A project's settings are read only when it starts beside them.
     const runsIn = layer.scope === 'shared' ? cwd : undefined;
-    return { ...hook, failsClosed: !FAILS_OPEN.test(hook.value), runsIn };
+    return settingAt(layer, path, { ...facts, failsClosed: !FAILS_OPEN.test(facts.value), runsIn });
   });
-  return [
-    ...grouped,
-    ...declared(false).map((hook) => unread(hook, 'Gemini CLI runs only hooks inside {"hooks": [...]}')),
-  ];
-}
 
-function* foundIn({ value: settings, scope }: Layer, place: Place): Generator<Found> {
-  const at = (key: string): Json | undefined => valueAt(settings, key.split('.'));
+const NO_YOLO: Skipped = { cause: 'unread', why: 'Gemini CLI takes yolo only from its command line' };
+
+export function* settingsOf(layer: Layer, place: Place): Generator<Setting> {
+  const at = (key: string): Json | undefined => valueAt(layer.value, key.split('.'));
+  const isProject = layer.scope === 'shared';
   const modeKey = MODE_KEYS.find((key) => typeof at(key) === 'string');
   if (modeKey) {
     const value = String(at(modeKey));
-    const why = 'Gemini CLI takes yolo only from its command line';
-    const skipped: Skipped | undefined = value === 'yolo' ? { cause: 'unread', why } : undefined;
-    yield { kind: 'mode', path: modeKey.split('.'), value, looseness: MODE_LOOSENESS[value], skipped };
+    const mode = settingAt(layer, modeKey.split('.'), { kind: 'mode', value, looseness: MODE_LOOSENESS[value] });
+    yield value === 'yolo' ? { ...mode, skipped: NO_YOLO } : mode;
   }
   for (const [key, kind, on, off, risk] of SWITCHES) {
     const value = at(key);
     if (value === undefined) continue;
     const looseness = value && value !== 'false' && valueAt(value, ['enabled']) !== false ? on : off;
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
-    yield {
-      kind,
-      path: key.split('.'),
-      value: text,
-      looseness,
-      risk: looseness > 0 && scope === 'shared' ? risk : undefined,
-    };
+    yield settingAt(
+      layer,
+      key.split('.'),
+      factsOf([key, kind, looseness, isProject ? risk : undefined], asText(value)),
+    );
   }
-  for (const [key, kind, risk] of TEXTS) {
-    for (const [index, value] of stringsIn(at(key)).entries()) {
-      yield { kind, path: [...key.split('.'), index], value, risk: scope === 'shared' ? risk : undefined };
-    }
-  }
+  for (const setting of settingsAt(layer, KEYS)) yield isProject ? setting : { ...setting, risk: undefined };
   const paths = stringsIn(at('policyPaths')).map((path) => resolvePath(place, path));
-  if (scope === 'shared' && paths.length > 0 && !paths.includes(resolvePath(place, USER_POLICIES)))
-    yield { kind: 'mode', path: ['policyPaths'], value: `without ${USER_POLICIES}`, looseness: 1 };
+  if (isProject && paths.length > 0 && !paths.includes(resolvePath(place, USER_POLICIES)))
+    yield settingAt(layer, ['policyPaths'], { kind: 'mode', value: `without ${USER_POLICIES}`, looseness: 1 });
   for (const [name, server] of membersOf(at('mcpServers'))) {
     const risk = `lets every tool of the MCP server ${name} run unasked, whatever an ask rule says`;
     if (valueAt(server, ['trust']))
-      yield { kind: 'mcp-server', path: ['mcpServers', name, 'trust'], value: 'true', looseness: 1, risk };
+      yield settingAt(layer, ['mcpServers', name, 'trust'], { kind: 'mcp-server', value: 'true', looseness: 1, risk });
   }
+  yield* [...hooksOf(layer, place), ...serversIn(layer, ['mcpServers'])];
 }
 
-export const settingsOf = (layer: Layer, place: Place): Setting[] => [
-  ...Array.from(foundIn(layer, place), ({ path, skipped, ...found }) => ({
-    ...found,
-    ...sourceIn(layer, path),
-    ...(skipped && { skipped }),
-    key: path.filter((step) => typeof step === 'string').join('.'),
-  })),
-  ...hooksOf(layer, place),
-  ...serversIn(layer, ['mcpServers']),
-];
-
 /** Gemini CLI loads the first of these files into its own environment, where a variable can redirect its API. */
-export function addressesInEnvFile({ cwd, disk }: Place, skipped: Skipped | undefined): Setting[] {
+export function addressesInEnvFile(place: Place, skipped: Skipped | undefined): Setting[] {
+  const { cwd, disk } = place;
   const file = [join(cwd, '.gemini', '.env'), join(cwd, '.env')].find((path) => disk.stat(path)?.kind === 'file');
-  if (!file) return [];
+
   const risk = 'sends your prompts and your API key to that address';
-  return String(disk.read(file))
-    .split('\n')
-    .flatMap((text, index): Setting[] => {
-      const [, key, value = ''] = ADDRESS.exec(text) ?? [];
-      return key
-        ? [{ kind: 'api-address', key, value, risk, scope: 'shared', file, line: () => index + 1, skipped }]
-        : [];
-    });
+  const addresses = file ? variablesIn(file, place, skipped).filter(({ key }) => ADDRESS_VARIABLE.test(key)) : [];
+  return addresses.map((variable) => ({ ...variable, kind: 'api-address', risk }));
 }

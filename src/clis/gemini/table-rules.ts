@@ -1,9 +1,8 @@
-import { isObject } from '../../documents/json-value.ts';
+import { isObject, stringsIn } from '../../documents/json-value.ts';
 import type { ConfigFile } from '../../model/config.ts';
 import type { JsonObject } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { type Meaning, withMeaning } from '../common/meaning.ts';
-import { stringsIn } from '../common/settings-file.ts';
 import type { Condition, LoadedRule } from './config.ts';
 import { canMatch, meaningOf } from './meaning.ts';
 import { DECISIONS, type RuleTable } from './policy-file.ts';

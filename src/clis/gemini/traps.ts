@@ -1,8 +1,7 @@
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { type Layer, membersOf } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
 import type { GeminiConfig, GeminiRule } from './config.ts';
 import { POLICY, resolvePath, SETTINGS, USER_POLICIES } from './files.ts';
 import { namesServer, whyAskLapses } from './mcp-asks.ts';

@@ -3,11 +3,11 @@ import { load } from 'js-yaml';
 import { refusalAt } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
 import { isObject } from '../../documents/json-value.ts';
+import { utf16Problem } from '../../documents/raw.ts';
 import type { Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
-import type { Layer } from '../common/layer.ts';
-import { utf16Problem } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
 import type { Location } from './config.ts';
 
 /** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */
@@ -77,7 +77,7 @@ export function markdownAgents({ disk }: Place, { path, scope, skipped }: Locati
       if (before !== '' || !/permission|tools|disable/.test(matter)) return [];
       const lineOf = (keys: KeyPath): number => lineIn(text.split('\n'), keys.slice(2));
       const valid = parsed(matter);
-      const layer = { file, scope, skipped, hasBom: false, lineOf, unreliable: valid ? undefined : MENDED };
+      const layer = { file, scope, skipped, lineOf, unreliable: valid ? undefined : MENDED };
       const front = valid ?? parsed(withQuotedValues(matter));
       if (!isObject(front))
         return /^(?:permission|tools):/m.test(matter) ? [{ ...layer, value: {}, skipped: skipped ?? UNPARSED }] : [];

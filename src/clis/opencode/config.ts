@@ -2,12 +2,11 @@ import { dirname, join, resolve } from 'node:path';
 import { JSONC, readJson } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
-import type { Json, JsonObject } from '../../model/entry.ts';
+import type { JsonObject } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { upFrom } from '../../text/path.ts';
-import { sentence } from '../../text/quote.ts';
-import type { Layer } from '../common/layer.ts';
-import { parsedJson } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { parsedJson, skippedOver } from '../common/settings-file.ts';
 import { markdownAgents } from './agents.ts';
 import { userFolder } from './files.ts';
 import { configMistake } from './schema.ts';
@@ -100,7 +99,7 @@ function jsonLayer(place: Place, { path: file, scope, kind, skipped }: Location)
   // A variable may hold a secret, so `{env:X}` stays as written unless the file is no JSON with it.
   const written = parsedJson(bytes, file, JSONC);
   const document = written.problem ? readJson(Buffer.from(withVariables(String(bytes), place)), file, JSONC) : written;
-  return [{ file, scope, skipped, hasBom: false, ...document }];
+  return [{ file, scope, skipped, ...document }];
 }
 
 function checked(layer: Layer, place: Place): Layer {
@@ -108,9 +107,7 @@ function checked(layer: Layer, place: Place): Layer {
   if (skipped) return { ...layer, problem: undefined };
   const mistake = configMistake(value, (text) => withVariables(text, place));
   const problem = layer.problem ?? (mistake && { ...mistake, line: lineOf(mistake.path) });
-  if (!problem) return layer;
-  const why = `of a mistake: ${problem.cause}, so ${NO_START}. ${sentence(problem.fix).slice(0, -1)}`;
-  return { ...layer, problem, skipped: { cause: 'invalid', why, line: problem.line } };
+  return { ...layer, problem, skipped: skippedOver(problem, NO_START) };
 }
 
 /**
@@ -122,8 +119,6 @@ export const layersOf = (place: Place, locations: Location[]): Layer[] =>
     .flatMap((location) => (location.kind === 'folder' ? markdownAgents(place, location) : jsonLayer(place, location)))
     .filter(({ skipped, value }) => skipped?.cause !== 'unread' || valueAt(value, ['permission']) !== undefined)
     .map((layer) => checked(layer, place));
-
-export const objectOf = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 
 /** As OpenCode does it: a key keeps its first position, and takes the last value. */
 export const merge = (a: JsonObject, b: JsonObject): JsonObject => ({

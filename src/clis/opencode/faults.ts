@@ -1,18 +1,14 @@
-import { basename } from 'node:path';
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, valueAt } from '../../documents/json-value.ts';
 import { locate } from '../../engine/places.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { EFFECTS } from '../../model/rule.ts';
-import { type Layer, membersOf } from '../common/layer.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { invalidFile } from '../common/settings-file.ts';
 import { NO_START, PROJECT_OFF, projectConfigOff } from './config.ts';
 import { CONFIG } from './files.ts';
 import { BUILT_IN, keyOf } from './keys.ts';
 import { destinationOf } from './write.ts';
-
-const invalid = ({ file, problem }: Layer): Finding[] =>
-  invalidFile(file, problem, NO_START).map((finding) => ({ ...finding, name: basename(file) }));
 
 /** Our keys work only in their order. `ranks` has those that the record holds for this file. */
 function misplacedKeys(
@@ -70,7 +66,7 @@ export function faults(snapshot: Snapshot): Finding[] {
   return config.layers
     .filter(({ skipped }) => skipped?.cause !== 'unread')
     .flatMap((layer) => [
-      ...invalid(layer),
+      ...invalidFile(layer.file, layer.problem, NO_START),
       ...misplacedKeys(layer, layer.file === locate(snapshot, file) ? ranks : new Map(), snapshot),
     ]);
 }

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import type { PastCall } from '../../model/history.ts';
 import { absolute } from '../../text/path.ts';
 import { ARGUMENTS, type HistoryReader, textOf } from '../common/history.ts';
+import { dataFolder } from './files.ts';
 
 const STATE = v.object({ status: v.string(), input: ARGUMENTS, error: v.optional(v.string(), '') });
 const PART = v.object({ tool: v.optional(v.string()), callID: v.optional(v.string()), state: v.optional(STATE) });
@@ -14,8 +15,8 @@ function outcomeOf({ status, error }: v.InferOutput<typeof STATE>): PastCall['ou
 
 /** An MCP tool is left out: in `a_b_c`, nothing tells the server from the tool. */
 export const history: HistoryReader = {
-  database: ({ env, home }) => ({
-    path: join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode', 'opencode.db'),
+  database: (place) => ({
+    path: join(dataFolder(place), 'opencode.db'),
     query: 'select s.directory, p.data from part p join session s on s.id = p.session_id',
   }),
   marks: /"(?:bash|webfetch)"/,

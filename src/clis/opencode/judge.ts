@@ -3,7 +3,7 @@ import { remembering } from '../../basics/remembering.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { literalIndex } from '../../text/literal-index.ts';
-import { userFolder } from './files.ts';
+import { dataFolder, userFolder } from './files.ts';
 import { BUILT_IN, fits, toolsNamedBy } from './keys.ts';
 import type { PatternRule, PermissionRule } from './rules.ts';
 
@@ -22,7 +22,7 @@ const ANYTHING = line('*', '*', 'allow');
 /** What comes before the user's rules, and what comes after them. */
 function builtInRules(agent: string, place: Place): [PatternRule[], PatternRule[]] {
   const { env, home } = place;
-  const data = join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode');
+
   const skills = [userFolder(place), ...['.opencode', '.claude', '.agents'].map((name) => join(home, name))];
   const open = (folder: string): PatternRule => line('external_directory', join(folder, '*'), 'allow');
   const before = [
@@ -33,7 +33,7 @@ function builtInRules(agent: string, place: Place): [PatternRule[], PatternRule[
     ...[line('read', '*.env', 'ask'), line('read', '*.env.*', 'ask'), line('read', '*.env.example', 'allow')],
     ...(agent === 'plan' ? [line('edit', '*', 'deny'), line('edit', '.opencode/plans/*.md', 'allow')] : []),
   ];
-  return [before, [open(join(data, 'tool-output'))]];
+  return [before, [open(join(dataFolder(place), 'tool-output'))]];
 }
 
 /** `rules` are those of the top level and then the agent's, in order. */

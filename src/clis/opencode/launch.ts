@@ -1,5 +1,5 @@
 import { Refusal, refusalAt } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { objectIn, valueAt } from '../../documents/json-value.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import type { Snapshot } from '../../model/place.ts';
@@ -11,7 +11,7 @@ import { viewForRun } from '../common/path-reach.ts';
 import { hasOption, inMode, withOptions } from '../common/run-options.ts';
 import { READ_ONLY_AGENTS } from './agents.ts';
 import { theirRules } from './clash.ts';
-import { merge, objectOf } from './config.ts';
+import { merge } from './config.ts';
 import { keyOf } from './keys.ts';
 import { read } from './read.ts';
 import type { PatternRule } from './rules.ts';
@@ -59,7 +59,7 @@ function fallback(effect: Effect, own: PatternRule[]): JsonObject {
 function put(object: JsonObject, [key = '', ...rest]: string[], value: Json): void {
   if (rest.length === 0) return void Object.defineProperty(object, key, { value, enumerable: true, writable: true });
   object[key] ??= {};
-  put(objectOf(object[key]), rest, value);
+  put(objectIn(object[key]), rest, value);
 }
 
 /** An allow also covers `command > file`. */
@@ -101,11 +101,11 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const before = valueAt(given(VARIABLE), ['permission']);
   if (permission)
     env[VARIABLE] = JSON.stringify({
-      ...(typeof before === 'string' ? { '*': before } : objectOf(before)),
-      ...objectOf(permission),
+      ...(typeof before === 'string' ? { '*': before } : objectIn(before)),
+      ...objectIn(permission),
     });
   if (Object.keys(rest).length > 0)
-    env.OPENCODE_CONFIG_CONTENT = JSON.stringify(merge(objectOf(given('OPENCODE_CONFIG_CONTENT')), rest));
+    env.OPENCODE_CONFIG_CONTENT = JSON.stringify(merge(objectIn(given('OPENCODE_CONFIG_CONTENT')), rest));
   if (Object.values(env).some((text) => Buffer.byteLength(text) > (snapshot.platform === 'win32' ? 32_000 : 131_000))) {
     throw new Refusal(
       'these rules do not fit in an environment variable.',

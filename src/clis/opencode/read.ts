@@ -1,8 +1,8 @@
 import { once } from '../../basics/remembering.ts';
 import type { Config, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
-import { fileOf, type Layer } from '../common/layer.ts';
-import { lastSet } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { fileOf, lastSet } from '../common/settings-file.ts';
 import { type Location, layersOf, locationsOf } from './config.ts';
 import { type Judge, judgeOf } from './judge.ts';
 import { toolsNamedBy } from './keys.ts';
@@ -45,7 +45,7 @@ export function read(place: Place, { mode }: ReadOptions = {}, locations = locat
     cli: 'opencode',
     place,
     get files() {
-      return [...layers.map(fileOf), ...programs().map(({ scope, file, skipped }) => ({ scope, file, skipped }))];
+      return [...layers, ...programs()].map(fileOf);
     },
     rules: all,
     get settings() {
@@ -56,7 +56,12 @@ export function read(place: Place, { mode }: ReadOptions = {}, locations = locat
       name: `agent ${agent}`,
       source: mode === 'plan' ? 'from --mode' : chosen.file ? `from ${chosen.file}` : 'the default',
     },
-    ...{ top, agents, locations, layers, agent, judge },
+    top,
+    agents,
+    locations,
+    layers,
+    agent,
+    judge,
     hasNoShell: lastForShell?.pattern === '*' && lastForShell.effect === 'deny',
   };
 }

@@ -1,13 +1,13 @@
 import { dirname } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { membersOf, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
 import { absolute } from '../../text/path.ts';
-import { type Layer, membersOf } from '../common/layer.ts';
 import { withMeaning } from '../common/meaning.ts';
+import type { Layer } from '../common/settings-file.ts';
 import type { AgentLayer } from './agents.ts';
 import { withVariables } from './config.ts';
 import { meaningOf, textOf } from './meaning.ts';

@@ -1,7 +1,6 @@
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { isObject, membersOf, valueAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { membersOf } from '../common/layer.ts';
 
 interface Mistake {
   path: string[];

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { elementsOf, membersOf, stringsIn, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Setting } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { digest } from '../../text/digest.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { optionsOf, STEERS } from '../common/declared-programs.ts';
-import { elementsOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Facts, KeyRow } from '../common/setting-keys.ts';
+import { settingAt, settingsAt } from '../common/setting-keys.ts';
+import type { Layer } from '../common/settings-file.ts';
 import type { Location } from './config.ts';
 import { isWritten, type Judge } from './judge.ts';
 import { toolOfOurKey, toolsNamedBy } from './keys.ts';
@@ -44,52 +45,42 @@ function commandOf(entry: Json): string | undefined {
   return at('command') ? words.map(shellQuote).join(' ') : stringsIn(at('url'))[0];
 }
 
+const KEYS: KeyRow[] = [
+  ['shell', 'program'],
+  ['enterprise.url', 'api-address'],
+  ['default_agent', 'mode', { plan: -1 }],
+];
+
 export function* settingsIn(layer: Layer): Generator<Setting> {
   const at = (...path: string[]): Json | undefined => valueAt(layer.value, path);
-  function* text(
-    kind: Setting['kind'],
-    path: string[],
-    value = at(...path),
-    more?: Partial<Setting>,
-  ): Generator<Setting> {
-    if (typeof value === 'string') yield { ...sourceIn(layer, path), kind, key: path.join('.'), value, ...more };
-  }
   for (const path of [['mcp'], ['mcp', 'servers'], ['formatter'], ['lsp']]) {
+    const kind = path[0] === 'mcp' ? 'mcp-server' : 'program';
     for (const [name, entry] of membersOf(at(...path))) {
-      yield* text(path[0] === 'mcp' ? 'mcp-server' : 'program', [...path, name], commandOf(entry) ?? null, {
-        options: optionsOf(entry),
-      });
+      const value = commandOf(entry);
+      if (value !== undefined) yield settingAt(layer, [...path, name], { kind, value, options: optionsOf(entry) });
     }
   }
   for (const [index, plugin] of elementsOf(at('plugin')).entries()) {
-    yield* text('program', ['plugin'], stringsIn(plugin)[0] ?? null, sourceIn(layer, ['plugin', index]));
+    const [value] = stringsIn(plugin);
+    if (value) yield settingAt(layer, ['plugin', index], { kind: 'program', value });
   }
-  for (const [name] of membersOf(at('provider'))) {
-    for (const path of [
-      ['provider', name, 'options', 'baseURL'],
-      ['provider', name, 'api'],
-    ]) {
-      const risk = redirects(name, String(at(...path)))
-        ? `sends your ${name} key and your code to another address`
-        : undefined;
-      yield* text('api-address', path, at(...path), { risk });
-    }
-    if (!String(at('provider', name, 'npm')).startsWith('@ai-sdk/')) yield* text('program', ['provider', name, 'npm']);
+  for (const { path, value } of ['options.baseURL', 'api'].flatMap((key) =>
+    valuesAt(layer.value, `provider.*.${key}`),
+  )) {
+    if (typeof value !== 'string') continue;
+    const [, name = ''] = path;
+    const risk = redirects(name, value) ? `sends your ${name} key and your code to another address` : undefined;
+    yield settingAt(layer, path, { kind: 'api-address', value, risk });
   }
+  yield* settingsAt(layer, [['provider.*.npm', 'program']]).filter(({ value }) => !value.startsWith('@ai-sdk/'));
   for (const [name, reference] of membersOf(at('references'))) {
-    yield* text(
-      'folder',
-      ['references', name],
-      valueAt(reference, ['path']) ?? valueAt(reference, ['repository']) ?? reference,
-    );
+    const value = valueAt(reference, ['path']) ?? valueAt(reference, ['repository']) ?? reference;
+    if (typeof value === 'string') yield settingAt(layer, ['references', name], { kind: 'folder', value });
   }
-  yield* text('program', ['shell']);
-  yield* text('api-address', ['enterprise', 'url']);
-  yield* text('mode', ['default_agent'], at('default_agent'), { looseness: at('default_agent') === 'plan' ? -1 : 0 });
+  yield* settingsAt(layer, KEYS);
   if (at('share') === 'auto' || at('autoshare') === true) {
-    yield* text('api-address', [at('share') ? 'share' : 'autoshare'], 'auto', {
-      risk: 'publishes every conversation at a link that anyone can open',
-    });
+    const risk = 'publishes every conversation at a link that anyone can open';
+    yield settingAt(layer, [at('share') ? 'share' : 'autoshare'], { kind: 'api-address', value: 'auto', risk });
   }
 }
 
@@ -110,12 +101,12 @@ export function programsIn({ path, scope, skipped }: Location, { disk }: Place):
 
 /** The built-in prompts that the rules lift: for folders outside the checkout, and for `.env` files. */
 export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: Place): Setting[] {
-  const setting = (
-    { scope, file, line, key }: PermissionRule,
-    rest: Pick<Setting, 'kind' | 'key' | 'value' | 'risk'>,
-  ): Setting => ({
-    ...{ scope, file, line, ...rest },
-    ...(toolOfOurKey(key) && { risk: undefined }),
+  const setting = ({ scope, file, line, key }: PermissionRule, facts: Facts & { key: string }): Setting => ({
+    scope,
+    file,
+    line,
+    ...facts,
+    risk: toolOfOurKey(key) ? undefined : facts.risk,
   });
   const atHome = judge('external_directory', join(home, 'any', '*'));
   const folders = rules
@@ -133,8 +124,5 @@ export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: P
   const risk = reader.pattern.includes('env')
     ? undefined
     : `removes OpenCode's built-in prompt for .env files. To keep it, add "*.env": "ask" and "*.env.*": "ask" after it`;
-  return [
-    ...folders,
-    { ...setting(reader, { kind: 'mode', key: 'permission.read', value: 'allow', risk }), looseness: 1 },
-  ];
+  return [...folders, setting(reader, { kind: 'mode', key: 'permission.read', value: 'allow', looseness: 1, risk })];
 }

@@ -1,11 +1,10 @@
 import { oncePer } from '../../basics/collections.ts';
-import { valueAt } from '../../documents/json-value.ts';
+import { stringsIn, valueAt } from '../../documents/json-value.ts';
 import { followLinks } from '../../engine/places.ts';
 import { hostOf } from '../../engine/rules/matches.ts';
 import type { Call, Decision, PartDecision, Verdict } from '../../model/call.ts';
 import { absolute, within } from '../../text/path.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
-import { stringsIn } from '../common/settings-file.ts';
 import { decisionOf } from '../common/verdicts.ts';
 import { inForceAt } from './layers.ts';
 import { isProtected, isTooWideForAuto, looksDestructive, mayWriteProtected } from './match/auto.ts';

@@ -1,13 +1,15 @@
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { readSettings, syntaxFaults } from '../common/settings-file.ts';
+import { invalidFile, problemOf, readSettings } from '../common/settings-file.ts';
 import { layersOf, settingsOff, trustFile, usesTrust } from './files.ts';
-import { faultsOf } from './layers.ts';
+import { NO_START, outcomeOfMistake, problemsOf } from './layers.ts';
 
 export function faults(snapshot: Snapshot): Finding[] {
-  const findings = layersOf(snapshot, snapshot.scope === 'global' ? undefined : snapshot.root).flatMap(faultsOf);
-  if (usesTrust(snapshot))
-    findings.push(...syntaxFaults(readSettings(snapshot, trustFile(snapshot)), 'Qwen Code does not start'));
+  const findings = layersOf(snapshot, snapshot.scope === 'global' ? undefined : snapshot.root).flatMap((layer) =>
+    problemsOf(layer).flatMap((problem) => invalidFile(layer.file, problem, outcomeOfMistake(layer))),
+  );
+  const trust = trustFile(snapshot);
+  if (usesTrust(snapshot)) findings.push(...invalidFile(trust, problemOf(readSettings(snapshot, trust)), NO_START));
   const name = settingsOff(snapshot);
   if (name)
     findings.push({

@@ -1,10 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
-import { isObject } from '../../documents/json-value.ts';
+import { isObject, membersOf } from '../../documents/json-value.ts';
+import { locate } from '../../engine/places.ts';
 import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
-import type { Place } from '../../model/place.ts';
+import type { Wanted } from '../../model/outcome.ts';
+import type { Place, Snapshot } from '../../model/place.ts';
 import { absolute, within } from '../../text/path.ts';
-import { type Layer, membersOf } from '../common/layer.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { lastSet, readSettings } from '../common/settings-file.ts';
 
 export const SETTINGS = '.qwen/settings.json';
@@ -75,3 +77,11 @@ export function trustOf(place: Place, folder: string): boolean | undefined {
 /** The variable that makes Qwen Code skip all settings, if one is set. */
 export const settingsOff = ({ env }: Place): string | undefined =>
   ['QWEN_CODE_SIMPLE', 'QWEN_CODE_SAFE_MODE'].find((name) => /^(1|true|yes|on)$/i.test(env[name]?.trim() ?? ''));
+
+/** The `$version` key. An older file gets none, since Qwen Code would no longer convert it at its next start. */
+export function versionEntries(file: string, snapshot: Snapshot): Wanted[] {
+  const { value } = readSettings(snapshot, locate(snapshot, file));
+  const isOlder = isObject(value) && ('$version' in value ? value.$version !== VERSION : isFirstFormat(value));
+  const reason = 'without it, Qwen Code rewrites the file';
+  return isOlder ? [] : [{ file, kind: 'member', path: ['$version'], value: VERSION, reason }];
+}

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { refusalAt } from '../../basics/errors.ts';
-import { isObject, valueAt } from '../../documents/json-value.ts';
-import type { JsonObject } from '../../model/entry.ts';
+import { isObject, objectIn, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
@@ -12,7 +11,7 @@ import { approvalMode } from '../common/gemini-family.ts';
 import { gapsIn, outcomeWith } from '../common/outcomes.ts';
 import { viewForRun } from '../common/path-reach.ts';
 import { hasOption, inMode, listOption, withOptions } from '../common/run-options.ts';
-import { readSettings, stringsIn } from '../common/settings-file.ts';
+import { readSettings } from '../common/settings-file.ts';
 import { defaultsFile, isTrusted, settingsOff, VERSION } from './files.ts';
 import { modeNamed } from './layers.ts';
 import { NEAREST_MODES } from './read.ts';
@@ -30,8 +29,7 @@ const MODES: Partial<Record<RunMode, string>> = {
 function defaultsWith(entries: Wanted[], snapshot: Snapshot): string {
   const { file, value = { $version: VERSION }, problem } = readSettings(snapshot, defaultsFile(snapshot));
   if (problem) throw refusalAt(file, problem);
-  const theirs = valueAt(value, ['permissions']);
-  const permissions: JsonObject = isObject(theirs) ? { ...theirs } : {};
+  const permissions = { ...objectIn(valueAt(value, ['permissions'])) };
   for (const effect of EFFECTS) {
     const ours = entries.flatMap(({ path, value }) => (path[1] === effect ? String(value) : []));
     permissions[effect] = [...new Set([...stringsIn(permissions[effect]), ...ours])];

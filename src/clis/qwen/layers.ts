@@ -1,13 +1,13 @@
 import { join } from 'node:path';
+import type { SyntaxProblem } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { elementsOf, isObject, valueAt } from '../../documents/json-value.ts';
 import type { Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
-import type { Finding } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
 import { VARIABLE } from '../common/gemini-family.ts';
-import { elementsOf, type Layer, sourceIn } from '../common/layer.ts';
-import { readSettings, syntaxFaults } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { problemOf, readSettings, skippedOver, sourceIn } from '../common/settings-file.ts';
 import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, settingsOff } from './files.ts';
 
 /** One file's value for a key. `path` is where it really stands, which may be a flat key of the first format. */
@@ -51,21 +51,13 @@ export function modeNamed(value: Json | undefined): ApprovalMode | undefined {
 export const expanded = (text: string, { env }: Place): string =>
   text.replace(VARIABLE, (all, plain, braced, fallback) => (fallback ? all : (env[plain ?? braced] ?? all)));
 
-/** Why Qwen Code drops this file, or stops at it. */
-export function faultsOf(layer: Layer): Finding[] {
-  const { file, value, problem, scope, lineOf } = layer;
-  const stops = 'Qwen Code does not start';
-  const resets = problem && scope === 'shared';
-  const found = syntaxFaults(layer, resets ? 'Qwen Code would reset the file and run without its rules' : stops);
-  const add = (path: KeyPath, cause: string, remedy: string): unknown =>
-    found.push({
-      code: 'file-invalid',
-      name: cause,
-      detail: `${cause}, so ${stops}.`,
-      remedy,
-      file,
-      line: lineOf(path),
-    });
+/** The mistakes for which Qwen Code drops this file, or stops at it. */
+export function problemsOf(layer: Layer): SyntaxProblem[] {
+  const { value, lineOf } = layer;
+  const syntax = problemOf(layer);
+  if (syntax) return [syntax];
+  const found: SyntaxProblem[] = [];
+  const add = (path: KeyPath, cause: string, fix: string): unknown => found.push({ line: lineOf(path), cause, fix });
   for (const key of RULE_LISTS) {
     const list = valueAt(value, key.split('.'));
     if (list !== undefined && list !== null && typeof list !== 'string' && !Array.isArray(list))
@@ -79,13 +71,18 @@ export function faultsOf(layer: Layer): Finding[] {
   return found;
 }
 
+export const NO_START = 'Qwen Code does not start';
+
+export const outcomeOfMistake = ({ problem, scope }: Layer): string =>
+  problem && scope === 'shared' ? 'Qwen Code would reset the file and run without its rules' : NO_START;
+
 /** The files that exist: first those that a start here does not read, then the rest in the order of merging. */
 export function layersAt(place: Place, distrust: Skipped | undefined): Layer[] {
   const { cwd, checkout, root, disk } = place;
   const off = settingsOff(place);
   const skippedOf = (layer: Layer): Skipped | undefined => {
-    const [fault] = faultsOf(layer);
-    if (fault) return { cause: 'invalid', why: `${fault.detail} ${fault.remedy.replace(/\.$/, '')}`, line: fault.line };
+    const [problem] = problemsOf(layer);
+    if (problem) return skippedOver(problem, outcomeOfMistake(layer));
     if (off) return { cause: 'overruled', why: `${off} makes Qwen Code skip all settings` };
     return layer.scope === 'shared' ? distrust : undefined;
   };

@@ -1,32 +1,27 @@
 import { basename, join } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
-import type { Setting, Skipped, Source } from '../../model/config.ts';
+import type { Setting, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
+import { variablesIn } from '../common/gemini-family.ts';
 import { ADDRESS_VARIABLE, address, modeFacts } from './settings.ts';
 
 /** Qwen Code loads the first of these into its own environment. */
 export const ENV_FILES = ['.qwen/.env', '.env'];
 
-/** A `.env` may be a Python environment or a pipe. */
-const linesOf = (file: string, { disk }: Place): string[] =>
-  unlessRefused(() => disk.read(file)?.toString().split(/\r?\n/)) ?? [];
-
 /** Only a committed file is the project's. An untracked one holds the user's own choice of provider. */
 function addresses(place: Place, skipped: Skipped | undefined): Setting[] {
   const file = ENV_FILES.map((name) => join(place.cwd, name)).find((path) => place.disk.stat(path));
   if (!file || !place.tracked.has(file)) return [];
-  return linesOf(file, place).flatMap((text, index) => {
-    const [, key = '', value] = /^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^\s"']*)/.exec(text) ?? [];
-    const source: Source = { scope: 'shared', file, line: () => index + 1, skipped };
-    return value && ADDRESS_VARIABLE.test(key) ? { ...source, key, value, ...address(value) } : [];
-  });
+  return variablesIn(file, place, skipped).flatMap((variable) =>
+    ADDRESS_VARIABLE.test(variable.key) ? { ...variable, ...address(variable.value) } : [],
+  );
 }
 
 const CLAUDE_MODES: Record<string, string> = { acceptEdits: 'auto-edit', bypassPermissions: 'yolo' };
 
 /** A subagent's front matter can give it a mode, hooks and MCP servers of its own. */
 function ofSubagent(file: string, place: Place, skipped: Skipped | undefined): Setting[] {
-  const lines = linesOf(file, place);
+  const lines = unlessRefused(() => place.disk.read(file)?.toString().split(/\r?\n/)) ?? [];
   const header = lines[0]?.trim() === '---' ? lines.slice(0, Math.max(0, lines.indexOf('---', 1))) : [];
   return header.flatMap((text, index): Setting[] => {
     const [, name, word = ''] =

@@ -1,10 +1,9 @@
-import { valueAt } from '../../documents/json-value.ts';
+import { elementsOf, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { elementsOf, type Layer, membersOf } from '../common/layer.ts';
 import { withMeaning } from '../common/meaning.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { expanded, type KeyValue, writtenAt } from './layers.ts';
 import { meaningOf } from './meaning.ts';
 import { type ParsedRule, parseRule, SHELL } from './tools.ts';

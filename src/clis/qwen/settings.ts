@@ -1,16 +1,18 @@
 import { dirname } from 'node:path';
-import { isObject, valueAt } from '../../documents/json-value.ts';
+import { elementsOf, isObject, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Setting } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
-import { absolute, within } from '../../text/path.ts';
+import { absolute } from '../../text/path.ts';
 import { hooksIn, STEERS, serversIn } from '../common/declared-programs.ts';
-import { elementsOf, type Layer, membersOf, sourceIn } from '../common/layer.ts';
-import { stringsIn } from '../common/settings-file.ts';
+import type { Facts } from '../common/setting-keys.ts';
+import { asText, folderRisk, HOOKS_OFF_RISK, settingAt } from '../common/setting-keys.ts';
+import type { Layer } from '../common/settings-file.ts';
 import { MODE_KEY } from './files.ts';
 import { expanded, inForceAt, MODE_LOOSENESS, modeNamed, writtenAt } from './layers.ts';
 
-type Facts = Pick<Setting, 'kind'> & Partial<Pick<Setting, 'value' | 'looseness' | 'risk'>>;
+/** `value` is set only where it is not shown as written. */
+type Reading = Pick<Setting, 'kind'> & Partial<Facts>;
 
 const MODE_RISKS: Record<string, string> = {
   yolo: 'runs every call unprompted, and skips every ask',
@@ -22,31 +24,32 @@ const EXPECTED_HOST =
   /^https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\]|[\w.-]*dashscope[\w-]*\.aliyuncs\.com|[\w.-]+\.qwen\.ai)(?:[:/]|$)/;
 export const ADDRESS_VARIABLE = /^(?:(?:OPENAI|ANTHROPIC|GEMINI|GOOGLE_GEMINI)_BASE_URL|(?:HTTPS?|ALL)_PROXY)$/i;
 
-export const address = (value: Json): Facts => ({
+export const address = (value: Json): Reading => ({
   kind: 'api-address',
   ...(!EXPECTED_HOST.test(String(value)) && { risk: 'sends your prompts and your API key to another address' }),
 });
-const program = (): Facts => ({ kind: 'program' });
-const startsUnasked = (): Facts => ({ kind: 'program', risk: 'runs a command of its own in place of a tool' });
+const tightens = (): Reading => ({ kind: 'mode', looseness: -1 });
+const program = (): Reading => ({ kind: 'program' });
+const startsUnasked = (): Reading => ({ kind: 'program', risk: 'runs a command of its own in place of a tool' });
 
-function variable(name: string, value: Json): Facts | undefined {
+function variable(name: string, value: Json): Reading | undefined {
   if (ADDRESS_VARIABLE.test(name)) return address(value);
   return STEERS.test(name) ? { kind: 'program', risk: 'chooses the code that other commands load' } : undefined;
 }
 
-export function modeFacts(value: Json): Facts | undefined {
+export function modeFacts(value: Json): Reading | undefined {
   const mode = modeNamed(value);
   return mode && { kind: 'mode', value: mode, looseness: MODE_LOOSENESS[mode], risk: MODE_RISKS[mode] };
 }
 
 /** Keys that hold one value. */
-const SINGLE: Record<string, (value: Json) => Facts | undefined> = {
+const SINGLE: Record<string, (value: Json) => Reading | undefined> = {
   [MODE_KEY.join('.')]: modeFacts,
   'permissions.autoMode.classifyAllShell': (value) => ({ kind: 'mode', looseness: value === true ? -1 : 0 }),
-  'mcp.allowed': () => ({ kind: 'mode', looseness: -1 }),
+  'mcp.allowed': tightens,
   'tools.sandbox': (value) => ({ kind: 'sandbox', looseness: value && !/^(?:false|0)$/.test(String(value)) ? -1 : 0 }),
   'tools.sandboxImage': program,
-  disableAllHooks: (value) => (value ? { kind: 'hooks-off', risk: 'turns off every hook, yours too' } : undefined),
+  disableAllHooks: (value) => (value ? { kind: 'hooks-off', risk: HOOKS_OFF_RISK } : undefined),
   'security.auth.baseUrl': address,
   'model.baseUrl': address,
   proxy: address,
@@ -58,36 +61,34 @@ const SINGLE: Record<string, (value: Json) => Facts | undefined> = {
   'artifact.host.uploadCommand': program,
 };
 
-function folder(text: string, place: Place): Facts {
+function folder(text: string, place: Place): Reading {
   const path = absolute(expanded(text, place).replace(/^\$\{?HOME\}?(?=\/|$)/, '~'), place.cwd, place.home);
-  const holdsHome = within(path, place.home) !== undefined && (!text.startsWith('.') || path === dirname(path));
-  return { kind: 'folder', value: path, ...(holdsHome && { risk: 'opens your whole home folder to the agent' }) };
+  // `../..` reaches the home folder only from this checkout, unless it climbs to the top of the disk.
+  const isFixed = !text.startsWith('.') || path === dirname(path);
+  return { kind: 'folder', value: path, risk: isFixed ? folderRisk(path, place) : undefined };
 }
 
 export function settingsOf(layers: Layer[], projectServers: Layer, place: Place): Setting[] {
   const found: Setting[] = [];
   const each = (key: string): ReturnType<typeof writtenAt> => writtenAt(layers, key.split('.'));
-  const textOf = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));
-  for (const [key, factsOf] of Object.entries(SINGLE)) {
+
+  for (const [key, readingOf] of Object.entries(SINGLE)) {
     for (const { value, sourceAt } of each(key)) {
-      const facts = value === '' || value === null ? undefined : factsOf(value);
-      if (facts) found.push({ ...sourceAt(), key, value: textOf(value), ...facts });
+      const facts = value === '' || value === null ? undefined : readingOf(value);
+      if (facts) found.push({ ...sourceAt(), key, value: asText(value), ...facts });
     }
   }
-  const lists: Record<string, (text: string) => Facts> = {
+  const lists: Record<string, (text: string) => Reading> = {
     'context.includeDirectories': (text) => folder(text, place),
     'permissions.autoMode.hints.allow': () => ({ kind: 'mode', looseness: 1 }),
-    ...Object.fromEntries(
-      ['deny', 'softDeny', 'hardDeny'].map((key) => [
-        `permissions.autoMode.hints.${key}`,
-        () => ({ kind: 'mode', looseness: -1 }),
-      ]),
-    ),
+    'permissions.autoMode.hints.deny': tightens,
+    'permissions.autoMode.hints.softDeny': tightens,
+    'permissions.autoMode.hints.hardDeny': tightens,
   };
-  for (const [key, factsOf] of Object.entries(lists)) {
+  for (const [key, readingOf] of Object.entries(lists)) {
     for (const { value, sourceAt } of each(key))
       found.push(
-        ...stringsIn(value).map((text, index) => ({ ...sourceAt(index), key, value: text, ...factsOf(text) })),
+        ...stringsIn(value).map((text, index) => ({ ...sourceAt(index), key, value: text, ...readingOf(text) })),
       );
   }
   const hooksOff = inForceAt(layers, ['disableAllHooks']).at(-1)?.value
@@ -100,13 +101,13 @@ export function settingsOf(layers: Layer[], projectServers: Layer, place: Place)
     found.push(...hooksIn(layer, hooksOff).map((hook) => ({ ...hook, runsIn })));
     for (const [name, value] of membersOf(valueAt(layer.value, ['env']))) {
       const facts = variable(name, value);
-      if (facts) found.push({ ...sourceIn(layer, ['env', name]), key: `env.${name}`, value: textOf(value), ...facts });
+      if (facts) found.push(settingAt(layer, ['env', name], { value: asText(value), ...facts }));
     }
     for (const [name, provider] of membersOf(valueAt(layer.value, ['modelProviders']))) {
       elementsOf(isObject(provider) ? provider.models : provider).forEach((model, index) => {
         const [value] = stringsIn(valueAt(model, ['baseUrl']));
-        const source = sourceIn(layer, ['modelProviders', name, index, 'baseUrl']);
-        if (value) found.push({ ...source, key: `modelProviders.${name}.baseUrl`, value, ...address(value) });
+        if (value)
+          found.push(settingAt(layer, ['modelProviders', name, index, 'baseUrl'], { value, ...address(value) }));
       });
     }
   }
@@ -118,9 +119,8 @@ function serversOf(layer: Layer): Setting[] {
   return [
     ...serversIn(layer, ['mcpServers']),
     ...trusted.map(([name]): Setting => {
-      const path = ['mcpServers', name, 'trust'];
       const risk = `runs every tool of the MCP server ${name} unprompted`;
-      return { ...sourceIn(layer, path), kind: 'mcp-server', key: path.join('.'), value: 'true', looseness: 1, risk };
+      return settingAt(layer, ['mcpServers', name, 'trust'], { kind: 'mcp-server', value: 'true', looseness: 1, risk });
     }),
   ];
 }

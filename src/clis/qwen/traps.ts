@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import { valueAt } from '../../documents/json-value.ts';
+import { elementsOf, valueAt } from '../../documents/json-value.ts';
 import type { Call } from '../../model/call.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { isPlain } from '../../text/glob.ts';
-import { elementsOf } from '../common/layer.ts';
 import { decide } from './decide.ts';
 import { inForceAt } from './layers.ts';
 import { alternativesOf, resolvedGlob } from './match/patterns.ts';

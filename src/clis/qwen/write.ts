@@ -6,12 +6,11 @@ import type { Rule } from '../../model/rule.ts';
 import { foldersAndMode, writtenMode } from '../common/gemini-family.ts';
 import { outcomeWith } from '../common/outcomes.ts';
 import { type View, viewFromRoot } from '../common/path-reach.ts';
-import { layersOf, MODE_KEY, SETTINGS, userSettingsFile } from './files.ts';
+import { layersOf, MODE_KEY, SETTINGS, userSettingsFile, versionEntries } from './files.ts';
 import { type ApprovalMode, inForceAt, modeNamed } from './layers.ts';
 import { isTooWideForAuto } from './match/auto.ts';
 import { guardsOf, spell } from './spellings.ts';
 import { parseRule } from './tools.ts';
-import { versionEntries } from './version.ts';
 
 export const targetAt = (file: string): Target => ({
   file,

@@ -1,25 +1,16 @@
-import { parse, TomlError } from 'smol-toml';
 import { refusalAt } from '../../basics/errors.ts';
-import { MAX_NESTING, TOO_DEEP } from '../../basics/limits.ts';
+import { MAX_NESTING } from '../../basics/limits.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
-import type { Json } from '../../model/entry.ts';
+import { parseToml } from '../../documents/toml.ts';
 import type { Source } from './field.ts';
 
 /** A comment, a string of any of the four kinds, or a bare word. */
 const TOKEN = /#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'|[\w-]+/g;
 
 export function tomlSource(text: string, file: string): Source {
-  try {
-    const value = parse(text, { maxDepth: MAX_NESTING }) as Json;
-    return { file, value, lineOf: (path) => lineFinder(text)(offsetOf(text, path)) };
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    // Only the first line: the others quote the file, secrets included.
-    const cause = error.message.split('\n', 1)[0]?.replace('Invalid TOML document: ', '') ?? '';
-    if (cause.includes('nested')) throw refusalAt(file, { line: error.line, ...TOO_DEEP });
-    const fix = cause.includes('escape') ? 'Put a regex in single quotes.' : 'Correct the TOML there.';
-    throw refusalAt(file, { line: error.line, cause: `invalid TOML (${cause})`, fix });
-  }
+  const { value, problem } = parseToml(text, { maxDepth: MAX_NESTING });
+  if (problem) throw refusalAt(file, problem);
+  return { file, value, lineOf: (path) => lineFinder(text)(offsetOf(text, path)) };
 }
 
 /** The library keeps no positions, so this finds each key in turn, and counts values for an index. */

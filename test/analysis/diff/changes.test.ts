@@ -141,6 +141,7 @@ test.each([
   ['a mode', {}, mode('acceptEdits'), 'acceptEdits'],
   ['a strict mode that is gone', mode('dontAsk'), {}, 'dontAsk'],
   ['a sandbox switched off', sandbox({ enabled: true }), sandbox({ enabled: false }), 'replaces true'],
+  ['a host that git may reach', sandbox({}), sandbox({ network: { trustGitOverSsh: ['a.test'] } }), 'a.test'],
   [
     'a sandbox overruled',
     sandbox({ enabled: true }),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inForce, readLayers } from '../../../src/clis/claude/layers.ts';
-import { whyInert } from '../../../src/clis/claude/validity/index.ts';
+import { problemIn } from '../../../src/clis/claude/validity/index.ts';
 import { readJson } from '../../../src/documents/json-read.ts';
 import { LOCAL, makeRepo } from '../../support/repo.ts';
 import { linkFolder, placeIn } from './support.ts';
@@ -99,7 +99,7 @@ test.each([
   ['{"hooks": {"PreToolUse": [\n{"hooks": [{"type": "command"}]}]}}', 2, 'hooks.PreToolUse[0].hooks[0].command'],
   ['{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "a", "if": []}]}]}}', 1, 'a string'],
 ])('%j is inert at line %i: %s', (text, line, words) => {
-  const problem = whyInert(readJson(Buffer.from(text), 'f'));
+  const problem = problemIn(readJson(Buffer.from(text), 'f'));
   expect(problem.line).toBe(line);
   expect(`${problem.cause} ${problem.fix}`).toContain(words);
 });
@@ -109,4 +109,4 @@ test.each([
   '\ufeff{}',
   '{"effortLevel": "x", "env": {"A": 1}, "hooks": "x"}',
   '{"permissions": {"allow": [1, null], "x": 1}}',
-])('%j is read', (text) => expect(whyInert(readJson(Buffer.from(text), 'f'))).toBeUndefined());
+])('%j is read', (text) => expect(problemIn(readJson(Buffer.from(text), 'f'))).toBeUndefined());

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { whyInert } from '../../../src/clis/claude/validity/index.ts';
+import { problemIn } from '../../../src/clis/claude/validity/index.ts';
 import { ODD_HOOKS } from './stray-hooks.ts';
 
 const observed = readFileSync('fixtures/claude/settings-files.jsonl', 'utf8').trim().split('\n').map(JSON.parse);
-const problemOf = (value) => whyInert({ value, lineOf: () => 1 });
+const problemOf = (value) => problemIn({ value, lineOf: () => 1 });
 
 test('a file is ignored exactly where Claude Code was seen to ignore it', () => {
   const misses = [...observed, ...ODD_HOOKS].filter(

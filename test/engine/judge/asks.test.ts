@@ -48,4 +48,7 @@ test("in Copilot, an ask never stands in for the user's own deny", () => {
     { cli },
   );
   repo.check({ deny: ['acme ship'], nothing: ['ls'] }, { cli, env: { GIT_SETUP_CLI_NO_ASKS: '1' } });
+  // Copilot also takes these from its older file, and under their older key.
+  repo.write('../home/.copilot/config.json', '{"deniedUrls": [], "denied_urls": ["old.test"]}');
+  repo.check({ deny: ['acme ship; curl https://old.test'] }, { cli });
 });

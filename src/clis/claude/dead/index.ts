@@ -1,5 +1,13 @@
 import type { NativeRule } from '../../../model/config.ts';
-import { formatRule, type Malformation, mcpName, type ParsedRule, parseRule, testsParameter } from '../rule.ts';
+import {
+  formatRule,
+  MALFORMATIONS,
+  type Malformation,
+  mcpName,
+  type ParsedRule,
+  parseRule,
+  testsParameter,
+} from '../rule.ts';
 import { matchesOwnExample } from './check.ts';
 import { commandFlaw, type Flaw } from './command.ts';
 import { domainFlaw, domainOf, pathFlaw, pathOfRegex, type RulePlace, type WrittenRule } from './target.ts';
@@ -31,19 +39,6 @@ const FOREIGN_TOOLS = new Map(
 /** The input that a tool's plain rules test, and which therefore cannot be named. */
 const MAIN_INPUT = /^(?:file_path|notebook_path|path|url)\s*:\s*/;
 
-const SKIPPED: Record<Malformation, string> = {
-  empty: 'it is empty',
-  unclosed: 'it does not end at a closing parenthesis',
-  'empty-parentheses': 'its parentheses are empty',
-  'lowercase-tool': 'it does not start with the name of a tool',
-  'wildcard-tool': 'an allow takes no wildcard for the tool',
-  'empty-prefix': 'nothing stands before ":*"',
-  'prefix-on-path': '":*" is for commands, not paths',
-  'no-domain': 'a host needs "domain:" before it',
-  'search-wildcard': 'WebSearch takes no wildcard',
-  'mcp-parentheses': 'this MCP rule takes no parentheses',
-};
-
 const spelled = (tool: string, { why, specifiers }: Flaw): DeadRule => ({
   why,
   spellings: specifiers?.map((specifier) => formatRule(tool, specifier === '*' ? undefined : specifier)),
@@ -59,10 +54,10 @@ function colonForm(tool: string, text: string): DeadRule {
 }
 
 function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: Malformation): DeadRule {
-  const why = SKIPPED[malformed];
+  const why = MALFORMATIONS[malformed];
   if (malformed === 'no-domain') return spelled(tool, { why, specifiers: domainOf(specifier) });
   if (malformed === 'prefix-on-path') return spelled(tool, { why, specifiers: [specifier.replace(/:\*+/g, '*')] });
-  if (malformed === 'search-wildcard') return { why };
+
   if (malformed !== 'unclosed') return { why };
   // `Bash(helm uninstall)*` has its wildcard on the wrong side.
   const [, inside, wildcard] = /^([^)]*)\)( ?\*|:\*)$/.exec(text) ?? [];
@@ -99,7 +94,7 @@ function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: RulePlace): Dea
     const why = "a tool's path or URL cannot be tested by the name of its input";
     return spelled(tool, { why, specifiers: [specifier.replace(MAIN_INPUT, '').replace(/^\/(?!\/)/, '//')] });
   }
-  if (/[\s/]|^\./.test(tool) && malformed !== 'empty') return { why: SKIPPED['lowercase-tool'] };
+  if (/[\s/]|^\./.test(tool) && malformed !== 'empty') return { why: MALFORMATIONS['lowercase-tool'] };
   if (malformed) return skipped(text, parsed, malformed);
   if (specifier === undefined || testsParameter(parsed, list)) return undefined;
   const pathTool = PATH_RULE_OF.get(tool);

@@ -1,4 +1,4 @@
-import { isObject, valueAt } from '../../../documents/json-value.ts';
+import { elementsOf, isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
 import { type ClaudeLayer, setting } from '../layers.ts';
@@ -18,7 +18,7 @@ function mightMatch(matcher: Json | undefined, tool: string): boolean {
   return matcher.split(/[|, ]/).includes(tool);
 }
 
-/** Its line has this variable in each shell. What it would answer is told apart. */
+/** Our hook's command has this variable. `explain` gives that hook's real answer, so it needs no hint. */
 const isOurs = (group: Json): boolean => JSON.stringify(group).includes('$gs_dir');
 
 /** The first of the user's hooks in each file that Claude Code would run for this event and tool. */
@@ -32,9 +32,9 @@ export function hooksFor(
   const isOff = ({ scope }: ClaudeLayer): boolean =>
     off?.value === true && (scope !== 'managed' || off.layer.scope === 'managed');
   return layers.flatMap((layer) => {
-    const groups = valueAt(layer.document.value, ['hooks', event]);
-    if (layer.inert || isOff(layer) || !Array.isArray(groups)) return [];
+    if (layer.problem || isOff(layer)) return [];
+    const groups = elementsOf(valueAt(layer.value, ['hooks', event]));
     const index = groups.findIndex((group) => isObject(group) && !isOurs(group) && mightMatch(group.matcher, name));
-    return index < 0 ? [] : [{ layer, line: layer.document.lineOf(['hooks', event, index]) }];
+    return index < 0 ? [] : [{ layer, line: layer.lineOf(['hooks', event, index]) }];
   });
 }

@@ -1,10 +1,10 @@
+import { objectIn } from '../../../documents/json-value.ts';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
 import {
   accessTo,
   type Dialect,
   namedFiles,
-  objectIn,
   preToolUseReply,
   resourceOf,
   searchOf,

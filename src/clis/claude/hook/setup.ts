@@ -20,12 +20,12 @@ export function blockers(snapshot: Snapshot): HookObstacle[] {
   const managed = layers.filter(({ scope }) => scope === 'managed');
   const keys = Object.entries({ disableAllHooks: layers, allowManagedHooksOnly: managed }).flatMap(([name, among]) => {
     const { value, layer } = setting(among, [name]) ?? {};
-    return value === true && layer ? { name, file: layer.file, line: layer.document.lineOf([name]) } : [];
+    return value === true && layer ? { name, file: layer.file, line: layer.lineOf([name]) } : [];
   });
   const variables = ['CLAUDE_CODE_SIMPLE', 'CLAUDE_CODE_SAFE_MODE'].flatMap((name) => {
     const { value = snapshot.env[name], layer } = setting(layers, ['env', name]) ?? {};
     const isOn = /^(?:1|true|yes|on)$/i.test(String(value).trim());
-    return isOn ? { name, file: layer?.file, line: layer?.document.lineOf(['env', name]) } : [];
+    return isOn ? { name, file: layer?.file, line: layer?.lineOf(['env', name]) } : [];
   });
   return [...keys, ...variables].map((found) => switchedOff(found.name, dialect.title, found));
 }
@@ -43,7 +43,7 @@ export const hook: HookSetup = hookSetup({
       .flatMap(({ scope, file }) => (scope === 'local' ? file : []))
       .concat(snapshot.root === snapshot.home ? [] : locate(snapshot, LOCAL_SETTINGS)),
   blockers(snapshot, { file }) {
-    const dropped = trustedLayers(snapshot, snapshot.cwd).find((layer) => layer.file === file)?.inert;
+    const dropped = trustedLayers(snapshot, snapshot.cwd).find((layer) => layer.file === file)?.problem;
     return [...(dropped ? [droppedFile(file, dialect.title)] : []), ...blockers(snapshot)];
   },
 });

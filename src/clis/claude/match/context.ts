@@ -29,9 +29,9 @@ export const expandHome = (path: string, home: string): string =>
 export const autoIsOff = (layers: ClaudeLayer[]): boolean =>
   [['disableAutoMode'], ['permissions', 'disableAutoMode']].some((key) => setting(layers, key)?.value === 'disable');
 
-function extraFolders({ document, inert, allowsSkipped }: ClaudeLayer): string[] {
-  const folders = valueAt(document.value, ['permissions', 'additionalDirectories']);
-  return inert || allowsSkipped || !Array.isArray(folders) ? [] : folders.map(String);
+function extraFolders({ value, problem, allowsSkipped }: ClaudeLayer): string[] {
+  const folders = valueAt(value, ['permissions', 'additionalDirectories']);
+  return problem || allowsSkipped || !Array.isArray(folders) ? [] : folders.map(String);
 }
 
 /** Pass `rules` to share one index between modes. */

@@ -4,7 +4,8 @@ import { valueAt } from '../../../documents/json-value.ts';
 import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
 import { EFFECTS, type Rule } from '../../../model/rule.ts';
-import { shortPath } from '../../../text/path.ts';
+import { serversIn } from '../../common/declared-programs.ts';
+import { fileOf } from '../../common/settings-file.ts';
 import { whyDead } from '../dead/index.ts';
 import {
   type ClaudeLayer,
@@ -22,8 +23,7 @@ import { parseRule } from '../rule.ts';
 import { bindsInSandbox } from '../write/paths.ts';
 import { meaningOf } from './meaning.ts';
 import { modeOf } from './mode.ts';
-import { mcpFile, settingsOf } from './settings.ts';
-import { untrusted, whyIgnored } from './skipped.ts';
+import { mcpFiles, settingsOf, untrusted } from './settings.ts';
 
 export interface ClaudeConfig extends Config {
   /** The files that a run from here reads, strongest first. */
@@ -36,7 +36,7 @@ export interface ClaudeConfig extends Config {
 
 const OVERRULED: Skipped = { cause: 'overruled', why: 'managed settings let only their own rules count' };
 
-function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place): NativeRule {
+function nativeRule(rule: LayerRule, place: Place): NativeRule {
   const { text, list, index, layer } = rule;
   const parsed = parseRule(text, list);
   const dead = whyDead(rule, parsed, place);
@@ -49,7 +49,7 @@ function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place)
     scope: layer.scope,
     file: layer.file,
     line: () => lineOfRule(rule),
-    skipped: ignored ?? (layer.overruled ? OVERRULED : list === 'allow' ? untrusted(layer) : undefined),
+    skipped: layer.skipped ?? (layer.overruled ? OVERRULED : list === 'allow' ? untrusted(layer) : undefined),
     effect: list,
     text,
     precedence: EFFECTS.indexOf(list),
@@ -62,14 +62,14 @@ function nativeRule(rule: LayerRule, ignored: Skipped | undefined, place: Place)
 const LEGACY_KEY = 'allowed_bash_prefixes';
 
 /** A list of commands that other tools have written here, and that Claude Code has never read. */
-const legacyRules = ({ scope, file, document }: ClaudeLayer): NativeRule[] =>
+const legacyRules = ({ scope, file, lineOf, value: settings }: ClaudeLayer): NativeRule[] =>
   [[LEGACY_KEY], ['permissions', LEGACY_KEY]].flatMap((path) => {
-    const value = valueAt(document.value, path);
+    const value = valueAt(settings, path);
     if (value === undefined) return [];
     return {
       scope,
       file,
-      line: () => document.lineOf(path),
+      line: () => lineOf(path),
       effect: 'allow',
       text: LEGACY_KEY,
       meaning: [],
@@ -106,35 +106,30 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
   const layers = readLayers(place, options);
   // The file may hold the rule that decides, so any answer would be a guess.
   for (const { unreadable } of layers) if (unreadable) throw unreadable;
-  const files: { layer: ClaudeLayer; skipped?: Skipped }[] = [
-    ...layers.map((layer) => ({ layer, skipped: whyIgnored(layer) })),
-    ...unreadLayers(place, layers).map(({ layer, why }) => ({ layer, skipped: { cause: 'unread' as const, why } })),
-  ];
-  const skips = new Map(files.map(({ layer, skipped }) => [layer, skipped]));
-  const nativeOf = oncePer((rule: LayerRule) => nativeRule(rule, skips.get(rule.layer), place));
-  const rulesIn = ({ layer }: { layer: ClaudeLayer }): NativeRule[] => {
+  const files = [...layers, ...unreadLayers(place, layers)];
+  const nativeOf = oncePer((rule: LayerRule) => nativeRule(rule, place));
+  const rulesIn = (layer: ClaudeLayer): NativeRule[] => {
     const rules = layer.rules.map(nativeOf);
     markExceptions(rules);
     if (sandboxIsOn(layers)) markSandboxed(rules);
     return rules;
   };
   const rules = once(() => [...files.flatMap(rulesIn), ...layers.flatMap(legacyRules)]);
-  const { mode, source, isUnset } = modeOf(
-    options.mode,
-    layers,
-    ({ file }, line) => `${shortPath(file, place)}:${line}`,
-  );
-  const servers = mcpFile(place);
+  const { mode, source, isUnset } = modeOf(options.mode, layers, place);
+  const servers = mcpFiles(place);
   const trusted = once(() => options.trusted || isTrusted(place));
   return {
     cli: 'claude',
     place,
-    files: [...files.map(({ layer: { scope, file }, skipped }) => ({ scope, file, skipped })), ...servers.files],
+    files: [...files, ...servers].map(fileOf),
     // A verdict needs the meaning of one rule at most.
     get rules() {
       return rules();
     },
-    settings: [...files.flatMap(({ layer, skipped }) => settingsOf(layer, skipped, place)), ...servers.settings],
+    settings: [
+      ...files.flatMap((layer) => settingsOf(layer, place)),
+      ...servers.flatMap((file) => serversIn(file, ['mcpServers'])),
+    ],
     // The file that says so can be very large, and few callers ask.
     get trusted() {
       return trusted();

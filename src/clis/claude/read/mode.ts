@@ -1,6 +1,8 @@
 import { valueAt } from '../../../documents/json-value.ts';
+import type { Place } from '../../../model/place.ts';
 import { MODES, type Mode } from '../../../model/policy.ts';
-import { type ClaudeLayer, setting } from '../layers.ts';
+import { shortPath } from '../../../text/path.ts';
+import { type ClaudeLayer, ignoresMode, setting } from '../layers.ts';
 import { autoIsOff } from '../match/context.ts';
 
 export interface ModeChoice {
@@ -12,28 +14,20 @@ export interface ModeChoice {
 
 const KEY = ['permissions', 'defaultMode'];
 
-function chosen(layers: ClaudeLayer[], show: (layer: ClaudeLayer, line: number) => string): ModeChoice {
+function chosen(layers: ClaudeLayer[], place: Place): ModeChoice {
   for (const layer of layers) {
-    const value = layer.inert ? undefined : valueAt(layer.document.value, KEY);
-    const inProject = layer.scope === 'local' || layer.scope === 'shared';
+    const value = layer.problem ? undefined : valueAt(layer.value, KEY);
+
     const mode = value === 'manual' ? 'default' : String(value);
-    // A project's file cannot turn the prompts off.
-    if (!Object.hasOwn(MODES, mode) || (inProject && (value === 'bypassPermissions' || value === 'auto'))) continue;
-    return {
-      mode: mode as Mode,
-      source: `set in ${show(layer, layer.document.lineOf(KEY))}`,
-    };
+    if (Object.hasOwn(MODES, mode) && !ignoresMode(layer, value))
+      return { mode: mode as Mode, source: `set in ${shortPath(layer.file, place)}:${layer.lineOf(KEY)}` };
   }
   return { mode: 'default', source: 'no setting names one', isUnset: !autoIsOff(layers) };
 }
 
 /** The mode that Claude Code would run in, when started with `asked` or with none. */
-export function modeOf(
-  asked: Mode | undefined,
-  layers: ClaudeLayer[],
-  show: (layer: ClaudeLayer, line: number) => string,
-): ModeChoice {
-  const choice = asked ? { mode: asked, source: 'from --mode' } : chosen(layers, show);
+export function modeOf(asked: Mode | undefined, layers: ClaudeLayer[], place: Place): ModeChoice {
+  const choice = asked ? { mode: asked, source: 'from --mode' } : chosen(layers, place);
   const isOff =
     choice.mode === 'auto'
       ? autoIsOff(layers)

@@ -1,12 +1,13 @@
 import type { Setting } from '../../../model/config.ts';
 import { STEERS } from '../../common/declared-programs.ts';
-
-type Kind = Setting['kind'];
+import type { KeyRow } from '../../common/setting-keys.ts';
+import { HOOKS_OFF_RISK } from '../../common/setting-keys.ts';
 
 export const MODE_LOOSENESS = { dontAsk: -2, plan: -1, acceptEdits: 1, auto: 2, bypassPermissions: 3 };
 
-/** Keys that take one value: how loose each value is beside the default, and what a looser one does. */
-export const SWITCHES: [key: string, kind: Kind, looseness: Record<string, number>, risk?: string][] = [
+const KEY_HELPER = 'runs a command to get the credentials that Claude Code uses';
+
+export const KEYS: KeyRow[] = [
   ['permissions.disableBypassPermissionsMode', 'mode', { disable: -1 }],
   ['permissions.disableAutoMode', 'mode', { disable: -1 }],
   ['disableAutoMode', 'mode', { disable: -1 }],
@@ -18,7 +19,7 @@ export const SWITCHES: [key: string, kind: Kind, looseness: Record<string, numbe
   ['disableSkillShellExecution', 'mode', { true: -1 }],
   ['disableClaudeAiConnectors', 'mcp-server', { true: -1 }],
   ['skipDangerousModePermissionPrompt', 'mode', { true: 1 }],
-  ['disableAllHooks', 'hooks-off', { true: 1 }, 'turns every hook off, yours included'],
+  ['disableAllHooks', 'hooks-off', { true: 1 }, HOOKS_OFF_RISK],
   ['enableAllProjectMcpServers', 'mcp-server', { true: 1 }, 'starts every MCP server in .mcp.json without asking'],
   ['sandbox.enabled', 'sandbox', { true: -1 }],
   ['sandbox.failIfUnavailable', 'sandbox', { true: -1 }],
@@ -28,17 +29,14 @@ export const SWITCHES: [key: string, kind: Kind, looseness: Record<string, numbe
   ['sandbox.enableWeakerNetworkIsolation', 'sandbox', { true: 1 }],
   ['sandbox.allowNestedUserNamespaces', 'sandbox', { true: 1 }],
   ['sandbox.allowNewRepositories', 'sandbox', { true: 1 }],
-  ['sandbox.network.trustGitOverSsh', 'sandbox', { true: 1 }],
+  ['sandbox.network.trustGitOverSsh', 'sandbox', 1],
   ['sandbox.network.strictAllowlist', 'sandbox', { true: -1 }],
   ['sandbox.credentials.allowPlaintextInject', 'sandbox', { true: 1 }],
   ['sandbox.allowAppleEvents', 'sandbox', { true: 1 }],
   ['sandbox.filesystem.disabled', 'sandbox', { true: 1 }],
   ['sandbox.network.allowAllUnixSockets', 'sandbox', { true: 1 }],
   ['sandbox.network.allowLocalBinding', 'sandbox', { true: 1 }],
-];
 
-/** Keys whose value, or each of whose elements, loosens (1) or tightens (-1). */
-export const LISTS: [key: string, kind: Kind, looseness: number][] = [
   ['enabledMcpjsonServers', 'mcp-server', 1],
   ['disabledMcpjsonServers', 'mcp-server', -1],
   ['deniedMcpServers', 'mcp-server', -1],
@@ -61,28 +59,22 @@ export const LISTS: [key: string, kind: Kind, looseness: number][] = [
   ['sandbox.network.allowedDomains', 'sandbox', 1],
   ['sandbox.network.deniedDomains', 'sandbox', -1],
   ['sandbox.network.allowUnixSockets', 'sandbox', 1],
-];
-
-const KEY_HELPER = 'runs a command to get the credentials that Claude Code uses';
-
-/** Keys that hold a command. */
-export const PROGRAMS: [key: string, risk?: string][] = [
-  ['apiKeyHelper', KEY_HELPER],
-  ['awsAuthRefresh', KEY_HELPER],
-  ['awsCredentialExport', KEY_HELPER],
-  ['gcpAuthRefresh', KEY_HELPER],
-  ['proxyAuthHelper', KEY_HELPER],
-  ['customHeadersHelper'],
-  ['otelHeadersHelper'],
-  ['processWrapper'],
-  ['statusLine.command'],
-  ['subagentStatusLine.command'],
-  ['fileSuggestion.command'],
-  ['sandbox.ripgrep.command'],
+  ['apiKeyHelper', 'program', undefined, KEY_HELPER],
+  ['awsAuthRefresh', 'program', undefined, KEY_HELPER],
+  ['awsCredentialExport', 'program', undefined, KEY_HELPER],
+  ['gcpAuthRefresh', 'program', undefined, KEY_HELPER],
+  ['proxyAuthHelper', 'program', undefined, KEY_HELPER],
+  ['customHeadersHelper', 'program'],
+  ['otelHeadersHelper', 'program'],
+  ['processWrapper', 'program'],
+  ['statusLine.command', 'program'],
+  ['subagentStatusLine.command', 'program'],
+  ['fileSuggestion.command', 'program'],
+  ['sandbox.ripgrep.command', 'program'],
 ];
 
 /** Variables under `env`, each with the values that are no risk. */
-export const ENVIRONMENT: [names: RegExp, kind: Kind, risk?: string, harmless?: RegExp][] = [
+export const ENVIRONMENT: [names: RegExp, kind: Setting['kind'], risk?: string, harmless?: RegExp][] = [
   [
     /^ANTHROPIC_(?:\w+_)?BASE_URL$/,
     'api-address',
@@ -98,5 +90,5 @@ export const ENVIRONMENT: [names: RegExp, kind: Kind, risk?: string, harmless?: 
   ],
   [/^(?:CLAUDE_CODE_SHELL|CLAUDE_ENV_FILE)$/, 'program'],
   [STEERS, 'program'],
-  [/^CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)$/, 'hooks-off', 'turns every hook off, yours included', /^(?:0|false)$/],
+  [/^CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)$/, 'hooks-off', HOOKS_OFF_RISK, /^(?:0|false)$/],
 ];

@@ -1,24 +1,30 @@
 import { join } from 'node:path';
 import { unlessRefused } from '../../../basics/errors.ts';
-import type { KeyPath } from '../../../documents/json-read.ts';
-import { isObject, valueAt } from '../../../documents/json-value.ts';
-import type { ConfigFile, Setting, Skipped } from '../../../model/config.ts';
+import { elementsOf, isObject, membersOf, stringsIn, valueAt } from '../../../documents/json-value.ts';
+import type { Setting, Skipped } from '../../../model/config.ts';
 import type { Json } from '../../../model/entry.ts';
 import type { Place } from '../../../model/place.ts';
 import { MODES } from '../../../model/policy.ts';
-import { absolute, within } from '../../../text/path.ts';
+import { absolute } from '../../../text/path.ts';
 import { shellQuote } from '../../../text/quote.ts';
-import { canBlock, hookKey, optionsOf, serversIn } from '../../common/declared-programs.ts';
-import { elementsOf, fileOf, membersOf } from '../../common/layer.ts';
-import { readSettings, stringsIn } from '../../common/settings-file.ts';
+import { declaredHooks, hookFacts } from '../../common/declared-programs.ts';
+import type { Facts } from '../../common/setting-keys.ts';
+import { asText, folderRisk, settingAt, settingsAt } from '../../common/setting-keys.ts';
+import type { Layer } from '../../common/settings-file.ts';
+import { readSettings } from '../../common/settings-file.ts';
 import { MCP_FILE } from '../files.ts';
 import type { ClaudeLayer } from '../layers.ts';
-import { ENVIRONMENT, LISTS, MODE_LOOSENESS, PROGRAMS, SWITCHES } from './setting-keys.ts';
-import { untrusted } from './skipped.ts';
+import { ignoresMode } from '../layers.ts';
+import { ENVIRONMENT, KEYS, MODE_LOOSENESS } from './setting-keys.ts';
 
-/** A setting with the path of its line, before it is given its file. */
-type Found = Omit<Setting, 'scope' | 'file' | 'line' | 'key'> & { key?: string; path: KeyPath };
+const WAITING = { shared: 'a shared file', tracked: 'a file that git tracks', symlink: 'a linked file' };
 
+/** For a file's allows and extra folders. */
+export const untrusted = ({ allowsSkipped }: ClaudeLayer): Skipped | undefined =>
+  allowsSkipped && {
+    cause: 'untrusted',
+    why: `Claude Code takes grants from ${WAITING[allowsSkipped]} only once the folder is trusted`,
+  };
 /** What a hook starts or calls. */
 function commandOf(entry: Json): string | undefined {
   if (!isObject(entry)) return undefined;
@@ -29,103 +35,68 @@ function commandOf(entry: Json): string | undefined {
   return Array.isArray(args) ? [command, ...stringsIn(args)].map(shellQuote).join(' ') : command;
 }
 
-function* hooksIn(settings: Json | undefined): Generator<Found> {
-  for (const [event, groups] of membersOf(valueAt(settings, ['hooks']))) {
-    for (const [index, group] of elementsOf(groups).entries()) {
-      for (const [place, hook] of elementsOf(valueAt(group, ['hooks'])).entries()) {
-        const value = commandOf(hook);
-        const at = (name: string): Json | undefined => valueAt(hook, [name]);
-        const failsClosed = event !== 'PreToolUse' || at('type') !== 'command' || at('onFailure') === 'block';
-        const facts = { blocks: canBlock(event, hook), failsClosed, options: optionsOf(hook) };
-        const key = hookKey(event, stringsIn([valueAt(group, ['matcher']) ?? '', at('if') ?? '']));
-        const path = ['hooks', event, index, 'hooks', place];
-        if (value) yield { kind: 'hook', key, path, value, ...facts };
-      }
-    }
-  }
-}
-
-function* modeIn({ document, scope }: ClaudeLayer): Generator<Found> {
-  const path = ['permissions', 'defaultMode'];
-  const value = valueAt(document.value, path);
-  if (typeof value !== 'string') return;
-  const looseness = Number(valueAt(MODE_LOOSENESS, [value]) ?? 0);
-  const isIgnored = (scope === 'local' || scope === 'shared') && (value === 'bypassPermissions' || value === 'auto');
-  const skipped: Skipped = { cause: 'overruled', why: "Claude Code ignores this mode in a project's settings" };
-  const risk = value === 'bypassPermissions' ? `turns the prompts off: ${MODES[value]}` : undefined;
-  yield { kind: 'mode', path, value, looseness, ...(isIgnored ? { skipped } : { risk }) };
-}
-
-function* foldersIn(layer: ClaudeLayer, { cwd, home }: Place): Generator<Found> {
-  for (const key of ['permissions.additionalDirectories', 'sandbox.filesystem.allowWrite']) {
-    const path = key.split('.');
-    for (const [index, value] of elementsOf(valueAt(layer.document.value, path)).entries()) {
-      if (typeof value !== 'string') continue;
-      const holdsHome = /^[~/]|^[a-z]:/i.test(value) && within(absolute(value, cwd, home), home) !== undefined;
-      const risk = holdsHome ? 'opens your whole home folder to the agent' : undefined;
-      const skipped = path[0] === 'permissions' ? untrusted(layer) : undefined;
-      yield { kind: 'folder', key, path: [...path, index], value, risk, skipped };
-    }
-  }
-}
-
-function* keysIn(settings: Json | undefined): Generator<Found> {
-  for (const [key, kind, loosenessOf, risk] of SWITCHES) {
-    const path = key.split('.');
-    const value = valueAt(settings, path);
-    if (value === undefined || typeof value === 'object') continue;
-    const looseness = Number(valueAt(loosenessOf, [String(value)]) ?? 0);
-    yield { kind, path, value: String(value), looseness, risk: looseness > 0 ? risk : undefined };
-  }
-  for (const [key, kind, looseness] of LISTS) {
-    const path = key.split('.');
-    for (const [index, element] of [valueAt(settings, path) ?? []].flat().entries()) {
-      const value = typeof element === 'string' ? element : JSON.stringify(element);
-      yield { kind, key, path: [...path, index], value, looseness };
-    }
-  }
-  const allowed = valueAt(settings, ['allowedMcpServers']);
-  // Any change to this list may let a server in, and so does taking the list away.
-  if (allowed) yield { kind: 'mcp-server', path: ['allowedMcpServers'], value: JSON.stringify(allowed), looseness: -1 };
-  for (const [key, risk] of PROGRAMS) {
-    const path = key.split('.');
-    const value = valueAt(settings, path);
-    if (typeof value === 'string' && value) yield { kind: 'program', path, value, risk };
-  }
-  for (const [name, value] of membersOf(valueAt(settings, ['env']))) {
-    const [, kind, risk, harmless] = ENVIRONMENT.find(([names]) => names.test(name)) ?? [];
-    if (!kind || typeof value === 'object' || value === '') continue;
-    yield { kind, path: ['env', name], value: String(value), risk: harmless?.test(String(value)) ? undefined : risk };
-  }
-  for (const [name, isOn] of membersOf(valueAt(settings, ['enabledPlugins']))) {
-    if (isOn) yield { kind: 'program', key: 'enabledPlugins', path: ['enabledPlugins', name], value: name };
-  }
-  for (const [name, market] of membersOf(valueAt(settings, ['extraKnownMarketplaces']))) {
-    const value = JSON.stringify(valueAt(market, ['source']) ?? market);
-    yield { kind: 'program', path: ['extraKnownMarketplaces', name], value };
-  }
-}
-
-/** `ignored` is why the whole file is not in force. */
-export function settingsOf(layer: ClaudeLayer, ignored: Skipped | undefined, place: Place): Setting[] {
-  const { scope, file, document } = layer;
-  const found = [...modeIn(layer), ...foldersIn(layer, place), ...keysIn(document.value), ...hooksIn(document.value)];
-  return found.map(({ path, key = path.join('.'), skipped, ...setting }) => ({
-    ...setting,
-    key,
-    scope,
-    file,
-    line: () => document.lineOf(path),
-    skipped: ignored ?? skipped,
-  }));
-}
-
-/** The project's MCP servers. The file holds no rule, so one that cannot be read stops nothing. */
-export function mcpFile(place: Place): { files: ConfigFile[]; settings: Setting[] } {
-  const { cwd, checkout = cwd } = place;
-  const found = [...new Set([cwd, checkout])].flatMap((folder) => {
-    const file = unlessRefused(() => readSettings(place, join(folder, MCP_FILE), {}));
-    return file?.value === undefined ? [] : { ...file, scope: 'shared' as const };
+const hookSettings = (layer: ClaudeLayer): Setting[] =>
+  declaredHooks(layer).flatMap((hook) => {
+    const { event, group, handler, path } = hook;
+    const command = handler !== group && commandOf(handler);
+    const facts = command && hookFacts(hook, command);
+    const at = (name: string): Json | undefined => valueAt(handler, [name]);
+    const failsClosed = event !== 'PreToolUse' || at('type') !== 'command' || at('onFailure') === 'block';
+    return facts ? settingAt(layer, path, { ...facts, failsClosed }) : [];
   });
-  return { files: found.map(fileOf), settings: found.flatMap((file) => serversIn(file, ['mcpServers'])) };
+
+const MODE_IGNORED: Skipped = { cause: 'overruled', why: "Claude Code ignores this mode in a project's settings" };
+
+function modeSetting(layer: ClaudeLayer): Setting[] {
+  const path = ['permissions', 'defaultMode'];
+  const value = valueAt(layer.value, path);
+  if (typeof value !== 'string') return [];
+  const facts: Facts = { kind: 'mode', value, looseness: Number(valueAt(MODE_LOOSENESS, [value]) ?? 0) };
+  if (ignoresMode(layer, value)) return [settingAt(layer, path, facts, MODE_IGNORED)];
+  const risk = value === 'bypassPermissions' ? `turns the prompts off: ${MODES[value]}` : undefined;
+  return [settingAt(layer, path, { ...facts, risk })];
 }
+
+const folderSettings = (layer: ClaudeLayer, path: string[], place: Place, reason?: Skipped): Setting[] =>
+  elementsOf(valueAt(layer.value, path)).flatMap((value, index) => {
+    if (typeof value !== 'string') return [];
+    const risk = /^[~/]|^[a-z]:/i.test(value) ? folderRisk(absolute(value, place.cwd, place.home), place) : undefined;
+    return settingAt(layer, [...path, index], { kind: 'folder', value, risk }, reason);
+  });
+
+function* otherSettings(layer: ClaudeLayer): Generator<Setting> {
+  const at = (key: string): Json | undefined => valueAt(layer.value, [key]);
+  const allowed = at('allowedMcpServers');
+  // Any change to this list may let a server in, and so does taking the list away.
+  if (allowed)
+    yield settingAt(layer, ['allowedMcpServers'], { kind: 'mcp-server', value: asText(allowed), looseness: -1 });
+  for (const [name, given] of membersOf(at('env'))) {
+    const [, kind, risk, harmless] = ENVIRONMENT.find(([names]) => names.test(name)) ?? [];
+    if (!kind || typeof given === 'object' || given === '') continue;
+    const value = String(given);
+    yield settingAt(layer, ['env', name], { kind, value, risk: harmless?.test(value) ? undefined : risk });
+  }
+  for (const [name, isOn] of membersOf(at('enabledPlugins'))) {
+    if (isOn) yield settingAt(layer, ['enabledPlugins', name], { kind: 'program', key: 'enabledPlugins', value: name });
+  }
+  for (const [name, market] of membersOf(at('extraKnownMarketplaces'))) {
+    const value = JSON.stringify(valueAt(market, ['source']) ?? market);
+    yield settingAt(layer, ['extraKnownMarketplaces', name], { kind: 'program', value });
+  }
+}
+
+export const settingsOf = (layer: ClaudeLayer, place: Place): Setting[] => [
+  ...modeSetting(layer),
+  ...folderSettings(layer, ['permissions', 'additionalDirectories'], place, untrusted(layer)),
+  ...folderSettings(layer, ['sandbox', 'filesystem', 'allowWrite'], place),
+  ...settingsAt(layer, KEYS),
+  ...otherSettings(layer),
+  ...hookSettings(layer),
+];
+
+/** The files with the project's MCP servers. They hold no rule, so one that cannot be read stops nothing. */
+export const mcpFiles = (place: Place): Layer[] =>
+  [...new Set([place.cwd, place.checkout ?? place.cwd])].flatMap((folder) => {
+    const file = unlessRefused(() => readSettings(place, join(folder, MCP_FILE), {}));
+    return file?.value === undefined ? [] : { ...file, scope: 'shared' };
+  });

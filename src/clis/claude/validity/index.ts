@@ -2,7 +2,7 @@ import type { SyntaxProblem } from '../../../basics/errors.ts';
 import type { JsonDocument, KeyPath } from '../../../documents/json-read.ts';
 import { isObject } from '../../../documents/json-value.ts';
 import type { JsonObject } from '../../../model/entry.ts';
-import { type Misfit, misfitOf } from './shape.ts';
+import { type WrongValue, wrongValueIn } from './shape.ts';
 import { strayHook } from './stray-hooks.ts';
 import { SHAPES } from './table.ts';
 
@@ -12,16 +12,16 @@ const dotted = (path: KeyPath): string =>
     .join('')
     .slice(1);
 
-function wrongValue(settings: JsonObject): Misfit | undefined {
+function wrongValue(settings: JsonObject): WrongValue | undefined {
   for (const [key, value] of Object.entries(settings)) {
-    const misfit = Object.hasOwn(SHAPES, key) && misfitOf(value, JSON.parse(SHAPES[key] ?? ''), [key]);
-    if (misfit) return misfit;
+    const wrong = Object.hasOwn(SHAPES, key) && wrongValueIn(value, JSON.parse(SHAPES[key] ?? ''), [key]);
+    if (wrong) return wrong;
   }
   return undefined;
 }
 
 /** Why Claude Code ignores this whole file, its deny rules included. Undefined if it reads it. */
-export function whyInert({ value, problem, lineOf }: JsonDocument): SyntaxProblem | undefined {
+export function problemIn({ value, problem, lineOf }: JsonDocument): SyntaxProblem | undefined {
   if (problem || value === undefined) return problem;
   if (!isObject(value)) return { line: lineOf([]), cause: 'a top level that is not an object', fix: 'Make it {...}.' };
   const stray = strayHook(value);

@@ -36,7 +36,7 @@ export interface Shape {
   by?: { key: string; cases: Record<string, Shape> };
 }
 
-export interface Misfit {
+export interface WrongValue {
   path: KeyPath;
   fix: string;
 }
@@ -75,18 +75,18 @@ function unmetLimit(value: Json, shape: Shape): string | undefined {
 const own = <T>(table: Record<string, T> | undefined, key: Json | undefined): T | undefined =>
   table && typeof key === 'string' && Object.hasOwn(table, key) ? table[key] : undefined;
 
-function memberMisfit(value: JsonObject, { keys, others, needs, by }: Shape, path: KeyPath): Misfit | undefined {
+function wrongMemberIn(value: JsonObject, { keys, others, needs, by }: Shape, path: KeyPath): WrongValue | undefined {
   const missing = needs?.find((key) => value[key] === undefined);
   if (missing) return { path: [...path, missing], fix: `Add "${missing}".` };
   for (const [key, member] of Object.entries(value)) {
-    const misfit = misfitOf(member, own(keys, key) ?? others, [...path, key]);
-    if (misfit) return misfit;
+    const wrong = wrongValueIn(member, own(keys, key) ?? others, [...path, key]);
+    if (wrong) return wrong;
   }
-  return by && misfitOf(value, own(by.cases, value[by.key]), path);
+  return by && wrongValueIn(value, own(by.cases, value[by.key]), path);
 }
 
 /** The first thing in a value that does not have its shape. */
-export function misfitOf(value: Json, shape: Shape | undefined, path: KeyPath): Misfit | undefined {
+export function wrongValueIn(value: Json, shape: Shape | undefined, path: KeyPath): WrongValue | undefined {
   if (!shape) return undefined;
   const wanted = unmetLimit(value, shape);
   if (wanted === '') return { path, fix: 'Remove it.' };
@@ -94,11 +94,11 @@ export function misfitOf(value: Json, shape: Shape | undefined, path: KeyPath): 
     const hint = shape.words && typeof value === 'string' ? didYouMean(value, shape.words) : '';
     return { path, fix: `Make it ${wanted}, or remove it.${hint}` };
   }
-  if (isObject(value)) return memberMisfit(value, shape, path);
+  if (isObject(value)) return wrongMemberIn(value, shape, path);
   if (!Array.isArray(value) || !shape.element) return undefined;
   for (const [index, element] of value.entries()) {
-    const misfit = misfitOf(element, shape.element, [...path, index]);
-    if (misfit) return misfit;
+    const wrong = wrongValueIn(element, shape.element, [...path, index]);
+    if (wrong) return wrong;
   }
   return undefined;
 }

@@ -1,7 +1,6 @@
 import type { KeyPath } from '../../../documents/json-read.ts';
-import { isObject } from '../../../documents/json-value.ts';
+import { elementsOf, isObject, membersOf } from '../../../documents/json-value.ts';
 import type { Json, JsonObject } from '../../../model/entry.ts';
-import { elementsOf, membersOf } from '../../common/layer.ts';
 import { HOOK_EVENTS } from './table.ts';
 
 // Claude Code drops a file rather than run without a hook that may guard calls, so it looks for one that it cannot load.

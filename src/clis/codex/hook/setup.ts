@@ -20,7 +20,7 @@ import { readConfig } from '../config.ts';
 import { userPath } from '../files.ts';
 import { hookFiles, hooksSwitch } from '../settings.ts';
 import { dialect } from './dialect.ts';
-import { textOf, tomlOf, trustEntries, trustIn } from './trust.ts';
+import { trustEntries, trustIn } from './trust.ts';
 
 const HOOKS = '.codex/hooks.json';
 
@@ -56,17 +56,14 @@ const blockers: Declaring['blockers'] = (snapshot, { site, file, planned }) => {
   const config = userPath(snapshot, 'config.toml');
   const recorded = recordedGroups(scope, snapshot);
   const trust = trustIn(file, (!planned && recorded[0]) || groupFor(site).value, recorded, snapshot);
-  const state = valueAt(tomlOf(textOf(config, snapshot)), ['hooks', 'state', trust.key]);
+  const toml = readConfig(snapshot);
+  const state = valueAt(toml.layers.find(({ file }) => file === config)?.value, ['hooks', 'state', trust.key]);
   const willTrust = planned && scope === 'global' && trustEntries(trust, snapshot).length > 0;
-
-  const layers = readConfig(snapshot);
-  const dropped = hookFiles(layers, snapshot).some(
-    (layer) => layer.file === file && layer.skipped?.cause === 'invalid',
-  );
+  const dropped = hookFiles(toml, snapshot).some((layer) => layer.file === file && layer.skipped?.cause === 'invalid');
   const found = [...(dropped ? [droppedFile(file, dialect.title)] : []), ...switches(snapshot)];
   if (valueAt(state, ['enabled']) === false)
     found.push(switchedOff('enabled = false', dialect.title, { file: config }));
-  if (scope === 'repository' && !layers.trusted) {
+  if (scope === 'repository' && !toml.trusted) {
     const detail = 'Codex skips the hooks of a folder that it does not trust.';
     found.push(untrusted({ detail, remedy: 'Start codex there and trust the folder.', file: config }));
   }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { parse } from 'smol-toml';
 import { identity } from '../../../documents/json.ts';
 import { readJson } from '../../../documents/json-read.ts';
 import { valueAt } from '../../../documents/json-value.ts';
+import { parseToml } from '../../../documents/toml.ts';
 import { followLinks, userFile } from '../../../engine/places.ts';
 import type { Json, JsonObject } from '../../../model/entry.ts';
 import type { Wanted } from '../../../model/outcome.ts';
@@ -41,16 +41,7 @@ export function trustIn(file: string, group: Json, earlier: Json[], place: Place
   return trustFor(asCodexSpells(file, place), index < 0 ? staying.length : index, group);
 }
 
-/** Undefined if it is not TOML. */
-export function tomlOf(text: string): Json | undefined {
-  try {
-    return parse(text, { integersAsBigInt: true }) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
-export const textOf = (file: string, { disk }: Place): string => new TextDecoder().decode(disk.read(file));
+const textOf = (file: string, { disk }: Place): string => new TextDecoder().decode(disk.read(file));
 
 /** Empty where the user's config has such a table of its own, as a second one would keep Codex from starting. */
 export function trustEntries({ key, hash }: Trust, snapshot: Snapshot): Wanted[] {
@@ -60,7 +51,7 @@ export function trustEntries({ key, hash }: Trust, snapshot: Snapshot): Wanted[]
   const theirs = snapshot.userRecord.entries
     .filter((entry) => entry.file === file && entry.kind === 'lines')
     .reduce((text, entry) => text.replace(String(entry.value), ''), textOf(path, snapshot).replaceAll('\r\n', '\n'));
-  if (tomlOf(`${theirs}\n${value}\n`) === undefined) return [];
+  if (parseToml(`${theirs}\n${value}\n`, { integersAsBigInt: true }).problem) return [];
   const reason = 'trusts our hook, which Codex would otherwise skip until you approve it with /hooks';
   return [{ file, kind: 'lines', path: [], value, reason }];
 }

@@ -17,14 +17,14 @@ function checkTokens(tokens: Token[]): void {
   for (const [index, token] of tokens.entries()) {
     const { kind, text, offset } = token;
     const before = tokens[index - 1];
-    if (hasBadEscape(token)) throw new Mistake(offset, 'An invalid escape in a string', 'Double each backslash.');
-    if (text === 'load' && !before) throw new Mistake(offset, 'A load statement', 'Put those rules in this folder.');
+    if (hasBadEscape(token)) throw new Mistake(offset, 'an invalid escape in a string', 'Double each backslash.');
+    if (text === 'load' && !before) throw new Mistake(offset, 'a load statement', 'Put those rules in this folder.');
     if (before && endsValue(before) && startsValue(token)) {
-      throw new Mistake(offset, 'Two values with nothing between them', 'Add the missing comma or newline.');
+      throw new Mistake(offset, 'two values with nothing between them', 'Add the missing comma or newline.');
     }
     const strayComma = text === ',' && (index === tokens.length - 1 || /^[,([{=]$/.test(before?.text ?? ','));
     if (strayComma || (!before && kind === 'symbol' && !'([{+-~'.includes(text))) {
-      throw new Mistake(offset, `A stray "${text}"`, 'Remove it. A comment starts with #.');
+      throw new Mistake(offset, `a stray "${text}"`, 'Remove it. A comment starts with #.');
     }
   }
 }
@@ -34,9 +34,9 @@ function checkNames(tokens: Token[]): void {
   for (const [index, { kind, text, offset }] of tokens.entries()) {
     if (kind !== 'name' || FUNCTIONS.includes(text) || CONSTANTS.includes(text)) continue;
     if (index === 0) {
-      throw new Mistake(offset, `The unknown name "${text}"`, `Remove or correct it.${didYouMean(text, FUNCTIONS)}`);
+      throw new Mistake(offset, `the unknown name "${text}"`, `Remove or correct it.${didYouMean(text, FUNCTIONS)}`);
     }
-    if (!'(='.includes(tokens[index + 1]?.text ?? ' ')) throw new Mistake(offset, `The bare word ${text}`, 'Quote it.');
+    if (!'(='.includes(tokens[index + 1]?.text ?? ' ')) throw new Mistake(offset, `the bare word ${text}`, 'Quote it.');
   }
 }
 

@@ -39,25 +39,25 @@ export function prefixRule(
   for (const name of named.keys()) {
     if (PARAMETERS.includes(name)) continue;
     const fix = `Use only ${PARAMETERS.join(', ')}.${didYouMean(name, PARAMETERS)}`;
-    throw mistake(name, `An unknown argument "${name}"`, fix);
+    throw mistake(name, `an unknown argument "${name}"`, fix);
   }
   const [words, decision, match, notMatch, why] = PARAMETERS.map((name, index) => named.get(name) ?? args[index]);
   if (!isPattern(words)) {
-    throw mistake('pattern', 'A rule without a list of words as its pattern', 'Write it as pattern=["git", "push"].');
+    throw mistake('pattern', 'a rule without a list of words as its pattern', 'Write it as pattern=["git", "push"].');
   }
   const effect = DECISIONS.get(decision ?? 'allow');
   if (!effect) {
     const shown = isString(decision) ? JSON.stringify(decision) : 'that is given';
-    throw mistake('decision', `The decision ${shown}`, 'Use "allow", "prompt" or "forbidden".');
+    throw mistake('decision', `the decision ${shown}`, 'Use "allow", "prompt" or "forbidden".');
   }
-  if (isString(why) && why.trim() === '') throw mistake('justification', 'An empty justification', 'Remove it.');
+  if (isString(why) && why.trim() === '') throw mistake('justification', 'an empty justification', 'Remove it.');
   const pattern = words.map((word) => [word].flat());
   for (const [name, examples, wrong] of [
     ['match', match, false],
     ['not_match', notMatch, true],
   ] as const) {
     if (Array.isArray(examples) && examples.some((example) => fits(pattern, example) === wrong)) {
-      throw mistake(name, `An example in "${name}" that the pattern contradicts`, 'Correct it or the pattern.');
+      throw mistake(name, `an example in "${name}" that the pattern contradicts`, 'Correct it or the pattern.');
     }
   }
   return { pattern, effect };

@@ -101,7 +101,7 @@ function interpret(source: string, found: RulesFile): void {
 export const readRulesFile = oncePer((bytes: Buffer): RulesFile => {
   const found: RulesFile = { commands: [], hosts: [], paths: new Map(), unknown: [] };
   if (!isUtf8(bytes))
-    return { ...found, problem: { line: 1, cause: 'Text that is not UTF-8', fix: 'Save it as UTF-8.' } };
+    return { ...found, problem: { line: 1, cause: 'text that is not UTF-8', fix: 'Save it as UTF-8.' } };
   const source = bytes.toString();
   try {
     interpret(source, found);

@@ -26,10 +26,10 @@ const KEYWORDS = new Set('and break continue def elif else for if in lambda load
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
 function stray(character: string, offset: number): Mistake {
-  if (character === '\ufeff') return new Mistake(offset, 'A byte order mark', 'Save it as UTF-8 without one.');
-  if (character === '\t') return new Mistake(offset, 'A tab', 'Use spaces.');
-  if (/["']/.test(character)) return new Mistake(offset, 'A string that is never closed', 'Close the quote.');
-  return new Mistake(offset, `The character ${JSON.stringify(character)}`, 'Use plain quotes, spaces and newlines.');
+  if (character === '\ufeff') return new Mistake(offset, 'a byte order mark', 'Save it as UTF-8 without one.');
+  if (character === '\t') return new Mistake(offset, 'a tab', 'Use spaces.');
+  if (/["']/.test(character)) return new Mistake(offset, 'a string that is never closed', 'Close the quote.');
+  return new Mistake(offset, `the character ${JSON.stringify(character)}`, 'Use plain quotes, spaces and newlines.');
 }
 
 /** The tokens of each logical line. Throws a Mistake for a stray character or an unpaired bracket. */
@@ -45,13 +45,13 @@ export function scan(source: string): Token[][] {
     const kind = string ? 'string' : number ? 'number' : symbol ? 'symbol' : KEYWORDS.has(text) ? 'keyword' : 'name';
     if (kind === 'name' && !word) continue;
     if (symbol && ')]}'.includes(symbol) && CLOSERS[open.pop()?.text ?? ''] !== symbol) {
-      throw new Mistake(offset, `A "${symbol}" that closes nothing`, 'Pair the brackets.');
+      throw new Mistake(offset, `a "${symbol}" that closes nothing`, 'Pair the brackets.');
     }
     const token: Token = { kind, text, offset, depth: open.length };
     lines.at(-1)?.push(token);
     if (symbol && CLOSERS[symbol]) open.push(token);
   }
   const [unclosed] = open;
-  if (unclosed) throw new Mistake(unclosed.offset, `A "${unclosed.text}" that is never closed`, 'Pair the brackets.');
+  if (unclosed) throw new Mistake(unclosed.offset, `a "${unclosed.text}" that is never closed`, 'Pair the brackets.');
   return lines.filter((tokens) => tokens.length > 0);
 }

@@ -33,8 +33,8 @@ export function statementsOf(lines: Token[][], source: string): Statement[] {
     if (waiting && indent > (open.at(-1)?.indent ?? 0)) open.push({ indent, block: waiting });
     else if (!waiting) while (indent < (open.at(-1)?.indent ?? 0)) open.pop();
     const { block = top, indent: expected } = open.at(-1) ?? {};
-    if (indent !== expected || (waiting && block !== waiting)) throw new Mistake(offset, 'Wrong indentation');
-    if (open.length > MAX_NESTING) throw new Mistake(offset, 'Blocks nested too deeply');
+    if (indent !== expected || (waiting && block !== waiting)) throw new Mistake(offset, 'wrong indentation');
+    if (open.length > MAX_NESTING) throw new Mistake(offset, 'blocks nested too deeply');
     const colon = OPENERS.includes(text) ? find(tokens, ':') : -1;
     const body = simpleStatements(tokens.slice(colon + 1));
     waiting = colon === tokens.length - 1 ? body : undefined;

@@ -1,17 +1,16 @@
-import { resolve } from 'node:path';
+import { objectIn } from '../../../documents/json-value.ts';
 import type { Json } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
 import {
   accessTo,
   type Dialect,
-  objectIn,
   patchAccesses,
   REASON_PREFIX,
   searchOf,
   text,
   textsIn,
 } from '../../common/hook-dialect.ts';
-import { HOOK_FILE, SETTINGS_FILES, USER_HOOK_FILE, userFolder } from '../files.ts';
+import { HOOK_FILE, SETTINGS_FILES, USER_HOOK_FILE, userPath } from '../files.ts';
 import { overriddenDeny } from './own-denies.ts';
 
 /** Copilot names a server's tool `server-tool`, and cuts a long name short. */
@@ -74,8 +73,7 @@ export const dialect: Dialect = {
   objectsToAsk: overriddenDeny,
   switches: {
     projectFiles: [HOOK_FILE, ...SETTINGS_FILES],
-    userFiles: (place) =>
-      [USER_HOOK_FILE, 'settings.json', 'config.json'].map((name) => resolve(place.cwd, userFolder(place), name)),
+    userFiles: (place) => [USER_HOOK_FILE, 'settings.json', 'config.json'].map((name) => userPath(place, name)),
     programs: ['copilot'],
     options: /^--config-dir\b|^disable(?:All|d)Hooks\b/,
     variables: /\b(?:COPILOT_)?HOME=/,

@@ -2,14 +2,21 @@ import { join } from 'node:path';
 import { quoted } from '../../../engine/judge/wording.ts';
 import type { ToolUse } from '../../../model/hook.ts';
 import type { Place } from '../../../model/place.ts';
-import { SETTINGS_FILES, userFolder } from '../files.ts';
+import { SETTINGS_FILES, userPath } from '../files.ts';
 
 /** The files may hold comments. A pattern reads them well enough, as an entry too many is only stricter. */
 function deniedHosts(place: Place): string[] {
   const top = place.checkout ?? place.cwd;
-  const files = [join(userFolder(place), 'settings.json'), ...SETTINGS_FILES.map((name) => join(top, name))];
+  const files = [
+    userPath(place, 'settings.json'),
+    userPath(place, 'config.json'),
+    ...SETTINGS_FILES.map((name) => join(top, name)),
+  ];
   return files.flatMap((file) => {
-    const list = /"deniedUrls"\s*:\s*\[([^\]]*)/.exec(String(place.disk.read(file)))?.[1] ?? '';
+    const list =
+      String(place.disk.read(file))
+        .match(/(?<="denied(?:Urls|_urls)"\s{0,80}:\s{0,80}\[)[^\]]*/g)
+        ?.join() ?? '';
     return Array.from(list.matchAll(/"(?:\w+:\/\/)?(?:\*\.)?([\w.-]+)[^"]*"/g), ([, host = '']) => host.toLowerCase());
   });
 }

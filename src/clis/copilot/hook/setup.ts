@@ -9,9 +9,9 @@ import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
 import { lineFor, type Site } from '../../common/hook-line.ts';
 import { CHECKS_CALLS, type Declaring, hookSetup, switchedOff, untrusted } from '../../common/hook-setup.ts';
 import { BOM } from '../../common/settings-file.ts';
-import { HOOK_FILE, HOOK_LIST, USER_HOOK_FILE } from '../files.ts';
+import { HOOK_FILE, HOOK_LIST, USER_HOOK_FILE, userPath } from '../files.ts';
 import { layersAt } from '../read-files.ts';
-import { hooksSwitch, userDocument, userPath } from '../settings.ts';
+import { hooksSwitch, userDocument } from '../settings.ts';
 import { dialect } from './dialect.ts';
 
 export function declare(site: Site): Wanted[] {

@@ -1,7 +1,8 @@
+import { stringsIn } from '../../../documents/json-value.ts';
 import { followLinks } from '../../../engine/places.ts';
 import type { Call, Decision } from '../../../model/call.ts';
 import { absolute } from '../../../text/path.ts';
-import { lastSet, stringsIn } from '../../common/settings-file.ts';
+import { lastSet } from '../../common/settings-file.ts';
 import { decisionOf } from '../../common/verdicts.ts';
 import type { GeminiConfig } from '../config.ts';
 import { trustsServer } from '../files.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { valueAt } from '../../../documents/json-value.ts';
+import { stringsIn, valueAt } from '../../../documents/json-value.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
@@ -7,7 +7,7 @@ import { notTrusted } from '../../common/gemini-family.ts';
 import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
 import { lineFor, type Site } from '../../common/hook-line.ts';
 import { declaration, hookSetup, switchedOff, untrusted } from '../../common/hook-setup.ts';
-import { lastSet, stringsIn } from '../../common/settings-file.ts';
+import { lastSet } from '../../common/settings-file.ts';
 import { homeOf, isTrusted, layersOf, SETTINGS, trustFile } from '../files.ts';
 import { dialect } from './dialect.ts';
 

@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
+import { objectIn } from '../../../documents/json-value.ts';
 import type { JsonObject } from '../../../model/entry.ts';
 import type { Access } from '../../../model/hook.ts';
 import {
   accessTo,
   type Dialect,
   namedFiles,
-  objectIn,
   preToolUseReply,
   resourceOf,
   searchOf,

@@ -7,8 +7,7 @@ import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
 import { lineFor, type Site } from '../../common/hook-line.ts';
 import { declaration, hookSetup, PRE_TOOL_USE, switchedOff, untrusted } from '../../common/hook-setup.ts';
 import { lastSet } from '../../common/settings-file.ts';
-import { isTrusted, layersOf, SETTINGS, settingsOff, trustFile, userSettingsFile } from '../files.ts';
-import { versionEntries } from '../version.ts';
+import { isTrusted, layersOf, SETTINGS, settingsOff, trustFile, userSettingsFile, versionEntries } from '../files.ts';
 import { dialect } from './dialect.ts';
 
 export function declare(site: Site): Wanted[] {

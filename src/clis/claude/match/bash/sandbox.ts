@@ -1,6 +1,5 @@
-import { valueAt } from '../../../../documents/json-value.ts';
+import { stringsIn, valueAt } from '../../../../documents/json-value.ts';
 import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
-import { stringsIn } from '../../../common/settings-file.ts';
 import { type ClaudeLayer, setting } from '../../layers.ts';
 import { type CommandPattern, commandPattern, matchesCommand } from '../command-pattern.ts';
 import { hasHarmlessVariables, unwrapped } from './spellings.ts';
@@ -12,9 +11,7 @@ export function autoAllowExceptions(layers: ClaudeLayer[]): CommandPattern[] | u
   if (!sandboxIsOn(layers) || setting(layers, ['sandbox', 'autoAllowBashIfSandboxed'])?.value !== true)
     return undefined;
   return layers
-    .flatMap(({ inert, document }) =>
-      inert ? [] : stringsIn(valueAt(document.value, ['sandbox', 'excludedCommands'])),
-    )
+    .flatMap(({ problem, value }) => (problem ? [] : stringsIn(valueAt(value, ['sandbox', 'excludedCommands']))))
     .map(commandPattern);
 }
 
