@@ -22,5 +22,5 @@ export function distinct<T>(
 /** Works a value out once for each object. */
 export function oncePer<K extends object, T>(make: (key: K) => T): (key: K) => T {
   const known = new WeakMap<K, T>();
-  return (key) => (known.has(key) ? known : known.set(key, make(key))).get(key) as T;
+  return (key) => known.get(key) ?? ((known.has(key) ? known : known.set(key, make(key))).get(key) as T);
 }

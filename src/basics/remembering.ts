@@ -1,10 +1,11 @@
-/** Works out the answer once for each key. */
-export function remembering<K, T>(answer: (key: K) => T): (key: K) => T {
+/** Works out the answer once for each key. Past `most` keys it starts afresh. */
+export function remembering<K, T>(answer: (key: K) => T, most = Infinity): (key: K) => T {
   const known = new Map<K, T>();
   return (key) => {
     const found = known.get(key);
     if (found !== undefined || known.has(key)) return found as T;
     const fresh = answer(key);
+    if (known.size >= most) known.clear();
     known.set(key, fresh);
     return fresh;
   };

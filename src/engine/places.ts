@@ -1,5 +1,7 @@
 import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { oncePer } from '../basics/collections.ts';
 import { unlessRefused } from '../basics/errors.ts';
+import { remembering } from '../basics/remembering.ts';
 import { GIT_FOLDER, OWN_FOLDER } from '../model/entry.ts';
 import type { Disk, Place, Snapshot } from '../model/place.ts';
 import { absolute, within } from '../text/path.ts';
@@ -39,6 +41,13 @@ export function followLinks(path: string, disk: Disk): string {
   }
   return path;
 }
+
+const linksAt = oncePer(({ disk }: Pick<Place, 'disk'>) =>
+  remembering((path: string) => unlessRefused(() => followLinks(path, disk)) ?? path),
+);
+
+/** The same for a word of a command, which may be a sentence or in a closed folder. It then leads nowhere else. */
+export const leadsTo = (path: string, place: Pick<Place, 'disk'>): string => linksAt(place)(path);
 
 export function canRun(program: string, { disk, platform }: Place): boolean {
   const found = disk.stat(disk.realpath(program) ?? program);

@@ -1,5 +1,5 @@
 import type { Call, HookAnswer } from './call.ts';
-import type { Search } from './effects.ts';
+import type { Effects, Search, Surroundings } from './effects.ts';
 import type { Place } from './place.ts';
 import type { Rule } from './rule.ts';
 
@@ -61,6 +61,8 @@ export interface World extends Pick<Place, 'home' | 'env' | 'platform' | 'uid' |
   applied: Applied[];
   /** The record in a git common dir. Absent where only `applied` counts. */
   appliedIn?(commonDir: string): Applied | undefined;
+  /** In place of `effectsOf`, where the hooks of several CLIs judge the same line. */
+  effectsOf?(line: string, surroundings: Surroundings): Effects;
   /** In linear time. Throws for an expression that it cannot read. */
   matchesRegex(pattern: string, ignoreCase: boolean, text: string): boolean;
 }

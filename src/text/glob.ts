@@ -1,5 +1,8 @@
 // gitignore globs, one name at a time. No function here backtracks further than the last star.
 
+import { remembering } from '../basics/remembering.ts';
+import { matchesPieces } from './wildcard.ts';
+
 /** `C:\x\y` is `c`, `x`, `y`, as in a rule. */
 export const namesOf = (path: string): string[] =>
   (/^[a-z]:|^\\\\/i.test(path)
@@ -8,6 +11,9 @@ export const namesOf = (path: string): string[] =>
   ).filter(Boolean);
 
 export const isPlain = (glob: string): boolean => !/[*?[\\]/.test(glob);
+
+/** Text that each match of one name holds: its plain runs, up to its first class or escape. */
+export const plainRunsOf = (name: string): string[] => name.split(/[[\\]/, 1)[0]?.split(/[*?]/) ?? [];
 
 /** Splits one name of a glob into `*`, `?`, `[a-z]`, `\x` and single characters. */
 export const tokensOf = (name: string): string[] =>
@@ -35,13 +41,21 @@ export function fitsInOrder(
   star: string,
   fits: (part: string, item: string) => boolean,
 ): boolean {
-  let [at, item, afterStar, resume] = [0, 0, -1, 0];
-  while (item < items.length) {
+  let at = 0;
+  let afterStar = -1;
+  for (let item = 0, resume = 0; item < items.length; ) {
     const part = pattern[at];
-    if (part === star) [afterStar, resume, at] = [at + 1, item, at + 1];
-    else if (part !== undefined && fits(part, items[item] ?? '')) [at, item] = [at + 1, item + 1];
-    else if (afterStar < 0) return false;
-    else [at, item] = [afterStar, ++resume];
+    if (part === star) {
+      afterStar = ++at;
+      resume = item;
+    } else if (part !== undefined && fits(part, items[item] ?? '')) {
+      at++;
+      item++;
+    } else if (afterStar < 0) return false;
+    else {
+      at = afterStar;
+      item = ++resume;
+    }
   }
   while (pattern[at] === star) at++;
   return at === pattern.length;
@@ -70,8 +84,14 @@ export function meetInOrder(
   return false;
 }
 
-export const nameMatches = (glob: string, name: string): boolean =>
-  isPlain(glob) ? glob === name : fitsInOrder(tokensOf(glob), [...name], '*', tokenMatches);
+const nameTest = remembering((glob: string): ((name: string) => boolean) => {
+  const parts = /[?[\\]/.test(glob) ? undefined : glob.split('*');
+  if (parts) return (name) => matchesPieces(parts, name);
+  const tokens = tokensOf(glob);
+  return (name) => fitsInOrder(tokens, [...name], '*', tokenMatches);
+});
+
+export const nameMatches = (glob: string, name: string): boolean => nameTest(glob)(name);
 
 /** The names of a glob, ending in `**`, since a folder covers what is in it. `x/` needs something inside `x`. */
 export function globNames(pattern: string): string[] {
@@ -79,5 +99,7 @@ export function globNames(pattern: string): string[] {
   return names.filter((name, index) => name !== '**' || names[index - 1] !== '**');
 }
 
+const knownNames = remembering(globNames);
+
 export const globMatches = (pattern: string, names: readonly string[]): boolean =>
-  fitsInOrder(globNames(pattern), names, '**', nameMatches);
+  fitsInOrder(knownNames(pattern), names, '**', nameMatches);

@@ -1,9 +1,12 @@
 import { addTo } from '../basics/collections.ts';
+import { once } from '../basics/remembering.ts';
 
 const WINDOW = 8;
 const SLOTS = 2 ** 16;
-/** Up to this many, a native search for each is quicker than hashing the text. */
-const FEW = 32;
+/** Filing the items takes about as long as looking through them this many times. */
+const SCANS_PER_INDEX = 32;
+/** Hashing at one character of a text takes about as long as a native search for this many items. */
+const ITEMS_PER_CHARACTER = 6;
 
 const extend = (hash: number, text: string, at: number): number =>
   (Math.imul(hash, 0x1000193) + text.charCodeAt(at) + 1) & 0x3fffffff;
@@ -30,21 +33,14 @@ function leastUsedRun(literals: string[], buckets: Map<number, number[]>): strin
   return best;
 }
 
-/**
- * Finds the few items that a text might match, in their given order, without trying them all. `literalsOf` gives
- * strings that every matching text must contain. Each item is filed under its least used run of 8 characters.
- */
-export function literalIndex<T>(items: readonly T[], literalsOf: (item: T) => string[]): (text: string) => T[] {
-  if (items.length <= FEW) {
-    const literals = items.map(literalsOf);
-    return (text) => items.filter((_, position) => literals[position]?.every((literal) => text.includes(literal)));
-  }
+/** Files each item under its least used run of 8 characters. Gives the positions of those whose run is in a text. */
+function hashed(literals: string[][]): (text: string) => number[] {
   const buckets = new Map<number, number[]>();
   /** By the low bits of a hash, whether a filed run may start so. Most searches end at the second character. */
   const starts = new Uint8Array(SLOTS);
   const always: number[] = [];
-  items.forEach((item, position) => {
-    const run = leastUsedRun(literalsOf(item), buckets);
+  literals.forEach((own, position) => {
+    const run = leastUsedRun(own, buckets);
     let hash = 0;
     for (let at = 0; at < run.length; at++) {
       hash = extend(hash, run, at);
@@ -64,8 +60,30 @@ export function literalIndex<T>(items: readonly T[], literalsOf: (item: T) => st
         if (bucket) hits.add(bucket);
       }
     }
+    return ([] as number[]).concat(...hits).sort((a, b) => a - b);
+  };
+}
 
-    const positions = ([] as number[]).concat(...hits);
-    return positions.sort((a, b) => a - b).map((position) => items[position] as T);
+const longer = (a: string, b: string): string => (b.length > a.length ? b : a);
+
+/**
+ * Finds the few items that a text might match, in their given order. `literalsOf` gives strings that every matching text
+ * must contain. Many items get an index, once there have been enough questions to pay for it.
+ */
+export function literalIndex<T>(items: readonly T[], literalsOf: (item: T) => string[]): (text: string) => T[] {
+  const literals = items.map(literalsOf);
+  const longest = literals.map((own) => own.reduce(longer, ''));
+  const index = once(() => hashed(literals));
+  const count = items.length;
+  let scans = 0;
+  return (text) => {
+    if (count > ITEMS_PER_CHARACTER * text.length && ++scans > SCANS_PER_INDEX)
+      return index()(text).map((position) => items[position] as T);
+    const found: T[] = [];
+    for (let at = 0; at < count; at++) {
+      if (text.includes(longest[at] as string) && literals[at]?.every((literal) => text.includes(literal)))
+        found.push(items[at] as T);
+    }
+    return found;
   };
 }

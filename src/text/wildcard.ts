@@ -19,8 +19,9 @@ function find(text: string, piece: string, from: number): number {
 
 /** Whether `text` is these pieces in order, with any text between them. */
 export function matchesPieces(pieces: readonly string[], text: string): boolean {
-  const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
+  const first = pieces[0] ?? '';
   if (pieces.length === 1) return text === first;
+  const last = pieces.at(-1) ?? '';
   if (!text.startsWith(first) || !text.endsWith(last)) return false;
   let at = first.length;
   for (let index = 1; index < pieces.length - 1; index++) {

@@ -83,6 +83,14 @@ test('--stdin gives one result for each command, in order', () => {
   ]);
 });
 
+test('a word that is too long for a file name stops no CLI from answering', () => {
+  const word = 'a'.repeat(300);
+  const input = [`cat ${word}`, `cd /${word} && ls`, `git commit -m ./${word}`].join('\n');
+  const repo = repoWith(qwen(['-Read(./secret)']));
+  const installed = repo.withOnPath('claude', 'codex', 'copilot', 'gemini', 'opencode');
+  expect(repo.run('explain all --stdin --json', { input, ...installed }).json().results).toHaveLength(18);
+});
+
 test('the printed command ends the prompt, and list names its item', () => {
   const repo = makeRepo();
   expect(repo.run(['explain', 'cargo check fast']).stdout).toContain(

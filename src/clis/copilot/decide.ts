@@ -1,5 +1,5 @@
 import { groupBy, oncePer } from '../../basics/collections.ts';
-import { followLinks } from '../../engine/places.ts';
+import { followLinks, leadsTo } from '../../engine/places.ts';
 import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
 import { decisionOf, type Judged, strictest } from '../common/verdicts.ts';
@@ -36,7 +36,7 @@ function approval(config: CopilotConfig, what: string, ...keys: string[]): Judge
 function outside(config: CopilotConfig, paths: string[]): Judged[] {
   const { place } = config;
   const isOutside = (path: string): boolean => {
-    const real = followLinks(path, place.disk);
+    const real = leadsTo(path, place);
     return !workingFolders(config).some((folder) => within(folder, real) !== undefined);
   };
   const path = paths.find(isOutside);

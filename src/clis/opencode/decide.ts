@@ -1,4 +1,5 @@
 import { dirname, join, parse, relative } from 'node:path';
+import { unlessRefused } from '../../basics/errors.ts';
 import { parseCommandLine, type SimpleCommand } from '../../engine/shell/parse.ts';
 import type { Word } from '../../engine/shell/word.ts';
 import type { Call, Decision, PartDecision } from '../../model/call.ts';
@@ -33,7 +34,7 @@ function ask({ judge, agent }: OpenCodeConfig, permission: string, text: string,
 function outside(config: OpenCodeConfig, path: string, shown: string, isTarget: boolean): PartDecision[] {
   const { cwd, checkout = cwd, disk } = config.place;
   if (within(checkout, path) !== undefined) return [];
-  const isFolder = isTarget && disk.stat(disk.realpath(path) ?? path)?.kind === 'folder';
+  const isFolder = isTarget && unlessRefused(() => disk.stat(disk.realpath(path) ?? path))?.kind === 'folder';
   const part = ask(config, 'external_directory', join(isFolder ? path : dirname(path), '*'), shown);
   return part.verdict === 'allow' ? [] : [part];
 }

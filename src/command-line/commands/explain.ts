@@ -36,12 +36,11 @@ async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapsho
 }
 
 /** Thousands of commands ask about the same few folders. */
-const cached = ({ read, stat, list, realpath }: Disk): Disk => ({
-  read,
-  stat: remembering(stat),
-  list: remembering(list),
-  realpath: remembering(realpath),
-});
+function cached({ read, list, realpath, ...disk }: Disk): Disk {
+  const stat = remembering(disk.stat);
+  // For a missing path `stat` is much the quicker.
+  return { read, stat, list: remembering(list), realpath: remembering((path) => stat(path) && realpath(path)) };
+}
 
 async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {
   const { policy, trusted, mode } = options;
@@ -56,8 +55,8 @@ async function sessionsFor(name: string, options: Options): Promise<{ sessions: 
   const { snapshot, notes } = policy
     ? await (await loadAsIf()).asIfPolicy(clis, policy, real)
     : { snapshot: real, notes: [] };
-  const disk = cached(snapshot.disk);
-  return { sessions: await Promise.all(clis.map((cli) => sessionOf(cli, { ...snapshot, disk }, mode))), notes };
+  const shared = { ...snapshot, disk: cached(snapshot.disk) };
+  return { sessions: await Promise.all(clis.map((cli) => sessionOf(cli, shared, mode))), notes };
 }
 
 async function explainOne(session: Session, call: Call, notes: string[], json?: boolean): Promise<Result[]> {

@@ -44,7 +44,7 @@ export function eachWay<T>({ shell, scope, substitute }: Omit<Expander, 'pick'>,
     });
   do {
     if (results.push(use({ shell, scope, substitute, pick })) > MOST_WAYS) throw new OverLimit();
-  } while (turn());
+  } while (picks.size > 0 && turn());
   return results;
 }
 

@@ -7,7 +7,8 @@ import { OverLimit, type Scope, type Shell, spend } from './state.ts';
 export const pathsFor = ({ platform }: Surroundings): typeof posix => (platform === 'win32' ? win32 : posix);
 
 /** The disk refuses these outright, so they name no file. */
-const isImpossible = (path: string): boolean => path.length > 4096 || path.includes('\0') || /[^/\\]{256}/.test(path);
+const isImpossible = (path: string): boolean =>
+  path.includes('\0') || (path.length > 255 && (path.length > 4096 || /[^/\\]{256}/.test(path)));
 
 /** One look at the disk. Undefined if there is none, or if it fails. */
 export function look<T>(path: string, { trace, elsewhere }: Scope, at: (disk: Disk) => T): T | undefined {
@@ -68,6 +69,7 @@ export function locate(arg: Argument, { folders }: Shell, scope: Scope): Located
   const isAbsolute = pathsFor(surroundings).isAbsolute(native(arg.value, surroundings));
   const certain = isKnown(arg) && (isAbsolute || folders !== undefined);
   const from = isAbsolute || !folders ? [surroundings.cwd] : folders;
+  if (from.length === 1) return [{ path: pathFrom(from[0] as string, arg.value, scope), certain }];
   return [...new Set(from.map((folder) => pathFrom(folder, arg.value, scope)))].map((path) => ({ path, certain }));
 }
 

@@ -59,16 +59,17 @@ function namesOf({ value }: Argument, program: string, { command: [listedName = 
 }
 
 function spell(args: Argument[], program: string, usage: Usage, scope: Scope): Pick<Run, 'spellings' | 'knownStarts'> {
-  const [first, ...typed] = args as [Argument, ...Argument[]];
+  const first = args[0] as Argument;
   const names = namesOf(first, program, usage);
-  const [spellings, knownStarts] = [new Set<string>(), new Set<string>()];
-  for (const rest of [typed, ...rearranged(args, usage)]) {
-    const text = ['', ...valuesOf(rest)].join(' ');
-    const open = rest.findIndex((arg) => !isKnown(arg));
-    const start =
-      open < 0
-        ? undefined
-        : ['', ...valuesOf(rest.slice(0, open)), rest[open]?.value.slice(0, rest[open].unknownFrom)].join(' ');
+  const spellings = new Set<string>();
+  const knownStarts = new Set<string>();
+  for (const rest of [args.slice(1)].concat(rearranged(args, usage))) {
+    let text = '';
+    let start: string | undefined;
+    for (const { value, unknownFrom } of rest) {
+      if (unknownFrom !== undefined) start ??= `${text} ${value.slice(0, unknownFrom)}`;
+      text += ` ${value}`;
+    }
     for (const name of names) {
       spend(scope, text.length / 8);
       spellings.add(name + text);

@@ -61,13 +61,14 @@ const SPECIAL = new Map([
 
 /** Old and other spellings, as the row expects them. */
 function respelled(args: Argument[], program: string): Argument[] {
-  const [first, second, ...rest] = args as [Argument, ...Argument[]];
+  const second = args[1];
   if (/^git-./.test(program) && usageOf(['git', program.slice(4)].map(literal)).command.length > 1)
     return [literal('git'), literal(program.slice(4)), ...args.slice(1)];
   if (program.endsWith('tar') && second && /^[a-z]+$/i.test(second.value)) {
     // In `tar cfz a.tgz` each letter is an option, and the values follow in order.
+    const rest = args.slice(2);
     return [
-      first,
+      ...args.slice(0, 1),
       ...[...second.value].flatMap((letter) => [
         literal(`-${letter}`),
         ...rest.splice(0, 'fCTX'.includes(letter) ? 1 : 0),

@@ -1,6 +1,6 @@
-import { type For, type Function as FunctionNode, parse, type Select, type SyntaxNode, type While } from 'unbash';
+import type { For, Function as FunctionNode, Select, SyntaxNode, While } from 'unbash';
 import { type Argument, unknown } from '../programs/argument.ts';
-import { isTangled } from '../shell/parse.ts';
+import { isTangled, syntaxOf } from '../shell/parse.ts';
 import { runCommand, withRedirects } from './command.ts';
 import { type Expander, eachWay, expandWord, runSubstitutions } from './expand.ts';
 import {
@@ -210,7 +210,7 @@ export function interpret(source: string, shell: Shell, scope: Scope): Result {
   if (isTangled(source)) throw new OverLimit();
   const { traps } = scope.trace;
   const earlier = traps.length;
-  const result = walk(parse(source), shell, { ...scope, source });
+  const result = walk(syntaxOf(source), shell, { ...scope, source });
   const end = { ...after(result, scope), ended: false };
   for (const trap of traps.splice(earlier)) interpret(trap.line, merged(trap.shell, end, scope), trap.scope);
   return result;

@@ -1,9 +1,10 @@
 import { basename, dirname } from 'node:path';
+import { oncePer } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import type { Objection } from '../../model/hook.ts';
 import type { Rule } from '../../model/rule.ts';
 import { globMatches } from '../../text/glob.ts';
 import { shortPath, within } from '../../text/path.ts';
-import { followLinks } from '../places.ts';
 import { matcherFor } from '../rules/matches.ts';
 import { anchorsFor, limitsOn, type Scene } from './scene.ts';
 import { filesUnder } from './walk.ts';
@@ -11,11 +12,8 @@ import { meets, quoted, strictest } from './wording.ts';
 
 type FileTool = 'read' | 'edit';
 
-/** A path as it was named, and where its links lead. */
-export const formsOf = (path: string, { disk }: Scene): string[] => [...new Set([path, followLinks(path, disk)])];
-
 /** The strictest rule on exactly this path. `folder` holds it, or is it. */
-export const ruleOn = (tool: FileTool, path: string, scene: Scene, folder = dirname(path)): Rule | undefined =>
+const findRule = (tool: FileTool, path: string, folder: string, scene: Scene): Rule | undefined =>
   strictest(
     scene
       .recordsAt(folder)
@@ -23,6 +21,17 @@ export const ruleOn = (tool: FileTool, path: string, scene: Scene, folder = dirn
         limitsOn(tool, record).filter(matcherFor({ tool, input: path }, anchorsFor(record, folder, scene))),
       ),
   );
+
+const rulesAt = oncePer((scene: Scene) =>
+  remembering((tool: FileTool) => ({
+    named: remembering((path: string) => findRule(tool, path, path, scene)),
+    found: remembering((file: string) => findRule(tool, file, dirname(file), scene)),
+  })),
+);
+
+/** The same for a file that a walk has found. */
+export const ruleOn = (tool: FileTool, file: string, scene: Scene): Rule | undefined =>
+  rulesAt(scene)(tool).found(file);
 
 /** Packages ship test keys and sample `.env` files, which must not stop `rm -rf node_modules`. */
 const INSTALLED = /[/\\](node_modules|site-packages)(?:[/\\]|$)/;
@@ -54,8 +63,8 @@ export function filesNamed(path: string, scene: Scene): string[] {
 
 /** `whole` is for a call that copies, moves or removes a folder with all that is in it. */
 export function fileObjections(tool: FileTool, path: string, scene: Scene, whole = false): Objection[] {
-  return formsOf(path, scene).flatMap((form) => {
-    const own = ruleOn(tool, form, scene, form);
+  return scene.formsOf(path).flatMap((form) => {
+    const own = rulesAt(scene)(tool).named(form);
     const [file, rule] = (own ? [form, own] : whole && ruleInside(tool, form, scene)) || [];
     if (!file || !rule) return [];
     const subject = `${tool === 'read' ? 'Reading' : 'Changing'} ${quoted(shortPath(file, scene))}`;

@@ -38,9 +38,9 @@ function useObjections({ access, path, recursive, anyDepth }: FileUse, guard: Gu
 
 function lineObjections(line: string, powershell: boolean, guard: Guard, scene: Scene, how: Judging): Objection[] {
   const { cwd, home, env, platform, disk } = scene;
-  const checkouts = scene.checkoutsOf(scene.start).slice(0, 1);
+  const checkout = scene.checkoutsOf(scene.start)[0]?.top;
   const shell = powershell ? 'powershell' : 'bash';
-  const effects = effectsOf(line, { cwd, home, env, platform, disk, shell, checkout: checkouts[0]?.top });
+  const effects = (scene.effectsOf ?? effectsOf)(line, { cwd, home, env, platform, disk, shell, checkout });
   const isCut = effects.unknown.some(({ kind }) => kind === 'limit') && scene.recordsAt().length > 0;
   return [
     ...commandObjections(line, effects, scene),

@@ -13,6 +13,8 @@ export interface Scene extends World {
   start: string;
   cwd: string;
   checkoutsOf(path: string): Checkout[];
+  /** A path as it was named, and where its links lead. */
+  formsOf(path: string): string[];
   /** The records for something that happens at these paths, with those of the start folder and the call's folder. */
   recordsAt(...paths: string[]): Applied[];
 }
@@ -42,7 +44,8 @@ export function sceneOf(use: Pick<ToolUse, 'start' | 'cwd'>, world: World): Scen
     }
     return [...found];
   };
-  return { ...world, disk, start, cwd, checkoutsOf, recordsAt };
+  const formsOf = remembering((path: string) => [...new Set([path, followLinks(path, disk)])]);
+  return { ...world, disk, start, cwd, checkoutsOf, formsOf, recordsAt };
 }
 
 /** A rule at the root covers the path in whichever checkout of its repository holds it. */

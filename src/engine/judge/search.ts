@@ -1,9 +1,10 @@
+import { oncePer } from '../../basics/collections.ts';
 import type { Search } from '../../model/effects.ts';
 import type { Objection } from '../../model/hook.ts';
+import type { Rule } from '../../model/rule.ts';
 import { globMatches, namesOf } from '../../text/glob.ts';
 import { shortPath } from '../../text/path.ts';
 import { regexQuote } from '../../text/quote.ts';
-import { followLinks } from '../places.ts';
 import { ruleOn } from './files.ts';
 import { limitsOn, type Scene } from './scene.ts';
 import { filesUnder, floating } from './walk.ts';
@@ -43,19 +44,35 @@ function wouldPrint(file: string, { patterns, syntax, ignoreCase }: Query, scene
   }
 }
 
-/** A search prints lines of files that it never names. It is stopped only if a bounded look finds such a line. */
-export function searchObjections(search: Query, scene: Scene): Objection[] {
-  const folder = followLinks(search.folder, scene.disk);
-  if (!scene.recordsAt(folder).some((record) => limitsOn('read', record).length > 0)) return [];
+/** Each file that a search opens and that a read rule is on. */
+function* ruledFiles(folder: string, search: Query, scene: Scene): Generator<[file: string, rule: Rule]> {
   const depth = namesOf(folder).length;
   const [include = [], exclude = []] = [search.include, search.exclude].map((all) => withoutBraces(all).map(floating));
-  const isIn = (globs: string[], path: string): boolean =>
-    globs.some((glob) => globMatches(glob, namesOf(path).slice(depth)));
+  const isIn = (globs: string[], path: string): boolean => {
+    const names = globs.length > 0 ? namesOf(path).slice(depth) : [];
+    return globs.some((glob) => globMatches(glob, names));
+  };
   for (const file of filesUnder(folder, { ...search, skips: (path) => isIn(exclude, path) }, scene)) {
     const rule = (include.length === 0 || isIn(include, file)) && ruleOn('read', file, scene);
-    if (!rule || !wouldPrint(file, search, scene)) continue;
+    if (rule) yield [file, rule];
+  }
+}
+
+/** Searches for different words open the same files, so each walk that got to its end is kept. */
+const walksAt = oncePer((_: Scene) => new Map<string, [string, Rule][]>());
+
+/** A search prints lines of files that it never names. It is stopped only if a bounded look finds such a line. */
+export function searchObjections(search: Query, scene: Scene): Objection[] {
+  const folder = scene.formsOf(search.folder).at(-1) as string;
+  if (!scene.recordsAt(folder).some((record) => limitsOn('read', record).length > 0)) return [];
+  const key = JSON.stringify([folder, search.include, search.exclude, search.ignored, search.hidden]);
+  const passed: [string, Rule][] = [];
+  for (const [file, rule] of walksAt(scene).get(key) ?? ruledFiles(folder, search, scene)) {
+    passed.push([file, rule]);
+    if (!wouldPrint(file, search, scene)) continue;
     const subject = `This would print lines of ${quoted(shortPath(file, scene))}, and reading that`;
     return [meets(subject, rule, 'Search a narrower folder, or leave that file out.')];
   }
+  walksAt(scene).set(key, passed);
   return [];
 }

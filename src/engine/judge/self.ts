@@ -5,7 +5,6 @@ import { shortPath, within } from '../../text/path.ts';
 import { stateFolder } from '../places.ts';
 import { literal } from '../programs/argument.ts';
 import { isIdle, usageOf } from '../programs/usage.ts';
-import { formsOf } from './files.ts';
 import { canConsent, namesOwnCommand } from './own-command.ts';
 import type { Scene } from './scene.ts';
 import { ask, quoted } from './wording.ts';
@@ -50,7 +49,7 @@ type Whole = 'remove' | 'write';
 export function changeGuard(all: AllSwitches, scene: Scene): (path: string, whole?: Whole) => Objection[] {
   const byCheckout = new Map<string | undefined, string[]>();
   return (path, whole) =>
-    formsOf(path, scene).flatMap((form) => {
+    scene.formsOf(path).flatMap((form) => {
       if (form.startsWith('/dev/')) return [];
       const key = scene.checkoutsOf(form)[0]?.top;
       const guarded = byCheckout.get(key) ?? guardedPaths(form, all, scene);

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { globMatches, namesOf } from '../../text/glob.ts';
 import type { Scene } from './scene.ts';
 
@@ -41,6 +41,7 @@ function inheritedLines(folder: string, scene: Scene): IgnoreLine[] | undefined 
 }
 
 function isIgnored(path: string, lines: IgnoreLine[]): boolean {
+  if (lines.length === 0) return false;
   const names = namesOf(path);
   return lines.findLast(({ depth, glob }) => globMatches(glob, names.slice(depth)))?.negated === false;
 }
@@ -58,11 +59,12 @@ export function* filesUnder(top: string, { ignored, hidden, skips }: Walk, scene
   let seen = 0;
   for (const { folder, inherited } of queue) {
     const lines = inherited?.concat(ignoreLines(join(folder, '.gitignore'), folder, scene));
+    const inside = join(folder, sep);
     for (const { name, kind } of scene.disk.list(folder)) {
       if (++seen > MAX_ENTRIES) return;
-      const path = join(folder, name);
+      const path = inside + name;
       if (name === '.git' || (!hidden && name.startsWith('.')) || skips?.(path)) continue;
-      if (lines && isIgnored(kind === 'folder' ? join(path, '\0') : path, lines)) continue;
+      if (lines && isIgnored(kind === 'folder' ? `${path}${sep}\0` : path, lines)) continue;
       if (kind === 'folder') queue.push({ folder: path, inherited: lines });
       else if (kind === 'file') yield path;
     }

@@ -8,6 +8,7 @@ import {
   type SyntaxNode,
 } from 'unbash';
 import { MAX_NESTING } from '../../basics/limits.ts';
+import { remembering } from '../../basics/remembering.ts';
 import { toWord, type Word } from './word.ts';
 
 export type Construct =
@@ -148,10 +149,15 @@ export function isTangled(source: string): boolean {
   return substitutions * documents * source.length > 5e6;
 }
 
-/** Every simple command of a Bash command line, however deeply nested. Never throws. */
-export function parseCommandLine(source: string): CommandLine {
+/** Each CLI's matcher, and then the hook, asks about the same line and its few commands. */
+const RECENT_LINES = 32;
+
+export const syntaxOf = remembering((source: string) => parse(source), RECENT_LINES);
+
+function commandLineOf(source: string): CommandLine {
   const line: CommandLine = { commands: [], constructs: new Set(), loops: [], failed: false };
   const visit = (node: SyntaxNode, outer: Construct[], text: string, after?: string): void => {
+    if (node.type === 'Word' && !node.parts) return;
     const construct = constructOf(node);
     if (construct) line.constructs.add(construct);
     const within = construct ? [...outer, construct] : outer;
@@ -170,14 +176,20 @@ export function parseCommandLine(source: string): CommandLine {
     });
     const parts = partsOf(node);
     const start = node.type === 'Redirected' ? node.command.end : node.pos;
-    if (parts) line.commands.push({ text: text.slice(start, node.end).trim(), ...parts, within, after });
+    if (parts) {
+      const { assignments, words, redirects } = parts;
+      line.commands.push({ text: text.slice(start, node.end).trim(), assignments, words, redirects, within, after });
+    }
     if (node.type === 'Pipeline') addTime(node, line.commands.slice(known));
   };
   if (isTangled(source)) return { ...line, failed: true };
   try {
-    visit(parse(source), [], source);
+    visit(syntaxOf(source), [], source);
   } catch {
     line.failed = true;
   }
   return line;
 }
+
+/** Every simple command of a Bash command line, however deeply nested. Never throws. Callers must not change the result. */
+export const parseCommandLine = remembering(commandLineOf, RECENT_LINES);

@@ -47,7 +47,8 @@ function expansionsOf(part: WordPart, quoted: boolean): Expansion[] {
 }
 
 export function toWord(node: { text: string; value?: string; parts?: readonly WordPart[] | undefined }): Word {
-  const { text, value = text, parts = [] } = node;
+  const { text, value = text, parts } = node;
+  if (!parts) return { text, value, isStatic: true, isGlob: false, expansions: [] };
   const expansions = parts.flatMap((part) => expansionsOf(part, false));
   const isGlob = parts.some(({ type }) => type === 'Glob');
   return { text, value, isStatic: expansions.length === 0 && !isGlob, isGlob, expansions };
@@ -55,6 +56,7 @@ export function toWord(node: { text: string; value?: string; parts?: readonly Wo
 
 /** A word's `text` or `value`, with each expansion replaced. */
 export function withExpansions(text: string, { expansions }: Word, replace: (expansion: Expansion) => string): string {
+  if (expansions.length === 0) return text;
   let [result, done] = ['', 0];
   for (const expansion of expansions) {
     const at = text.indexOf(expansion.text, done);

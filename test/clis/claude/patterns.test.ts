@@ -70,18 +70,27 @@ test('a path pattern matches as gitignore does', () => {
 test('a Windows path is matched in its POSIX form', () =>
   expect(matchesPath(pathPattern('//c/Users/**/.env', 'deny', BASES), 'C:\\Users\\me\\.env')).toBe(true));
 
-test('the index never leaves out a pattern that matches', () =>
+/** The answer to a first question, and to one that comes after enough others for there to be an index. */
+function answers(items, literalsOf, text) {
+  const candidatesFor = literalIndex(items, literalsOf);
+  const all = Array.from({ length: 40 }, () => candidatesFor(text));
+  return [all[0], all.at(-1)];
+}
+
+test('the index never leaves out a pattern that matches', () => {
+  const manyPatterns = fc.array(textOf(['a', 'b', '*', 'abab'], 5), { maxLength: 150, size: 'max' });
   fc.assert(
-    fc.property(fc.array(textOf(['a', 'b', '*', 'abab'], 5)), textOf(['a', 'b', 'abab'], 8), (patterns, text) => {
+    fc.property(manyPatterns, textOf(['a', 'b', 'abab'], 8), (patterns, text) => {
       const matches = (pattern) => matchesWildcard(pattern, text);
-      expect(literalIndex(patterns, (pattern) => pattern.split('*'))(text).filter(matches)).toEqual(
-        patterns.filter(matches),
-      );
+      for (const found of answers(patterns, (pattern) => pattern.split('*'), text))
+        expect(found.filter(matches)).toEqual(patterns.filter(matches));
     }),
-    SEEDED,
-  ));
+    { ...SEEDED, numRuns: 200 },
+  );
+});
 
 test('the index offers few of 20,000 similar rules', () => {
   const rules = Array.from({ length: 20_000 }, (_, index) => `npm run task-${index} --flag`);
-  expect(literalIndex(rules, (rule) => [rule])('npm run task-12345 --flag').length).toBeLessThan(200);
+  for (const found of answers(rules, (rule) => [rule], 'npm run task-12345 --flag'))
+    expect(found.length).toBeLessThan(200);
 });

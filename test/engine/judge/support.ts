@@ -18,18 +18,20 @@ export function judged(rules, { files = {}, links = {}, scripts = {}, env = {}, 
   for (const [link, target] of Object.entries(links)) symlinkSync(target, repo.path(link));
   const [commonDir, folder] = [repo.path('.git'), repo.path('.git/setup-cli')];
   const parsed = rules.map((one) => (typeof one === 'string' ? rule(one) : one));
-  repo.answer = (access, { cli = 'claude', cwd = '.', start = '.', mode, ...more } = {}) => {
+  const answerer = ({ cli = 'claude', cwd = '.', start = '.', mode, ...more } = {}) => {
     const applied = [{ rules: parsed, scripts, clis: [cli], folder, commonDir }];
     const world = { home: repo.home, env, platform: 'linux', uid: process.getuid?.(), disk: openDisk() };
-    const accesses = typeof access === 'string' ? [{ tool: 'shell', input: access }] : [access].flat();
     const use = { start: repo.path(start), cwd: repo.path(cwd), mode };
-    return answererFor(cli, use, { ...world, applied, matchesRegex, ...more }, () => native)(accesses);
+    const answer = answererFor(cli, use, { ...world, applied, matchesRegex, ...more }, () => native);
+    return (access) => answer(typeof access === 'string' ? [{ tool: 'shell', input: access }] : [access].flat());
   };
-  /** Each key is an effect or `nothing`, with the calls that get it. */
+  repo.answer = (access, options) => answerer(options)(access);
+  /** Each key is an effect or `nothing`, with the calls that get it. One judge takes them all, as in `explain --stdin`. */
   repo.check = (expected, options) => {
+    const answer = answerer(options);
     const rows = Object.entries(expected).flatMap(([effect, calls]) => calls.map((call) => [call, effect]));
     const wrong = rows
-      .map(([call, effect]) => ({ call, effect, got: repo.answer(call, options) }))
+      .map(([call, effect]) => ({ call, effect, got: answer(call) }))
       .filter(({ effect, got }) => (got?.effect ?? 'nothing') !== effect)
       .map(({ call, effect, got }) => `${JSON.stringify(call).slice(0, 99)}: not ${effect} but ${got?.reason}`);
     expect(wrong).toEqual([]);

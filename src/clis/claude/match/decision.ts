@@ -52,7 +52,8 @@ export function strongest<T extends Ruling>(decisions: (T | undefined)[]): T | u
 const KIND_OF_LIST = { allow: 'allowed', ask: 'asked', deny: 'denied' } as const;
 
 /** The decision of the first of these rules. `about` says what it matched, where that is not the whole part. */
-export function byRule([rule]: LayerRule[], about = ''): Ruling | undefined {
+export function byRule(rules: LayerRule[], about = ''): Ruling | undefined {
+  const rule = rules[0];
   if (!rule) return undefined;
   const reason = `${rule.list === 'deny' ? 'a' : 'an'} ${rule.list} rule matches${about && ` ${about}`}`;
   return { kind: KIND_OF_LIST[rule.list], reason, rule };

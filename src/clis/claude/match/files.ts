@@ -1,8 +1,5 @@
 import { join, relative, resolve, sep } from 'node:path';
-import { oncePer } from '../../../basics/collections.ts';
-import { unlessRefused } from '../../../basics/errors.ts';
-import { remembering } from '../../../basics/remembering.ts';
-import { followLinks } from '../../../engine/places.ts';
+import { leadsTo } from '../../../engine/places.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { globQuote } from '../../../text/quote.ts';
 import type { LayerRule } from '../layers.ts';
@@ -14,12 +11,11 @@ import { protection } from './protected.ts';
 
 export type PathTool = 'Edit' | 'Read';
 
-const formsAt = oncePer(({ disk }: MatchContext['place']) =>
-  remembering((path: string) => [...new Set([path, unlessRefused(() => followLinks(path, disk)) ?? path])]),
-);
-
-/** An absolute path as written and, if that differs, where it leads. One that is too long to follow leads nowhere. */
-export const formsOf = (path: string, { place }: MatchContext): string[] => formsAt(place)(path);
+/** An absolute path as written and, if that differs, where it leads. */
+export function formsOf(path: string, { place }: MatchContext): string[] {
+  const real = leadsTo(path, place);
+  return real === path ? [path] : [path, real];
+}
 
 export const isUnder = (path: string, folder: string): boolean => comparable(path).startsWith(comparable(folder));
 
@@ -34,7 +30,8 @@ export function inWorkingFolder(forms: string[], context: MatchContext): boolean
 export function pathRules(list: Effect, access: PathTool, forms: string[], context: MatchContext): LayerRule[] {
   const { rules, folders, place } = context;
   const found = forms.map((path) => rules.path(list, access, path));
-  if (list === 'allow') return found.some(({ length }) => length === 0) ? [] : found.flat();
+  if (list === 'allow' && found.some(({ length }) => length === 0)) return [];
+  if (list === 'allow' || folders.length === 1) return found.flat();
   // A relative ask or deny also starts at each additional folder.
   const moved = folders
     .slice(1)

@@ -1,4 +1,5 @@
 import type { Effect } from '../../../model/rule.ts';
+import { plainRunsOf } from '../../../text/glob.ts';
 
 /** The absolute folders that a pattern can start at: `x` at `cwd`, `/x` at `anchor` and `~/x` at `home`. */
 export interface Bases {
@@ -112,6 +113,5 @@ export function matchDepths({ base, segments, foldersOnly }: PathPattern, path: 
 export const matchesPath = (pattern: PathPattern, path: string): boolean =>
   matchDepths(pattern, comparable(path)).length > 0;
 
-/** Text that every matching path holds: each glob's plain runs, up to its first class or escape. */
-export const pathLiterals = ({ segments }: PathPattern): string[] =>
-  segments.flatMap((glob) => glob.split(/[[\\]/, 1)[0]?.split(/[*?]/) ?? []);
+/** Text that every matching path holds. */
+export const pathLiterals = ({ segments }: PathPattern): string[] => segments.flatMap(plainRunsOf);

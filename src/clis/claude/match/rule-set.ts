@@ -1,14 +1,15 @@
 import { addTo } from '../../../basics/collections.ts';
+import { remembering } from '../../../basics/remembering.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { literalIndex } from '../../../text/literal-index.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import type { LayerRule } from '../layers.ts';
 import { parseRule } from '../rule.ts';
-import { collapse, commandPattern, matchesCommand } from './command-pattern.ts';
+import { type CommandPattern, collapse, commandPattern, matchesCommand } from './command-pattern.ts';
 import { hostPattern, matchesHost } from './host-pattern.ts';
 import { comparable, matchDepths, type PathPattern, pathLiterals, pathPattern } from './path-pattern.ts';
 
-/** Each question gives the matching rules of one list, in their given order. */
+/** Each question gives the matching rules of one list, in their given order. Callers must not change that. */
 export interface RuleSet {
   /** Rules on a whole tool, such as `Bash`, `Bash(*)` or, outside `allow`, `B*`. */
   tool(list: Effect, name: string): LayerRule[];
@@ -29,11 +30,24 @@ interface Compiled<P> {
   pattern: P;
 }
 
+/** The few rules that a text might match. */
+type Candidates<P> = (text: string) => Compiled<P>[];
+
+const matching = <P>(candidates: Compiled<P>[], matches: (pattern: P) => boolean): LayerRule[] =>
+  candidates.filter(({ pattern }) => matches(pattern)).map(({ rule }) => rule);
+
+function matchingCommands(text: string, candidatesFor: Candidates<CommandPattern>): LayerRule[] {
+  const collapsed = collapse(text);
+  return matching(candidatesFor(collapsed), (pattern) => matchesCommand(pattern, text, collapsed));
+}
+
 /** As in gitignore: at each depth the last match counts, and nothing inside a matched folder can be taken back. */
-function uncancelled(matches: (Compiled<PathPattern> & { depths: number[] })[]): LayerRule[] {
+function matchingPaths(path: string, candidatesFor: Candidates<PathPattern>): LayerRule[] {
+  const text = comparable(path);
   const cancelled = new Map<LayerRule['layer'], Set<number>>();
   const kept: LayerRule[] = [];
-  for (const { rule, pattern, depths } of matches.toReversed()) {
+  for (const { rule, pattern } of candidatesFor(text).reverse()) {
+    const depths = matchDepths(pattern, text);
     const gone = cancelled.get(rule.layer);
     if (pattern.negated) cancelled.set(rule.layer, new Set([...(gone ?? []), ...depths]));
     else if (depths.some((depth) => !(pattern.relative && gone?.has(depth)))) kept.push(rule);
@@ -52,47 +66,39 @@ export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: strin
     else addTo(specified, `${rule.list} ${tool}`, { rule, specifier });
   }
 
+  /** Compiles the rules of a list when it is first asked about, and works each answer out once. */
   function finder<P>(
+    tool: string,
     compile: (specifier: string, rule: LayerRule) => P,
     literals: (pattern: P) => string[],
-  ): (list: Effect, tool: string, text: string) => Compiled<P>[] {
-    const indexes = new Map<string, (text: string) => Compiled<P>[]>();
-    return (list, tool, text) => {
-      const key = `${list} ${tool}`;
-      let index = indexes.get(key);
-      if (!index) {
-        const all = (specified.get(key) ?? []).map(({ rule, specifier }) => ({
-          rule,
-          pattern: compile(specifier, rule),
-        }));
-        index = literalIndex(all, ({ pattern }) => literals(pattern));
-        indexes.set(key, index);
-      }
-      return index(text);
-    };
+    answer: (text: string, candidatesFor: Candidates<P>) => LayerRule[],
+  ): (list: Effect, text: string) => LayerRule[] {
+    const answersOf = remembering((list: Effect) => {
+      const rules = specified.get(`${list} ${tool}`) ?? [];
+      const all = rules.map(({ rule, specifier }) => ({ rule, pattern: compile(specifier, rule) }));
+      const candidatesFor = literalIndex(all, ({ pattern }) => literals(pattern));
+      return remembering((text: string) => answer(text, candidatesFor));
+    });
+    return (list, text) => answersOf(list)(text);
   }
-  const commands = finder(commandPattern, ({ pieces }) => pieces.map(collapse));
-  const paths = finder(
-    (text, { list, layer }) => pathPattern(text, list, { cwd, home, anchor: layer.anchor }),
-    pathLiterals,
+  const pathsFor = remembering((tool: string) =>
+    finder(
+      tool,
+      (text, { list, layer }) => pathPattern(text, list, { cwd, home, anchor: layer.anchor }),
+      pathLiterals,
+      matchingPaths,
+    ),
   );
-  const hosts = finder(hostPattern, (labels) => labels.join('.').split('*'));
-  const matching = <P>(candidates: Compiled<P>[], matches: (pattern: P) => boolean): LayerRule[] =>
-    candidates.filter(({ pattern }) => matches(pattern)).map(({ rule }) => rule);
-
   return {
     tool: (list, name) => matching(whole.get(list) ?? [], (pieces) => matchesPieces(pieces, name)),
-    command(list, text) {
-      const collapsed = collapse(text);
-      return matching(commands(list, 'Bash', collapsed), (pattern) => matchesCommand(pattern, text, collapsed));
-    },
-    path(list, tool, path) {
-      const text = comparable(path);
-      return uncancelled(
-        paths(list, tool, text).map((found) => ({ ...found, depths: matchDepths(found.pattern, text) })),
-      );
-    },
-    host: (list, host) => matching(hosts(list, 'WebFetch', host), (pattern) => matchesHost(pattern, host)),
+    command: finder('Bash', commandPattern, ({ pieces }) => pieces.map(collapse), matchingCommands),
+    path: (list, tool, path) => pathsFor(tool)(list, path),
+    host: finder(
+      'WebFetch',
+      hostPattern,
+      (labels) => labels.join('.').split('*'),
+      (host, candidatesFor) => matching(candidatesFor(host), (pattern) => matchesHost(pattern, host)),
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { unlessRefused } from '../../../basics/errors.ts';
 import { parseCommandLine, type Redirect, type SimpleCommand } from '../../../engine/shell/parse.ts';
 import type { Word } from '../../../engine/shell/word.ts';
 import type { Place } from '../../../model/place.ts';
@@ -63,8 +64,9 @@ export function needsOf(line: string, { cwd, home, env, disk }: Place): Needs[] 
     const isReader = onlyReads(words) && !(lost && program === 'git');
     const target = program === 'cd' && words[1] && commands[index + 1]?.after !== '||' ? words[1].value : undefined;
     const next = target && (target.startsWith('~') ? absolute(target, folder, home) : pathOf(target, folder));
-    if (next) lost = !disk.stat(next) && !/^[-$]/.test(target);
-    if (next && disk.stat(next)) folder = next;
+    const exists = next && unlessRefused(() => disk.stat(next));
+    if (next) lost = !exists && !/^[-$]/.test(target);
+    if (exists) folder = next;
     if (!within.includes('subshell')) beforeSubshell = folder;
     const values = [...words, ...assignments.map(({ value }) => value)];
     const isFree = !program || SYNTAX.test(program) || (isReader && ![...values, ...files].some(substitutes));

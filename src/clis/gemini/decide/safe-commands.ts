@@ -1,7 +1,7 @@
 // Gemini CLI's built-in view of a line, which it takes when the rule that matched names no command. It looks at all
 // the words and operators of the line as if they were one command.
 import { basename, isAbsolute } from 'node:path';
-import { followLinks } from '../../../engine/places.ts';
+import { leadsTo } from '../../../engine/places.ts';
 import type { Place } from '../../../model/place.ts';
 import { absolute, within } from '../../../text/path.ts';
 
@@ -62,15 +62,12 @@ export function isDangerous(tokens: string[]): boolean {
   return args.some((arg) => mark?.test(arg)) || (program === 'git' && gitOnlyReads(args) === false);
 }
 
-export function isSafe([program = '', ...args]: string[], { cwd, home, disk }: Place): boolean {
+export function isSafe([program = '', ...args]: string[], place: Place): boolean {
+  const { cwd, home } = place;
   const staysInside = (arg: string): boolean => {
     if (/[$`]|^~[^/]/.test(arg)) return false;
     const path = absolute(arg, cwd, home);
-    // No file has so long a name, and looking for one would fail.
-    return (
-      within(cwd, path) !== undefined &&
-      (/[^/]{200}|.{1000}|\0/s.test(arg) || within(cwd, followLinks(path, disk)) !== undefined)
-    );
+    return within(cwd, path) !== undefined && within(cwd, leadsTo(path, place)) !== undefined;
   };
   const operands = args.flatMap((arg) => (arg.startsWith('-') ? (/=(.*)/s.exec(arg)?.[1] ?? []) : arg));
   if (program === 'git') return gitOnlyReads(args) === true;

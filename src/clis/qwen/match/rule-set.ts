@@ -1,8 +1,8 @@
 import { groupBy } from '../../../basics/collections.ts';
 import { remembering } from '../../../basics/remembering.ts';
-import { followLinks } from '../../../engine/places.ts';
+import { followLinks, leadsTo } from '../../../engine/places.ts';
 import type { Place } from '../../../model/place.ts';
-import { fitsInOrder, isPlain, nameMatches } from '../../../text/glob.ts';
+import { fitsInOrder, isPlain, nameMatches, plainRunsOf } from '../../../text/glob.ts';
 import { literalIndex } from '../../../text/literal-index.ts';
 import { matchesPieces } from '../../../text/wildcard.ts';
 import type { QwenRule } from '../rules.ts';
@@ -38,7 +38,7 @@ function pathForms(rule: QwenRule, place: Place): Form[] {
     const names = glob.split('/');
     return {
       rule,
-      literals: names.filter(isPlain).slice(-2),
+      literals: names.flatMap(plainRunsOf),
       test: (path) => fitsInOrder(names, path.split('/'), '**', nameMatches),
     };
   });
@@ -76,7 +76,7 @@ export function ruleSetOf(rules: QwenRule[], place: Place): RuleSet {
       if (!ruleToolsFor(tool).some((name) => byTool.has(name))) return undefined;
       const isPath = tool !== SHELL && tool !== 'web_fetch' && tool !== 'mcp';
       const slashed = (path: string): string => (isPath ? path.replaceAll('\\', '/') : path);
-      const real = isPath ? followLinks(subject, place.disk) : subject;
+      const real = isPath ? leadsTo(subject, place) : subject;
       // An ask or deny also holds where a link leads.
       const linked = real === subject ? [] : matching(tool, slashed(real)).filter(({ effect }) => effect !== 'allow');
       return [...matching(tool, slashed(subject)), ...linked].sort((a, b) => b.precedence - a.precedence)[0];

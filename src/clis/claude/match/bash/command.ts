@@ -70,5 +70,7 @@ export function decideCommand(
     hazard ? unclear(`${hazard}, so only a rule for the exact line allows it`, line) : undefined,
     permitted,
   ]);
-  return decision && { ...decision, alsoUnlisted: decision.kind === 'checked' && permitted?.kind === 'unlisted' };
+  return decision?.kind === 'checked' && permitted?.kind === 'unlisted'
+    ? { ...decision, alsoUnlisted: true }
+    : decision;
 }

@@ -61,7 +61,10 @@ export function foldersOf(commands: SimpleCommand[], context: MatchContext): Fol
 }
 
 /** As seen by the command at this position: a later `cd` still leaves Claude Code unsure, but has led nowhere yet. */
-export const whereAt = (where: Folders, position: number): Folders => ({
-  ...where,
-  maybe: where.maybe.map((folder, index) => ((where.positions?.[index] ?? 0) < position ? folder : where.folder)),
-});
+export const whereAt = (where: Folders, position: number): Folders =>
+  where.positions?.some((at) => at >= position)
+    ? {
+        ...where,
+        maybe: where.maybe.map((folder, at) => ((where.positions?.[at] ?? 0) < position ? folder : where.folder)),
+      }
+    : where;

@@ -11,7 +11,8 @@ export const isFindAction = among('-exec -execdir -ok -okdir -delete -fprint -fp
 /** Why a command could do more than its name says, so that no prefix or wildcard rule allows it. */
 export function hazardOf({ words: outer }: SimpleCommand): string | undefined {
   const words = innerCommand(outer);
-  const [program, ...args] = valuesOf(words);
+  const args = valuesOf(words);
+  const program = args.shift();
   if (runsText(program)) return `${program} can run other commands`;
   if (program === 'find') {
     const action = args.find(isFindAction);
@@ -24,8 +25,6 @@ export function hazardOf({ words: outer }: SimpleCommand): string | undefined {
     return 'this jq option can read any file';
   }
   if (args.some((arg) => arg.includes('/proc/') && arg.includes('/environ'))) return "it reads a process's environment";
-  const hides = words.some(
-    ({ value }) => !isLiteralText(value) && value.split('\n').some((line, i) => i > 0 && line.trimStart()[0] === '#'),
-  );
+  const hides = words.some(({ value }) => /\n[^\S\n]*#/.test(value) && !isLiteralText(value));
   return hides ? 'a quoted line that starts with # can hide arguments' : undefined;
 }

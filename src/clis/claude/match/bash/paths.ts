@@ -1,4 +1,6 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { oncePer } from '../../../../basics/collections.ts';
+import { remembering } from '../../../../basics/remembering.ts';
 import type { Redirect, SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { type Word, withExpansions } from '../../../../engine/shell/word.ts';
 import { expandHome, type MatchContext } from '../context.ts';
@@ -28,15 +30,20 @@ const checked = (reason: string, grant?: string): Ruling => ({ kind: 'checked', 
 const pathOf = (word: Word, home: string): string =>
   withExpansions(word.value, word, ({ name }) => (name === 'HOME' ? home : UNKNOWN));
 
-interface PathContext extends Folders {
+interface PathContext extends Pick<Folders, 'folder' | 'maybe' | 'spelledOut'> {
   context: MatchContext;
 }
 
+const resolverAt = oncePer(({ home }: MatchContext['place']) =>
+  remembering((folder: string) => remembering((path: string) => resolve(folder, expandHome(path, home)))),
+);
+
 const locate = (path: string, folder: string, { context }: PathContext): string[] =>
-  formsOf(resolve(folder, expandHome(path, context.place.home)), context);
+  formsOf(resolverAt(context.place)(folder)(path), context);
 
 function denial(access: PathTool, path: string, scene: PathContext): Ruling | undefined {
-  const forms = [scene.folder, ...scene.maybe].flatMap((folder) => locate(path, folder, scene));
+  const forms = locate(path, scene.folder, scene);
+  for (const folder of scene.maybe) forms.push(...locate(path, folder, scene));
   return byRule(pathRules('deny', access, forms, scene.context), path);
 }
 
@@ -99,9 +106,10 @@ function checkRedirect({ operator, target }: Redirect, scene: PathContext): Ruli
 
 /** What the files that a command names mean for it. Undefined if they are no obstacle. */
 export function checkPaths(command: SimpleCommand, where: Folders, context: MatchContext): Ruling | undefined {
-  const scene = { ...where, context };
+  const scene = { folder: where.folder, maybe: where.maybe, spelledOut: where.spelledOut, context };
   const values = innerCommand(command.words).map((word) => pathOf(word, context.place.home));
   const { reads, writes, landings = [], doubt } = operandsOf(values);
+  if (reads.length + writes.length + command.redirects.length === 0 && !doubt) return undefined;
   // Leave to change a file covers reading it, short of a deny.
   const written = new Set(writes.filter((path) => !GLOB.test(path)));
   const guarded = (path: string): Ruling | undefined =>
@@ -125,8 +133,9 @@ export function checkPaths(command: SimpleCommand, where: Folders, context: Matc
 
 /** Removing the start folder, a folder above it, the home folder or one at the top of the disk. */
 export function checkRemoval({ words }: SimpleCommand, where: Folders, { place }: MatchContext): Ruling | undefined {
-  const values = innerCommand(words).map((word) => word.value.replace(/^\$HOME\b/, '~'));
-  if (values[0] !== 'rm' && values[0] !== 'rmdir') return undefined;
+  const inner = innerCommand(words);
+  if (inner[0]?.value !== 'rm' && inner[0]?.value !== 'rmdir') return undefined;
+  const values = inner.map((word) => word.value.replace(/^\$HOME\b/, '~'));
   const target = operandsOf(values).writes.find((typed) => {
     if (/^\$\{?\w+\}?\/\*?$/.test(typed)) return true;
     const path = resolve(where.folder, expandHome(typed.replace(/(^|\/)\*$/, '$1.'), place.home));

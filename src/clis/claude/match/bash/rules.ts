@@ -1,3 +1,4 @@
+import type { Effect } from '../../../../model/rule.ts';
 import type { LayerRule } from '../../layers.ts';
 import { formatRule, parseRule } from '../../rule.ts';
 import type { MatchContext } from '../context.ts';
@@ -11,22 +12,25 @@ export const exactly = (rules: LayerRule[], text: string): LayerRule[] =>
 
 /** The deny or ask for any of these texts. An exact ask is found before a wildcard deny. */
 export function restrictionOf(texts: string[], { rules }: MatchContext): Ruling | undefined {
-  const [denies = [], asks = []] = (['deny', 'ask'] as const).map((list) =>
-    texts.map((text) => rules.command(list, text)),
-  );
-  const exact = (found: LayerRule[][]): LayerRule[] =>
-    texts.flatMap((text, index) => exactly(found[index] ?? [], text));
-  return byRule([...exact(denies), ...exact(asks), ...denies.flat(), ...asks.flat()]);
+  const found = (list: Effect, pick: typeof exactly = (rules) => rules): LayerRule | undefined => {
+    for (const text of texts) {
+      const rule = pick(rules.command(list, text), text)[0];
+      if (rule) return rule;
+    }
+    return undefined;
+  };
+  const any = found('deny') ?? found('ask');
+  return any && byRule([found('deny', exactly) ?? found('ask', exactly) ?? any]);
 }
 
 /** A rule that ends in a star also covers the command after a bare `xargs`. */
 export function allowRule(texts: string[], { rules }: MatchContext): Ruling | undefined {
+  for (const text of texts) {
+    const ruled = byRule(rules.command('allow', text));
+    if (ruled) return ruled;
+  }
   const fed = texts.filter((text) => text.startsWith('xargs ')).map((text) => text.slice('xargs '.length));
-  const matching = (text: string): LayerRule[] => rules.command('allow', text);
-  return byRule([
-    ...texts.flatMap(matching),
-    ...fed.flatMap(matching).filter((rule) => specifierOf(rule).endsWith('*')),
-  ]);
+  return byRule(fed.flatMap((text) => rules.command('allow', text)).filter((rule) => specifierOf(rule).endsWith('*')));
 }
 
 export const exactAllow = (text: string, { rules }: MatchContext, about?: string): Ruling | undefined =>

@@ -2,7 +2,7 @@ import type { SimpleCommand } from '../../../../engine/shell/parse.ts';
 import { type Word, withExpansions } from '../../../../engine/shell/word.ts';
 import { shellQuote } from '../../../../text/quote.ts';
 import { among } from '../words.ts';
-import { type Peeled, peelWrappers, programName } from './wrappers.ts';
+import { isWrapper, type Peeled, peelWrappers } from './wrappers.ts';
 
 /** Variables that an allow rule looks past. */
 const isHarmlessVariable = among(`
@@ -30,6 +30,7 @@ const HARMLESS_WRAPPERS: Record<string, RegExp> = {
 
 /** The command inside the wrappers that `accept` takes. A wrapper that is named by its path is not one. */
 export function unwrapped(words: Word[], accept: (peeled: Peeled) => boolean = isHarmless): Word[] {
+  if (!isWrapper(words[0]?.value)) return words;
   let inner = words;
   peelWrappers(words, (peeled) => {
     if (inner[0]?.value !== peeled.wrapper || !accept(peeled)) return false;
@@ -43,8 +44,9 @@ export const isHarmless = ({ wrapper, own }: Peeled): boolean =>
   HARMLESS_WRAPPERS[wrapper]?.test(valuesOf(own).join(' ')) ?? false;
 
 /** The command that the built-in checks look at: `rm x` in `env nice rm x`. */
-export const innerCommand = (words: Word[]): Word[] =>
-  unwrapped(words, (peeled) => peeled.wrapper === 'env' || isHarmless(peeled));
+export const innerCommand = (words: Word[]): Word[] => unwrapped(words, isSeenThrough);
+
+const isSeenThrough = (peeled: Peeled): boolean => peeled.wrapper === 'env' || isHarmless(peeled);
 
 const settings = ({ assignments }: SimpleCommand): string[] =>
   assignments.map(({ name, value }) => `${name}=${value.text}`);
@@ -78,18 +80,19 @@ export function restrictionSpellings(command: SimpleCommand, variables: Map<stri
   const resolve = (word: Word): string =>
     withExpansions(word.value, word, ({ name, text }) => variables.get(name) ?? text);
   const inner = unwrapped(words);
-  const layers = [words, inner, ...peelWrappers(inner).map((peeled) => peeled.words)];
-  const texts = [...new Set(layers)].flatMap((layer) => {
-    const [program = '', ...rest] = layer.map(resolve);
-    return [
-      [program, ...rest],
-      [programName(program), ...rest],
-    ];
-  });
   const fed = unwrapped(
     words,
     (peeled) => isHarmless(peeled) || (peeled.wrapper === 'xargs' && peeled.own.length === 0),
   );
-  const quoted = [...new Set([words, inner, fed])].map((layer) => layer.map(({ text }) => text));
-  return [...new Set([typed(command), ...[...quoted, ...texts].map((text) => text.join(' '))])];
+  const texts = new Set<string>().add(typed(command));
+  for (const layer of new Set<Word[]>().add(words).add(inner).add(fed))
+    texts.add(layer.map(({ text }) => text).join(' '));
+  const layers = new Set<Word[]>().add(words).add(inner);
+  for (const peeled of peelWrappers(inner)) layers.add(peeled.words);
+  for (const layer of layers) {
+    const values = layer.map(resolve);
+    const text = values.join(' ');
+    texts.add(text).add(text.slice((values[0] ?? '').lastIndexOf('/') + 1));
+  }
+  return [...texts];
 }

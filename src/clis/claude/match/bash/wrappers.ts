@@ -50,10 +50,12 @@ export interface Peeled {
 
 export const programName = (word: string): string => word.slice(word.lastIndexOf('/') + 1);
 
+export const isWrapper = (name = ''): boolean => Object.hasOwn(WRAPPERS, name);
+
 /** Takes one wrapper, such as `timeout 5`, off the front. Undefined if there is none, or no command after it. */
 export function peelWrapper(words: Word[]): Peeled | undefined {
   const wrapper = programName(words[0]?.value ?? '');
-  if (!Object.hasOwn(WRAPPERS, wrapper)) return undefined;
+  if (!isWrapper(wrapper)) return undefined;
   const { valued = '', operands = 0, assigns, idle = '' } = WRAPPERS[wrapper] ?? {};
   const at = (index: number): string => words[index]?.value ?? '';
   let next = 1;
