@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import type { Disk } from '../model/place.ts';
-import type { Format } from '../policy/formats/format.ts';
+import type { PolicyFormat } from '../policy/formats/format.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { type Cli, isWritten, type WrittenCli } from './cli.ts';
 import type { HistoryReader } from './common/history.ts';
@@ -67,4 +67,4 @@ export async function loadHistoryReaders(): Promise<Record<string, HistoryReader
 }
 
 /** The reader for a CLI's own settings file, when one is named as a policy. */
-export const loadSettingsFormat = (): Promise<{ format: Format }> => import('./claude/as-policy.ts');
+export const loadSettingsFormat = (): Promise<{ format: PolicyFormat }> => import('./claude/as-policy.ts');

@@ -17,6 +17,9 @@ export interface Flag {
 /** `--json`, or `-z` for a name of one letter. */
 export const spelling = ({ name }: Pick<Flag, 'name'>): string => (name.length > 1 ? `--${name}` : `-${name}`);
 
+/** `--preset <name>` */
+export const withValue = (flag: Flag): string => [spelling(flag), flag.value].filter(Boolean).join(' ');
+
 export interface Definition {
   /** Empty for the command that applies and undoes. */
   name: string;

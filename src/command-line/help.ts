@@ -2,7 +2,7 @@ import { CLI_NAMES, MAIN_CLI } from '../clis/index.ts';
 import { MODES, RUN_MODES } from '../model/policy.ts';
 import { PRESETS } from '../policy/presets.ts';
 import { sentence } from '../text/quote.ts';
-import { APPLY, COMMANDS, type Definition, spelling } from './definitions.ts';
+import { APPLY, COMMANDS, type Definition, withValue } from './definitions.ts';
 import { wrap } from './ui/text.ts';
 
 export interface Section {
@@ -13,8 +13,7 @@ export interface Section {
 export const usageOf = ({ name, usage }: Definition): string[] =>
   usage.map((line) => ['git setup-cli', name, line].filter(Boolean).join(' '));
 
-export const optionsOf = ({ flags }: Definition): Section['rows'] =>
-  flags.map(({ name, value, help }) => [value ? `--${name} ${value}` : spelling({ name }), help]);
+export const optionsOf = ({ flags }: Definition): Section['rows'] => flags.map((flag) => [withValue(flag), flag.help]);
 
 export const presetSection = (): Section => ({
   title: 'Presets',

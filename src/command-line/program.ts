@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { NotAttempted } from '../basics/errors.ts';
 import { didYouMean } from '../text/suggest.ts';
-import { APPLY, CLIS_OR_ALL, COMMANDS, type Definition, type Flag, SHELLS, spelling } from './definitions.ts';
+import { APPLY, CLIS_OR_ALL, COMMANDS, type Definition, type Flag, SHELLS, withValue } from './definitions.ts';
 import { print } from './ui/output.ts';
 
 /** `literal` counts the operands after `--`, if there is one. */
@@ -36,7 +36,8 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
   explain: async (...question) => (await import('./commands/explain.ts')).explain(...question),
   list: async ([cli], options) => (await import('./commands/list.ts')).list(cli, options),
   diff: async (revisions, options) => (await import('./commands/diff.ts')).diff(revisions, options),
-  verify: async ([cli], options) => (await import('./commands/verify.ts')).verify(cli, options),
+  verify: async ([cli], options) =>
+    (await import('./commands/verify.ts')).verify(cli === 'all' ? undefined : cli, options),
   run: async ([cli = '', ...args], options) => (await import('./commands/run.ts')).run(cli, args, options),
   completion: async ([shell]) => {
     print((await import('./completion.ts')).COMPLETIONS[oneOf('shell', shell, SHELLS)]());
@@ -44,8 +45,9 @@ const ACTIONS: Record<'' | (typeof COMMANDS)[number]['name'], Action> = {
   },
 };
 
-function optionOf({ name, value, choices, repeats }: Flag): Option {
-  const option = new Option(value ? `--${name} ${value}` : spelling({ name }));
+function optionOf(flag: Flag): Option {
+  const { name, value, choices, repeats } = flag;
+  const option = new Option(withValue(flag));
   if (!value) return option;
   return option.argParser((text: string, earlier: string | string[] = []) => {
     if (text === '') throw new NotAttempted(`--${name} was given an empty value.`, `Write --${name} ${value}.`);

@@ -13,11 +13,11 @@ import { childOf, type Node, treeOf } from './json-tree.ts';
 
 export type KeyPath = readonly (string | number)[];
 
-export interface Dialect {
+export interface JsonSyntax {
   comments?: boolean;
   trailingCommas?: boolean;
 }
-export const JSONC: Dialect = { comments: true, trailingCommas: true };
+export const JSONC: JsonSyntax = { comments: true, trailingCommas: true };
 
 export interface JsonDocument {
   /** Undefined for a blank file, and for one with a `problem`. Of two equal keys, the last counts. */
@@ -28,7 +28,7 @@ export interface JsonDocument {
 }
 
 /** Throws a Refusal past the nesting limit, and for UTF-16, which some CLIs read and we do not. */
-export function readJson(bytes: Buffer, file: string, dialect: Dialect = {}): JsonDocument {
+export function readJson(bytes: Buffer, file: string, syntax: JsonSyntax = {}): JsonDocument {
   const text = new TextDecoder().decode(bytes);
   if (text.slice(0, 8).includes('\0')) {
     throw new Refusal(`${file}:1: the file is not UTF-8 text; it looks like UTF-16.`, 'Save it as UTF-8.');
@@ -53,7 +53,7 @@ export function readJson(bytes: Buffer, file: string, dialect: Dialect = {}): Js
   } catch {}
   checkNesting(text, file);
   const errors: ParseError[] = [];
-  const { comments, trailingCommas: allowTrailingComma } = dialect;
+  const { comments, trailingCommas: allowTrailingComma } = syntax;
   const root = parseTree(text, errors, { disallowComments: !comments, allowTrailingComma, allowEmptyContent: true });
   if (!errors[0]) return { value: root && valueOfNode(root), lineOf };
   const problem = describe(errors[0], text, lineAt);

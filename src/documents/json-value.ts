@@ -28,3 +28,5 @@ export function valuesAt(root: Json | undefined, key: string): { path: string[];
   };
   return under(root, []);
 }
+
+export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));

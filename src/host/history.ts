@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tally } from '../analysis/learn/tally.ts';
 import { errorCode, unlessRefused } from '../basics/errors.ts';
-import { type HistoryReader, type Session, settle } from '../clis/common/history.ts';
+import { type HistoryReader, type PastSession, settle } from '../clis/common/history.ts';
 import type { History, PastCall } from '../model/history.ts';
 import type { Snapshot } from '../model/place.ts';
 import { list, stat } from './disk.ts';
@@ -23,7 +23,7 @@ function openSession(cli: string, { marks, answers, read }: HistoryReader, folde
     for (const call of earlier.values()) tally.add(cli, call);
     [earlier, waiting] = [waiting, new Map()];
   };
-  const session: Session = {
+  const session: PastSession = {
     folder,
     add(id, call) {
       lastId = id;

@@ -3,7 +3,7 @@ import type { Placed } from '../documents/draft.ts';
 import { FORMATS } from '../documents/formats.ts';
 import { identity } from '../documents/json.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
-import { isObject, valueAt } from '../documents/json-value.ts';
+import { asText, isObject, valueAt } from '../documents/json-value.ts';
 import { locate } from '../engine/places.ts';
 import type { Entry, Json } from '../model/entry.ts';
 import { GIT_FOLDER } from '../model/entry.ts';
@@ -104,6 +104,5 @@ export function ownRulesAfter(
 
 /** As its file spells it. */
 export function entryText({ kind, path, value }: Entry): string {
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  return kind === 'member' ? `${path.at(-1)}: ${text}` : text;
+  return kind === 'member' ? `${path.at(-1)}: ${asText(value)}` : asText(value);
 }

@@ -1,3 +1,4 @@
+import { oncePer } from '../basics/collections.ts';
 import { type Refusal, refusalOf } from '../basics/errors.ts';
 import type { Cli, HookObstacle, WrittenCli } from '../clis/cli.ts';
 import type { Item } from '../model/item.ts';
@@ -49,14 +50,9 @@ function findReadiness(cli: WrittenCli, snapshot: Snapshot): Readiness {
   return { userHook, noRules, canDeclare: !blocked, obstacles };
 }
 
-const known = new WeakMap<Snapshot, Map<string, Readiness>>();
+const known = oncePer((snapshot: Snapshot) => oncePer((cli: WrittenCli) => findReadiness(cli, snapshot)));
 
-export function readinessOf(cli: WrittenCli, snapshot: Snapshot): Readiness {
-  const byCli = known.get(snapshot) ?? new Map<string, Readiness>();
-  const readiness = byCli.get(cli.name) ?? findReadiness(cli, snapshot);
-  known.set(snapshot, byCli.set(cli.name, readiness));
-  return readiness;
-}
+export const readinessOf = (cli: WrittenCli, snapshot: Snapshot): Readiness => known(snapshot)(cli);
 
 /** The obstacles that are more than the CLI's ordinary question about trusting a folder. */
 export const obstaclesBeyondTrust = ({ obstacles }: Readiness): HookObstacle[] =>

@@ -49,5 +49,5 @@ export const fromVersion1 = (record: SetupRecord): SetupRecord => ({
   })),
 });
 
-export const recordedFor = ({ name }: Cli, { record }: Snapshot): RecordedItem[] =>
+export const recordedFor = ({ name }: Cli, { record }: Pick<Snapshot, 'record'>): RecordedItem[] =>
   record.items.filter(({ cli }) => cli === name);

@@ -1,24 +1,22 @@
-import type { Cli } from '../clis/cli.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Policy } from '../model/policy.ts';
 import { MODES } from '../model/policy.ts';
-import type { RecordedItem, SetupRecord } from '../model/record.ts';
+import type { SetupRecord } from '../model/record.ts';
 import { flagOf, HOOKS, mergedPolicy } from '../policy/item.ts';
 import type { CliPlan } from './cli-plan.ts';
 import type { Change, Coverage, Row } from './plan.ts';
 import { isHookRule, obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
+import { recordedFor } from './record.ts';
 import { entryKey } from './wanted.ts';
 
 // What opens a plan: where each CLI's rules hold, and each rule that comes or goes, once.
 
-const itemsOf = ({ items }: SetupRecord, cli: Cli): RecordedItem[] => items.filter((item) => item.cli === cli.name);
-
 export function coverageOf({ request }: CliPlan, after: SetupRecord, snapshot: Snapshot): Coverage | undefined {
   const { cli, apply, undoing } = request;
   if (undoing || apply.length === 0) return undefined;
-  const items = itemsOf(after, cli);
+  const items = recordedFor(cli, { record: after });
   if (items.length === 0) return { cli: cli.name, holds: 'nothing of ours', gaps: [], needsUserHook: false };
   const readiness = readinessOf(cli, snapshot);
   const { userHook, obstacles, noRules } = readiness;
@@ -84,7 +82,7 @@ function changesFor(
   after: SetupRecord,
 ): [string, Omit<Change, 'clis'>][] {
   const [old, next] = [before, after].map((record) => {
-    const items = itemsOf(record, cli);
+    const items = recordedFor(cli, { record });
     const subjects = subjectsOf(mergedPolicy(items));
     return items.some(({ id }) => id === HOOKS) ? subjects.set(HOOK.setting, HOOK) : subjects;
   }) as [Map<string, Change['subject']>, Map<string, Change['subject']>];

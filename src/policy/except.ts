@@ -4,6 +4,7 @@ import { covers } from '../engine/rules/compare.ts';
 import { ruleKey, ruleText, ruleWithEffect } from '../engine/rules/text.ts';
 import { scriptsOf } from '../engine/scripts.ts';
 import type { Rule } from '../model/rule.ts';
+import { didYouMean } from '../text/suggest.ts';
 import { nativeForms } from './native-forms.ts';
 import { isConsent, withProtections } from './protect.ts';
 
@@ -82,4 +83,11 @@ export function protectedRules(all: readonly Rule[], kept: readonly Rule[], exce
     `--except cannot leave out ${ruleWithEffect(forced)}: it is a protection (${forced.reason}).`,
     'Leave out the rules that it protects as well, or keep it.',
   );
+}
+
+/** For an `--except` that names none of `rows`. `among` says what they are. */
+export function strayException(text: string, rows: readonly Rule[], among: string): NotAttempted {
+  const patterns = rows.map(({ pattern }) => bare(pattern));
+  const cause = `--except "${text}" names no ${among}.${didYouMean(text, patterns)}`;
+  return new NotAttempted(cause, 'Run it with --dry-run and without --except to see the rows.');
 }

@@ -15,3 +15,7 @@ export const sentence = (text: string): string =>
 
 /** The text of a JSON file that is wholly ours. */
 export const jsonFile = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** At most `width` characters, with `...` at the end of a text that was longer. */
+export const clipped = (text: string, width: number): string =>
+  text.length > width ? `${text.slice(0, width - 3)}...` : text;

@@ -1,18 +1,18 @@
 import { namedSecrets } from './secrets/named.ts';
 import { optionSecrets } from './secrets/options.ts';
 import { shapedSecrets } from './secrets/shaped.ts';
-import type { Finding } from './secrets/value.ts';
+import type { Secret } from './secrets/value.ts';
 
 export { holdsCertainSecret } from './secrets/shaped.ts';
 
 const MASK = '[secret]';
 
-const secretsIn = (text: string): Finding[] => [...shapedSecrets(text), ...optionSecrets(text), ...namedSecrets(text)];
+const secretsIn = (text: string): Secret[] => [...shapedSecrets(text), ...optionSecrets(text), ...namedSecrets(text)];
 
 /** Precise, as a finding fails doctor or refuses a policy. Masking also hides what is only perhaps a secret. */
 export const holdsSecret = (text: string): boolean => secretsIn(text).some(({ sure }) => sure);
 
-function mask(text: string, spans: Pick<Finding, 'start' | 'end'>[]): string {
+function mask(text: string, spans: Pick<Secret, 'start' | 'end'>[]): string {
   let masked = '';
   let done = 0;
   for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
@@ -58,7 +58,7 @@ export function maskSecretsOf<T>(line: string, shown: T): T {
   const spellings = [
     ...new Set(values.flatMap((value) => [value, value.replaceAll('\\', ''), value.replace(/[\\()*]/g, '\\$&')])),
   ];
-  const spansIn = (text: string): Pick<Finding, 'start' | 'end'>[] =>
+  const spansIn = (text: string): Pick<Secret, 'start' | 'end'>[] =>
     spellings.flatMap((value) => {
       const spans = [];
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {

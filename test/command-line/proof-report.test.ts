@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { reportLines } from '../../src/command-line/ui/proof-report.ts';
+import { proofLines } from '../../src/command-line/ui/proof-report.ts';
 
 const pair = (fact, start, control, observed) => [
   { fact, start, control: true, call: 'shell foo', expected: 'ask', observed: control },
   { fact, start, control: false, call: 'shell foo', expected: 'allow', observed },
 ];
 
-const linesOf = (report) => reportLines('Some CLI 1.0.0', { holes: [], notTried: [], ...report }, (_, text) => text);
+const linesOf = (report) => proofLines('Some CLI 1.0.0', { holes: [], notTried: [], ...report }, (_, text) => text);
 
 test('a row fails on its own verdict or on its control, and says which', () => {
   const results = [

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { NotAttempted, Refusal } from '../../basics/errors.ts';
-import { readJson } from '../../documents/json-read.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
-import type { Snapshot } from '../../model/place.ts';
+import type { Place, Snapshot } from '../../model/place.ts';
 import type { RunMode } from '../../model/policy.ts';
 import { EFFECTS } from '../../model/rule.ts';
 import { Field } from '../../policy/formats/field.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { readSettings } from '../common/settings-file.ts';
 import { AGENT_MODES, permissions, settingsFile } from './rules.ts';
 
 const SKIP_PROMPTS = '--dangerously-skip-permissions';
@@ -73,9 +73,8 @@ function runSettings(lists: Record<string, string[]>, agentMode: string | undefi
   return { ...settings, permissions: Object.fromEntries(merged) };
 }
 
-function userSettings({ disk, home }: Snapshot): Field {
-  const file = settingsFile(home);
-  const { value, problem, lineOf } = readJson(disk.read(file) ?? Buffer.alloc(0), file);
+function userSettings(place: Place): Field {
+  const { file, value, problem, lineOf } = readSettings(place, settingsFile(place.home), {});
   if (problem)
     throw new Refusal(`${file}:${problem.line}: ${problem.cause}, so your rules cannot be kept.`, problem.fix);
   return new Field({ file, value, lineOf }, value);

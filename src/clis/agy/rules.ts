@@ -4,7 +4,7 @@ import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
-import { spellRules, type Translation, type Translations } from '../common/plan-only.ts';
+import { type Spelled, type SpelledLists, spellRules } from '../common/plan-only.ts';
 
 export const TITLE = 'Antigravity';
 
@@ -21,7 +21,7 @@ type Folders = Pick<Snapshot, 'root' | 'checkout' | 'home'>;
 export const settingsFile = (home: string): string => join(home, '.gemini/antigravity-cli/settings.json');
 
 /** A plain `command(x)` is always a prefix of whole words. That is stricter for an ask or deny, and wider for a grant. */
-function command({ effect, pattern }: Rule): Translation {
+function command({ effect, pattern }: Rule): Spelled {
   const form = shellForm(pattern);
   if (form.kind === 'all') return { values: ['command(*)'] };
   if (effect === 'allow' && form.kind !== 'prefix') return { gap: 'Antigravity grants only by prefix, which is wider' };
@@ -34,7 +34,7 @@ function command({ effect, pattern }: Rule): Translation {
 }
 
 /** Antigravity takes a file or a whole folder, and no glob. */
-function files({ effect, tool, pattern, anchor = 'root' }: Rule, { root, checkout, home }: Folders): Translation {
+function files({ effect, tool, pattern, anchor = 'root' }: Rule, { root, checkout, home }: Folders): Spelled {
   const spelled = (paths: string[]): string[] =>
     paths.map((path) => `${tool === 'read' ? 'read' : 'write'}_file(${path})`);
   if (pattern === '') return { values: spelled(['*']) };
@@ -52,19 +52,19 @@ function files({ effect, tool, pattern, anchor = 'root' }: Rule, { root, checkou
 }
 
 /** A host always covers its subdomains. */
-function host({ effect, pattern }: Rule, granted: ReadonlySet<string>): Translation {
+function host({ effect, pattern }: Rule, granted: ReadonlySet<string>): Spelled {
   const name = pattern.replace(/^\*\./, '') || '*';
   if (effect !== 'allow') return { values: [`read_url(${name})`, `execute_url(${name})`] };
   if (pattern === '' || (granted.has(name) && granted.has(`*.${name}`))) return { values: [`read_url(${name})`] };
   return { gap: 'Antigravity grants a host only together with its subdomains, which is wider' };
 }
 
-function mcp({ pattern }: Rule): Translation {
+function mcp({ pattern }: Rule): Spelled {
   const target = pattern === '' ? '*' : pattern.includes('__') ? pattern.replace('__', '/') : `${pattern}/*`;
   return { values: [`mcp(${target})`] };
 }
 
-export function permissions(rules: readonly Rule[], folders: Folders): Translations {
+export function permissions(rules: readonly Rule[], folders: Folders): SpelledLists {
   const hosts = rules.filter(({ effect, tool }) => effect === 'allow' && tool === 'fetch');
   const granted = new Set(hosts.map(({ pattern }) => pattern));
   return spellRules(rules, (rule) => {

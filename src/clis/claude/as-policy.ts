@@ -3,9 +3,9 @@ import { Refusal, unlessRefused } from '../../basics/errors.ts';
 import { grantedScripts } from '../../engine/scripts.ts';
 import { MODES, type Mode } from '../../model/policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
-import { Draft } from '../../policy/formats/draft.ts';
+import { PolicyDraft } from '../../policy/formats/draft.ts';
 import type { Field } from '../../policy/formats/field.ts';
-import type { Context, Format, PolicyFile } from '../../policy/formats/format.ts';
+import type { PolicyContext, PolicyFile, PolicyFormat } from '../../policy/formats/format.ts';
 import { aboutRule, INVISIBLE, makeRule, recordable } from '../../policy/formats/rule-text.ts';
 import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
@@ -39,7 +39,7 @@ const FIXES: Record<Malformation, string> = {
 };
 
 /** A Claude Code settings file, read as a policy. */
-export const format: Format = { recognises: (top) => TELLING_KEYS.some((key) => top.has(key)), read };
+export const format: PolicyFormat = { recognises: (top) => TELLING_KEYS.some((key) => top.has(key)), read };
 
 /** Where the file's `/x` and its `x` start, as a policy spells those folders. */
 interface Bases {
@@ -48,7 +48,7 @@ interface Bases {
 }
 
 /** In the user's own file, `/x` is beside the file. The paths in a subfolder's `.claude` are that subfolder's. */
-function basesOf({ file, root, home }: Context & { file: string }): Bases {
+function basesOf({ file, root, home }: PolicyContext & { file: string }): Bases {
   const folder = dirname(resolve(root, file));
   if (folder === join(home, '.claude')) return { slash: '~/.claude', plain: '.' };
   const project = basename(folder) === '.claude' ? within(root, dirname(folder)) : undefined;
@@ -56,14 +56,14 @@ function basesOf({ file, root, home }: Context & { file: string }): Bases {
   return { slash: base, plain: base };
 }
 
-function read(top: Field, context: Context & { file: string }): PolicyFile {
+function read(top: Field, context: PolicyContext & { file: string }): PolicyFile {
   const bases = basesOf(context);
   const folder = dirname(resolve(context.root, context.file));
   const layer = bases.slash.startsWith('~')
     ? ({ scope: 'user', anchor: folder } as const)
     : ({ scope: 'shared', anchor: bases.slash === '.' ? context.root : dirname(folder) } as const);
   const place = { ...context, cwd: context.root };
-  const draft = new Draft('Claude Code settings');
+  const draft = new PolicyDraft('Claude Code settings');
   const permissions = top.get('permissions');
   const others = [
     ...top.others(['permissions']).filter((key) => key !== '$schema'),
@@ -99,7 +99,7 @@ function read(top: Field, context: Context & { file: string }): PolicyFile {
 }
 
 /** A dead ask or deny is taken as what it meant, where that is clear. A dead allow granted nothing, and stays so. */
-function workingSpellings(draft: Draft, rule: WrittenRule, place: RulePlace): string[] {
+function workingSpellings(draft: PolicyDraft, rule: WrittenRule, place: RulePlace): string[] {
   const { text, list } = rule;
   const dead = whyDead(rule, parseRule(text, list), place);
   if (!dead) return [text];
@@ -132,7 +132,7 @@ export function importRule(text: string, effect: Effect, place: RulePlace): Rule
     throw new Refusal(`it matches nothing, as ${dead.why}`, fix);
   }
   checkForm(text, effect);
-  const draft = new Draft('');
+  const draft = new PolicyDraft('');
   addRule(draft, effect, text, { allEdits: true, bases: { slash: '.', plain: '.' } });
   const {
     rules,
@@ -143,7 +143,7 @@ export function importRule(text: string, effect: Effect, place: RulePlace): Rule
 }
 
 function addRule(
-  draft: Draft,
+  draft: PolicyDraft,
   effect: Effect,
   text: string,
   { allEdits, bases }: { allEdits: boolean; bases: Bases },

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
-import { type HistoryReader, mcpCall, settle, textOf } from '../common/history.ts';
+import { checkedText, type HistoryReader, mcpCall, settle } from '../common/history.ts';
 import { userFolder } from './files.ts';
 
 interface Block {
@@ -23,8 +23,8 @@ const RECORD = v.object({
 });
 
 function callOf({ name, input }: Block): Call | undefined {
-  if (name === 'Bash') return { tool: 'shell', input: textOf(input?.command) };
-  return name === 'WebFetch' ? { tool: 'fetch', input: textOf(input?.url) } : mcpCall(textOf(name));
+  if (name === 'Bash') return { tool: 'shell', input: checkedText(input?.command) };
+  return name === 'WebFetch' ? { tool: 'fetch', input: checkedText(input?.url) } : mcpCall(checkedText(name));
 }
 
 /** Older versions write no decision, and only the words of the result tell. */
@@ -43,13 +43,13 @@ export const history: HistoryReader = {
     if (permissionMode) session.promptsOff = permissionMode === 'bypassPermissions';
     for (const block of (Array.isArray(message?.content) ? message.content : []) as Block[]) {
       const call = block.type === 'tool_use' && callOf(block);
-      if (call) session.add(textOf(block.id), { ...call, folder: textOf(cwd), outcome: 'ran' });
+      if (call) session.add(checkedText(block.id), { ...call, folder: checkedText(cwd), outcome: 'ran' });
       if (block.type !== 'tool_result') continue;
       const [yes, no] = answer?.source.startsWith('user')
         ? (['approved', 'declined'] as const)
         : (['unprompted', 'refused'] as const);
       const outcome = answer ? (answer.decision === 'accept' ? yes : no) : outcomeInWords(block);
-      settle(session, textOf(block.tool_use_id), outcome);
+      settle(session, checkedText(block.tool_use_id), outcome);
     }
   },
 };

@@ -10,7 +10,7 @@ import { decisionOf, type Judged } from '../common/verdicts.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import type { CodexConfig } from './read.ts';
 import type { CommandRule } from './rules.ts';
-import { accessTo } from './sandbox.ts';
+import { pathAccessAt } from './sandbox.ts';
 import { forcesRemoval, holdsForcedRemoval, plainCommands } from './shell.ts';
 import { startsWith } from './starlark/prefix-rule.ts';
 
@@ -76,21 +76,12 @@ function shell(config: CodexConfig, input: string): PartDecision[] {
   const { sandbox, place } = config;
   const line = parseCommandLine(input);
   const where = sandbox.kind === 'danger-full-access' ? 'with no sandbox' : `in the ${sandbox.kind} sandbox`;
+  const judgeWhole = (): Judged =>
+    command(config, [place.env.SHELL ?? '/bin/bash', '-lc', input], () => holdsForcedRemoval(line), UNSPLIT, where);
   const parts = plainCommands(input, line)?.map(({ text, words }) => ({
     text,
     ...command(config, words, () => forcesRemoval(words), 'no rule names it', where),
-  })) ?? [
-    {
-      text: input,
-      ...command(
-        config,
-        [place.env.SHELL ?? '/bin/bash', '-lc', input],
-        () => holdsForcedRemoval(line),
-        UNSPLIT,
-        where,
-      ),
-    },
-  ];
+  })) ?? [{ text: input, ...judgeWhole() }];
   // An allow lifts the sandbox only for a line that is allowed whole, and never beside a denied path.
   const isLifted =
     parts.every(({ rule }) => rule?.effect === 'allow') && !sandbox.paths.some(({ access }) => access === 'deny');
@@ -103,7 +94,7 @@ function shell(config: CodexConfig, input: string): PartDecision[] {
 function file(config: CodexConfig, { tool, input }: Call): Judged {
   const { sandbox, place } = config;
   const path = absolute(input, place.cwd, place.home);
-  const entries = [path, followLinks(path, place.disk)].map((name) => accessTo(sandbox, name));
+  const entries = [path, followLinks(path, place.disk)].map((name) => pathAccessAt(sandbox, name));
   const denied = entries.find((entry) => entry?.access === 'deny');
   if (denied) return { verdict: 'deny', reason: 'the sandbox hides it', rule: denied.rule };
   if (tool === 'read')

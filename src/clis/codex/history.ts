@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import { absolute } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
-import { type HistoryReader, mcpCall, type Session, settle, textOf } from '../common/history.ts';
+import { checkedText, type HistoryReader, mcpCall, type PastSession, settle } from '../common/history.ts';
 import { userFolder } from './files.ts';
 
 const RECORD = v.object({
@@ -24,18 +24,18 @@ const SHELL_ARGUMENTS = v.object({
 
 /** Older versions give words, such as `["bash", "-lc", "ls"]`. */
 function lineOf(command: string | string[] | undefined): string {
-  if (!Array.isArray(command)) return textOf(command);
+  if (!Array.isArray(command)) return checkedText(command);
   return command.length === 3 && /^-l?c$/.test(command[1] ?? '')
-    ? textOf(command[2])
+    ? checkedText(command[2])
     : command.map(shellQuote).join(' ');
 }
 
-function addCall(payload: Record<string, unknown>, session: Session): void {
-  const [id, name] = [textOf(payload.call_id), textOf(payload.name)];
+function addCall(payload: Record<string, unknown>, session: PastSession): void {
+  const [id, name] = [checkedText(payload.call_id), checkedText(payload.name)];
   const mcp: Call | undefined = mcpCall(name);
   if (mcp) session.add(id, { ...mcp, folder: session.folder, outcome: 'ran' });
   if (!['exec_command', 'shell', 'shell_command'].includes(name)) return;
-  const args = v.parse(SHELL_ARGUMENTS, JSON.parse(textOf(payload.arguments)));
+  const args = v.parse(SHELL_ARGUMENTS, JSON.parse(checkedText(payload.arguments)));
   session.add(id, {
     tool: 'shell',
     input: lineOf(args.cmd ?? args.command),
@@ -50,14 +50,14 @@ export const history: HistoryReader = {
   marks: /"(?:function_call|session_meta|turn_context|declined)"|rejected by user|policy forbids|blocked by PreToolUse/,
   read(record, session) {
     const { type, payload } = v.parse(RECORD, record);
-    if (type === 'session_meta' || type === 'turn_context') session.folder = textOf(payload.cwd);
+    if (type === 'session_meta' || type === 'turn_context') session.folder = checkedText(payload.cwd);
     if (type === 'turn_context') session.promptsOff = payload.approval_policy === 'never';
     if (payload.type === 'function_call') addCall(payload, session);
-    if (payload.item?.status === 'declined') settle(session, textOf(payload.item.id), 'declined');
+    if (payload.item?.status === 'declined') settle(session, checkedText(payload.item.id), 'declined');
     if (payload.type !== 'function_call_output') return;
     // Further on, the words would be the command's own output.
     const start = JSON.stringify(payload.output ?? '').slice(0, 120);
-    if (start.includes('rejected by user')) settle(session, textOf(payload.call_id), 'declined');
-    else if (/^"(?:\w+ failed|Command blocked)/.test(start)) settle(session, textOf(payload.call_id), 'refused');
+    if (start.includes('rejected by user')) settle(session, checkedText(payload.call_id), 'declined');
+    else if (/^"(?:\w+ failed|Command blocked)/.test(start)) settle(session, checkedText(payload.call_id), 'refused');
   },
 };

@@ -4,6 +4,7 @@ import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode, NotEnforced, RunMode } from '../../model/policy.ts';
 import type { Launch, RunRequest } from '../cli.ts';
+import { settingGaps } from '../common/outcomes.ts';
 import { hasOption } from '../common/run-options.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import { type CodexConfig, read } from './read.ts';
@@ -80,7 +81,7 @@ function droppedRules({ policy, args }: RunRequest, config: CodexConfig, { linke
   const reviewed = config.sandbox.reviewed || hasOption(args, '--approve-for-me');
   return policy.rules.flatMap((rule) => {
     const held = lineOf(rule, config);
-    const reason = 'reason' in held ? held.reason : whyNot(held.line);
+    const reason = 'reason' in held ? held.reason : (whyNot(held.line) ?? held.gap);
     if (reason) return notEnforced(rule, reason);
     return reviewed && rule.effect === 'ask' ? notEnforced(rule, MODEL_ANSWERS) : [];
   });
@@ -110,7 +111,7 @@ export function launch(request: RunRequest, snapshot: Snapshot): Launch {
     args: [...mapping.flags, ...added.flatMap((folder) => ['--add-dir', folder]), ...args],
     env: {},
     files: {},
-    notEnforced: [...dropped, ...refused.map((folder) => ({ rule: `directory ${folder}`, reason: readOnly }))],
+    notEnforced: [...dropped, ...settingGaps({ directories: refused }, readOnly)],
     notes: [
       ...(mode ? [`In Codex, mode ${mode} means that ${mapping.does}.`] : []),
       ...(dropped.length < policy.rules.length ? [SPELLINGS] : []),

@@ -33,6 +33,13 @@ export const ruleLine = (pattern: Pattern, effect: Effect): string => {
   return `prefix_rule(pattern=${shown}, decision="${{ allow: 'allow', ask: 'prompt', deny: 'forbidden' }[effect]}")`;
 };
 
+/** For a pattern with no alternatives. */
+export const wordsLine = (words: string[], effect: Effect): string =>
+  ruleLine(
+    words.map((word) => [word]),
+    effect,
+  );
+
 /** The script in `bash -lc SCRIPT`, which is how Codex remembers a line that it cannot split. */
 export const scriptOf = ([shell = '', flag, script, ...rest]: string[]): string | undefined =>
   SHELLS.includes(basename(shell)) && (flag === '-lc' || flag === '-c') && rest.length === 0 ? script : undefined;
@@ -48,15 +55,7 @@ function meaningOf(pattern: Pattern, effect: Effect): Meaning {
     const text = scriptOf(words) ?? `${words.map(shellQuote).join(' ')} *`;
     // A neutral pattern cannot hold a literal star.
     return words.some((word) => word.includes('*'))
-      ? {
-          effect,
-          tool: 'native',
-          cli: 'codex',
-          pattern: ruleLine(
-            words.map((word) => [word]),
-            effect,
-          ),
-        }
+      ? { effect, tool: 'native', cli: 'codex', pattern: wordsLine(words, effect) }
       : { effect, tool: 'shell', pattern: text };
   });
   return partial ? { meaning, partial } : { meaning };

@@ -93,7 +93,7 @@ function workspacePaths(config: TomlConfig, profiles: string[], place: Place): P
 }
 
 /** The entry that decides for a path: the deepest, and of two that are as deep, deny, then write, then read. */
-export function accessTo({ paths }: Sandbox, path: string): PathAccess | undefined {
+export function pathAccessAt({ paths }: Sandbox, path: string): PathAccess | undefined {
   const names = namesOf(path);
   let best: { entry?: PathAccess; rank: number } = { rank: -1 };
   for (const entry of paths) {

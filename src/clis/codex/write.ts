@@ -12,8 +12,9 @@ import { leftToRun, outcomeWith } from '../common/outcomes.ts';
 import { MODEL_ANSWERS } from './config.ts';
 import { userFolder } from './files.ts';
 import { type CodexConfig, read } from './read.ts';
-import { ruleLine } from './rules.ts';
-import { accessTo } from './sandbox.ts';
+import { wordsLine } from './rules.ts';
+import { pathAccessAt } from './sandbox.ts';
+import { plainCommands } from './shell.ts';
 
 export const RULES_FILE = '.codex/rules/git-setup-cli.rules';
 export const userRulesFile = (place: Place): string =>
@@ -61,7 +62,7 @@ function whyNoAllow({ pattern }: Rule, { sandbox, place }: CodexConfig): string 
     sandbox.approval === 'never'
       ? 'add your own allow to ~/.codex/rules/default.rules'
       : 'approve it when Codex asks to leave the sandbox, or add your own allow to ~/.codex/rules/default.rules';
-  const canWriteGit = accessTo(sandbox, join(place.root ?? place.cwd, '.git'))?.access === 'write';
+  const canWriteGit = pathAccessAt(sandbox, join(place.root ?? place.cwd, '.git'))?.access === 'write';
   if (pattern.startsWith('git ') && !GIT_READS.test(pattern) && !canWriteGit) {
     return `${lifts}, and in it .git is read-only, so this fails there: ${wayOut}`;
   }
@@ -70,19 +71,17 @@ function whyNoAllow({ pattern }: Rule, { sandbox, place }: CodexConfig): string 
 }
 
 /** The line that holds a rule, or why none can. An exact command becomes a prefix, which is stricter. */
-export function lineOf(rule: Rule, config: CodexConfig): { line: string } | { reason: string } {
+export function lineOf(rule: Rule, config: CodexConfig): { line: string; gap?: string } | { reason: string } {
   const { effect, tool, pattern } = rule;
   if (tool !== 'shell') return { reason: 'a Codex rules file covers shell commands only' };
   if (effect === 'allow') return { reason: whyNoAllow(rule, config) };
   const form = shellForm(pattern);
   const words = form.kind === 'exact' || form.kind === 'prefix' ? literalWords(form.text) : undefined;
-  if (!words) return { reason: 'Codex matches only the first words of a command, with no wildcard or shell syntax' };
-  return {
-    line: ruleLine(
-      words.map((word) => [word]),
-      effect,
-    ),
-  };
+  if (!words || !('text' in form))
+    return { reason: 'Codex matches only the first words of a command, with no wildcard or shell syntax' };
+  const isMatched = PLAIN_WORDS.test(form.text) || plainCommands(form.text, parseCommandLine(form.text));
+  const gap = 'Codex matches no rule against a line with a quoted program, or with a bare ~, ^, # or brace';
+  return { line: wordsLine(words, effect), gap: isMatched ? undefined : gap };
 }
 
 /** Our rules count only once the folder is trusted, and then so does its config. */
@@ -99,11 +98,8 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
     const held = lineOf(rule, config);
     if ('reason' in held) return outcomeWith(rule, [], held.reason);
     const isReviewed = config.sandbox.reviewed && rule.effect === 'ask';
-    return outcomeWith(
-      rule,
-      [{ ...entryOf(held.line), rule }],
-      isReviewed ? `${MODEL_ANSWERS} (approvals_reviewer)` : undefined,
-    );
+    const why = isReviewed ? `${MODEL_ANSWERS} (approvals_reviewer)` : held.gap;
+    return outcomeWith(rule, [{ ...entryOf(held.line), rule }], why);
   });
   const header = `# Written by git setup-cli. To take it back: git setup-cli codex --undo${isGlobal ? ' --global' : ''}`;
   const writes = outcomes.some(({ entries }) => entries.length > 0);

@@ -3,9 +3,10 @@
 import { NotAttempted, unlessRefused } from '../../basics/errors.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Wanted } from '../../model/outcome.ts';
+import type { Wanted, Writing } from '../../model/outcome.ts';
 import type { Place } from '../../model/place.ts';
-import type { NotEnforced, Policy } from '../../model/policy.ts';
+import type { Policy } from '../../model/policy.ts';
+import { settingGaps } from './outcomes.ts';
 import { hasOption, valuesOf } from './run-options.ts';
 
 export const notTrusted = (command: string, file: string, folder: string): Finding => ({
@@ -24,31 +25,31 @@ export const namesVariable = (text: string): boolean => text.search(VARIABLE) >=
 export const writtenMode = ({ mode }: Policy): string | undefined =>
   mode === 'default' || mode === 'plan' ? mode : undefined;
 
+const FOLDERS_KEY = ['context', 'includeDirectories'];
+
 /** A policy's extra folders and mode, in the settings file of either. */
 export function foldersAndMode(
   policy: Policy,
   cli: string,
   file: string,
   modeKey: string[],
-): { entries: Wanted[]; notEnforced: NotEnforced[] } {
-  const result: ReturnType<typeof foldersAndMode> = { entries: [], notEnforced: [] };
-  const leave = (rule: string, cause: string): unknown =>
-    result.notEnforced.push({ rule, reason: `${cause}; see \`git setup-cli run ${cli}\`` });
-  for (const value of policy.directories) {
-    if (namesVariable(value)) leave(`directory ${value}`, 'its settings read $ as a variable');
-    else
-      result.entries.push({
-        file,
-        kind: 'element',
-        path: ['context', 'includeDirectories'],
-        value,
-        reason: 'an extra folder',
-      });
-  }
+): Pick<Writing, 'settings' | 'skipped'> {
+  const settings = policy.directories
+    .filter((folder) => !namesVariable(folder))
+    .map((value): Wanted => ({ file, kind: 'element', path: FOLDERS_KEY, value, reason: 'an extra folder' }));
   const value = writtenMode(policy);
-  if (value) result.entries.push({ file, kind: 'member', path: modeKey, value, reason: 'the mode that it starts in' });
-  else if (policy.mode) leave(`mode ${policy.mode}`, 'its settings hold only the modes default and plan safely');
-  return result;
+  if (value) settings.push({ file, kind: 'member', path: modeKey, value, reason: 'the mode that it starts in' });
+  const see = `see \`git setup-cli run ${cli}\``;
+  const skipped = [
+    ...settingGaps(
+      { directories: policy.directories.filter(namesVariable) },
+      `its settings read $ as a variable; ${see}`,
+    ),
+    ...(value
+      ? []
+      : settingGaps({ mode: policy.mode }, `its settings hold only the modes default and plan safely; ${see}`)),
+  ];
+  return { settings, skipped };
 }
 
 /** For `--approval-mode`: the options to add, and the mode that the run then has. */
@@ -69,3 +70,6 @@ export const variablesIn = (file: string, { disk }: Place, skipped: Skipped | un
       const [, key, value] = /^\s*(?:export\s+)?(\w+)\s*=\s*["']?([^\s"']+)/.exec(text) ?? [];
       return key && value ? { key, value, scope: 'shared', file, line: () => index + 1, skipped } : [];
     });
+
+/** What both make of the modes that only `run` takes. */
+export const CTRLYOKE_MODES = { custom: 'default', allowAll: 'yolo', dangerouslyAllowAll: 'yolo', none: undefined };

@@ -4,7 +4,7 @@ import type { PastCall } from '../../model/history.ts';
 import type { Place } from '../../model/place.ts';
 
 /** Where a reader puts the calls of one session. An outcome often comes in a later record than its call. */
-export interface Session {
+export interface PastSession {
   /** Where the agent is, for records that do not say. */
   folder: string;
   /** While this is so, a call that ran had nobody's approval. */
@@ -24,19 +24,19 @@ export interface HistoryReader {
   /** Finds the ids of the calls that a line answers. Such lines are long, so they are parsed only for a call that we keep. */
   answers?: RegExp;
   /** Throws for a record of a shape that it does not know. */
-  read(record: unknown, session: Session): void;
+  read(record: unknown, session: PastSession): void;
 }
 
 /** A tool's arguments. */
 export const ARGUMENTS = v.record(v.string(), v.unknown());
 
-export const textOf = (value: unknown): string => v.parse(v.string(), value);
+export const checkedText = (value: unknown): string => v.parse(v.string(), value);
 
 /** The call for a tool that is named `mcp__server__tool`. */
 export const mcpCall = (name: string): Call | undefined =>
   name.startsWith('mcp__') ? { tool: 'mcp', input: name.slice('mcp__'.length) } : undefined;
 
-export function settle(session: Session, id: string, outcome: PastCall['outcome'] | undefined): void {
+export function settle(session: PastSession, id: string, outcome: PastCall['outcome'] | undefined): void {
   const call = session.find(id);
   if (call && outcome && call.outcome !== 'declined') call.outcome = outcome;
 }

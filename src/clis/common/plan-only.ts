@@ -3,12 +3,12 @@ import type { NotEnforced, Policy } from '../../model/policy.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 
 /** A rule in one CLI's terms. `gap` says what that leaves unenforced: all of it, if there are no `values`. */
-export interface Translation {
+export interface Spelled {
   values?: string[];
   gap?: string;
 }
 
-export interface Translations extends Record<Effect, string[]> {
+export interface SpelledLists extends Record<Effect, string[]> {
   notEnforced: NotEnforced[];
 }
 
@@ -19,7 +19,7 @@ export const reachNote = (title: string): string =>
   `These settings are user-level, so they reach every repository. None of this was proved against ${title}.`;
 
 /** Each effect's values, without repeats, and what could not be spelled. */
-export function spellRules(rules: readonly Rule[], spell: (rule: Rule) => Translation): Translations {
+export function spellRules(rules: readonly Rule[], spell: (rule: Rule) => Spelled): SpelledLists {
   const lists = { allow: new Set<string>(), ask: new Set<string>(), deny: new Set<string>() };
   const gaps: NotEnforced[] = [];
   for (const rule of rules) {

@@ -1,7 +1,6 @@
 import type { KeyPath } from '../../documents/json-read.ts';
-import { valueAt, valuesAt } from '../../documents/json-value.ts';
+import { asText, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
-import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
 import type { Layer } from './settings-file.ts';
@@ -26,8 +25,6 @@ export function factsOf([, kind, levels, risk]: KeyRow, value: string): Facts {
   const looseness = typeof levels === 'object' ? Number(valueAt(levels, [value]) ?? 0) : levels;
   return { kind, value, looseness, risk: (looseness ?? 1) > 0 ? risk : undefined };
 }
-
-export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
 /** One setting for each of these keys that a file has, or for each element if it holds a list. */
 export const settingsAt = (layer: Layer, rows: KeyRow[]): Setting[] =>

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
-import { type Dialect, type JsonDocument, readJson } from '../../documents/json-read.ts';
+import { type JsonDocument, type JsonSyntax, readJson } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
 import type { ConfigFile, Skipped, Source } from '../../model/config.ts';
@@ -18,18 +18,18 @@ export interface SettingsFile extends JsonDocument {
 const documentsOf = oncePer((_: Buffer) => new Map<string, JsonDocument>());
 
 /** As `readJson`, but once: a command comes back to the same file many times. Callers must not change the value. */
-export function parsedJson(bytes: Buffer, file: string, dialect: Dialect = {}): JsonDocument {
-  const [documents, key] = [documentsOf(bytes), `${dialect.comments} ${dialect.trailingCommas}`];
-  if (!documents.has(key)) documents.set(key, readJson(bytes, file, dialect));
+export function parsedJson(bytes: Buffer, file: string, syntax: JsonSyntax = {}): JsonDocument {
+  const [documents, key] = [documentsOf(bytes), `${syntax.comments} ${syntax.trailingCommas}`];
+  if (!documents.has(key)) documents.set(key, readJson(bytes, file, syntax));
   return documents.get(key) as JsonDocument;
 }
 
 const BLANK = Buffer.alloc(0);
 
 /** A missing file reads as a blank one. */
-export function readSettings({ disk }: Place, file: string, dialect: Dialect = { comments: true }): SettingsFile {
+export function readSettings({ disk }: Place, file: string, syntax: JsonSyntax = { comments: true }): SettingsFile {
   const bytes = disk.read(file) ?? BLANK;
-  return { file, hasBom: hasBom(bytes), ...parsedJson(bytes, file, dialect) };
+  return { file, hasBom: hasBom(bytes), ...parsedJson(bytes, file, syntax) };
 }
 
 export function problemOf({ value, problem }: SettingsFile): SyntaxProblem | undefined {

@@ -4,7 +4,7 @@ import type { Place } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, spellRules, type Translation } from '../common/plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelled, spellRules } from '../common/plan-only.ts';
 
 const TITLE = 'GitLab Duo';
 const TOOLS = {
@@ -25,7 +25,7 @@ const toolLine = (name: string): string => `    - tool: ${name}`;
 const patternLine = (pattern: string): string => `        - ${JSON.stringify(pattern)}`;
 const isToolLine = (line: string): boolean => line.startsWith(toolLine(''));
 
-function spell({ effect, tool, pattern }: Rule, limited: ReadonlySet<string>): Translation {
+function spell({ effect, tool, pattern }: Rule, limited: ReadonlySet<string>): Spelled {
   if (tool !== 'shell' && tool !== 'read' && tool !== 'edit')
     return { gap: 'the format has no rules for hosts or MCP servers' };
   if (pattern === '') {

@@ -7,7 +7,7 @@ import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute } from '../../text/path.ts';
-import { ARGUMENTS, type HistoryReader, textOf } from '../common/history.ts';
+import { ARGUMENTS, checkedText, type HistoryReader } from '../common/history.ts';
 import { homeOf } from './files.ts';
 
 const TOOL_CALL = v.object({
@@ -25,12 +25,7 @@ function folders(place: Place): { path: string; project: string }[] {
   const top = join(homeOf(place), '.gemini');
   const read = (...names: string[]): Buffer | undefined => unlessRefused(() => place.disk.read(join(top, ...names)));
   const list = read('projects.json');
-  const names =
-    list &&
-    valueAt(
-      unlessRefused(() => readJson(list, 'projects.json').value),
-      ['projects'],
-    );
+  const names = list && unlessRefused(() => valueAt(readJson(list, 'projects.json').value, ['projects']));
   const listed = new Map(membersOf(names).map(([project, name]) => [name, project]));
   return place.disk.list(join(top, 'tmp')).flatMap(({ name }) => {
     const project = read('tmp', name, '.project_root')?.toString().trim() || listed.get(name);
@@ -39,9 +34,9 @@ function folders(place: Place): { path: string; project: string }[] {
 }
 
 function callsOf({ name, args }: ToolCall): Call[] {
-  if (name === 'run_shell_command') return [{ tool: 'shell', input: textOf(args.command) }];
+  if (name === 'run_shell_command') return [{ tool: 'shell', input: checkedText(args.command) }];
   if (name === 'web_fetch') {
-    const urls = textOf(args.url ?? args.prompt).match(/https?:\/\/\S+/g) ?? [];
+    const urls = checkedText(args.url ?? args.prompt).match(/https?:\/\/\S+/g) ?? [];
     return urls.map((input) => ({ tool: 'fetch', input }));
   }
   // As Gemini CLI does, the server's name ends at the first underscore.
@@ -61,7 +56,7 @@ export const history: HistoryReader = {
   marks: /"toolCalls"/,
   read(record, session) {
     for (const toolCall of v.parse(RECORD, record).toolCalls) {
-      const folder = absolute(textOf(toolCall.args.dir_path ?? '.'), session.folder, '/');
+      const folder = absolute(checkedText(toolCall.args.dir_path ?? '.'), session.folder, '/');
       for (const [index, call] of callsOf(toolCall).entries())
         session.add(`${toolCall.id} ${index}`, { ...call, folder, outcome: outcomeOf(toolCall) });
     }

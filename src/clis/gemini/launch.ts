@@ -2,28 +2,18 @@ import { join } from 'node:path';
 import { locate } from '../../engine/places.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
-import type { RunMode } from '../../model/policy.ts';
 import type { Rule } from '../../model/rule.ts';
 import type { Launch, RunRequest } from '../cli.ts';
-import { approvalMode } from '../common/gemini-family.ts';
+import { approvalMode, CTRLYOKE_MODES } from '../common/gemini-family.ts';
 import { gapsIn } from '../common/outcomes.ts';
 import { viewForRun } from '../common/path-reach.ts';
 import { hasOption, inMode, listOption, valuesOf, withOptions } from '../common/run-options.ts';
 import { lastSet } from '../common/settings-file.ts';
 import { isTrusted, layersOf, listed, POLICY, resolvePath, USER_POLICIES } from './files.ts';
-import { read } from './read.ts';
+import { NEAREST_MODE, read } from './read.ts';
 import { outcomesFor } from './write.ts';
 
-const MODES: Partial<Record<RunMode, string>> = {
-  default: 'default',
-  custom: 'default',
-  acceptEdits: 'auto_edit',
-  plan: 'plan',
-  bypassPermissions: 'yolo',
-  allowAll: 'yolo',
-  dangerouslyAllowAll: 'yolo',
-  none: undefined,
-};
+const MODES = { default: 'default', ...NEAREST_MODE, ...CTRLYOKE_MODES };
 
 const GETS_PAST =
   'Gemini CLI matches text: `env git push`, `/usr/bin/git push` and quoted words get past a command rule. Path rules bind only its file tools, at any depth.';

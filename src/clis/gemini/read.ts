@@ -23,7 +23,7 @@ const ELSEWHERE: Skipped = {
   why: 'Gemini CLI reads only the settings of the folder that it starts in',
 };
 
-const NEAREST_MODE: Partial<Record<Mode, string>> = {
+export const NEAREST_MODE: Partial<Record<Mode, string>> = {
   acceptEdits: 'auto_edit',
   plan: 'plan',
   bypassPermissions: 'yolo',

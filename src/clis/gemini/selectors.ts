@@ -3,6 +3,7 @@ import { shellForm } from '../../engine/rules/text.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { regexQuote } from '../../text/quote.ts';
 import { type Glob, globOf, liesUnder, reachOf, respell, type View } from '../common/path-reach.ts';
+import { MODES_BUT_PLAN } from './config.ts';
 import { DECISIONS } from './policy-file.ts';
 import { SHELL } from './tools.ts';
 
@@ -135,7 +136,7 @@ export const callsOf = (rule: Rule, { extra }: Selector): Rule =>
 export function tableOf({ effect, tools, only }: Selector, priority: number): string {
   const list = (words: string[]): string => `[${words.map((word) => JSON.stringify(word)).join(', ')}]`;
   // Plan mode denies all but reading by built-in rules, which any of ours would outrank.
-  const modes = effect === 'allow' ? ['default', 'autoEdit'] : ['default', 'autoEdit', 'yolo'];
+  const modes = effect === 'allow' ? ['default', 'autoEdit'] : MODES_BUT_PLAN;
   return [
     '[[rule]]',
     `toolName = ${tools.length > 1 ? list(tools) : JSON.stringify(tools[0])}`,

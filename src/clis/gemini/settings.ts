@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
+import { asText, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { declaredHooks, hookFacts, serversIn } from '../common/declared-programs.ts';
 import { variablesIn } from '../common/gemini-family.ts';
 import type { KeyRow } from '../common/setting-keys.ts';
-import { asText, factsOf, HOOKS_OFF_RISK, settingAt, settingsAt } from '../common/setting-keys.ts';
+import { factsOf, HOOKS_OFF_RISK, settingAt, settingsAt } from '../common/setting-keys.ts';
 import type { Layer } from '../common/settings-file.ts';
 import { resolvePath, USER_POLICIES } from './files.ts';
 

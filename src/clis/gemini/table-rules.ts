@@ -124,19 +124,11 @@ export function rulesOfTable(
     : [fields];
   const level = tier + (Number(fields.priority) || 0);
   const address = text && variants.length === 1 ? { kind: 'lines' as const, path: [], value: text } : undefined;
+
   return variants.map((own) => {
     const condition = conditionOf(own);
-    const rule = {
-      scope,
-      file,
-      skipped,
-      line: () => line,
-      effect,
-      level,
-      address,
-      condition,
-      text: textOf(own, condition),
-    };
+    const text = textOf(own, condition);
+    const rule = { scope, file, skipped, line: () => line, effect, level, address, condition, text };
     return withMeaning(rule, () => meaningOfTable(effect, own, condition, servers));
   });
 }

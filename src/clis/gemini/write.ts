@@ -63,12 +63,8 @@ export function outcomesFor(rules: Rule[], { file, view, config, before }: Desti
         ? []
         : [{ file, kind: 'lines', path: [], value: tableOf(selector, priority), rank, rule: extra ?? rule }];
     });
-    return {
-      rule,
-      entries,
-      why,
-      status: !why ? 'native' : entries.some((entry) => entry.rule === rule) ? 'partial' : 'dropped',
-    };
+    const status = !why ? 'native' : entries.some((entry) => entry.rule === rule) ? 'partial' : 'dropped';
+    return { rule, entries, why, status };
   });
 }
 
@@ -138,5 +134,5 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
   const loading = [...(namesFolder ? [folder] : []), { ...element, value: ours, rank: 1, reason: 'loads our rules' }];
   const rest = foldersAndMode(policy, 'gemini', files.settings, ['general', 'defaultApprovalMode']);
   const hasTables = outcomes.some(({ entries }) => entries.length > 0);
-  return { outcomes, settings: [...(hasTables ? loading : []), ...rest.entries], skipped: rest.notEnforced, notes: [] };
+  return { outcomes, settings: [...(hasTables ? loading : []), ...rest.settings], skipped: rest.skipped, notes: [] };
 }

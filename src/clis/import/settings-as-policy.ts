@@ -2,7 +2,7 @@ import { Refusal, refusalOf } from '../../basics/errors.ts';
 import { overlayDisk } from '../../engine/overlay-disk.ts';
 import type { Config, NativeRule } from '../../model/config.ts';
 import type { Disk, Place } from '../../model/place.ts';
-import { Draft } from '../../policy/formats/draft.ts';
+import { PolicyDraft } from '../../policy/formats/draft.ts';
 import type { PolicyFile } from '../../policy/formats/format.ts';
 import { checkRecordable } from '../../policy/formats/rule-text.ts';
 import { absolute } from '../../text/path.ts';
@@ -58,7 +58,7 @@ export async function settingsAsPolicy(
       'Correct the file.',
     );
 
-  const draft = new Draft(`${cli.title} settings`);
+  const draft = new PolicyDraft(`${cli.title} settings`);
   const rules = config.rules.filter((rule) => rule.file === path);
   for (const rule of rules) {
     const refusal = refusalOf(() => checkRecordable(rule.text));

@@ -6,21 +6,17 @@ import type { Call, Decision, PartDecision } from '../../model/call.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, within } from '../../text/path.ts';
 import { decisionOf } from '../common/verdicts.ts';
-import { isWritten } from './judge.ts';
+import { isFromFile } from './judge.ts';
 import type { OpenCodeConfig } from './read.ts';
 
 /** `shown` is the part of the call that `text` stands for. */
-function ask({ judge, agent }: OpenCodeConfig, permission: string, text: string, shown = text): PartDecision {
-  const line = judge(permission, text);
-  const { effect: verdict } = line;
+function judged({ judge, agent }: OpenCodeConfig, permission: string, text: string, shown = text): PartDecision {
+  const rule = judge(permission, text);
+  const { effect: verdict } = rule;
   const isOutside = permission === 'external_directory';
-  if (isWritten(line)) {
-    return {
-      text: shown,
-      verdict,
-      rule: line,
-      reason: `${isOutside ? 'it is outside the project, and ' : ''}this is the last rule that matches`,
-    };
+  if (isFromFile(rule)) {
+    const reason = `${isOutside ? 'it is outside the project, and ' : ''}this is the last rule that matches`;
+    return { text: shown, verdict, rule, reason };
   }
   const reasons = {
     allow: 'no rule names it, and OpenCode then runs it',
@@ -35,14 +31,14 @@ function outside(config: OpenCodeConfig, path: string, shown: string, isTarget: 
   const { cwd, checkout = cwd, disk } = config.place;
   if (within(checkout, path) !== undefined) return [];
   const isFolder = isTarget && unlessRefused(() => disk.stat(disk.realpath(path) ?? path))?.kind === 'folder';
-  const part = ask(config, 'external_directory', join(isFolder ? path : dirname(path), '*'), shown);
+  const part = judged(config, 'external_directory', join(isFolder ? path : dirname(path), '*'), shown);
   return part.verdict === 'allow' ? [] : [part];
 }
 
 const MOVES = ['cd', 'chdir', 'popd', 'pushd'];
 /** The only commands whose paths it looks at. */
 const TAKES_PATHS = new Set([...MOVES, 'rm', 'cp', 'mv', 'mkdir', 'touch', 'chmod', 'chown', 'cat']);
-/** Its parser takes the last of these for declarations and tests, not commands. */
+/** It checks no change of folder, and its parser takes the rest for declarations and tests, not commands. */
 const UNCHECKED = new Set([
   ...MOVES,
   'export',
@@ -85,7 +81,7 @@ function shell(config: OpenCodeConfig, input: string): PartDecision[] {
     const leaves = paths.flatMap((path) => outside(config, path, command.text, true));
     return program === '' || UNCHECKED.has(program)
       ? leaves
-      : [...leaves, ask(config, 'bash', matchedText(command), command.text)];
+      : [...leaves, judged(config, 'bash', matchedText(command), command.text)];
   });
   return parts.length > 0
     ? parts
@@ -95,15 +91,15 @@ function shell(config: OpenCodeConfig, input: string): PartDecision[] {
 function partsOf(config: OpenCodeConfig, { tool, input }: Call): PartDecision[] {
   const { cwd, home, checkout = parse(cwd).root } = config.place;
   if (tool === 'fetch')
-    return [ask(config, 'webfetch', /^https?:\/\//.test(input) ? input : `https://${input}`, input)];
-  if (tool === 'mcp') return [ask(config, input.replace('__', '_').replace(/[^\w?-]/g, '_'), '*', input)];
+    return [judged(config, 'webfetch', /^https?:\/\//.test(input) ? input : `https://${input}`, input)];
+  if (tool === 'mcp') return [judged(config, input.replace('__', '_').replace(/[^\w?-]/g, '_'), '*', input)];
   if (tool === 'shell') {
-    return config.hasNoShell ? [ask(config, 'bash', input)] : shell(config, input);
+    return config.hasNoShell ? [judged(config, 'bash', input)] : shell(config, input);
   }
   const path = absolute(input, cwd, home);
   return [
     ...outside(config, path, input, tool === 'read'),
-    ask(config, tool === 'read' ? tool : 'edit', relative(checkout, path), input),
+    judged(config, tool === 'read' ? tool : 'edit', relative(checkout, path), input),
   ];
 }
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { PastCall } from '../../model/history.ts';
 import { absolute } from '../../text/path.ts';
-import { ARGUMENTS, type HistoryReader, textOf } from '../common/history.ts';
+import { ARGUMENTS, checkedText, type HistoryReader } from '../common/history.ts';
 import { dataFolder } from './files.ts';
 
 const STATE = v.object({ status: v.string(), input: ARGUMENTS, error: v.optional(v.string(), '') });
@@ -24,10 +24,10 @@ export const history: HistoryReader = {
     const { tool, callID, state } = v.parse(PART, record);
     if (!state || (tool !== 'bash' && tool !== 'webfetch')) return;
     const { command, url, workdir = '.' } = state.input;
-    session.add(textOf(callID), {
+    session.add(checkedText(callID), {
       tool: tool === 'bash' ? 'shell' : 'fetch',
-      input: textOf(tool === 'bash' ? command : url),
-      folder: absolute(textOf(workdir), session.folder, '/'),
+      input: checkedText(tool === 'bash' ? command : url),
+      folder: absolute(checkedText(workdir), session.folder, '/'),
       outcome: outcomeOf(state),
     });
   },

@@ -10,28 +10,28 @@ import type { PatternRule, PermissionRule } from './rules.ts';
 /** The rule that decides a permission for a command, path or address. It may be a built-in one, which has no file. */
 export type Judge = (permission: string, text: string) => PatternRule | PermissionRule;
 
-export const isWritten = (line: PatternRule): line is PermissionRule => 'file' in line;
+export const isFromFile = (rule: PatternRule): rule is PermissionRule => 'file' in rule;
 
-const line = (key: string, pattern: string, effect: Effect): PatternRule => ({
+const builtIn = (key: string, pattern: string, effect: Effect): PatternRule => ({
   key,
   pattern: pattern.replaceAll('\\', '/'),
   effect,
 });
-const ANYTHING = line('*', '*', 'allow');
+const ANYTHING = builtIn('*', '*', 'allow');
 
 /** What comes before the user's rules, and what comes after them. */
 function builtInRules(agent: string, place: Place): [PatternRule[], PatternRule[]] {
   const { env, home } = place;
 
   const skills = [userFolder(place), ...['.opencode', '.claude', '.agents'].map((name) => join(home, name))];
-  const open = (folder: string): PatternRule => line('external_directory', join(folder, '*'), 'allow');
+  const open = (folder: string): PatternRule => builtIn('external_directory', join(folder, '*'), 'allow');
   const before = [
-    line('external_directory', '*', 'ask'),
+    builtIn('external_directory', '*', 'ask'),
     ...[join(env.TMPDIR ?? env.TEMP ?? '/tmp', 'opencode'), ...skills.map((folder) => join(folder, 'skill*', '*'))].map(
       open,
     ),
-    ...[line('read', '*.env', 'ask'), line('read', '*.env.*', 'ask'), line('read', '*.env.example', 'allow')],
-    ...(agent === 'plan' ? [line('edit', '*', 'deny'), line('edit', '.opencode/plans/*.md', 'allow')] : []),
+    ...[builtIn('read', '*.env', 'ask'), builtIn('read', '*.env.*', 'ask'), builtIn('read', '*.env.example', 'allow')],
+    ...(agent === 'plan' ? [builtIn('edit', '*', 'deny'), builtIn('edit', '.opencode/plans/*.md', 'allow')] : []),
   ];
   return [before, [open(join(dataFolder(place), 'tool-output'))]];
 }

@@ -1,4 +1,4 @@
-import { remembering } from '../../basics/remembering.ts';
+import { once, remembering } from '../../basics/remembering.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { fitsInOrder } from '../../text/glob.ts';
 
@@ -41,15 +41,15 @@ export function keyOf(tool: string, tier: Tier, keyOwner: KeyOwner = 'repository
   return { mode: name, allow: `${name} *`, ask: wild, deny: `${wild} *` }[tier];
 }
 
-const HOLDERS: KeyOwner[] = ['global', 'repository', 'run'];
-let ours: Map<string, string> | undefined;
+const OWNERS: KeyOwner[] = ['global', 'repository', 'run'];
+const ourKeys = once(
+  () =>
+    new Map(
+      BUILT_IN.flatMap((tool) =>
+        OWNERS.flatMap((owner) => EFFECTS.map((effect) => [keyOf(tool, effect, owner), tool])),
+      ),
+    ),
+);
 
 /** The built-in tool that a key of ours stands for. */
-export function toolOfOurKey(key: string): string | undefined {
-  ours ??= new Map(
-    BUILT_IN.flatMap((tool) =>
-      HOLDERS.flatMap((keyOwner) => EFFECTS.map((effect) => [keyOf(tool, effect, keyOwner), tool] as const)),
-    ),
-  );
-  return ours.get(key);
-}
+export const toolOfOurKey = (key: string): string | undefined => ourKeys().get(key);

@@ -19,7 +19,7 @@ const WORKTREES = '.*/worktrees/*/';
 const withoutPlaceholders = (pattern: string): string =>
   pattern.replace(/^(?:~(?=\/|$)|\$(?=HOME))|\{(?=env:|file:)/g, '?').replaceAll('\\', '/');
 
-const membersOf = (set: string): string[] =>
+const charactersIn = (set: string): string[] =>
   Array.from(set.matchAll(/(.)(?:-(.))?/gs)).flatMap(([, from = '', to = from]) =>
     Array.from({ length: to.charCodeAt(0) - from.charCodeAt(0) + 1 }, (_, step) =>
       String.fromCharCode(from.charCodeAt(0) + step),
@@ -38,7 +38,7 @@ function spellings(glob: Glob): string[] {
       const parts = marked.split('\0').map((part, at) => (at % 2 ? members(part) : [part]));
       return [...parts, index < glob.length - 1 ? ['/'] : marked.endsWith('*') ? [''] : ['', '/*']];
     });
-  const spelledOut = choicesWith(membersOf);
+  const spelledOut = choicesWith(charactersIn);
   const fits = (choices: string[][]): boolean =>
     choices.reduce((count, { length }) => count * length, 1) <= MOST_SPELLINGS;
   const choices = [spelledOut, choicesWith(() => ['?'])].find(fits);

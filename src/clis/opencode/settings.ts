@@ -11,7 +11,7 @@ import type { Facts, KeyRow } from '../common/setting-keys.ts';
 import { settingAt, settingsAt } from '../common/setting-keys.ts';
 import type { Layer } from '../common/settings-file.ts';
 import type { Location } from './config.ts';
-import { isWritten, type Judge } from './judge.ts';
+import { isFromFile, type Judge } from './judge.ts';
 import { toolOfOurKey, toolsNamedBy } from './keys.ts';
 import type { PermissionRule } from './rules.ts';
 
@@ -120,7 +120,7 @@ export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: P
       return setting(rule, { kind: 'folder', key: 'permission.external_directory', value: rule.written ?? '*', risk });
     });
   const reader = judge('read', '.env');
-  if (reader.effect !== 'allow' || !isWritten(reader)) return folders;
+  if (reader.effect !== 'allow' || !isFromFile(reader)) return folders;
   const risk = reader.pattern.includes('env')
     ? undefined
     : `removes OpenCode's built-in prompt for .env files. To keep it, add "*.env": "ask" and "*.env.*": "ask" after it`;

@@ -5,7 +5,7 @@ import { locate, userFile } from '../../engine/places.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import type { NotEnforced, Policy } from '../../model/policy.ts';
-import { outcomeWith } from '../common/outcomes.ts';
+import { outcomeWith, settingGaps } from '../common/outcomes.ts';
 import { type View, viewFromRoot } from '../common/path-reach.ts';
 import { theirRules } from './clash.ts';
 import { locationsOf } from './config.ts';
@@ -50,13 +50,8 @@ export const destinationOf = oncePer((snapshot: Snapshot): Destination & { confi
 export function writeTo(destination: Destination, policy: Policy, view: View): Omit<Writing, 'notes'> {
   const outcomes = policy.rules.map((rule): Outcome => {
     const needsCheckout = destination.keyOwner === 'global' && (rule.anchor === 'home' || rule.anchor === 'disk');
-    const { entries, why = needsCheckout ? FROM_CHECKOUT : undefined } = entriesOf(
-      patternsOf(rule, view),
-      rule.effect,
-      { rule },
-      destination,
-    );
-    return outcomeWith(rule, entries, why);
+    const { entries, why } = entriesOf(patternsOf(rule, view), rule.effect, { rule }, destination);
+    return outcomeWith(rule, entries, why ?? (needsCheckout ? FROM_CHECKOUT : undefined));
   });
   const [settings, skipped]: [Wanted[], NotEnforced[]] = [[], []];
   for (const folder of policy.directories) {
@@ -71,12 +66,9 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
   const { config, view, ...destination } = destinationOf(snapshot);
   const { file } = destination;
   const { outcomes, settings, skipped } = writeTo(destination, policy, view);
-  if (policy.mode) {
-    skipped.push({
-      rule: `mode ${policy.mode}`,
-      reason: 'its config has no modes; see `git setup-cli run opencode --mode`',
-    });
-  }
+  skipped.push(
+    ...settingGaps({ mode: policy.mode }, 'its config has no modes; see `git setup-cli run opencode --mode`'),
+  );
   const written = outcomes.filter(({ entries }) => entries.length > 0).map(({ rule }) => rule);
   if (written.length + settings.length === 0) return { outcomes, settings, skipped, notes: [] };
   const schema = valueAt(config.layers.find((layer) => layer.file === locate(snapshot, file))?.value, ['$schema']);

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Call } from '../../model/call.ts';
 import type { PastCall } from '../../model/history.ts';
 import { absolute } from '../../text/path.ts';
-import { ARGUMENTS, type HistoryReader, mcpCall, textOf } from '../common/history.ts';
+import { ARGUMENTS, checkedText, type HistoryReader, mcpCall } from '../common/history.ts';
 
 const EVENT = v.object({
   call_id: v.optional(v.string()),
@@ -17,8 +17,8 @@ const RECORD = v.object({ uuid: v.optional(v.string()), cwd: v.string(), systemP
 type Event = v.InferOutput<typeof EVENT>;
 
 function callOf({ function_name: name, function_args: args }: Event): Call | undefined {
-  if (name === 'run_shell_command') return { tool: 'shell', input: textOf(args.command) };
-  return name === 'web_fetch' ? { tool: 'fetch', input: textOf(args.url) } : mcpCall(name);
+  if (name === 'run_shell_command') return { tool: 'shell', input: checkedText(args.command) };
+  return name === 'web_fetch' ? { tool: 'fetch', input: checkedText(args.url) } : mcpCall(name);
 }
 
 function outcomeOf({ status, decision, error_type }: Event): PastCall['outcome'] {
@@ -38,7 +38,7 @@ export const history: HistoryReader = {
     const { uuid, cwd, systemPayload } = v.parse(RECORD, record);
     const event = systemPayload.uiEvent;
     const call = callOf(event);
-    const folder = absolute(textOf(event.function_args.directory ?? '.'), cwd, '/');
+    const folder = absolute(checkedText(event.function_args.directory ?? '.'), cwd, '/');
     if (call) session.add(`${uuid} ${event.call_id}`, { ...call, folder, outcome: outcomeOf(event) });
   },
 };

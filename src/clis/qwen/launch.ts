@@ -3,11 +3,10 @@ import { refusalAt } from '../../basics/errors.ts';
 import { isObject, objectIn, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { Snapshot } from '../../model/place.ts';
-import type { RunMode } from '../../model/policy.ts';
 import { EFFECTS } from '../../model/rule.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { Launch, RunRequest } from '../cli.ts';
-import { approvalMode } from '../common/gemini-family.ts';
+import { approvalMode, CTRLYOKE_MODES } from '../common/gemini-family.ts';
 import { gapsIn, outcomeWith } from '../common/outcomes.ts';
 import { viewForRun } from '../common/path-reach.ts';
 import { hasOption, inMode, listOption, withOptions } from '../common/run-options.ts';
@@ -16,14 +15,6 @@ import { defaultsFile, isTrusted, settingsOff, VERSION } from './files.ts';
 import { modeNamed } from './layers.ts';
 import { NEAREST_MODES } from './read.ts';
 import { autoNotes, modeIn, outcomeOf } from './write.ts';
-
-const MODES: Partial<Record<RunMode, string>> = {
-  ...NEAREST_MODES,
-  custom: 'default',
-  allowAll: 'yolo',
-  dangerouslyAllowAll: 'yolo',
-  none: undefined,
-};
 
 /** Our file takes the place of the system's defaults, so it carries those too. No flag takes an ask. */
 function defaultsWith(entries: Wanted[], snapshot: Snapshot): string {
@@ -40,7 +31,7 @@ function defaultsWith(entries: Wanted[], snapshot: Snapshot): string {
 export function launch(request: RunRequest, snapshot: Snapshot): Launch {
   const { cwd, platform } = snapshot;
   const { policy, args, folder } = request;
-  const setting = inMode(request, 'Qwen Code', MODES);
+  const setting = inMode(request, 'Qwen Code', { ...NEAREST_MODES, ...CTRLYOKE_MODES });
   const trusted = isTrusted(snapshot, cwd);
   const { options, mode: given } = approvalMode(args, setting);
   const mode = modeNamed(given) ?? modeIn(snapshot, trusted ? cwd : undefined);

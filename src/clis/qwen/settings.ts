@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
-import { elementsOf, isObject, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
+import { asText, elementsOf, isObject, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Setting } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute } from '../../text/path.ts';
 import { hooksIn, STEERS, serversIn } from '../common/declared-programs.ts';
 import type { Facts } from '../common/setting-keys.ts';
-import { asText, folderRisk, HOOKS_OFF_RISK, settingAt } from '../common/setting-keys.ts';
+import { folderRisk, HOOKS_OFF_RISK, settingAt } from '../common/setting-keys.ts';
 import type { Layer } from '../common/settings-file.ts';
 import { MODE_KEY } from './files.ts';
 import { expanded, inForceAt, MODE_LOOSENESS, modeNamed, writtenAt } from './layers.ts';

@@ -95,7 +95,7 @@ export function write(policy: Policy, snapshot: Snapshot): Writing {
   const view = viewFromRoot(isGlobal ? { root: '/start', home } : snapshot);
   const setup = { file, view, platform, mode };
   const outcomes = policy.rules.map((rule) => (isGlobal ? globalOutcomeOf(rule, setup) : outcomeOf(rule, setup)));
-  const { entries: settings, notEnforced: skipped } = foldersAndMode(policy, 'qwen', file, MODE_KEY);
+  const { settings, skipped } = foldersAndMode(policy, 'qwen', file, MODE_KEY);
   const notes = autoNotes(outcomes, mode);
   if (settings.length > 0 || outcomes.some(({ entries }) => entries.length > 0)) {
     const version = versionEntries(file, snapshot);

@@ -6,7 +6,7 @@ import type { Rule } from '../../model/rule.ts';
 import { WARP_DEFAULT_ASKS } from '../../policy/formats/warp.ts';
 import { regexQuote } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, spellRules, type Translation } from '../common/plan-only.ts';
+import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelled, spellRules } from '../common/plan-only.ts';
 
 const ONLY_PROMPTS = 'Warp cannot deny, so it is written as a prompt';
 
@@ -37,7 +37,7 @@ function commandRegex({ effect, pattern }: Rule): string {
   return form.text.split(/\*+/).map(literal).join(any) + (form.kind === 'prefix' ? `(\\s${any})?` : '');
 }
 
-function spell(rule: Rule): Translation {
+function spell(rule: Rule): Spelled {
   const { effect, tool, pattern } = rule;
   const gap = effect === 'deny' ? ONLY_PROMPTS : undefined;
   if (tool === 'shell') {

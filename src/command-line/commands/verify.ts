@@ -5,7 +5,7 @@ import { loadCli, loadWrittenClis } from '../../clis/index.ts';
 import { Missing } from '../../harness/child.ts';
 import { prove, type Report, versionOf } from '../../verify/prove.ts';
 import { isTerminal, painter, print, printJson, STDERR } from '../ui/output.ts';
-import { factName, holds, reportLines } from '../ui/proof-report.ts';
+import { factName, holds, proofLines } from '../ui/proof-report.ts';
 import { wrap } from '../ui/text.ts';
 
 interface Outcome extends Report {
@@ -59,7 +59,7 @@ function linesOf({ cli, version, problem, ...report }: Outcome): string[] {
     ];
   }
   const proved = `This release of git setup-cli was proved against ${cli.provedAgainst.join(' and ')}.`;
-  const lines = reportLines(`${cli.title} ${version}`, report, painter());
+  const lines = proofLines(`${cli.title} ${version}`, report, painter());
   return cli.provedAgainst.includes(version) ? lines : [...lines, ...wrap(proved)];
 }
 

@@ -1,7 +1,7 @@
 import type { Summary, Total } from '../../analysis/learn/summary.ts';
 import { groupBy } from '../../basics/collections.ts';
 import { ruleText } from '../../engine/rules/text.ts';
-import { plural } from '../../text/quote.ts';
+import { clipped, plural } from '../../text/quote.ts';
 import type { Paint } from './output.ts';
 import { packed, rowLines, section } from './rows.ts';
 import { safe, WIDTH, wrap } from './text.ts';
@@ -21,8 +21,8 @@ function provenLines(rows: Row[], onlyIn: (row: Row) => string, paint: Paint): s
     const fits = start.length + only.length < WIDTH - 20;
     const lead = fits ? '' : ' '.repeat(digits + 8);
     const room = WIDTH - only.length - (fits ? start.length : lead.length);
-    const shown = safe(example);
-    const rest = lead + paint('dim', (shown.length > room ? `${shown.slice(0, room - 3)}...` : shown) + only);
+
+    const rest = lead + paint('dim', clipped(safe(example), room) + only);
     return fits ? [paint('green', start) + rest] : [paint('green', start.trimEnd()), rest];
   });
 }

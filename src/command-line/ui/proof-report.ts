@@ -73,7 +73,7 @@ const notTriedLines = (notTried: Report['notTried']): string[] =>
   ]);
 
 /** One row a fact, with its control beside it. Then the holes, which count neither way. */
-export function reportLines(heading: string, { results, holes, notTried }: Report, paint: Paint): string[] {
+export function proofLines(heading: string, { results, holes, notTried }: Report, paint: Paint): string[] {
   const rows = results.flatMap((result, index) => {
     const before = results[index - 1];
     return result.control ? [] : [{ name: factName(result), result, control: before?.control ? before : undefined }];

@@ -4,7 +4,7 @@ import { isWritten } from '../../clis/cli.ts';
 import { CODES, type Finding, type Status, statusOf } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
 import { shortPath } from '../../text/path.ts';
-import { plural } from '../../text/quote.ts';
+import { clipped, plural } from '../../text/quote.ts';
 import type { Paint } from './output.ts';
 import { safe, WIDTH, wrap } from './text.ts';
 
@@ -36,15 +36,13 @@ export const reportDocument = (reports: Report[]): object => ({
   ),
 });
 
-const cut = (text: string, width: number): string => (text.length > width ? `${text.slice(0, width - 3)}...` : text);
-
 function stateLines({ cli, findings }: Report, all: boolean): string[] {
   if (!isWritten(cli)) return ['  plan-only: we write nothing for it, so there is nothing to check'];
   const names = (code: Finding['code']): string[] =>
     findings.flatMap((finding) => (finding.code === code ? finding.name : []));
   const unapplied = names('not-applied').map((name) => name.replace(/^--(preset )?/, ''));
   const started = names('runs-code').map(safe);
-  const listed = all ? started : started.slice(0, MOST_STARTED).map((name) => cut(name, WIDTH - 15));
+  const listed = all ? started : started.slice(0, MOST_STARTED).map((name) => clipped(name, WIDTH - 15));
   const unlisted = started.length - listed.length;
   return [
     ...wrap(names('applied').join(', ') || 'nothing', '  applied      '),
@@ -75,7 +73,7 @@ function groupLines(group: Finding[], most: number, place: Place, paint: Paint):
   const shown = group.slice(0, most);
   const body = shown.flatMap(({ name, detail, remedy, file, line }, index) => {
     const where = file === undefined ? '' : safe(`${shortPath(file, place)}${line ? `:${line}` : ''}`);
-    const subject = cut(safe(name), WIDTH - 4);
+    const subject = clipped(safe(name), WIDTH - 4);
     const next = shown[index + 1];
     return [
       ...(where && where.length + subject.length + 4 > WIDTH

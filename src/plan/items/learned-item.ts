@@ -9,7 +9,7 @@ import type { Request } from '../plan.ts';
 import { recordedFor } from '../record.ts';
 import { withFollowers } from './followers.ts';
 
-export const recordedLesson = (cli: WrittenCli, snapshot: Snapshot): Item | undefined =>
+export const learnedBefore = (cli: WrittenCli, snapshot: Snapshot): Item | undefined =>
   recordedFor(cli, snapshot).find(({ id }) => id === LEARNED);
 
 /** `rules` are allows and the asks that narrow them. `except` names the allows that the user does not want. */
@@ -21,7 +21,7 @@ export const learnedItem = (rules: Rule[], except: string[]): NamedItem => ({
 
 /** Makes an undo of single allows take them out of the learned item too. They are not learned again. */
 export function withoutLearned(request: Request, single: Item[], snapshot: Snapshot): Request {
-  const old = recordedLesson(request.cli, snapshot);
+  const old = learnedBefore(request.cli, snapshot);
   const named = new Set(single.flatMap(({ policy }) => policy.rules.map(ruleKey)));
   const gone = old?.policy.rules.filter((rule) => rule.effect === 'allow' && named.has(ruleKey(rule))) ?? [];
   if (!old || gone.length === 0 || request.undo.includes(LEARNED)) return request;

@@ -2,7 +2,6 @@ import type { Grant } from '../../analysis/learn/grant.ts';
 import { type Learned, learn, type Row } from '../../analysis/learn/index.ts';
 import { type Summary, summaryOf } from '../../analysis/learn/summary.ts';
 import type { Simulator } from '../../analysis/learn/trial.ts';
-import { NotAttempted } from '../../basics/errors.ts';
 import { remembering } from '../../basics/remembering.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { overlayDisk } from '../../engine/overlay-disk.ts';
@@ -12,14 +11,13 @@ import type { History } from '../../model/history.ts';
 import type { NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
-import { bare, namedBy } from '../../policy/except.ts';
+import { namedBy, strayException } from '../../policy/except.ts';
 import { HOOKS, LEARNED } from '../../policy/item.ts';
 import { plural } from '../../text/quote.ts';
-import { didYouMean } from '../../text/suggest.ts';
 import { makePlan } from '../make-plan.ts';
 import { translateItem } from '../wanted.ts';
 import { withFollowers } from './followers.ts';
-import { learnedItem, recordedLesson } from './learned-item.ts';
+import { learnedBefore, learnedItem } from './learned-item.ts';
 import type { ItemOptions } from './options.ts';
 import { readItems } from './read-items.ts';
 import { applyRequest } from './request.ts';
@@ -51,7 +49,7 @@ async function plannerFor(cli: WrittenCli, options: ItemOptions, snapshot: Snaps
   const learned = { [cli.name]: learnedItem([], []) };
   const request = await applyRequest(cli, { ...options, prune: false, learned }, snapshot);
   const others = request.apply.filter(({ id }) => id !== LEARNED && id !== HOOKS);
-  const noHooks = options.hooks === undefined ? recordedLesson(cli, snapshot)?.noHooks : !options.hooks;
+  const noHooks = options.hooks === undefined ? learnedBefore(cli, snapshot)?.noHooks : !options.hooks;
 
   function holdable(grants: Grant[]): Grant[] {
     const { outcomes } = translateItem(cli, { ...learnedItem(rulesOf(grants), []), noHooks }, snapshot);
@@ -91,14 +89,7 @@ async function exceptionsOfOthers(cli: WrittenCli, options: ItemOptions, snapsho
 function checkExceptions(texts: string[], { rows, leftOut }: Learned): void {
   const rules = [...rows, ...leftOut].map(({ grant }) => grant.rule);
   const stray = texts.find((text) => namedBy(text, rules).length === 0);
-  if (stray === undefined) return;
-  throw new NotAttempted(
-    `--except "${stray}" names no allow that was learned, and no row of another item.${didYouMean(
-      stray,
-      rules.map(({ pattern }) => bare(pattern)),
-    )}`,
-    'Run it with --dry-run and without --except to see the rows.',
-  );
+  if (stray !== undefined) throw strayException(stray, rules, 'allow that was learned, and no row of another item');
 }
 
 /** On a terminal, the rows that the user leaves ticked. */
@@ -124,7 +115,7 @@ export async function withLearned(
   const { history = NO_HISTORY, except: named = [] } = given;
   const options = { ...given, except: clis[0] ? await exceptionsOfOthers(clis[0], given, snapshot) : [] };
   const planners = await Promise.all(clis.map((cli) => plannerFor(cli, options, snapshot)));
-  const recorded = clis.flatMap((cli) => recordedLesson(cli, snapshot) ?? []);
+  const recorded = clis.flatMap((cli) => learnedBefore(cli, snapshot) ?? []);
   const earlier = recorded.flatMap(({ policy }) => policy.rules.filter(({ effect }) => effect === 'allow'));
   const remembered = recorded.flatMap(({ except = [] }) => except);
   const isLeftOut = (rule: Rule): boolean =>
@@ -153,7 +144,7 @@ export async function withLearned(
   const learned: Record<string, NamedItem> = {};
   const results = planners.map(({ cli, name, deciderWith }) => {
     const own = rows.flatMap((row) => (row.clis.includes(name) ? row.grant : []));
-    const old = recordedLesson(cli, snapshot);
+    const old = learnedBefore(cli, snapshot);
     const notes = own.some(({ rule }) => rule.tool === 'shell') && !old ? [NOTE] : [];
     if (own.length > 0 || old) learned[name] = { ...learnedItem(rulesOf(own), except), notes };
     const now = old && configOf(cli, snapshot);

@@ -4,7 +4,7 @@ import type { NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { EFFECTS } from '../../model/rule.ts';
-import { HOOKS, LEARNED, SANDBOX } from '../../policy/item.ts';
+import { HOOKS, LEARNED, SANDBOX, TEAM_POLICY } from '../../policy/item.ts';
 import { absolute, within } from '../../text/path.ts';
 
 /** The ITEM flags of the command line. */
@@ -85,3 +85,8 @@ export const idsOf = (options: ItemOptions, snapshot: Snapshot): string[] => [
     ...(options.hooks ? [HOOKS] : []),
   ]),
 ];
+
+export const TEAM_ITEM = `policy:${TEAM_POLICY}`;
+
+/** The inverse of `policyId`. Undefined for any other item. */
+export const policyFileOf = (id: string): string | undefined => /^policy:(.*)/s.exec(id)?.[1];

@@ -21,7 +21,7 @@ function markAbsoluteScript(rule: Rule, root: string): Rule {
 }
 
 /** Why the script behind a grant cannot be protected, and so is not granted. */
-function vagueness(rule: Rule, root: string): string | undefined {
+function whyUnprotectable(rule: Rule, root: string): string | undefined {
   if (rule.effect !== 'allow' || rule.tool !== 'shell') return undefined;
   const { scripts, unclear } = grantedScripts(rule.pattern.replaceAll(`${root}/`, './'));
   const isVague = scripts.some((script) => script.includes('*')) || scripts.length > scriptsOf([rule]).length;
@@ -44,7 +44,7 @@ export function vetted(
 ): { rules: Rule[]; notEnforced: NotEnforced[]; cautions: string[] } {
   const judged = rules
     .map((rule) => markAbsoluteScript(rule, snapshot.root))
-    .map((rule) => ({ rule, why: vagueness(rule, snapshot.root) }));
+    .map((rule) => ({ rule, why: whyUnprotectable(rule, snapshot.root) }));
   const kept = judged.flatMap(({ rule, why }) => (why ? [] : rule));
   return {
     rules: kept,

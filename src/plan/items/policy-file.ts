@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
+import { settingGaps } from '../../clis/common/outcomes.ts';
 import { settingsKindOf } from '../../clis/import/settings-kind.ts';
 import { CLI_NAMES, loadSettingsFormat } from '../../clis/index.ts';
 import type { Snapshot } from '../../model/place.ts';
@@ -9,6 +10,7 @@ import { PRESETS } from '../../policy/presets.ts';
 import { digest } from '../../text/digest.ts';
 import { absolute } from '../../text/path.ts';
 import { extraFolder } from './folder.ts';
+import { policyFileOf } from './options.ts';
 import type { Rows } from './row-items.ts';
 
 /** By a snapshot's bytes, as each CLI asks for the same file, and again with its exceptions. */
@@ -16,7 +18,7 @@ const parsed = new WeakMap<Buffer, Promise<PolicyFile>>();
 
 async function readPolicy(id: string, snapshot: Snapshot): Promise<{ file: PolicyFile; source: string }> {
   const { checkout, root, home, disk } = snapshot;
-  const path = resolve(checkout, id.slice('policy:'.length));
+  const path = resolve(checkout, policyFileOf(id) ?? '');
   const bytes = disk.read(path);
   if (!bytes) throw new Refusal(`the policy file ${path} does not exist.`, 'Correct the path.');
   const context = { presets: Object.keys(PRESETS), clis: CLI_NAMES, root, home, disk };
@@ -38,7 +40,7 @@ export async function policyRows(id: string, snapshot: Snapshot): Promise<Rows> 
   const except = file.except ?? [];
   const stray = except.find((text) => namedBy(text, presets).length === 0);
   if (stray !== undefined) {
-    const cause = `${id.slice('policy:'.length)}: the exception "${stray}" names no row of this file's presets.`;
+    const cause = `${policyFileOf(id)}: the exception "${stray}" names no row of this file's presets.`;
     throw new Refusal(cause, 'Correct it, or remove it. To drop a rule of the file itself, delete that rule.');
   }
   const kept = without(presets, except);
@@ -56,10 +58,7 @@ export async function policyRows(id: string, snapshot: Snapshot): Promise<Rows> 
       policy: { rules: [], directories: folders.map(({ real }) => real), mode: file.mode },
       source,
       clis: file.clis,
-      notEnforced: [
-        ...file.notEnforced,
-        ...absent.map((folder) => ({ rule: `directory ${folder}`, reason: 'it does not exist here' })),
-      ],
+      notEnforced: [...file.notEnforced, ...settingGaps({ directories: absent }, 'it does not exist here')],
       withheld: tables.find(({ withheld }) => withheld)?.withheld?.(),
       notes: [...file.notes, ...tables.flatMap(({ note }) => note ?? [])],
       cautions: folders.map(({ caution }) => caution),

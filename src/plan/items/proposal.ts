@@ -89,10 +89,10 @@ export async function propose(
       'Add --dry-run to get a snippet and the file to paste it in.',
     );
   }
-  const lesson = options.learn
+  const learning = options.learn
     ? await (await import('./learning.ts')).withLearned(written, options, snapshot)
     : undefined;
-  const requests = await Promise.all(written.map((cli) => applyRequest(cli, lesson?.options ?? options, snapshot)));
+  const requests = await Promise.all(written.map((cli) => applyRequest(cli, learning?.options ?? options, snapshot)));
   if (
     options.hooks &&
     !namesAnItem({ ...options, hooks: false }) &&
@@ -113,7 +113,7 @@ export async function propose(
       ...plan,
       cautions: [...plan.cautions, ...blocked.map(({ message }) => `${message} It will not be written.`)],
     },
-    learned: lesson?.summary,
+    learned: learning?.summary,
     snippets: await Promise.all(unwritten.map((cli) => snippetFor(cli, options, snapshot))),
   };
 }

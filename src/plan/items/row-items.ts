@@ -4,12 +4,11 @@ import { ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
-import { bare, namedBy, protectedRules, without } from '../../policy/except.ts';
+import { bare, namedBy, protectedRules, strayException, without } from '../../policy/except.ts';
 import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
 import { withProtections } from '../../policy/protect.ts';
 import { shellQuote } from '../../text/quote.ts';
-import { didYouMean } from '../../text/suggest.ts';
 // Tables and policy files: the items that have rows, which `--except` can leave out.
 
 export interface Rows {
@@ -55,11 +54,7 @@ export async function rowItems(
     const rows = all
       .flatMap(({ presets, own }) => [...presets, ...own])
       .flatMap((rule) => [rule, ...nativeForms(rule, false)]);
-    const cause = `--except "${text}" names no row of these items.${didYouMean(
-      text,
-      rows.map(({ pattern }) => bare(pattern)),
-    )}`;
-    throw new NotAttempted(cause, 'Run it with --dry-run and without --except to see the rows.');
+    throw strayException(text, rows, 'row of these items');
   }
   return Promise.all(
     all.map(async (rows): Promise<NamedItem> => {

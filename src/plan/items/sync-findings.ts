@@ -10,6 +10,7 @@ import { wantsHook } from '../readiness.ts';
 import { recordedFor } from '../record.ts';
 import { translateItem } from '../wanted.ts';
 import { installedClis } from './installed.ts';
+import { TEAM_ITEM } from './options.ts';
 /** Doctor's findings on what only `sync` mends: the user's lost rules, and a team policy that is not applied. */
 export async function syncFindings(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
   const sync = `\`${commandAtRoot(snapshot)} sync\``;
@@ -25,10 +26,10 @@ export async function syncFindings(cli: WrittenCli, snapshot: Snapshot): Promise
     }),
   );
   const file = join(snapshot.root, TEAM_POLICY);
-  const id = `policy:${TEAM_POLICY}`;
-  if (!snapshot.disk.stat(file) || recordedFor(cli, snapshot).some((item) => item.id === id)) return findings;
+
+  if (!snapshot.disk.stat(file) || recordedFor(cli, snapshot).some((item) => item.id === TEAM_ITEM)) return findings;
   const atRoot = { ...snapshot, checkout: snapshot.root };
-  const item = await (await import('./sync.ts')).freshItem(id, [], atRoot);
+  const item = await (await import('./sync.ts')).freshItem(TEAM_ITEM, [], atRoot);
   const isMeant = item?.clis?.includes(cli.name) ?? installedClis([cli], snapshot).length > 0;
   // An item that leaves this CLI nothing to hold is never recorded.
   if (!item || !isMeant || (!wantsHook(cli, item) && translateItem(cli, item, atRoot).entries.length === 0))

@@ -17,7 +17,7 @@ import { planScript } from '../scripts.ts';
 import { withFollowers } from './followers.ts';
 import { installedClis } from './installed.ts';
 import type { ItemOptions } from './options.ts';
-import { idsOf } from './options.ts';
+import { idsOf, policyFileOf, TEAM_ITEM } from './options.ts';
 import type { Proposal, Waiting } from './proposal.ts';
 import { emptyRequest } from './request.ts';
 import { rowItems } from './row-items.ts';
@@ -33,15 +33,12 @@ export interface SyncProposal extends Proposal {
   elsewhere?: boolean;
 }
 
-const TEAM_ITEM = `policy:${TEAM_POLICY}`;
-
 /** An item as it would be applied today. Only tables and policy files can change. */
 export async function freshItem(id: string, recorded: Item[], snapshot: Snapshot): Promise<NamedItem | undefined> {
   const old = recorded.find((item) => item.id === id);
-  const isGone =
-    id.startsWith('policy:') && !snapshot.disk.stat(resolve(snapshot.checkout, id.slice('policy:'.length)));
-  if (TABLES.has(id) || (id.startsWith('policy:') && !(isGone && old)))
-    return (await rowItems([id], [], recorded, snapshot))[0];
+  const file = policyFileOf(id);
+  const isReadAgain = file !== undefined && (!old || snapshot.disk.stat(resolve(snapshot.checkout, file)));
+  if (TABLES.has(id) || isReadAgain) return (await rowItems([id], [], recorded, snapshot))[0];
   if (!old) return undefined;
   // Their protections are derived, and may be newer.
   const rules = old.policy.sandbox

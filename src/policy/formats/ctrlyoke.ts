@@ -1,8 +1,8 @@
 import type { RUN_MODES } from '../../model/policy.ts';
 import type { Effect } from '../../model/rule.ts';
-import { Draft, neutralPath } from './draft.ts';
+import { neutralPath, PolicyDraft } from './draft.ts';
 import { type Field, quoted } from './field.ts';
-import type { Format, PolicyFile } from './format.ts';
+import type { PolicyFile, PolicyFormat } from './format.ts';
 import { aboutRule, recordable, splitRule, toolNamed } from './rule-text.ts';
 
 const BLOCK = 'toolPermissions';
@@ -23,12 +23,12 @@ const MODES = Object.keys(READS) as (keyof typeof READS)[];
 const isSettings = (top: Field): boolean => top.has('defaults') || top.get('permissions').has(ROOTS);
 const isWorkflow = (top: Field): boolean => [BLOCK, ROOTS, 'steps'].some((key) => top.has(key));
 
-export const format: Format = { recognises: (top) => isWorkflow(top) || isSettings(top), read };
+export const format: PolicyFormat = { recognises: (top) => isWorkflow(top) || isSettings(top), read };
 
 function read(top: Field): PolicyFile {
   if (top.has('schemaVersion')) top.get('schemaVersion').versionOne();
   const workflow = isWorkflow(top);
-  const draft = new Draft(workflow ? 'ctrlyoke workflow' : 'ctrlyoke settings');
+  const draft = new PolicyDraft(workflow ? 'ctrlyoke workflow' : 'ctrlyoke settings');
   const [forBlock, forRoots] = workflow ? [top, top] : [top.get('defaults'), top.get('permissions')];
   forBlock.others([BLOCK]);
   forRoots.others([ROOTS]);
@@ -45,7 +45,7 @@ function read(top: Field): PolicyFile {
   return draft.finish();
 }
 
-function readBlock(draft: Draft, block: Field): void {
+function readBlock(draft: PolicyDraft, block: Field): void {
   block.only(['mode', ...Object.values(LISTS)]);
   const fallback = block.isSet ? 'allowAll' : 'none';
   const mode = block.has('mode') ? block.get('mode').oneOf(MODES, 'mode') : fallback;
@@ -69,7 +69,7 @@ function readBlock(draft: Draft, block: Field): void {
   }
 }
 
-function reportSteps(draft: Draft, parent: Field, key: string, within = ''): void {
+function reportSteps(draft: PolicyDraft, parent: Field, key: string, within = ''): void {
   for (const [index, step] of parent.get(key).items().entries()) {
     const name = step.get('name').value;
     const place = `${within}${index + 1}`;
@@ -78,7 +78,7 @@ function reportSteps(draft: Draft, parent: Field, key: string, within = ''): voi
   }
 }
 
-function reportStep(draft: Draft, step: Field, label: string): void {
+function reportStep(draft: PolicyDraft, step: Field, label: string): void {
   for (const key of [BLOCK, ROOTS].filter((name) => step.has(name))) {
     draft.skip(`${key} of ${label}`, 'it holds for that step alone, so it is not merged into the rest');
   }

@@ -13,7 +13,7 @@ interface Reach {
 const leadOf = (pattern: string): string => pattern.split('*', 1)[0] ?? '';
 
 /** Gathers what is read from another tool's file, and what had to be left out. */
-export class Draft {
+export class PolicyDraft {
   readonly policy: PolicyFile;
   private readonly lost: Reach[] = [];
 

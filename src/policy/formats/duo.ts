@@ -1,7 +1,7 @@
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { Draft, literalColon, neutralPath } from './draft.ts';
+import { literalColon, neutralPath, PolicyDraft } from './draft.ts';
 import type { Field } from './field.ts';
-import type { Format, PolicyFile } from './format.ts';
+import type { PolicyFile, PolicyFormat } from './format.ts';
 import { recordable, type Tool } from './rule-text.ts';
 
 const TOOLS = new Map<string, Tool>([
@@ -13,12 +13,12 @@ const TOOLS = new Map<string, Tool>([
   ['create_file_with_contents', 'edit'],
 ]);
 
-export const format: Format = { recognises: (top) => top.has('tool_approvals'), read };
+export const format: PolicyFormat = { recognises: (top) => top.has('tool_approvals'), read };
 
 function read(top: Field): PolicyFile {
   top.get('version').versionOne();
   const approvals = top.only(['version', 'tool_approvals']).get('tool_approvals').only(EFFECTS);
-  const draft = new Draft('GitLab Duo tool approvals');
+  const draft = new PolicyDraft('GitLab Duo tool approvals');
   for (const effect of EFFECTS) {
     for (const entry of approvals.get(effect).items()) {
       const name = recordable(entry.only(['tool', 'patterns']).get('tool'));
@@ -34,7 +34,7 @@ function read(top: Field): PolicyFile {
   return draft.finish();
 }
 
-function add(draft: Draft, effect: Effect, name: string, pattern: string | undefined): void {
+function add(draft: PolicyDraft, effect: Effect, name: string, pattern: string | undefined): void {
   const tool = TOOLS.get(name);
   const written = pattern === undefined ? name : `${name}(${pattern})`;
   const skip = (reason: string): void => draft.skip(`${effect} ${written}`, reason);

@@ -2,11 +2,12 @@ import { Refusal } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
+import { clipped } from '../../text/quote.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { didYouMean } from '../../text/suggest.ts';
 
 /** A parsed file, whatever its syntax. */
-export interface Source {
+export interface ParsedFile {
   file: string;
   value: Json | undefined;
   /** The line of the key or element at this path, or of the nearest one above it that exists. */
@@ -14,10 +15,7 @@ export interface Source {
 }
 
 /** Text from a file, fit for a message. It is masked before it is cut, as half a secret is not recognised. */
-export function quoted(text: string): string {
-  const masked = maskSecrets(text);
-  return `"${masked.length > 120 ? `${masked.slice(0, 117)}...` : masked}"`;
-}
+export const quoted = (text: string): string => `"${clipped(maskSecrets(text), 120)}"`;
 
 export const repeatedKey = (place: string, key: string): Refusal =>
   new Refusal(`${place}: the key ${quoted(key)} appears twice, so one would be lost.`, 'Merge the two into one.');
@@ -25,7 +23,7 @@ export const repeatedKey = (place: string, key: string): Refusal =>
 /** One value of a file. Each accessor checks its type, and refuses with the file and line. */
 export class Field {
   constructor(
-    private readonly source: Source,
+    private readonly source: ParsedFile,
     readonly value: Json | undefined,
     private readonly path: KeyPath = [],
   ) {}

@@ -19,7 +19,7 @@ export interface PolicyFile {
   notes: string[];
 }
 
-export interface Context {
+export interface PolicyContext {
   /** The names that `presets` may hold. */
   presets: string[];
   /** The names that `clis` may hold. */
@@ -29,7 +29,7 @@ export interface Context {
   home: string;
 }
 
-export interface Format {
+export interface PolicyFormat {
   recognises(top: Field): boolean;
-  read(top: Field, context: Context & { file: string }): PolicyFile;
+  read(top: Field, context: PolicyContext & { file: string }): PolicyFile;
 }

@@ -1,13 +1,13 @@
 import { EFFECTS } from '../../model/rule.ts';
 import { Field } from './field.ts';
-import type { Context, Format, PolicyFile } from './format.ts';
+import type { PolicyContext, PolicyFile, PolicyFormat } from './format.ts';
 import { own } from './own.ts';
 import { readSource } from './syntax.ts';
 
 export type { PolicyFile } from './format.ts';
 
 /** In the order that they are tried. */
-const FOREIGN: (() => Promise<{ format: Format }>)[] = [
+const FOREIGN: (() => Promise<{ format: PolicyFormat }>)[] = [
   () => import('./duo.ts'),
   () => import('./ctrlyoke.ts'),
   () => import('./warp.ts'),
@@ -17,7 +17,7 @@ const FOREIGN: (() => Promise<{ format: Format }>)[] = [
 export async function readPolicyFile(
   bytes: Buffer,
   file: string,
-  context: Context,
+  context: PolicyContext,
   more: typeof FOREIGN,
 ): Promise<PolicyFile> {
   const source = await readSource(bytes, file);

@@ -1,15 +1,15 @@
 import { MODES, type Mode } from '../../model/policy.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import type { Field } from './field.ts';
-import type { Context, Format, PolicyFile } from './format.ts';
+import type { PolicyContext, PolicyFile, PolicyFormat } from './format.ts';
 import { parseRule, recordable } from './rule-text.ts';
 
 const LISTS = ['presets', ...EFFECTS, 'directories'];
 const KEYS = ['$schema', 'version', 'clis', ...LISTS, 'except', 'mode'];
 
-export const own: Format = { recognises: (top) => LISTS.some((key) => top.has(key)), read };
+export const own: PolicyFormat = { recognises: (top) => LISTS.some((key) => top.has(key)), read };
 
-function read(top: Field, context: Context): PolicyFile {
+function read(top: Field, context: PolicyContext): PolicyFile {
   // A later version may have other keys, so a wrong version is the better message.
   if (top.has('version')) top.get('version').versionOne();
   top.only(KEYS).get('version').versionOne();

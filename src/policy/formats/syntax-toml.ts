@@ -2,12 +2,12 @@ import { refusalAt } from '../../basics/errors.ts';
 import { MAX_NESTING } from '../../basics/limits.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
 import { parseToml } from '../../documents/toml.ts';
-import type { Source } from './field.ts';
+import type { ParsedFile } from './field.ts';
 
 /** A comment, a string of any of the four kinds, or a bare word. */
 const TOKEN = /#.*|"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*'|[\w-]+/g;
 
-export function tomlSource(text: string, file: string): Source {
+export function tomlSource(text: string, file: string): ParsedFile {
   const { value, problem } = parseToml(text, { maxDepth: MAX_NESTING });
   if (problem) throw refusalAt(file, problem);
   return { file, value, lineOf: (path) => lineFinder(text)(offsetOf(text, path)) };

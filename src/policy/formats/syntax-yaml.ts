@@ -12,7 +12,7 @@ import { Refusal } from '../../basics/errors.ts';
 import { MAX_FILE_BYTES, MAX_NESTING, TOO_DEEP } from '../../basics/limits.ts';
 import { type KeyPath, lineFinder } from '../../documents/json-read.ts';
 import type { Json } from '../../model/entry.ts';
-import { repeatedKey, type Source } from './field.ts';
+import { type ParsedFile, repeatedKey } from './field.ts';
 
 const QUOTE_IT = 'Check the indentation, and put each rule in single quotes.';
 
@@ -83,7 +83,7 @@ function checkUnfolded(top: unknown, place: (path: KeyPath) => string): void {
   visit(top, 1, undefined);
 }
 
-export function yamlSource(text: string, file: string): Source {
+export function yamlSource(text: string, file: string): ParsedFile {
   const lineAt = lineFinder(text);
   const place = (offset: number): string => `${file}:${lineAt(offset)}`;
   let events: Event[];

@@ -1,7 +1,7 @@
 import { visit } from 'jsonc-parser';
 import { Refusal, refusalAt } from '../../basics/errors.ts';
 import { JSONC, lineFinder, readJson } from '../../documents/json-read.ts';
-import { repeatedKey, type Source } from './field.ts';
+import { type ParsedFile, repeatedKey } from './field.ts';
 
 const JSON_START = /^(?:\{\s*["}/]|\/[/*])/;
 const TOML_START = /^(?:\[\[?[\w."' \t-]+\]|[\w."'-]+[ \t]*=)/;
@@ -14,7 +14,7 @@ const DAMAGE: [shape: RegExp, cause: string, fix: string][] = [
 ];
 
 /** JSON, TOML or YAML, told apart by the first line that is not a comment. */
-export async function readSource(bytes: Buffer, file: string): Promise<Source> {
+export async function readSource(bytes: Buffer, file: string): Promise<ParsedFile> {
   const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   for (const [shape, cause, fix] of DAMAGE) {
     const offset = text.search(shape);
@@ -27,7 +27,7 @@ export async function readSource(bytes: Buffer, file: string): Promise<Source> {
   return (await import('./syntax-yaml.ts')).yamlSource(text, file);
 }
 
-function jsonSource(bytes: Buffer, text: string, file: string): Source {
+function jsonSource(bytes: Buffer, text: string, file: string): ParsedFile {
   const { value, problem, lineOf } = readJson(bytes, file, JSONC);
   if (problem) throw refusalAt(file, problem);
   const open: Set<string>[] = [];

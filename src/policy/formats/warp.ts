@@ -1,9 +1,9 @@
 import type { Effect } from '../../model/rule.ts';
 import { globQuote } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';
-import { Draft, literalColon, neutralPath } from './draft.ts';
+import { literalColon, neutralPath, PolicyDraft } from './draft.ts';
 import type { Field } from './field.ts';
-import type { Format, PolicyFile } from './format.ts';
+import type { PolicyFile, PolicyFormat } from './format.ts';
 import { recordable } from './rule-text.ts';
 import { regexGlobs, spelledOut } from './warp-regex.ts';
 
@@ -19,10 +19,13 @@ const KEYS = [...MODE_KEYS, ...LIST_KEYS];
 const profilesOf = (top: Field): Field => top.get('agents').get('execution_profiles');
 
 /** A whole settings file, or the keys of one profile. */
-export const format: Format = { recognises: (top) => profilesOf(top).isSet || KEYS.some((key) => top.has(key)), read };
+export const format: PolicyFormat = {
+  recognises: (top) => profilesOf(top).isSet || KEYS.some((key) => top.has(key)),
+  read,
+};
 
 function read(top: Field): PolicyFile {
-  const draft = new Draft('Warp execution profile');
+  const draft = new PolicyDraft('Warp execution profile');
   const profiles = profilesOf(top);
   const profile = profiles.isSet ? profiles.get('default') : top;
   if (!profile.isSet) profiles.fail('there is no "default" profile, the one that Warp uses.', 'Name one "default".');
@@ -50,7 +53,7 @@ function read(top: Field): PolicyFile {
   return draft.finish();
 }
 
-function addRegex(draft: Draft, effect: Effect, entry: Field): void {
+function addRegex(draft: PolicyDraft, effect: Effect, entry: Field): void {
   const regex = recordable(entry);
   const grant = effect === 'allow';
   const { globs, exact } = entry.placing(() => regexGlobs(regex, grant));
@@ -75,7 +78,7 @@ function addRegex(draft: Draft, effect: Effect, entry: Field): void {
 }
 
 /** They grant reads only, so they become read rules and not extra folders. */
-function readFolders(draft: Draft, profile: Field): void {
+function readFolders(draft: PolicyDraft, profile: Field): void {
   const asks = profile.get('read_files').value === 'always_ask';
   if (asks) draft.skip('read_files = always_ask', 'a prompt for every read would outrank each allowed folder');
   for (const folder of profile.get('directory_allowlist').items().map(recordable)) {

@@ -1,5 +1,5 @@
 import { HINT, strengthOf } from './names.ts';
-import { type Finding, isLiteral, looksLikePassword, looksRandom, QUOTE, valueAt } from './value.ts';
+import { isLiteral, looksLikePassword, looksRandom, QUOTE, type Secret, valueSpanAt } from './value.ts';
 
 /** A name and what joins it to a value. The value is not consumed, as it may hold names of its own. */
 const NAMED = new RegExp(String.raw`(?<![\w.-])([\w.-]{2,80})(${QUOTE}?\]? ?[=:] ?|[ \t]+)`, 'g');
@@ -24,18 +24,18 @@ function isSet(name: string, joint: string, before: string, quoted: boolean): bo
 
 /** The value after a name: past a scheme such as `Bearer`, and to the end of a Cookie header. */
 function valueAfter(text: string, from: number, isCookieHeader: boolean): [start: number, end: number] {
-  const [start, end] = valueAt(text, from);
+  const [start, end] = valueSpanAt(text, from);
   SCHEME.lastIndex = start;
   if (SCHEME.test(text)) {
-    return start > from && end > SCHEME.lastIndex ? [SCHEME.lastIndex, end] : valueAt(text, SCHEME.lastIndex);
+    return start > from && end > SCHEME.lastIndex ? [SCHEME.lastIndex, end] : valueSpanAt(text, SCHEME.lastIndex);
   }
   COOKIES.lastIndex = end;
   return [start, isCookieHeader && start === from ? end + (COOKIES.exec(text)?.[0].length ?? 0) : end];
 }
 
 /** Credentials that a name gives away: assignments, headers, query strings, flags and request bodies. */
-export function namedSecrets(text: string): Finding[] {
-  const found: Finding[] = [];
+export function namedSecrets(text: string): Secret[] {
+  const found: Secret[] = [];
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
     const [, name = '', joint = ''] = match;
@@ -45,7 +45,7 @@ export function namedSecrets(text: string): Finding[] {
     const from = NAMED.lastIndex;
     const before = text.slice(Math.max(match.index - 200, 0), match.index);
     if (name === '--password' && PROMPTING.test(before + match[0])) continue;
-    const quoted = valueAt(text, from)[0] > from;
+    const quoted = valueSpanAt(text, from)[0] > from;
     const set = isSet(name, joint, before, quoted);
     // A plain word before a space is prose or a subcommand, as in `git log --grep key 1a2b3c4d...`.
     if (!set && joint.trim() === '' && !/_|^bearer$/i.test(name) && !(strength !== 'hint' && /\w-/.test(name)))

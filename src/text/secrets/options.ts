@@ -1,4 +1,4 @@
-import { type Finding, isLiteral, looksLikePassword, looksRandom, valueAt } from './value.ts';
+import { isLiteral, looksLikePassword, looksRandom, type Secret, valueSpanAt } from './value.ts';
 
 /** Short options mean something else to each program. Each pattern ends where the credential starts. */
 const OPTIONS: [program: string, option: string][] = [
@@ -40,15 +40,15 @@ function isRun(before: string): boolean {
 }
 
 /** Credentials that are given to a known program's option, as in `mysql -pSECRET`. */
-export function optionSecrets(text: string): Finding[] {
-  const found: Finding[] = [];
+export function optionSecrets(text: string): Secret[] {
+  const found: Secret[] = [];
   for (const { 0: program, index, ...groups } of text.matchAll(PROGRAM)) {
     const [, option] = OPTIONS.find((_, row) => groups[row + 1] !== undefined) ?? [];
     const from = index + program.length;
     const [rest = ''] = text.slice(from, from + REACH).split(/ [|&;]|; /, 1);
     const match = option && new RegExp(` ${option}`).exec(rest);
     if (!match) continue;
-    const [start, end] = valueAt(text, from + match.index + match[0].length);
+    const [start, end] = valueSpanAt(text, from + match.index + match[0].length);
     const value = text.slice(start, end);
     // `-p 80:80` and `-u 1000:1000` are docker's.
     if (!isLiteral(value) || /(?:^| )\d+:\d+$/.test(match[0] + value)) continue;

@@ -1,4 +1,4 @@
-import { type Finding, hasRandomRun, isLiteral, isPlaceholder, looksRandom, QUOTE } from './value.ts';
+import { hasRandomRun, isLiteral, isPlaceholder, looksRandom, QUOTE, type Secret } from './value.ts';
 
 /** Tokens that their issuers mark with a prefix. */
 const TOKENS = [
@@ -61,8 +61,8 @@ const SHAPES: [shape: RegExp, holds: (value: string) => boolean][] = [
 ];
 
 /** Credentials that their own shape, or their place in a URL or a pipe, gives away. */
-export function shapedSecrets(text: string): Finding[] {
-  const found: Finding[] = [];
+export function shapedSecrets(text: string): Secret[] {
+  const found: Secret[] = [];
   for (const [shape, holds] of SHAPES) {
     for (let match = shape.exec(text); match; match = shape.exec(text)) {
       const [start, end] = match.indices?.[1] ?? [match.index, shape.lastIndex];

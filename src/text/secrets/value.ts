@@ -1,4 +1,4 @@
-export interface Finding {
+export interface Secret {
   start: number;
   end: number;
   /** False where it may as well be an ordinary word, as in `--token USDC`. */
@@ -11,7 +11,7 @@ const OPENING = new RegExp(QUOTE, 'y');
 const BARE = /(?:[^\s"'`\\&;|<>()]|\\{1,4}[^\s"'\\\w])*/y;
 
 /** The shell word or quoted string that starts at `from`, without its quotes or a rule's closing `:*`. */
-export function valueAt(text: string, from: number): [start: number, end: number] {
+export function valueSpanAt(text: string, from: number): [start: number, end: number] {
   OPENING.lastIndex = from;
   const quote = OPENING.exec(text)?.[0] ?? '';
   const start = from + quote.length;

@@ -92,3 +92,14 @@ describe('run', () => {
     expect([status, text]).toEqual([2, expect.stringContaining('profile "mine"')]);
   });
 });
+
+test.each([
+  ['git reset --hard HEAD~1', 'partial', 'allow'],
+  ['git show HEAD^', 'partial', 'allow'],
+  ["git reset --hard 'HEAD~1'", 'native', 'deny'],
+])('a deny of %s is %s, as the verdict is then %s', (pattern, status, verdict) => {
+  const policy = { rules: [{ effect: 'deny', tool: 'shell', pattern }], directories: [] };
+  const [outcome] = cli.write(policy, snapshotOf({})).outcomes;
+  const config = cli.read(snapshotOf({ [RULES]: outcome.entries[0].value }), { trusted: true });
+  expect([outcome.status, cli.decide(config, { tool: 'shell', input: pattern }).verdict]).toEqual([status, verdict]);
+});

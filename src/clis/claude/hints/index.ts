@@ -49,7 +49,7 @@ function setAside(known: Case): string[] {
   return rule ? [`In ${context.mode} mode, Claude Code sets aside ${cite(rule, known)}, which lets any code run.`] : [];
 }
 
-function overrulers(known: Case): string[] {
+function mayOverrule(known: Case): string[] {
   const { call, layers, context } = known;
   const { verdict, parts } = known.outcome;
   if (parts.some(({ kind }) => kind === 'denied')) return [];
@@ -80,6 +80,6 @@ function inAutoMode({ call, layers, context, outcome }: Case): string[] {
 
 export function hints({ layers, context, place, startsInAuto }: ClaudeConfig, call: Call): string[] {
   const known: Case = { layers, context, place, call, outcome: decide(call, context) };
-  const sources = [setAside, nearMisses, overrulers, ...(startsInAuto ? [inAutoMode] : [])];
+  const sources = [setAside, nearMisses, mayOverrule, ...(startsInAuto ? [inAutoMode] : [])];
   return [...new Set(sources.flatMap((source) => source(known)))];
 }

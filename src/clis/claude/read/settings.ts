@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { unlessRefused } from '../../../basics/errors.ts';
-import { elementsOf, isObject, membersOf, stringsIn, valueAt } from '../../../documents/json-value.ts';
+import { asText, elementsOf, isObject, membersOf, stringsIn, valueAt } from '../../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../../model/config.ts';
 import type { Json } from '../../../model/entry.ts';
 import type { Place } from '../../../model/place.ts';
@@ -9,7 +9,7 @@ import { absolute } from '../../../text/path.ts';
 import { shellQuote } from '../../../text/quote.ts';
 import { declaredHooks, hookFacts } from '../../common/declared-programs.ts';
 import type { Facts } from '../../common/setting-keys.ts';
-import { asText, folderRisk, settingAt, settingsAt } from '../../common/setting-keys.ts';
+import { folderRisk, settingAt, settingsAt } from '../../common/setting-keys.ts';
 import type { Layer } from '../../common/settings-file.ts';
 import { readSettings } from '../../common/settings-file.ts';
 import { MCP_FILE } from '../files.ts';

@@ -51,12 +51,7 @@ function gitOnlyReads(args: string[]): boolean | undefined {
 }
 
 export function isDangerous(tokens: string[]): boolean {
-  const [program = '', ...args] = tokens.slice(
-    Math.max(
-      0,
-      tokens.findIndex((token) => token !== 'sudo'),
-    ),
-  );
+  const [program = '', ...args] = tokens.slice(tokens.findIndex((token) => token !== 'sudo'));
   if (program === 'rm') return /^-(?:f|rf|fr)$/.test(args[0] ?? '');
   const mark = DANGEROUS.get(basename(program) === 'rg' ? 'rg' : program);
   return args.some((arg) => mark?.test(arg)) || (program === 'git' && gitOnlyReads(args) === false);
