@@ -1,7 +1,7 @@
 import { groupBy } from '../basics/collections.ts';
 import type { Proof } from '../harness/proof.ts';
 import type { Call, Decision } from '../model/call.ts';
-import type { Address, Config, ReadOptions } from '../model/config.ts';
+import type { Address, Config, NativeRule, ReadOptions } from '../model/config.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Target, Wanted, Writing } from '../model/outcome.ts';
@@ -109,6 +109,12 @@ interface CliQuirks<C extends Config> {
   allowsNeedHook?: boolean;
   /** Its shell rules match the first words of a command, with no wildcard. */
   prefixesOnly?: boolean;
+  /** Where the strictest rule does not always win: how to make one beat "that rule", as the start of a sentence. */
+  outranking?: string;
+  /** Its hooks get no variable such as `CLAUDE_PROJECT_DIR`. */
+  noProjectVariable?: boolean;
+  /** How to take an allow back, where the call would be allowed without it too. */
+  revoking?(config: C, allow: NativeRule): string | undefined;
   /** Doctor's findings that only this CLI's quirks give. */
   traps?(config: C, snapshot: Snapshot): Promise<Finding[]>;
   /** Sentences that help with a verdict, such as why a rule nearly matched. */

@@ -17,6 +17,8 @@ export interface Skipped {
   cause: 'untrusted' | 'invalid' | 'unread' | 'overruled';
   /** Completes "it is not in force, because ...". */
   why: string;
+  /** What puts it in force, as a sentence, where the cause alone does not tell. */
+  remedy?: string;
   /** Of the mistake, for an invalid file. */
   line?: number;
 }
@@ -82,6 +84,8 @@ export interface Setting extends Source {
   looseness?: number;
   /** The protection that it lifts, as the rest of "It ...". Absent for an ordinary setting. */
   risk?: string;
+  /** What ends that risk, as a sentence, where removing the setting would do more or less. */
+  remedy?: string;
   /** A hook that runs before a call, and can stop it. */
   blocks?: boolean;
   /** Such a hook that has no script to lose, or that stops the call when it cannot start. */

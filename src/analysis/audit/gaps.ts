@@ -1,10 +1,12 @@
+import { once } from '../../basics/remembering.ts';
+import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
-import { coversAmong } from '../rules-in-force.ts';
+import { coversAmong, isLooser } from '../rules-in-force.ts';
 import { type Audited, isInProject, outcomesOf } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { isTooNarrow, widened } from './too-narrow.ts';
@@ -24,19 +26,26 @@ const spellingKey = (source: NativeRule, effect: Effect, text: string): string =
   `${text.includes('/') && isInProject(source)} ${effect} ${text}`;
 
 /** Every dead or too narrow ask and deny whose working spelling is not in force. */
-export function gapsOf({ dead, live, ours, snapshot }: Audited): Gap[] {
+export function gapsOf({ cli, dead, live, ours, snapshot, decide }: Audited): Gap[] {
   const asksAndDenies = live.filter(({ effect }) => effect !== 'allow');
   const narrow = asksAndDenies.filter((rule) => !rule.partial && rule.meaning.every(isTooNarrow) && !ours.ofRule(rule));
   const faulty = [...dead.filter(({ effect }) => effect !== 'allow'), ...narrow];
   if (faulty.length === 0) return [];
-  const coversOf = coversAmong(asksAndDenies, anchorsOf(snapshot));
+  const anchors = anchorsOf(snapshot);
+  const coversOf = coversAmong(asksAndDenies, anchors);
+  // In OpenCode, `"*": "ask"` covers `git push *`, but a later `"git *": "allow"` wins.
+  const isOutranked = (wanted: Rule): boolean =>
+    cli.outranking !== undefined &&
+    examplesOf(wanted, anchors).some((call) =>
+      decide(call).parts.some(({ rule }) => rule && isLooser(rule.effect, wanted.effect)),
+    );
   const written = new Set(asksAndDenies.map((rule) => spellingKey(rule, rule.effect, rule.text)));
   return faulty.flatMap((rule): Gap | [] => {
     const asStrict = EFFECTS.slice(EFFECTS.indexOf(rule.effect));
     const meant = rule.dead ? (rule.dead.meant ?? []) : rule.meaning;
     const missing = meant
       .map(widened)
-      .filter((wanted) => !coversOf([wanted]).some(({ effect }) => asStrict.includes(effect)));
+      .filter((wanted) => !coversOf([wanted]).some(({ effect }) => asStrict.includes(effect)) || isOutranked(wanted));
     const spellings = meant.some(isTooNarrow)
       ? undefined
       : rule.dead?.spellings?.filter(
@@ -71,13 +80,16 @@ export function gapFindings(gaps: Gap[], audited: Audited, repairHint: (gap: Gap
 const isLegacyKey = ({ address }: NativeRule): boolean =>
   address?.kind === 'member' && typeof address.value === 'object';
 
-export const deadAllows = (audited: Audited): Finding[] =>
-  audited.dead
+export function deadAllows(audited: Audited): Finding[] {
+  const written = once(() => new Set(audited.live.map((rule) => spellingKey(rule, rule.effect, rule.text))));
+  return audited.dead
     .filter(({ effect }) => effect === 'allow')
     .map((rule) => {
       const { why, spellings = [], meant = [] } = rule.dead ?? {};
+      const isNew = spellings.some((text) => !written().has(spellingKey(rule, 'allow', text)));
       const caveat = blanketOf({ meaning: meant }) ? ' if you mean a blanket grant' : '';
-      const rewrite = spellings.length > 0 ? `write it as ${listed(spellings)}${caveat}, or ` : '';
+      const rewrite = isNew ? `write it as ${listed(spellings)}${caveat}, or ` : '';
       const code = isLegacyKey(rule) ? 'legacy-key' : 'rule-dead';
       return findingAt(rule, code, `This allow grants nothing: ${why}.`, sentence(rewrite + removing(rule, audited)));
     });
+}

@@ -4,11 +4,12 @@ import type { Effects } from '../../model/effects.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { shortPath } from '../../text/path.ts';
+import type { Audited } from './audited.ts';
 
 /** A CLI hands its hooks the project's folder in a variable such as `CLAUDE_PROJECT_DIR`. */
 function effectsFrom(cwd: string, { value }: Setting, { checkout, home }: Snapshot): Effects {
   const names = value.match(/\b[A-Z]+_PROJECT_DIR\b/g) ?? [];
-  return effectsOf(value, { cwd, home, env: Object.fromEntries(names.map((name) => [name, checkout])) });
+  return effectsOf(value, { cwd, checkout, home, env: Object.fromEntries(names.map((name) => [name, checkout])) });
 }
 
 export const downloadsCode = (setting: Setting, snapshot: Snapshot): boolean =>
@@ -17,24 +18,33 @@ export const downloadsCode = (setting: Setting, snapshot: Snapshot): boolean =>
 const scriptsOf = ({ files }: Effects): string[] =>
   files.flatMap(({ access, certain, path }) => (access === 'run' && certain ? path : []));
 
-/** A hook that cannot start exits with a code that does not block, so the call goes ahead. */
-export function whyFailsOpen(hook: Setting, snapshot: Snapshot): Pick<Finding, 'detail' | 'remedy'> | undefined {
+/** Most programs exit with a code that does not block when their script is missing, so the call goes ahead. */
+function outcomeOf({ runs }: Effects): string {
+  const exitsWith2 = runs.some(({ program }) => /^(?:python[\d.]*|sh)$/.test(program));
+  return exitsWith2 ? 'it checks nothing, and its error may block every call' : 'it stops nothing';
+}
+
+export function whyFailsOpen(
+  hook: Setting,
+  { cli, snapshot }: Audited,
+): Pick<Finding, 'detail' | 'remedy'> | undefined {
   const folder = hook.runsIn ?? snapshot.checkout;
   const effects = effectsFrom(folder, hook, snapshot);
   // `gate.sh || exit 2` blocks then, and `[ -f gate.sh ] && gate.sh` is meant to be optional.
   if (effects.runs.some(({ program }) => ['exit', 'test', '[', '[['].includes(program))) return undefined;
-  const scripts = scriptsOf(effects);
+  const [scripts, outcome] = [scriptsOf(effects), outcomeOf(effects)];
   const missing = scripts.find((path) => snapshot.disk.realpath(path) === undefined && !path.includes('node_modules'));
   if (missing) {
-    const detail = `Its script ${shortPath(missing, snapshot)} is missing, so it stops nothing.`;
-    return { detail, remedy: 'Restore the script, or remove the hook.' };
+    const detail = `Its script ${shortPath(missing, snapshot)} is missing, so ${outcome}.`;
+    return { detail, remedy: 'Restore the script or correct its path, or remove the hook.' };
   }
+  const remedy = `Start the path at "${cli.noProjectVariable ? '$(git rev-parse --show-toplevel)' : '$CLAUDE_PROJECT_DIR'}"/.`;
+  // With a default, as in `${CLAUDE_PROJECT_DIR:-.}`, it may be unset.
+  const unset = cli.noProjectVariable && /\$\{?([A-Z]+_PROJECT_DIR)\b(?!:?[-=])/.exec(hook.value)?.[1];
+  if (unset && scripts.length > 0) return { detail: `${cli.title} does not set $${unset}, so ${outcome}.`, remedy };
   const elsewhere = hook.runsIn ? scripts : scriptsOf(effectsFrom(`${folder}/elsewhere`, hook, snapshot));
   const relative = scripts.find((path) => !elsewhere.includes(path));
   if (relative === undefined) return undefined;
-  return {
-    detail: `It names ${shortPath(relative, snapshot)} by a relative path, so in any other folder it stops nothing.`,
-    remedy:
-      'Start the path at the project\'s folder, as in "$CLAUDE_PROJECT_DIR"/... or "$(git rev-parse --show-toplevel)"/...',
-  };
+  const detail = `It names ${shortPath(relative, snapshot)} by a relative path, so in any other folder ${outcome}.`;
+  return { detail, remedy };
 }

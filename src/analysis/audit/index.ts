@@ -24,23 +24,28 @@ function gapsWithRemedies(audited: Audited): Finding[] {
   // `--repair` runs at the root, where the files of a subfolder or a worktree are not read.
   const isSeen = ({ rule }: Gap): boolean =>
     snapshot.cwd === snapshot.root || !isInProject(rule) || targets.has(rule.file);
-  return gapFindings(gaps, audited, (gap) =>
-    isSeen(gap) && 'rules' in (repairs.get(gap) ?? {}) ? `, or run ${commandFor(audited, '--repair')}` : '',
-  );
+  const canRepair = (gap: Gap, repair = repairs.get(gap)): boolean =>
+    isSeen(gap) && repair !== undefined && 'rules' in repair && !repair.needsTrackedFile;
+  return gapFindings(gaps, audited, (gap) => (canRepair(gap) ? `, or run ${commandFor(audited, '--repair')}` : ''));
 }
 
 async function findingsIn(audited: Audited): Promise<Finding[]> {
   const unsafe = unsafeIn(audited);
   const grants = scriptGrants(audited);
+  const shadowed = shadowedRules(audited);
+  // An allow that never wins hands nothing over.
+  const keyOf = ({ file, line, name }: Finding): string => `${file} ${line} ${name}`;
+  const beaten = new Set(shadowed.map(keyOf));
+  const canWin = (finding: Finding): boolean => !beaten.has(keyOf(finding));
   return [
     ...(await savedSecrets(unsafe.secret, audited)),
-    ...unprotectedScripts(grants, audited),
+    ...unprotectedScripts(grants, audited).filter(canWin),
     ...(await settingFindings(audited)),
-    ...unsafeGrants(unsafe, audited),
+    ...unsafeGrants(unsafe, audited).filter(canWin),
     ...lookalikes(grants, audited),
     ...gapsWithRemedies(audited),
     ...deadAllows(audited),
-    ...shadowedRules(audited),
+    ...shadowed,
     ...redundantRules(audited, unsafe),
   ];
 }
@@ -75,8 +80,9 @@ export async function audit(here: Audited, from: (top: string) => Audited): Prom
   const said = new Set(own.flatMap(({ code, file, line }) => [`${code} ${file}`, `${code} ${file} ${line}`]));
   return [
     ...own,
-    ...distinct(skipped, ({ code, file }) => `${code} ${file}`).filter(
-      ({ code, file }) => !said.has(`${code} ${file}`),
+    // A file can have several keys that are not read.
+    ...distinct(skipped, ({ code, file, line }) => `${code} ${file} ${code === 'not-read' ? line : ''}`).filter(
+      ({ code, file, line }) => !said.has(code === 'not-read' ? `${code} ${file} ${line}` : `${code} ${file}`),
     ),
     ...findings.filter(({ code, file, line }) => !said.has(`${code} ${file} ${line}`)),
   ];

@@ -11,7 +11,8 @@ import { commandFor, entryText, findingAt, removing } from './wording.ts';
 function remedyFor({ rule, shield }: ScriptGrant, glob: string, audited: Audited): string {
   const entries = outcomesOf(audited, editDenies(glob, [])).flatMap((outcome) => outcome.entries.slice(0, 1));
   const [first] = entries;
-  if (!first || audited.cli.noScriptGrants) return sentence(removing(rule, audited, false));
+  if (!first || audited.cli.noScriptGrants)
+    return audited.cli.revoking?.(audited.config, rule) ?? sentence(removing(rule, audited, false));
   const id = shield?.item ?? audited.ours.ofRule(rule)?.items[0];
   const apply = id && `run ${commandFor(audited, flagOf({ id }))}`;
   if (first.path.length === 0)

@@ -1,5 +1,6 @@
 import { distinct } from '../../basics/collections.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
+import { locate } from '../../engine/places.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf, isPathRule } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
@@ -12,11 +13,12 @@ import { type Gap, gapsOf } from './gaps.ts';
 import { withEntries } from './what-if.ts';
 
 /** The rules that close a gap, or why there are none. */
-type Repair = { rules: Rule[] } | { why: string };
+type Repair = { rules: Rule[]; needsTrackedFile?: boolean } | { why: string };
 
 function proposal({ rule, missing, spellings }: Gap, audited: Audited): Repair {
   const { cli, snapshot, targets } = audited;
   if (missing.length === 0) return { why: 'it has no one clear spelling' };
+  if (rule.agent !== undefined && rule.partial) return { why: 'it is for one agent only' };
   if (holdsSecret(rule.text)) return { why: 'a copy would put its secret in one more file' };
   if (snapshot.scope === 'global' && isInProject(rule)) return { why: 'it is for this repository only' };
   const reason = `what ${rule.text} means${targets.has(rule.file) ? '' : ` in the ${rule.scope} settings`}`;
@@ -36,8 +38,10 @@ export function repairsFor(gaps: Gap[], audited: Audited): Map<Gap, Repair> {
   const writing = cli.write({ rules: distinct(rules, ruleKey), directories: [] }, snapshot);
   const entries = [...writing.settings, ...writing.outcomes.flatMap((outcome) => outcome.entries)];
   const decide = deciderFor(cli, withEntries(snapshot, distinct(entries)));
+  const needsTrackedFile = entries.some(({ file }) => snapshot.tracked.has(locate(snapshot, file)));
   for (const [gap, repair] of repairs) {
     if (!('rules' in repair)) continue;
+    repair.needsTrackedFile = needsTrackedFile;
     const unstopped = gap.missing
       .flatMap((rule) => examplesOf(rule, anchorsOf(snapshot)))
       .find((call) => !['deny', gap.rule.effect].includes(decide(call).verdict));

@@ -1,6 +1,7 @@
 import type { Setting } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { absolute, within } from '../../text/path.ts';
+import { holdsCertainSecret, holdsSecret } from '../../text/secrets.ts';
 import { type Audited, appliesOnceTrusted, isInProject } from './audited.ts';
 
 const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: string, remedy = ''): Finding => ({
@@ -14,6 +15,14 @@ const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: stri
 
 const startsCode = ({ kind, looseness = 0 }: Setting): boolean =>
   looseness >= 0 && (kind === 'hook' || kind === 'mcp-server' || kind === 'program');
+
+/** An issuer's token, or the password of a remote host. `postgres:postgres@localhost` is nobody's secret. */
+const holdsCredential = ({ value, options = {} }: Setting): boolean =>
+  [value, JSON.stringify(options)].some(
+    (text) =>
+      holdsCertainSecret(text) ||
+      (text.match(/\w:\/\/[^\s"@/]+@(?!host\.docker)[\w-]+\.[a-z]/gi) ?? []).some(holdsSecret),
+  );
 
 function riskOf({ kind, value, risk }: Setting, { snapshot: { cwd, home } }: Audited): string | undefined {
   const holdsHome =
@@ -30,7 +39,16 @@ async function judge(setting: Setting, audited: Audited): Promise<Finding | unde
     const remedy = inProject
       ? 'Remove it, unless you put it there and mean it.'
       : 'Remove it, or choose a stricter value.';
-    return findingOn(setting, kind === 'mode' ? 'risky-mode' : 'risky-setting', `It ${risk}.`, remedy);
+    return findingOn(
+      setting,
+      kind === 'mode' ? 'risky-mode' : 'risky-setting',
+      `It ${risk}.`,
+      setting.remedy ?? remedy,
+    );
+  }
+  if (inProject && audited.snapshot.tracked.has(setting.file) && holdsCredential(setting)) {
+    const remedy = 'Rotate the credential, and take it from an environment variable.';
+    return findingOn(setting, 'risky-setting', 'It holds a credential in plain text, in a tracked file.', remedy);
   }
   const mayFailOpen = kind === 'hook' && setting.blocks && !setting.failsClosed;
   if (!startsCode(setting) || !(inProject || mayFailOpen)) return undefined;
@@ -39,7 +57,7 @@ async function judge(setting: Setting, audited: Audited): Promise<Finding | unde
     const remedy = 'Remove it, or keep the script in the repository, where it can be read.';
     return findingOn(setting, 'risky-setting', 'It downloads code and runs it, with no prompt.', remedy);
   }
-  const failure = mayFailOpen && whyFailsOpen(setting, audited.snapshot);
+  const failure = mayFailOpen && whyFailsOpen(setting, audited);
   if (failure) return findingOn(setting, 'hook-fails-open', failure.detail, failure.remedy);
   const verb = /^(?:http|ws)s?:\/\//.test(setting.value) ? 'connects to' : 'starts';
   return inProject ? findingOn(setting, 'runs-code', `${audited.cli.title} ${verb} it.`) : undefined;

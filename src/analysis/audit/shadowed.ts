@@ -41,15 +41,18 @@ function shadowedAllows(audited: Audited): Finding[] {
     const winner = rule.effect === 'allow' && winnerOver(rule);
     if (!winner) return [];
     const detail = `The ${winner.effect} ${cite(winner, rule, audited)} always beats this allow.`;
-    const remedy = `${removing(rule, audited, false)}, or narrow the ${winner.effect}`;
+    const { outranking } = audited.cli;
+    // An element of a list has no rank of its own.
+    const canOutrank = outranking && winner.file === rule.file && winner.address?.kind !== 'element';
+    const remove = removing(rule, audited, false);
+    const remedy = canOutrank ? `${outranking}, or ${remove}` : `${remove}, or narrow the ${winner.effect}`;
     return findingAt(rule, 'rule-shadowed', detail, sentence(remedy));
   });
 }
 
 function cancelled(rule: NativeRule, winner: NativeRule, audited: Audited): Finding {
   const detail = `The ${winner.effect} ${cite(winner, rule, audited)} takes precedence, and cancels this ${rule.effect}.`;
-  const remedy = `Move this ${rule.effect} after that rule or give it a higher priority, or narrow that rule.`;
-  return findingAt(rule, 'rule-shadowed', detail, remedy);
+  return findingAt(rule, 'rule-shadowed', detail, `${audited.cli.outranking ?? 'Remove it'}, or narrow that rule.`);
 }
 
 /** Where order or priority decides, a looser rule can win. Whether ours hold is judged from the record. */

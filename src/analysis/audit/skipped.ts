@@ -1,12 +1,12 @@
 import { groupBy } from '../../basics/collections.ts';
-import type { NativeRule, Skipped, Source } from '../../model/config.ts';
+import type { ConfigFile, NativeRule, Skipped } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { shortPath } from '../../text/path.ts';
 import { plural } from '../../text/quote.ts';
 import { type Audited, appliesOnceTrusted } from './audited.ts';
 
 /** Where allows are left out of the count, a count of rules would mislead. */
-function subjectOf(rules: NativeRule[]): string {
+function subjectOf(rules: Partial<NativeRule>[]): string {
   const count = rules.some(({ effect }) => effect === 'allow')
     ? plural(rules.length, 'rule')
     : plural(rules.length, 'ask or deny', 'asks or denies');
@@ -27,7 +27,7 @@ function codeAndRemedy({ cause }: Skipped, isReadAtTop: boolean, { cli }: Audite
 }
 
 /**
- * One finding for each file with something of the user's that is not in force. An allow that waits for trust, or that is
+ * One finding for each file and cause, for what is the user's and not in force. An allow that waits for trust, or that is
  * read from the top only, costs no more than a prompt.
  */
 export function skippedFiles(here: Audited, top: Audited): Finding[] {
@@ -38,15 +38,19 @@ export function skippedFiles(here: Audited, top: Audited): Finding[] {
   const isReadAtTop = (file: string): boolean => here !== top && readAtTop.has(file);
   const lost = config.rules.filter((rule) => {
     const { effect, file, skipped } = rule;
+    // Trust would not make it match.
+    if (skipped?.cause === 'untrusted' && rule.dead) return false;
     const isMistake = skipped?.cause === 'invalid' || (skipped?.cause === 'unread' && !isReadAtTop(file));
     return skipped && (effect !== 'allow' || isMistake) && !ours.ofRule(rule);
   });
-  const byFile = groupBy(lost, ({ file }) => file);
   const invalid = config.files.filter(({ skipped }) => skipped?.cause === 'invalid');
-  for (const { file } of invalid) byFile.set(file, byFile.get(file) ?? []);
-  return Array.from(byFile, ([file, rules]): Finding => {
-    const source: Partial<Source> | undefined = invalid.find((one) => one.file === file) ?? rules[0];
-    const skipped = source?.skipped as Skipped;
+  const byCause = groupBy<Partial<NativeRule> & ConfigFile, string>(
+    [...invalid, ...lost.filter((rule) => !invalid.some(({ file }) => file === rule.file))],
+    ({ file, skipped }) => `${file} ${skipped?.why}`,
+  );
+  return Array.from(byCause.values(), (rules): Finding => {
+    const [source] = rules;
+    const { file, skipped } = source as Required<ConfigFile>;
     const [code, remedy] = codeAndRemedy(skipped, isReadAtTop(file), here);
     const subject = source?.line ? subjectOf(rules) : 'The file is';
     const line = source?.line?.() ?? skipped.line ?? 1;
@@ -54,7 +58,7 @@ export function skippedFiles(here: Audited, top: Audited): Finding[] {
       code,
       name: shortPath(file, snapshot),
       detail: `${subject} not in force: ${skipped.why}.`,
-      remedy,
+      remedy: (code !== 'rule-lapses' && skipped.remedy) || remedy,
       file,
       line,
     };

@@ -1,15 +1,12 @@
 import type { WrittenCli } from '../../clis/cli.ts';
-import { examplesOf } from '../../engine/rules/examples.ts';
-import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { sentence } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';
-import { type Audited, auditedAtRoot, deciderFor } from './audited.ts';
+import { type Audited, auditedAtRoot } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { destructiveFinder } from './destructive.ts';
-import { withoutSettings } from './what-if.ts';
 import { withheldFinder } from './withheld.ts';
 import { findingAt, removing, someOf } from './wording.ts';
 
@@ -39,27 +36,17 @@ export function unsafeIn(audited: Audited): Unsafe {
   return unsafe;
 }
 
-/** Whether the CLI allows a whole tool with no rule at all, as OpenCode does `bash`. Taking out `"*": "allow"` then changes nothing. */
-function isAllowedByDefault({ meaning }: NativeRule, { cli, snapshot }: Audited): boolean {
-  const calls = meaning.flatMap((rule) => (rule.pattern === '' ? examplesOf(rule, anchorsOf(snapshot)) : []));
-  if (calls.length === 0) return false;
-  const decide = deciderFor(cli, withoutSettings(snapshot));
-  return calls
-    .map(decide)
-    .every(({ verdict, parts }) => verdict === 'allow' && !parts.some(({ sandboxed }) => sandboxed));
-}
-
 /** Of Codex's `[["cat", "awk", "ls"]]`, only `awk` is at fault. */
 function wideAlternative({ meaning }: NativeRule): string {
+  if (meaning.some(({ pattern }) => pattern === '')) return '';
   const wide = meaning.filter((rule) => blanketOf({ meaning: [rule] }));
   return wide.length < meaning.length ? `, through ${someOf(wide.map(({ pattern }) => `\`${pattern}\``))}` : '';
 }
 
 export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited: Audited): Finding[] {
   const byName = (rule: NativeRule): string =>
-    isAllowedByDefault(rule, audited)
-      ? `Make it an ask, as ${audited.cli.title} allows this with no rule too. Then allow only what you need by name.`
-      : sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
+    audited.cli.revoking?.(audited.config, rule) ??
+    sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
   return [
     ...Array.from(blanket, ([rule, reason]) =>
       findingAt(rule, 'blanket-grant', `It ${reason} with no prompt${wideAlternative(rule)}.`, byName(rule)),

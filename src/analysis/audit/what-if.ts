@@ -54,9 +54,3 @@ export const withoutRules = (snapshot: Snapshot, rules: NativeRule[]): Snapshot 
     rules.flatMap(({ file, address }) => (address ? { file, ...address } : [])),
     without,
   );
-
-export const withoutSettings = (snapshot: Snapshot): Snapshot => ({
-  ...snapshot,
-  env: {},
-  disk: { ...snapshot.disk, read: () => undefined, list: () => [] },
-});

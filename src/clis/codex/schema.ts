@@ -4,6 +4,18 @@ import type { Json } from '../../model/entry.ts';
 
 const TOOL_MODES = ['auto', 'prompt', 'writes', 'approve'];
 
+const isText = (value: Json): boolean => typeof value === 'string';
+
+/** Keys that are often given a value of the wrong type, as in `[permissions]` with `deny = ["rm"]`. */
+const TYPES: [key: string, fits: (value: Json) => boolean, kind: string][] = [
+  ['model', isText, 'a string'],
+  ['web_search', isText, 'a string'],
+  ['mcp_servers', isObject, 'a table'],
+  ['mcp_servers.*', isObject, 'a table'],
+  ['permissions.*', isObject, 'the table of a permission profile'],
+  ['features.*', (value) => typeof value === 'boolean' || isObject(value), 'true or false'],
+];
+
 /** Keys that take one of a few words. `*` is any name. */
 const CHOICES: [key: string, words: string[]][] = [
   ['sandbox_mode', ['read-only', 'workspace-write', 'danger-full-access']],
@@ -18,6 +30,11 @@ export function configMistake(table: Json, scope: Scope): { path: string[]; caus
   if (scope !== 'shared' && valueAt(table, ['profile']) !== undefined) {
     const fix = 'Move that profile to NAME.config.toml, and start Codex with --profile NAME.';
     return { path: ['profile'], cause: 'the key "profile" is no longer supported', fix };
+  }
+  for (const [key, fits, kind] of TYPES) {
+    const path = valuesAt(table, key).find(({ value }) => !fits(value))?.path;
+    const fix = 'Correct it or remove it. A key of the top level must stand above the first [table].';
+    if (path) return { path, cause: `${path.join('.')} is not ${kind}`, fix };
   }
   for (const [key, words] of CHOICES) {
     for (const { path, value } of valuesAt(table, key)) {

@@ -31,6 +31,7 @@ export const cli: WrittenCli<CopilotConfig> = {
   read,
   decide,
   write,
+  traps: async (config) => (await import('./traps.ts')).traps(config),
   faults,
   launch,
   history: async () => (await import('./history.ts')).history,

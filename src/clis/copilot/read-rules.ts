@@ -72,8 +72,16 @@ function approved(approval: Json, source: Source): CopilotRule[] {
   return [allow('other', text, text)];
 }
 
-const NO_RULES: Skipped = { cause: 'unread', why: 'Copilot reads no permissions from a settings file' };
-const USER_ONLY: Skipped = { cause: 'unread', why: "Copilot takes allowedUrls only from the user's settings" };
+const NO_RULES: Skipped = {
+  cause: 'unread',
+  why: 'Copilot reads no permissions from a settings file',
+  remedy: 'Remove them, and apply the asks and denies with `git setup-cli copilot --ask RULE --deny RULE`.',
+};
+const USER_ONLY: Skipped = {
+  cause: 'unread',
+  why: "Copilot takes allowedUrls only from the user's settings",
+  remedy: 'Move it to your own ~/.copilot/settings.json, or remove it.',
+};
 
 export function rulesOf({ settings, approvals }: CopilotFiles, place: Place): CopilotRule[] {
   const path = [...locationOf(place), 'tool_approvals'];

@@ -22,9 +22,11 @@ export interface PolicySource extends ConfigFile {
   tier: number;
 }
 
-const unnamedIn = (settings: string): Skipped => ({
+const unnamedIn = (settings: string, path: string): Skipped => ({
   cause: 'unread',
   why: `policyPaths in ${settings} does not name it`,
+  // Without the first, the list would switch off the user's own policies.
+  remedy: `List "${USER_POLICIES}" and then "${path}" in policyPaths there, or remove the file.`,
 });
 const REPLACED: Skipped = {
   cause: 'overruled',
@@ -72,8 +74,10 @@ export function policySources(place: Place, layers: Layer[], paths?: string[]): 
       const under = (key: string, tier: number): PolicySource[] => at(listed([layer], key), tier, layer.skipped, cwd);
       return layer.skipped ? [...under('adminPolicyPaths', TIERS.admin), ...under('policyPaths', TIERS.user)] : [];
     }),
-    ...at([USER_POLICY], TIERS.user, unnamedIn(`~/${SETTINGS}`)),
-    ...projectFolders(place).flatMap((cwd) => at(['.gemini/policies', POLICY], TIERS.user, unnamedIn(SETTINGS), cwd)),
+    ...at([USER_POLICY], TIERS.user, unnamedIn(`~/${SETTINGS}`, USER_POLICY)),
+    ...projectFolders(place).flatMap((cwd) =>
+      ['.gemini/policies', POLICY].flatMap((path) => at([path], TIERS.user, unnamedIn(SETTINGS, path), cwd)),
+    ),
   ];
   return Array.from(groupBy(sources, ({ file }) => file).values(), ([first]) => first as PolicySource);
 }

@@ -1,4 +1,4 @@
-import { membersOf, valueAt } from '../../documents/json-value.ts';
+import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Effect } from '../../model/rule.ts';
 import type { Layer } from '../common/settings-file.ts';
@@ -75,6 +75,15 @@ function deadOf(key: Key, entry: string, { tools: [name = ''], prefix }: Conditi
   };
 }
 
+/** A built-in tool that `tools.core` leaves out is never offered to the model. */
+function notCore({ value }: Layer, { tools: [name] }: Condition): Skipped | undefined {
+  const core = valueAt(value, ['tools', 'core']);
+  const kept = stringsIn(core).map((entry) => CLASS_NAMES.get(splitEntry(entry)[0]) ?? splitEntry(entry)[0]);
+  const isLeftOut =
+    Array.isArray(core) && [...CLASS_NAMES.values()].some((tool) => tool === name && !kept.includes(tool));
+  return isLeftOut ? { cause: 'overruled', why: 'tools.core leaves this tool out' } : undefined;
+}
+
 function rulesOfList(
   layer: Layer,
   written: string,
@@ -94,7 +103,8 @@ function rulesOfList(
     // Taking out the last command of such a list would lift its deny of all others.
     const address =
       dead && condition.prefix !== undefined ? undefined : { kind: 'element' as const, path, value: entry, index };
-    const source = { file, scope, skipped, line: () => lineOf([...path, index]) };
+    const reason = skipped?.cause === 'unread' || key !== 'tools.allowed' ? undefined : notCore(layer, condition);
+    const source = { file, scope, skipped: reason ?? skipped, line: () => lineOf([...path, index]) };
     // Under a key that is not read, the key is the fault.
     const sense = !dead
       ? meaningOf(effect, condition, undefined, servers)
@@ -132,6 +142,17 @@ function trustedServers(layer: Layer, layers: Layer[]): LoadedRule[] {
   });
 }
 
+/** How to put a list in force that stands under another key. Its elements may not work under the right one either. */
+export function moving({ value }: Layer, written: string, key: Key): string {
+  const entries = stringsIn(valueAt(value, written.split('.')));
+  const isDead = (entry: string): boolean => deadOf(key, entry, conditionOf(key, entry)) !== undefined;
+  // Under tools.allowed, one command would deny all the others.
+  const fits = (entry: string): boolean => !isDead(entry) && (key !== 'tools.allowed' || !entry.includes('('));
+  return entries.every(fits)
+    ? `Move the list to ${key}.`
+    : 'Remove that key, and write each rule as a [[rule]] in a file that policyPaths names.';
+}
+
 /** The rules that Gemini CLI makes of its settings. Of all these lists, only `tools.exclude` adds up over the layers. */
 export const settingsRules = (layers: Layer[], servers: string[]): LoadedRule[] =>
   layers.flatMap((layer) => [
@@ -142,6 +163,6 @@ export const settingsRules = (layers: Layer[], servers: string[]): LoadedRule[] 
     ...trustedServers(layer, layers),
     ...Object.entries(UNREAD).flatMap(([written, key]) => {
       const why = `Gemini CLI does not read ${written}; its own key is ${key}`;
-      return rulesOfList(layer, written, key, { cause: 'unread', why }, servers);
+      return rulesOfList(layer, written, key, { cause: 'unread', why, remedy: moving(layer, written, key) }, servers);
     }),
   ]);

@@ -9,6 +9,7 @@ import type { KeyRow } from '../common/setting-keys.ts';
 import { factsOf, HOOKS_OFF_RISK, settingAt, settingsAt } from '../common/setting-keys.ts';
 import type { Layer } from '../common/settings-file.ts';
 import { resolvePath, USER_POLICIES } from './files.ts';
+import { meantTool } from './tools.ts';
 
 /** The second is the older key, which Gemini CLI moves to the first. */
 export const MODE_KEYS = ['general.defaultApprovalMode', 'tools.approvalMode'];
@@ -51,7 +52,15 @@ const ADDRESS_VARIABLE = /^(?:GOOGLE_(?:GEMINI|VERTEX)_BASE_URL|CODE_ASSIST_ENDP
 /** A hook that is missing blocks the call, as its shell exits with 127. These programs exit with 1, which does not. */
 const FAILS_OPEN = /^(?:node|npx|tsx|bun|deno|ruby)\s/;
 
-/** Gemini CLI passes over a hook that stands outside a group's `hooks`, or under an event that it does not have. */
+/** For a matcher of Claude Code's, such as `Write|Edit`: the names here, none of which has a capital. */
+function meantByMatcher(matcher: string): string | undefined {
+  const names = matcher.replace(/^\^?\(?|\)?\$?$/g, '').split('|');
+  return names.every((name) => /^[A-Z]\w*$/.test(name))
+    ? names.flatMap((name) => meantTool(name) ?? []).join('|')
+    : undefined;
+}
+
+/** Gemini CLI passes over a hook that stands outside a group's `hooks`, or whose event or tools it does not have. */
 const hooksOf = (layer: Layer, { cwd }: Place): Setting[] =>
   declaredHooks(layer).flatMap((hook) => {
     const { event, group, handler, path } = hook;
@@ -61,6 +70,8 @@ const hooksOf = (layer: Layer, { cwd }: Place): Setting[] =>
       settingAt(layer, path, { ...facts, blocks: false, skipped: { cause: 'unread', why } });
     if (handler === group) return unread('Gemini CLI runs only hooks inside {"hooks": [...]}');
     if (!EVENTS.test(event)) return unread(`Gemini CLI has no event ${event}; its own are BeforeTool and the like`);
+    const meant = event.endsWith('Tool') && meantByMatcher(String(valueAt(group, ['matcher'])));
+    if (meant) return unread(`Its matcher fits no tool of Gemini CLI, which has ${meant}`);
     // A project's settings are read only when it starts beside them.
     const runsIn = layer.scope === 'shared' ? cwd : undefined;
     return settingAt(layer, path, { ...facts, failsClosed: !FAILS_OPEN.test(facts.value), runsIn });

@@ -8,10 +8,12 @@ import { namesServer, whyAskLapses } from './mcp-asks.ts';
 import { FIELDS, policyFilesAt } from './policy-file.ts';
 import { rivalFinder, standingAt } from './priority.ts';
 import { read } from './read.ts';
+import { moving } from './settings-rules.ts';
 
 /** Keys that protect nothing, with what Gemini CLI reads in their place. Unread lists of rules are skipped rules. */
 const UNREAD_KEYS: Record<string, string> = {
   sandbox: 'tools.sandbox',
+  'tools.toolSandboxing': 'security.toolSandboxing',
   folderTrust: 'security.folderTrust.enabled',
   'general.approvalMode': 'general.defaultApprovalMode',
   approvalMode: 'general.defaultApprovalMode',
@@ -22,16 +24,21 @@ const UNREAD_KEYS: Record<string, string> = {
   'tools.blocked': 'tools.exclude',
 };
 
-function unreadIn({ file, value, lineOf, scope }: Layer, { place, settings }: GeminiConfig): Finding[] {
+function unreadIn(layer: Layer, { place, settings }: GeminiConfig): Finding[] {
+  const { file, value, lineOf, scope } = layer;
   const keys = Object.entries(UNREAD_KEYS).flatMap(([name, current]): Finding[] => {
     const path = name.split('.');
     const isMoot =
       [undefined, false, 'default'].includes(valueAt(value, path) as string) ||
       valueAt(value, current.split('.')) !== undefined;
     const detail = 'Gemini CLI does not read this key.';
-    return isMoot
-      ? []
-      : [{ code: 'legacy-key', name, detail, remedy: `Move it to ${current}.`, file, line: lineOf(path) }];
+    const remedy =
+      current === 'tools.exclude'
+        ? moving(layer, name, current)
+        : valueAt(value, path) === 'yolo'
+          ? 'Remove it. Gemini CLI takes yolo only from its command line.'
+          : `Move it to ${current}.`;
+    return isMoot ? [] : [{ code: 'legacy-key', name, detail, remedy, file, line: lineOf(path) }];
   });
   const ignored = settings
     .filter((setting) => setting.file === file && setting.skipped?.cause === 'unread')

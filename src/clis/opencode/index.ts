@@ -5,6 +5,7 @@ import { CONFIG } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { type OpenCodeConfig, read } from './read.ts';
+import { revoking } from './revoking.ts';
 import { targetAt, userConfig, write } from './write.ts';
 
 /** A command's !`...` runs when the command is used. */
@@ -36,6 +37,8 @@ export const cli: WrittenCli<OpenCodeConfig> = {
   read,
   decide,
   write,
+  outranking: 'Move it after that rule',
+  revoking,
   traps: async (config, snapshot) => (await import('./traps.ts')).traps(config, snapshot),
   faults,
   launch,

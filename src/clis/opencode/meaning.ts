@@ -143,6 +143,15 @@ export function meaningOf(key: string, pattern: string, effect: Effect, servers:
     const renamed = meaningOf(proper, pattern, effect, servers, place);
     return renamed.dead ? { ...renamed, dead: { ...renamed.dead, why } } : dead(why, proper, pattern);
   }
+  // As in Claude Code's `mcp__tracker__list`.
+  if (/^mcp(?:$|_)/.test(key) && !servers.some((name) => name.startsWith('mcp'))) {
+    const why = 'OpenCode names an MCP tool SERVER_TOOL, with no "mcp" before it';
+    const [, server, tool = '*'] = /^mcp__(.+?)(?:__(.+))?$/.exec(key) ?? [];
+    const names = server ? [`${server}_${tool}`] : /^mcp_*\*?$/.test(key) ? servers.map((name) => `${name}_*`) : [];
+    const meant = rulesOf(names.flatMap((name) => reachesOf(name, pattern, servers)));
+    const spellings = names.map((name) => textOf(name, pattern));
+    return { meaning: [], dead: { why, ...(names.length > 0 && { spellings, meant }) } };
+  }
   const found =
     key === 'bash'
       ? deadCommand(pattern)

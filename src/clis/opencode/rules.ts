@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { groupBy } from '../../basics/collections.ts';
 import { membersOf, valueAt } from '../../documents/json-value.ts';
-import type { NativeRule } from '../../model/config.ts';
+import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import type { Effect } from '../../model/rule.ts';
@@ -58,20 +58,24 @@ function rulesIn(
 ): PermissionRule[] {
   const { scope, file, lineOf } = layer;
   const agent = owner[1];
+  const suffix = agent === undefined ? '' : ` (agent ${agent})`;
   const rule = (path: string[], value: Json, key: string, effect: Effect, written?: string): PermissionRule => {
     const pattern = withVariables(written ?? '*', place)
       .replace(/^(?:~(?=\/|$)|\$HOME)/, () => place.home)
       .replaceAll('\\', '/');
     const skipped = layer.skipped ?? (effect === 'allow' ? undefined : layer.unreliable);
-    const text = `${textOf(key, written ?? '*')}${agent === undefined ? '' : ` (agent ${agent})`}`;
+    // The switches `write` and `patch` set `edit`.
+    const text = textOf(path.at(-2) === 'tools' ? (path.at(-1) ?? key) : key, written ?? '*') + suffix;
     const address = file.includes('.json') ? { kind: 'member' as const, path, value } : undefined;
     const line = (): number => lineOf(path);
     return withMeaning(
       { scope, file, line, skipped, key, pattern, written, effect, agent, precedence: 0, text, address },
-      () => ({
-        ...meaningOf(key, pattern, effect, servers, place),
-        ...(isIdle && { partial: true }),
-      }),
+      () => {
+        const found = meaningOf(key, pattern, effect, servers, place);
+        if (!isIdle) return found;
+        const dead = found.dead && { ...found.dead, spellings: found.dead.spellings?.map((one) => one + suffix) };
+        return { ...found, dead, partial: true };
+      },
     );
   };
   const rules = membersOf(valueAt(layer.value, [...owner, 'tools'])).map(([tool, on]): PermissionRule => {
@@ -101,6 +105,15 @@ function merged(rules: PermissionRule[]): PermissionRule[] {
   return Object.values(keys).flatMap(({ whole, patterns = {} }) => whole ?? Object.values(patterns));
 }
 
+const replacedInFile = ({ text }: PermissionRule): Omit<Skipped, 'cause'> => ({
+  why: `the later ${text} sets the same permission, and replaces it`,
+  remedy: 'Remove the one that you do not mean.',
+});
+
+const replacedBy = ({ key }: PermissionRule, by: PermissionRule | undefined): Omit<Skipped, 'cause'> => ({
+  why: `"${key}" in ${by?.file} replaces it when OpenCode merges them. Say it again there`,
+});
+
 /** A rule that another replaces is not in force, unless that one says the same. */
 function rank(written: PermissionRule[], inOrder: PermissionRule[], start: number): void {
   const counted = new Map(inOrder.map((rule, index) => [rule, start + index]));
@@ -116,11 +129,8 @@ function rank(written: PermissionRule[], inOrder: PermissionRule[], start: numbe
       : (byPattern.get(`${rule.key}\0${rule.pattern}`) ?? byPattern.get(`${rule.key}\0*`));
     rule.precedence = (successor && counted.get(successor)) ?? 0;
     if (successor?.effect === rule.effect) continue;
-    const by = (successor ?? byKey.get(rule.key))?.file;
-    rule.skipped = {
-      cause: 'overruled',
-      why: `"${rule.key}" in ${by} replaces it when OpenCode merges them. Say it again there`,
-    };
+    const by = successor ?? byKey.get(rule.key);
+    rule.skipped = { cause: 'overruled', ...(by?.file === rule.file ? replacedInFile(by) : replacedBy(rule, by)) };
   }
 }
 

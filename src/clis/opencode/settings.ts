@@ -99,6 +99,10 @@ export function programsIn({ path, scope, skipped }: Location, { disk }: Place):
   );
 }
 
+/** The last key wins, and an agent's come after all others. */
+const ending = ({ agent }: PermissionRule, member: string): string =>
+  `To keep the prompt, make ${member} the last key of ${agent === undefined ? '' : `the agent ${agent}'s `}"permission".`;
+
 /** The built-in prompts that the rules lift: for folders outside the checkout, and for `.env` files. */
 export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: Place): Setting[] {
   const setting = ({ scope, file, line, key }: PermissionRule, facts: Facts & { key: string }): Setting => ({
@@ -117,12 +121,23 @@ export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: P
         rule === atHome
           ? "removes OpenCode's prompt for files outside the project, your home folder included"
           : undefined;
-      return setting(rule, { kind: 'folder', key: 'permission.external_directory', value: rule.written ?? '*', risk });
+      const remedy = rule.key === '*' ? ending(rule, '"external_directory": "ask"') : undefined;
+      return setting(rule, {
+        kind: 'folder',
+        key: 'permission.external_directory',
+        value: rule.written ?? '*',
+        risk,
+        remedy,
+      });
     });
   const reader = judge('read', '.env');
   if (reader.effect !== 'allow' || !isFromFile(reader)) return folders;
-  const risk = reader.pattern.includes('env')
-    ? undefined
-    : `removes OpenCode's built-in prompt for .env files. To keep it, add "*.env": "ask" and "*.env.*": "ask" after it`;
-  return [...folders, setting(reader, { kind: 'mode', key: 'permission.read', value: 'allow', looseness: 1, risk })];
+  const risk = reader.pattern.includes('env') ? undefined : "removes OpenCode's built-in prompt for .env files";
+  const asks = '"*.env": "ask", "*.env.*": "ask"';
+  const hasPatterns = reader.key === 'read' && reader.written !== undefined;
+  const remedy = hasPatterns ? `Add ${asks} after it.` : ending(reader, `"read": {"*": "allow", ${asks}}`);
+  return [
+    ...folders,
+    setting(reader, { kind: 'mode', key: 'permission.read', value: 'allow', looseness: 1, risk, remedy }),
+  ];
 }

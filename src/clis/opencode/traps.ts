@@ -104,25 +104,25 @@ function narrowPaths({ top, judge, place }: OpenCodeConfig): Finding[] {
 
 /** Another agent's own rules come last, so its `"bash": "allow"` lifts every deny for it. */
 function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig): Finding[] {
-  const denies = top.filter(
-    (rule) => rule.effect === 'deny' && rule.pattern !== '*' && !rule.dead && BUILT_IN.includes(rule.key),
-  );
+  const guards = top.filter(({ key, pattern, effect, dead }) => {
+    // To deny a whole tool and then give it to one agent is a way to set agents up.
+    const isGuard = effect === 'deny' ? pattern !== '*' : effect === 'ask' && key === 'bash';
+    return isGuard && !dead && BUILT_IN.includes(key);
+  });
+  guards.sort((a, b) => EFFECTS.indexOf(b.effect) - EFFECTS.indexOf(a.effect));
   return [...agents].flatMap(([agent, own]) => {
-    if (agent === first || denies.length === 0) return [];
+    if (agent === first || guards.length === 0) return [];
     const judgeAgent = judgeOf(own, agent, place);
     return own.flatMap((rule) => {
       const isOpen = rule.pattern === '*' && rule.effect === 'allow';
       const lifted =
         isOpen &&
-        denies.find(
-          (deny) => judgeAgent(deny.key, deny.pattern) === rule && judge(deny.key, deny.pattern).effect === 'deny',
+        guards.find(
+          ({ key, pattern, effect }) => judgeAgent(key, pattern) === rule && judge(key, pattern).effect === effect,
         );
       if (!lifted) return [];
-      return lapse(
-        rule,
-        `An agent's rules come last, so for this one it lifts denies such as ${lifted.text}.`,
-        'Remove it, or say the denies again after it.',
-      );
+      const detail = `An agent's rules come last, so for this one it lifts the ${lifted.effect} ${lifted.text}, and any like it.`;
+      return lapse(rule, detail, "Remove it, or say those rules again in this agent's own permission, after it.");
     });
   });
 }

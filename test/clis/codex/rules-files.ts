@@ -48,6 +48,8 @@ export const RULES_FILES: [text: string, line: number][] = [
   [also(','), 1],
   [also('justification=" "'), 1],
   [also('match=["b"]'), 1],
+  [also(String.raw`match=["'a' \"b c\""], not_match=["'a b'"]`), 0],
+  [String.raw`prefix_rule(pattern=[".\\a.cmd"], match=[".\\a.cmd"])`, 1],
   [also('not_match=["a b"]'), 1],
   [`${GOOD.trim()},\n`, 1],
   [`${GOOD}prefix_rules(pattern=["a"])\n`, 2],

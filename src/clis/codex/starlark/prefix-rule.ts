@@ -21,12 +21,20 @@ const isPattern = (value: unknown): value is (string | string[])[] =>
 export const startsWith = (words: readonly unknown[], pattern: Pattern): boolean =>
   pattern.every((choices, index) => choices.includes(words[index] as string));
 
-/** Undefined where quoting or a program's path makes it hard to tell. */
+/** As a shell splits them, so `.\mvnw` is `.mvnw`. */
+const wordsOf = (line: string): string[] =>
+  (line.match(/(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\s\\'"])+/gs) ?? []).map((word) =>
+    word.replace(
+      /\\(.)|'([^']*)'|"((?:\\.|[^"\\])*)"/gs,
+      (_, escaped, single, double) => escaped ?? single ?? double.replace(/\\(["\\$`])/g, '$1'),
+    ),
+  );
+
+/** Undefined where a comment or a program's path makes it hard to tell. */
 function fits(pattern: Pattern, example: Value): boolean | undefined {
-  const words = isString(example) ? example.trim().split(/\s+/) : [example].flat();
-  const isPlain = (word: unknown): boolean => isString(word) && !/["'\\#]/.test(word);
-  if (!words.every(isPlain) || !pattern.flat().every(isPlain) || String(words[0]).includes('/')) return undefined;
-  return startsWith(words, pattern);
+  const words = isString(example) ? wordsOf(example) : [example].flat();
+  if (!words.every(isString) || words.some((word) => word.startsWith('#'))) return undefined;
+  return startsWith(words, pattern) || (/[/\\]/.test(String(words[0])) ? undefined : false);
 }
 
 /** The arguments of one `prefix_rule(...)`. Throws a Mistake, at `offsetOf(argument)`, for one that Codex rejects. */
@@ -57,7 +65,11 @@ export function prefixRule(
     ['not_match', notMatch, true],
   ] as const) {
     if (Array.isArray(examples) && examples.some((example) => fits(pattern, example) === wrong)) {
-      throw mistake(name, `an example in "${name}" that the pattern contradicts`, 'Correct it or the pattern.');
+      throw mistake(
+        name,
+        `an example in "${name}" that the pattern contradicts`,
+        'Correct it or the pattern. It is split as a shell would.',
+      );
     }
   }
   return { pattern, effect };

@@ -97,6 +97,11 @@ function interpret(source: string, found: RulesFile): void {
   }
 }
 
+const NO_RULES = {
+  cause: 'text with no rule in it',
+  fix: 'Write each rule as prefix_rule(pattern=["git", "push"], decision="prompt"), and put instructions in AGENTS.md.',
+};
+
 /** Works out variables, lists, loops and functions itself, in bounded time. Nothing in the file can reach outside it. */
 export const readRulesFile = oncePer((bytes: Buffer): RulesFile => {
   const found: RulesFile = { commands: [], hosts: [], paths: new Map(), unknown: [] };
@@ -108,6 +113,9 @@ export const readRulesFile = oncePer((bytes: Buffer): RulesFile => {
     return found;
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
-    return { ...found, problem: { line: lineFinder(source)(error.offset), cause: error.message, fix: error.fix } };
+    const mistake = /\b(?:prefix_rule|network_rule|host_executable)\s*\(/.test(source)
+      ? { cause: error.message, fix: error.fix }
+      : NO_RULES;
+    return { ...found, problem: { line: lineFinder(source)(error.offset), ...mistake } };
   }
 });

@@ -1,0 +1,126 @@
+// Shapes that settings files really have, each with all that doctor must say of it.
+
+import { expect, test } from 'vitest';
+import { statusOf } from '../../../src/model/finding.ts';
+import { findingsOf } from './support.ts';
+
+type Row = [title: string, files: object, ...findings: RegExp[]];
+
+/** Each finding is matched as `code: detail remedy`. */
+const checks = (cli: string, rows: Row[]): void =>
+  test.each(rows)(`${cli}: %s`, async (_, files, ...expected) => {
+    const found = await findingsOf({ ...TRUSTED, ...files }, { cli, tracked: Object.keys(files) });
+    const said = found.filter((one) => statusOf(one) !== 'ok').map((one) => `${one.code}: ${one.detail} ${one.remedy}`);
+    expect(said).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  });
+
+const CODEX_USER = '/home/me/.codex/config.toml';
+const TRUSTED = {
+  [CODEX_USER]: '[projects."/repo"]\ntrust_level = "trusted"\n',
+  '/home/me/.gemini/trustedFolders.json': { '/repo': 'TRUST_FOLDER' },
+};
+const opencode = (permission, more = {}) => ({ 'opencode.json': { permission, ...more } });
+const gemini = (settings) => ({ '.gemini/settings.json': settings });
+const hooks = (event, command, matcher = '*') => ({
+  hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command }] }] },
+});
+const codexHook = (command) => ({ '.codex/hooks.json': hooks('PreToolUse', command), 'gate.sh': '', 'gate.py': '' });
+const codex = (text) => ({ '.codex/config.toml': text });
+const READ = /^risky-mode.* make "read": \{"\*": "allow", "\*\.env": "ask".* the last key/;
+
+checks('opencode', [
+  ['write and edit are both switched on', opencode({}, { tools: { write: true, edit: true } })],
+  ['one switch undoes another', opencode({}, { tools: { write: false, edit: true } }), /^not-read.*later edit: \*/],
+  ['a switch cannot ask', opencode({}, { tools: { bash: true } }), /^blanket.* set "bash": "ask" in a "permission"/],
+  ['webfetch takes no patterns', opencode({ webfetch: 'allow' }), /^blanket.* Make it an ask[^.]*\.$/],
+  ['read has one action', opencode({ read: 'allow' }), READ],
+  ['read has patterns', opencode({ read: { '*': 'allow' } }), /^risky-mode.* Add "\*\.env": "ask".* after it/],
+  ['all is allowed', opencode('allow'), /"external_directory": "ask"/, READ, /^blanket.* no prompt\. Make/],
+  ['no rule asks for the rest', opencode({ bash: { 'npx *': 'allow' } }), /^blanket.* put "\*": "ask" first/],
+  ['an ask comes first', opencode({ bash: { '*': 'ask', 'npx *': 'allow' } }), /^blanket.* Remove it, and allow/],
+  ['an ask comes last', opencode({ bash: { 'npx *': 'allow', '*': 'ask' } }), /^rule-shadowed.* Move it after/],
+  [
+    'an allow wins over what covers an exact ask',
+    opencode({ bash: { '*': 'ask', 'acme *': 'allow', 'acme purge': 'ask' } }),
+    /^rule-too-narrow/,
+  ],
+  [
+    'an agent denies both write and edit',
+    opencode({}, { agent: { a: { permission: { write: 'deny', edit: 'deny' } } } }),
+  ],
+  [
+    'an agent denies only write',
+    opencode({}, { agent: { a: { permission: { write: 'deny' } } } }),
+    /^rule-dead.* Write it as edit: \* \(agent a\)\.$/,
+  ],
+  ['write is allowed beside edit', opencode({ edit: 'allow', write: 'allow' }), /^rule-dead.*\. Remove it\.$/],
+  ['an agent lifts an ask', opencode({ bash: 'ask' }, { agent: { a: { tools: { bash: true } } } }), /^rule-lapses/],
+  ['one agent gets a denied tool', opencode({ bash: 'deny' }, { agent: { a: { tools: { bash: true } } } })],
+  ['mcp_* names nothing', opencode({ 'mcp_*': 'ask' }, { mcp: { a: { url: 'x' } } }), /^rule-dead.* as a_\*: \*/],
+  ['a server is called mcp', opencode({ 'mcp_*': 'ask' }, { mcp: { mcp: { url: 'x' } } })],
+]);
+
+checks('gemini', [
+  ['tools.core leaves an allowed tool out', gemini({ tools: { allowed: ['web_fetch'], core: ['read_file'] } })],
+  ['tools.core keeps it', gemini({ tools: { allowed: ['web_fetch'], core: ['web_fetch'] } }), /^blanket/, /^blanket/],
+  [
+    'an allow wins over what covers a dead deny',
+    gemini({ tools: { allowed: ['run_shell_command(acme)'], exclude: ['run_shell_command(acme purge)'] } }),
+    // No --repair, which would have to write this tracked file.
+    /^rule-dead.* policyPaths names\.$/,
+  ],
+  [
+    'two old keys',
+    gemini({ excludeTools: ['run_shell_command(rm)'], coreTools: ['read_file'] }),
+    /^not-read: 1 .*excludeTools.* as a \[\[rule\]\]/,
+    /^not-read: 1 .* Move the list to tools\.core/,
+  ],
+  [
+    "Claude Code's hooks and rules",
+    gemini({ ...hooks('PreToolUse', 'a'), permissions: { deny: ['Bash(rm *)'] } }),
+    /^not-read.* no event/,
+    /^not-read.* permissions\.deny/,
+  ],
+  ["Claude Code's matcher", gemini(hooks('BeforeTool', 'a', 'Write|Edit')), /^not-read.* write_file\|replace/],
+  ['a matcher for both', gemini(hooks('BeforeTool', 'a', 'Bash|shell'))],
+  ['yolo under a wrong key', gemini({ approvalMode: 'yolo' }), /^legacy-key.* Remove it/],
+  [
+    'a policy that no path names',
+    { '.gemini/policies/a.toml': '[[rule]]\ntoolName = "replace"\ndecision = "deny"\npriority = 1\n' },
+    /^not-read.* List "~\/\.gemini\/policies" and then "\.gemini\/policies"/,
+  ],
+  [
+    "a remote host's password",
+    gemini({ mcpServers: { a: { command: 'a', args: [['postgres://a', 'q7Lm2x9ZpW@db.acme.io/a'].join(':')] } } }),
+    /^risky-setting: It holds a credential/,
+  ],
+  ['a local one', gemini({ mcpServers: { a: { command: 'a', args: ['postgres://a:postgres@localhost/a'] } } })],
+]);
+
+checks('codex', [
+  ['a hook from the top', codexHook('bash "$(git rev-parse --show-toplevel)/gate.sh"')],
+  ['a hook after cd', codexHook('cd "$(git rev-parse --show-toplevel)" && bash gate.sh')],
+  ['a relative hook', codexHook('bash gate.sh'), /^hook-fails-open.* stops nothing\. Start the path at "\$\(git/],
+  ['a relative hook in Python', codexHook('python3 gate.py'), /^hook-fails-open.* may block every call/],
+  ["Claude Code's variable", codexHook('"$CLAUDE_PROJECT_DIR"/gate.sh'), /does not set \$CLAUDE_PROJECT_DIR/],
+  ['a misnamed key', codex('[sandbox]\nmode = "read-only"'), /^not-read.* Set sandbox_mode/],
+  ['a key under a table', codex('[tools]\nsandbox_mode = "read-only"'), /^not-read.* Move it above/],
+  ['a profile', codex('profile = "a"\n[profiles.a]\nsandbox_mode = "read-only"'), /^not-read.* ignores profiles/],
+  ['lists of rules', codex('[permissions]\ndeny = ["rm"]'), /^file-invalid/],
+  ['a word among the features', codex('[features]\nsandbox_mode = "read-only"'), /^file-invalid/],
+  ['prose in a rules file', { '.codex/rules/a.rules': '- Never push\n' }, /^file-invalid.* AGENTS\.md/],
+  [
+    'an allow with no sandbox to lift',
+    {
+      ...codex('sandbox_mode = "danger-full-access"'),
+      '.codex/rules/a.rules': 'prefix_rule(["ls"])',
+      [CODEX_USER]: '',
+    },
+    /^risky-setting: It turns the sandbox off/,
+  ],
+]);
+
+checks('copilot', [
+  ['a sandbox', { '.github/copilot/settings.json': { sandbox: {}, deniedUrls: [] } }, /^not-read.* your own/],
+  ['rules', { '.github/copilot/settings.json': { permissions: { deny: ['shell(rm)'] } } }, /^not-read.* --deny RULE/],
+]);
