@@ -26,22 +26,24 @@ export interface SyntaxProblem {
 export const refusalAt = (file: string, { line, cause, fix }: SyntaxProblem): Refusal =>
   new Refusal(`${file}:${line}: ${cause}.`, fix);
 
-export function unlessRefused<T>(action: () => T): T | undefined {
+/** For a `catch` that expects only a refusal. Any other error goes on. */
+export function refusalIn(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
+export function orRefusal<T>(action: () => T): T | Refusal {
   try {
     return action();
   } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
+    return refusalIn(error);
   }
 }
 
-/** The refusal that a check ends in, if any. */
-export function refusalOf(check: () => unknown): Refusal | undefined {
-  try {
-    check();
-    return undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
+export function unlessRefused<T>(action: () => T): T | undefined {
+  const result = orRefusal(action);
+  return result instanceof Refusal ? undefined : result;
 }
+
+/** The refusal that a check ends in, if any. */
+export const refusalOf = (check: () => unknown): Refusal | undefined => orRefusal(() => void check());

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
-import { Refusal } from '../../basics/errors.ts';
+import { type Refusal, refusalIn } from '../../basics/errors.ts';
 import { elementsOf, valueAt } from '../../documents/json-value.ts';
 import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
@@ -120,8 +120,7 @@ function readLayer(place: Place, scope: Scope, file: string, anchor: string): Cl
     layer.rules = rulesOf(layer);
     return layer;
   } catch (error) {
-    if (error instanceof Refusal) return { ...blank, unreadable: error };
-    throw error;
+    return { ...blank, unreadable: refusalIn(error) };
   }
 }
 

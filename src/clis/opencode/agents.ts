@@ -26,7 +26,7 @@ function markdownIn(disk: Disk, folder: string, isDeep: boolean, seen = new Set<
   });
 }
 
-function parsed(text: string): Json | undefined {
+function yamlOf(text: string): Json | undefined {
   try {
     return load(text) as Json;
   } catch {
@@ -76,9 +76,9 @@ export function markdownAgents({ disk }: Place, { path, scope, skipped }: Locati
       const [before, matter = ''] = text.split(/^---(?:yaml)?[ \t]*\r?$/m, 2);
       if (before !== '' || !/permission|tools|disable/.test(matter)) return [];
       const lineOf = (keys: KeyPath): number => lineIn(text.split('\n'), keys.slice(2));
-      const valid = parsed(matter);
+      const valid = yamlOf(matter);
       const layer = { file, scope, skipped, lineOf, unreliable: valid ? undefined : MENDED };
-      const front = valid ?? parsed(withQuotedValues(matter));
+      const front = valid ?? yamlOf(withQuotedValues(matter));
       if (!isObject(front))
         return /^(?:permission|tools):/m.test(matter) ? [{ ...layer, value: {}, skipped: skipped ?? UNPARSED }] : [];
       const known = Object.entries(front).filter(([key]) => /^(?:permissions?|tools|disable)$/.test(key));

@@ -1,4 +1,4 @@
-import { NotAttempted, Refusal } from '../../basics/errors.ts';
+import { NotAttempted, Refusal, refusalIn } from '../../basics/errors.ts';
 import { isWritten } from '../../clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../clis/index.ts';
 import { commandAtRoot } from '../../engine/places.ts';
@@ -72,8 +72,7 @@ async function offerUserHook({ plan }: Proposal): Promise<void> {
     '',
   ]);
   await apply(names, { hooks: true, global: true }).catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
-    const why = error instanceof NotAttempted ? '' : `${sentence(error.message)} `;
+    const why = error instanceof NotAttempted ? '' : `${sentence(refusalIn(error).message)} `;
     print(wrap(`${why}To install it later: git setup-cli ${names.join(' ')} --hooks --global`));
   });
 }

@@ -1,4 +1,4 @@
-import { NotAttempted, Refusal } from '../../basics/errors.ts';
+import { NotAttempted, orRefusal, Refusal } from '../../basics/errors.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { notEnforced, ruleText } from '../../engine/rules/text.ts';
 import { grantedScripts, scriptsOf } from '../../engine/scripts.ts';
@@ -57,11 +57,9 @@ export function vetted(
 export async function singleRules(options: ItemOptions, snapshot: Snapshot): Promise<NamedItem[]> {
   const { parseTypedRule } = await import('../../clis/import/typed-rule.ts');
   const parsed = (text: string, effect: Effect): Rule[] => {
-    try {
-      return parseTypedRule(text, effect, snapshot);
-    } catch (error) {
-      throw error instanceof Refusal ? new NotAttempted(`--${effect}: ${error.message}`, error.fix) : error;
-    }
+    const rules = orRefusal(() => parseTypedRule(text, effect, snapshot));
+    if (rules instanceof Refusal) throw new NotAttempted(`--${effect}: ${rules.message}`, rules.fix);
+    return rules;
   };
   return EFFECTS.flatMap((effect) => (options[effect] ?? []).flatMap((text) => parsed(text, effect))).map((rule) => {
     const { rules, ...remarks } = vetted([rule], snapshot);

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
-import { Refusal, refusalOf, unlessRefused } from '../../basics/errors.ts';
+import { type Refusal, refusalIn, refusalOf, unlessRefused } from '../../basics/errors.ts';
 import type { Cli, WrittenCli } from '../../clis/cli.ts';
 import { isWritten, targetsOf } from '../../clis/cli.ts';
 import type { Entry } from '../../model/entry.ts';
@@ -71,8 +71,7 @@ async function syncRequest(
     const old = recorded.find((item) => item.id === id);
     // A policy file with a mistake in it must not keep what it gave before from being restored.
     const next = await freshItem(id, recorded, snapshot).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      failures.push(error);
+      failures.push(refusalIn(error));
       return old && { ...old, implied: true };
     });
     if (!next) continue;
@@ -112,8 +111,7 @@ export async function proposeSync(clis: Cli[], options: SyncOptions, snapshot: S
   const requests: Request[] = [];
   const waiting: Waiting[] = [];
   const failed = (error: unknown): [] => {
-    if (!(error instanceof Refusal)) throw error;
-    failures.push(error);
+    failures.push(refusalIn(error));
     return [];
   };
   for (const cli of clis.filter(isWritten)) {

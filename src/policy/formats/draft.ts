@@ -1,4 +1,4 @@
-import { Refusal } from '../../basics/errors.ts';
+import { refusalIn } from '../../basics/errors.ts';
 import { notEnforced, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import type { PolicyFile } from './format.ts';
@@ -35,8 +35,7 @@ export class PolicyDraft {
     try {
       this.policy.rules.push(makeRule(effect, tool, inner));
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.skip(`${effect} ${written}`, error.message);
+      this.skip(`${effect} ${written}`, refusalIn(error).message);
       // A rule for a chain matches nothing in its own tool either, so it limits no allow.
       if (effect !== 'allow' && !(tool === 'shell' && /[|;&]/.test(inner ?? ''))) this.lose(tool);
     }

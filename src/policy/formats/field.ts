@@ -1,4 +1,4 @@
-import { Refusal } from '../../basics/errors.ts';
+import { orRefusal, Refusal } from '../../basics/errors.ts';
 import type { KeyPath } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
@@ -48,12 +48,8 @@ export class Field {
 
   /** Runs `action`, and gives any Refusal of it this value's file and line. */
   placing<T>(action: () => T): T {
-    try {
-      return action();
-    } catch (error) {
-      if (error instanceof Refusal) this.fail(error.message, error.fix);
-      throw error;
-    }
+    const result = orRefusal(action);
+    return result instanceof Refusal ? this.fail(result.message, result.fix) : result;
   }
 
   has(key: string): boolean {

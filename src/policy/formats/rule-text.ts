@@ -1,4 +1,4 @@
-import { Refusal } from '../../basics/errors.ts';
+import { orRefusal, Refusal } from '../../basics/errors.ts';
 import { MAX_COMMAND_BYTES } from '../../basics/limits.ts';
 import { ACTIONS } from '../../engine/actions/table.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
@@ -79,11 +79,9 @@ export function splitRule(text: string): { name: string; inner?: string } {
 
 /** Words the bare cause of a Refusal from `action` as a fault of the rule `text`. */
 export function aboutRule<T>(text: string, action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    throw error instanceof Refusal ? new Refusal(`bad rule ${quoted(text)}: ${error.message}.`, error.fix) : error;
-  }
+  const result = orRefusal(action);
+  if (result instanceof Refusal) throw new Refusal(`bad rule ${quoted(text)}: ${result.message}.`, result.fix);
+  return result;
 }
 
 function actionRule(effect: Effect, inner = ''): Rule {
