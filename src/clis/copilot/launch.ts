@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { NotAttempted } from '../../basics/errors.ts';
-import { valueAt } from '../../documents/json-value.ts';
 import { notEnforced } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { NotEnforced, RunMode } from '../../model/policy.ts';
@@ -14,6 +13,7 @@ import { type Grant, grantOf } from './allows.ts';
 import { allowsAllTools } from './files.ts';
 import { dialect } from './hook/dialect.ts';
 import { declare } from './hook/setup.ts';
+import { settingIn } from './read-files.ts';
 import { hooksSwitch, userDocument } from './settings.ts';
 
 interface Mapping {
@@ -53,7 +53,7 @@ function mappingOf(mode: RunMode, args: string[]): Mapping {
 /** No flag turns these off. */
 function standingApproval(snapshot: Snapshot): string | undefined {
   if (allowsAllTools(snapshot)) return 'COPILOT_ALLOW_ALL';
-  const setting = valueAt(userDocument(snapshot, 'settings.json').value, ['defaultPermissionMode']);
+  const setting = settingIn(userDocument(snapshot, 'settings.json'), 'defaultPermissionMode');
   return setting === undefined || setting === 'manual' ? undefined : 'defaultPermissionMode';
 }
 

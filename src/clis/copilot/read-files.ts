@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { JSONC } from '../../documents/json-read.ts';
-import { isObject, stringsIn, valueAt } from '../../documents/json-value.ts';
+import { isObject, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
@@ -21,6 +21,26 @@ export interface CopilotFiles {
   trusted: boolean;
 }
 
+const camelCase = (key: string): string =>
+  key
+    .replace(/(?<=[a-z])[A-Z]/g, '_$&')
+    .toLowerCase()
+    .replace(/_([a-z])/g, (_, letter) => letter.toUpperCase());
+
+/** A setting as a file spells it. Copilot also takes `disable_all_hooks` or `DisableAllHooks`, and the last one wins. */
+export const keyIn = ({ value }: SettingsFile, name: string): string =>
+  membersOf(value).findLast(([key]) => camelCase(key) === name)?.[0] ?? name;
+
+export const settingIn = (file: SettingsFile, name: string): Json | undefined =>
+  valueAt(file.value, [keyIn(file, name)]);
+
+/** A file with each setting under its usual name. */
+export const respelled = (layer: Layer): Layer => ({
+  ...layer,
+  value: Object.fromEntries(membersOf(layer.value).map(([key, value]) => [camelCase(key), value])),
+  lineOf: (path) => layer.lineOf(path.map((step, at) => (at === 0 ? keyIn(layer, String(step)) : step))),
+});
+
 const isList = (value: Json): boolean => Array.isArray(value) && value.every((it) => typeof it === 'string');
 const TYPES: Record<string, [fits: (value: Json) => boolean, kind: string]> = {
   deniedUrls: [isList, 'a list of strings'],
@@ -31,12 +51,13 @@ const TYPES: Record<string, [fits: (value: Json) => boolean, kind: string]> = {
 };
 
 /** What makes Copilot drop a whole file. */
-function flawOf({ problem, hasBom, value }: SettingsFile, scope: Scope): string | undefined {
+function flawOf(file: SettingsFile, scope: Scope): string | undefined {
+  const { problem, hasBom } = file;
   if (problem) return `it holds ${problem.cause}`;
   if (scope === 'user') return undefined;
   if (hasBom) return 'it starts with a byte order mark';
   const [wrong] = Object.entries(TYPES).filter(([key, [fits]]) => {
-    const given = valueAt(value, [key]);
+    const given = settingIn(file, key);
     return given !== undefined && given !== null && !fits(given);
   });
   return wrong && `${wrong[0]} is not ${wrong[1][1]}`;
@@ -79,8 +100,8 @@ export function layersAt(place: Place, assumeTrust: boolean): CopilotFiles {
 
   const borrowed = SETTINGS_FILES.filter((name) => name.startsWith('.claude/')).flatMap(project);
   const settings = [...state, ...own, ...SETTINGS_FILES.filter((name) => name.startsWith('.github/')).flatMap(project)];
-  const hookFolders = settings.flatMap(({ value, skipped }) =>
-    skipped?.cause === 'invalid' ? [] : stringsIn(valueAt(value, ['hookDirectories'])),
+  const hookFolders = settings.flatMap((layer) =>
+    layer.skipped?.cause === 'invalid' ? [] : stringsIn(settingIn(layer, 'hookDirectories')),
   );
   return {
     settings,

@@ -8,7 +8,7 @@ import type { Layer } from '../common/settings-file.ts';
 import { sourceIn } from '../common/settings-file.ts';
 import { patternOf } from './match/commands.ts';
 import { parseUrlPattern } from './match/urls.ts';
-import type { CopilotFiles } from './read-files.ts';
+import { type CopilotFiles, keyIn } from './read-files.ts';
 
 export interface CopilotRule extends NativeRule {
   kind: 'command' | 'url' | 'write' | 'read' | 'mcp' | 'other';
@@ -87,11 +87,8 @@ export function rulesOf({ settings, approvals }: CopilotFiles, place: Place): Co
   const path = [...locationOf(place), 'tool_approvals'];
   return [
     ...settings.flatMap((layer) => [
-      ...listed(layer, ['allowedUrls'], 'allow', 'url', layer.scope === 'user' ? undefined : USER_ONLY),
-      ...listed(layer, ['deniedUrls'], 'deny', 'url'),
-      ...(layer.scope === 'user'
-        ? [...listed(layer, ['allowed_urls'], 'allow', 'url'), ...listed(layer, ['denied_urls'], 'deny', 'url')]
-        : []),
+      ...listed(layer, [keyIn(layer, 'allowedUrls')], 'allow', 'url', layer.scope === 'user' ? undefined : USER_ONLY),
+      ...listed(layer, [keyIn(layer, 'deniedUrls')], 'deny', 'url'),
       ...EFFECTS.flatMap((effect) =>
         listed(layer, ['permissions', effect], effect, 'other').map((rule) => ({ ...rule, skipped: NO_RULES })),
       ),

@@ -8,7 +8,7 @@ import { folderRisk, settingAt, settingsAt } from '../common/setting-keys.ts';
 import type { Layer } from '../common/settings-file.ts';
 import { fileOf } from '../common/settings-file.ts';
 import { allowsAllTools } from './files.ts';
-import { type CopilotFiles, layersAt } from './read-files.ts';
+import { type CopilotFiles, layersAt, respelled } from './read-files.ts';
 import { type CopilotRule, locationOf, rulesOf } from './read-rules.ts';
 
 export interface CopilotConfig extends Config {
@@ -21,6 +21,7 @@ const MODES: Record<string, Pick<Setting, 'looseness' | 'risk'>> = {
   'allow-all': { looseness: 2, risk: 'runs every call unprompted' },
 };
 const HOOKS_OFF: Skipped = { cause: 'overruled', why: 'disableAllHooks is set' };
+const USERS_ONLY: Skipped = { cause: 'unread', why: "Copilot takes disabledHooks only from the user's settings.json" };
 
 const switchIn = ({ value }: Layer): unknown => valueAt(value, ['disableAllHooks']);
 
@@ -50,7 +51,6 @@ const isUsers = ({ scope }: Layer): boolean => scope === 'user';
 const KEYS: KeyRow[] = [
   ['extraKnownMarketplaces.*', 'program'],
   ['disabledMcpServers', 'mcp-server', -1],
-  ['disabledHooks', 'hooks-off'],
 ];
 const USER_KEYS: KeyRow[] = [
   ['statusLine.command', 'program'],
@@ -67,6 +67,8 @@ function* otherSettings({ settings, borrowed, servers, approvals }: CopilotFiles
       if (isOn)
         yield settingAt(layer, ['enabledPlugins', name], { kind: 'program', key: 'enabledPlugins', value: name });
     yield* settingsAt(layer, KEYS);
+    const isRead = isUsers(layer) && layer.file.endsWith('settings.json');
+    yield* settingsAt(isRead ? layer : { ...layer, skipped: USERS_ONLY }, [['disabledHooks', 'hooks-off']]);
     if (!isUsers(layer)) continue;
     for (const mode of settingsAt(layer, [['defaultPermissionMode', 'mode']])) yield { ...mode, ...MODES[mode.value] };
     yield* settingsAt(layer, USER_KEYS);
@@ -89,6 +91,10 @@ function modeOf(settings: Setting[], place: Place, { mode }: ReadOptions): Confi
   const nearest = { bypassPermissions: 'allow-all', acceptEdits: 'allow-write', auto: 'assisted' };
   if (mode) return { name: nearest[mode as keyof typeof nearest] ?? 'manual', source: 'from --mode' };
   if (allowsAllTools(place)) return { name: 'allow-all-tools', source: 'as COPILOT_ALLOW_ALL is set' };
+  const USERS_ONLY: Skipped = {
+    cause: 'unread',
+    why: "Copilot takes disabledHooks only from the user's settings.json",
+  };
   const set = settings.findLast(
     ({ kind, value, skipped }) => kind === 'mode' && Object.hasOwn(MODES, value) && !skipped,
   );
@@ -99,7 +105,8 @@ function modeOf(settings: Setting[], place: Place, { mode }: ReadOptions): Confi
 
 export function read(place: Place, options: ReadOptions = {}): CopilotConfig {
   const layers = layersAt(place, options.trusted === true || place.env.COPILOT_ALLOW_ALL === 'true');
-  const settings = [...hookSettings(layers, place.checkout ?? place.cwd), ...otherSettings(layers, place)];
+  const named = { ...layers, settings: layers.settings.map(respelled), borrowed: layers.borrowed.map(respelled) };
+  const settings = [...hookSettings(named, place.checkout ?? place.cwd), ...otherSettings(named, place)];
   // Files that other CLIs share say nothing of whether Copilot is used here.
   const own = layers.servers.filter(({ file }) => !file.endsWith('.mcp.json'));
   return {

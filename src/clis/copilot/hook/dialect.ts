@@ -75,7 +75,7 @@ export const dialect: Dialect = {
     projectFiles: [HOOK_FILE, ...SETTINGS_FILES],
     userFiles: (place) => [USER_HOOK_FILE, 'settings.json', 'config.json'].map((name) => userPath(place, name)),
     programs: ['copilot'],
-    options: /^--config-dir\b|^disable(?:All|d)Hooks\b/,
+    options: /^--config-dir\b|^disable(?:_?all|d)_?hooks\b/i,
     variables: /\b(?:COPILOT_)?HOME=/,
   },
 };

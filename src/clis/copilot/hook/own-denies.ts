@@ -15,7 +15,7 @@ function deniedHosts(place: Place): string[] {
   return files.flatMap((file) => {
     const list =
       String(place.disk.read(file))
-        .match(/(?<="denied(?:Urls|_urls)"\s{0,80}:\s{0,80}\[)[^\]]*/g)
+        .match(/(?<="denied_?urls"\s{0,80}:\s{0,80}\[)[^\]]*/gi)
         ?.join() ?? '';
     return Array.from(list.matchAll(/"(?:\w+:\/\/)?(?:\*\.)?([\w.-]+)[^"]*"/g), ([, host = '']) => host.toLowerCase());
   });

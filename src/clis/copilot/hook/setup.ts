@@ -1,29 +1,31 @@
 import { join } from 'node:path';
 import { readJson } from '../../../documents/json-read.ts';
-import { valueAt } from '../../../documents/json-value.ts';
+import { elementsOf, valueAt } from '../../../documents/json-value.ts';
 import { hasBom } from '../../../documents/raw.ts';
+import type { Json } from '../../../model/entry.ts';
 import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
 import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
 import { lineFor, type Site } from '../../common/hook-line.ts';
 import { CHECKS_CALLS, type Declaring, hookSetup, switchedOff, untrusted } from '../../common/hook-setup.ts';
-import { BOM } from '../../common/settings-file.ts';
+import { BOM, readSettings } from '../../common/settings-file.ts';
 import { HOOK_FILE, HOOK_LIST, USER_HOOK_FILE, userPath } from '../files.ts';
 import { layersAt } from '../read-files.ts';
-import { hooksSwitch, userDocument } from '../settings.ts';
+import { hooksSwitch, listedAsDisabled, userDocument } from '../settings.ts';
 import { dialect } from './dialect.ts';
 
+const handlerFor = (site: Site): Json => ({
+  type: 'command',
+  [site.snapshot.platform === 'win32' ? 'powershell' : 'bash']: lineFor(site),
+  timeoutSec: TIMEOUT_SECONDS,
+});
+
 export function declare(site: Site): Wanted[] {
-  const { file, snapshot } = site;
-  const value = {
-    type: 'command',
-    [snapshot.platform === 'win32' ? 'powershell' : 'bash']: lineFor(site),
-    timeoutSec: TIMEOUT_SECONDS,
-  };
+  const { file } = site;
   return [
     { file, kind: 'member', path: ['version'], value: 1, reason: "the version of Copilot's hook format" },
-    { file, kind: 'element', path: HOOK_LIST, value, reason: CHECKS_CALLS },
+    { file, kind: 'element', path: HOOK_LIST, value: handlerFor(site), reason: CHECKS_CALLS },
   ];
 }
 
@@ -53,10 +55,20 @@ function distrust(snapshot: Snapshot): HookObstacle {
   });
 }
 
-const blockers: Declaring['blockers'] = (snapshot, { site: { level }, file }) => {
+function disabled(...[snapshot, { site, file, planned }]: Parameters<Declaring['blockers']>): HookObstacle[] {
+  const hooks = planned ? [handlerFor(site)] : elementsOf(valueAt(readSettings(snapshot, file).value, HOOK_LIST));
+  const found = listedAsDisabled(hooks, snapshot);
+  if (!found) return [];
+  const remedy = `Remove "${found.key}" from disabledHooks in ${found.file}.`;
+  return [{ ...switchedOff('disabledHooks', dialect.title, found), remedy }];
+}
+
+const blockers: Declaring['blockers'] = (snapshot, hook) => {
+  const { level } = hook.site;
   const off = hooksSwitch(snapshot, level === 'global');
   return [
-    ...fileObstacles(file, snapshot),
+    ...fileObstacles(hook.file, snapshot),
+    ...disabled(snapshot, hook),
     ...(off ? [switchedOff('disableAllHooks', dialect.title, off)] : []),
     ...(level === 'repository' && !layersAt(snapshot, false).trusted ? [distrust(snapshot)] : []),
   ];
