@@ -1,7 +1,8 @@
-// Drives `codex app-server`, which prompts as an interactive run does. Every prompt is declined.
+// Drives `codex app-server`, which prompts as an interactive run does. A prompt is declined unless its call is `approved`.
 import { openAiResponses } from '../../src/clis/codex/proof/responses.ts';
 import { API_KEY, PROMPT } from '../../src/harness/model.ts';
 import { patchOf } from '../../src/harness/patch.ts';
+import { afterPrompts } from '../../src/harness/proof.ts';
 import { observe } from '../../src/harness/session.ts';
 
 /** Its tools call themselves read-only, so that only the settings make Codex ask. */
@@ -61,15 +62,17 @@ async function drive({ calls, serve, start }) {
     ...model.proxy,
     SCRIPTED_KEY: API_KEY,
   });
-  const asked = new Set();
+  const prompts = steps.map(() => 0);
   child.send({ id: 'start', method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } });
   for (;;) {
     const { id, method, result, error } = await child.receive();
     if (error) throw new Error(error.message);
     if (method === 'turn/completed') break;
     if (method && id !== undefined) {
-      asked.add(steps.find((step) => !model.results.has(step.id)));
-      child.send({ id, result: { decision: 'decline', action: 'decline' } });
+      const at = steps.findIndex((step) => !model.results.has(step.id));
+      const answer = calls[at]?.approved ? 'accept' : 'decline';
+      prompts[at]++;
+      child.send({ id, result: { decision: answer, action: answer } });
     } else if (id === 'start') {
       child.send({ method: 'initialized' });
       child.send({ id: 'thread', method: 'thread/start', params: { ephemeral: true } });
@@ -81,7 +84,9 @@ async function drive({ calls, serve, start }) {
       });
     }
   }
-  return steps.map((step) => (asked.has(step) ? 'ask' : verdictOf(model.results.get(step.id)?.text)));
+  return calls.map((call, at) =>
+    prompts[at] > 0 ? afterPrompts(prompts[at], call) : verdictOf(model.results.get(call.id)?.text),
+  );
 }
 
 export const watch = (_, sandbox, round) => observe({ command: 'codex', drive }, sandbox, round);
