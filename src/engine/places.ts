@@ -20,6 +20,11 @@ export function userFile(path: string, { home }: Pick<Place, 'home'>): string {
   return rest === undefined ? path : `~/${rest}`;
 }
 
+const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp'];
+
+export const temporaryFolders = (env: Place['env']): string[] =>
+  [...TEMPORARY, env.TMPDIR ?? '', env.TEMP ?? ''].filter((folder) => folder.length > 1);
+
 /** Our folder for `--global`: the record, and the user-level hook. */
 export const stateFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string =>
   join(
@@ -31,11 +36,11 @@ export const stateFolder = ({ env, home }: Pick<Place, 'env' | 'home'>): string 
 export const commandAtRoot = ({ cwd, root }: Pick<Snapshot, 'cwd' | 'root'>): string =>
   cwd === root ? 'git setup-cli' : `git -C ${shellQuote(relative(cwd, root))} setup-cli`;
 
-/** Where a path leads once links are followed, whether or not it exists yet. */
+/** Where a path leads once links are followed, whether or not it exists yet, or could: a word of a command may be any text. */
 export function followLinks(path: string, disk: Disk): string {
   const missing: string[] = [];
   for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) {
-    const real = disk.realpath(folder);
+    const real = unlessRefused(() => disk.realpath(folder));
     if (real !== undefined) return join(real, missing.reverse().join(sep));
     missing.push(basename(folder));
   }

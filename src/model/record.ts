@@ -29,6 +29,7 @@ export function recordSchema(cliNames: string[], scope: 'repository' | 'global')
     protects: maybe(texts),
     except: maybe(texts),
     unless: maybe(texts),
+    sparesScratch: flag,
   });
   const item = {
     id: text,

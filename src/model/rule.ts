@@ -34,6 +34,8 @@ export interface Rule {
   except?: string[];
   /** On a path ask or deny: globs at the same anchor that it spares, such as `.env.example` among `.env.*`. */
   unless?: string[];
+  /** On an edit deny that is there to keep a file from being lost: the hook lets a new one be made in a temporary folder. */
+  sparesScratch?: boolean;
   /** It only approximates something for a CLI's own matcher, as `git -* push` does. The hook knows the real thing. */
   standsIn?: boolean;
 }

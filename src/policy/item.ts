@@ -1,8 +1,8 @@
-import { distinct } from '../basics/collections.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import { scriptsOf } from '../engine/scripts.ts';
 import type { Item, NamedItem } from '../model/item.ts';
 import type { Policy } from '../model/policy.ts';
+import type { Rule } from '../model/rule.ts';
 import { shellQuote } from '../text/quote.ts';
 import { protectedRules, without } from './except.ts';
 import { ALLOWLIST, PRESETS } from './presets.ts';
@@ -44,13 +44,16 @@ export const scriptsIn = (items: readonly Item[]): string[] => [
 export function mergedPolicy(items: readonly Item[]): Policy {
   const policies = items.map(({ policy }) => policy);
   const all = policies.flatMap(({ rules }) => rules);
-  // The sandbox's copy of a deny must not take the place of the deny itself.
-  const real = new Set(all.flatMap((rule) => (rule.standsIn ? [] : ruleKey(rule))));
+  // Neither the sandbox's copy of a deny nor one that spares some files may take the place of the deny itself.
+  const strength = ({ standsIn, sparesScratch }: Rule): number => (standsIn ? 0 : sparesScratch ? 1 : 2);
+  const strongest = new Map<string, Rule>();
+  for (const rule of all) {
+    const key = ruleKey(rule);
+    const earlier = strongest.get(key);
+    if (!earlier || strength(rule) > strength(earlier)) strongest.set(key, rule);
+  }
   return {
-    rules: distinct(
-      all.filter((rule) => !rule.standsIn || !real.has(ruleKey(rule))),
-      ruleKey,
-    ),
+    rules: [...strongest.values()],
     directories: [...new Set(policies.flatMap(({ directories }) => directories))],
     mode: policies.findLast(({ mode }) => mode)?.mode,
     sandbox: policies.some(({ sandbox }) => sandbox) || undefined,

@@ -47,7 +47,8 @@ export function withProtections(rules: readonly Rule[]): Rule[] {
   const unique = new Map<string, Rule>();
   for (const rule of [...allows, ...asks, ...rules.flatMap(gitOptionAsks), ...consent, ...protections, ...denies]) {
     const key = ruleKey(rule);
-    const first = unique.get(key) ?? rule;
+    const earlier = unique.get(key);
+    const first = earlier && !earlier.sparesScratch ? earlier : rule;
     const protects = first !== rule && rule.protects && [...new Set([...(first.protects ?? []), ...rule.protects])];
     unique.set(key, protects ? { ...first, protects } : first);
   }

@@ -91,10 +91,6 @@ function modeOf(settings: Setting[], place: Place, { mode }: ReadOptions): Confi
   const nearest = { bypassPermissions: 'allow-all', acceptEdits: 'allow-write', auto: 'assisted' };
   if (mode) return { name: nearest[mode as keyof typeof nearest] ?? 'manual', source: 'from --mode' };
   if (allowsAllTools(place)) return { name: 'allow-all-tools', source: 'as COPILOT_ALLOW_ALL is set' };
-  const USERS_ONLY: Skipped = {
-    cause: 'unread',
-    why: "Copilot takes disabledHooks only from the user's settings.json",
-  };
   const set = settings.findLast(
     ({ kind, value, skipped }) => kind === 'mode' && Object.hasOwn(MODES, value) && !skipped,
   );

@@ -2,6 +2,7 @@ import type { FileUse, Surroundings } from '../../model/effects.ts';
 import type { Caller, UseOptions } from '../effects/files.ts';
 import { kindOf, locate, pathsFor, realPath } from '../effects/paths.ts';
 import type { Scope } from '../effects/state.ts';
+import { temporaryFolders } from '../places.ts';
 import { type Argument, literal } from '../programs/argument.ts';
 import { addAction } from './hit.ts';
 
@@ -9,7 +10,6 @@ const DEVICE =
   /^\/dev\/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|loop\d|mapper\/|disk\/|root$)|^\\\\\.\\physicaldrive/i;
 /** In a git folder: itself, and what history is kept in. A stale lock is safe to remove. */
 const HISTORY = /^(?:|\*|(?:objects|refs|logs|modules)(?:\/.*)?|packed-refs|HEAD)$(?<!\.lock)/s;
-const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp'];
 
 /** The rest of a path below a folder, with forward slashes. Empty for the folder itself. */
 function below(folder: string, path: string, surroundings: Surroundings): string | undefined {
@@ -26,13 +26,10 @@ function isWide(path: string, contentsOnly: boolean, surroundings: Surroundings)
   const checkouts = checkoutsOf(surroundings);
   if ([...checkouts, home].some((kept) => below(path, kept, surroundings) !== undefined)) return true;
   if (checkouts.some((checkout) => below(checkout, path, surroundings))) return false;
-  const temporary = [...TEMPORARY, env.TMPDIR, env.TEMP].flatMap((folder) =>
-    folder && folder.length > 1 ? folder : [],
-  );
   // A home folder is not temporary for being under one.
   const isAtHome = (folder: string): boolean =>
     below(home, path, surroundings) !== undefined && !below(home, folder, surroundings);
-  return !temporary.some((folder) => {
+  return !temporaryFolders(env).some((folder) => {
     const rest = below(folder, path, surroundings);
     return rest !== undefined && (rest !== '' || contentsOnly) && !isAtHome(folder);
   });

@@ -5,6 +5,7 @@ import type { Objection } from '../../model/hook.ts';
 import type { Rule } from '../../model/rule.ts';
 import { globMatches } from '../../text/glob.ts';
 import { shortPath, within } from '../../text/path.ts';
+import { temporaryFolders } from '../places.ts';
 import { matcherFor } from '../rules/matches.ts';
 import { anchorsFor, limitsOn, type Scene } from './scene.ts';
 import { filesUnder } from './walk.ts';
@@ -12,24 +13,22 @@ import { meets, quoted, strictest } from './wording.ts';
 
 type FileTool = 'read' | 'edit';
 
-/** The strictest rule on exactly this path. `folder` holds it, or is it. */
-const findRule = (tool: FileTool, path: string, folder: string, scene: Scene): Rule | undefined =>
-  strictest(
-    scene
-      .recordsAt(folder)
-      .flatMap((record) =>
-        limitsOn(tool, record).filter(matcherFor({ tool, input: path }, anchorsFor(record, folder, scene))),
-      ),
-  );
+/** The rules on exactly this path. `folder` holds it, or is it. */
+const findRules = (tool: FileTool, path: string, folder: string, scene: Scene): Rule[] =>
+  scene
+    .recordsAt(folder)
+    .flatMap((record) =>
+      limitsOn(tool, record).filter(matcherFor({ tool, input: path }, anchorsFor(record, folder, scene))),
+    );
 
 const rulesAt = oncePer((scene: Scene) =>
   remembering((tool: FileTool) => ({
-    named: remembering((path: string) => findRule(tool, path, path, scene)),
-    found: remembering((file: string) => findRule(tool, file, dirname(file), scene)),
+    named: remembering((path: string) => findRules(tool, path, path, scene)),
+    found: remembering((file: string) => strictest(findRules(tool, file, dirname(file), scene))),
   })),
 );
 
-/** The same for a file that a walk has found. */
+/** The strictest rule on a file that a walk has found. */
 export const ruleOn = (tool: FileTool, file: string, scene: Scene): Rule | undefined =>
   rulesAt(scene)(tool).found(file);
 
@@ -61,10 +60,37 @@ export function filesNamed(path: string, scene: Scene): string[] {
     .filter((file) => globMatches(name, [basename(file)]));
 }
 
-/** `whole` is for a call that copies, moves or removes a folder with all that is in it. */
-export function fileObjections(tool: FileTool, path: string, scene: Scene, whole = false): Objection[] {
+/**
+ * Whether a path is free, and in a folder of its own under a temporary one. Tools look for `.env` in the folders above
+ * them, so neither `/tmp` itself nor a folder that holds the agent's counts.
+ */
+function isScratch(path: string, scene: Scene): boolean {
+  const { disk, env, home, start, cwd } = scene;
+  const folder = dirname(path);
+  return (
+    temporaryFolders(env)
+      .flatMap(scene.formsOf)
+      .some((top) => within(top, folder)) &&
+    !disk.stat(path) &&
+    scene.checkoutsOf(folder).length === 0 &&
+    within(home, folder) === undefined &&
+    [home, start, cwd].every((used) => within(folder, used) === undefined)
+  );
+}
+
+/**
+ * `whole` is for a call that copies, moves or removes a folder with all that is in it. A path that is not `certain`, such
+ * as `/tmp/$X/.env`, may stand for any other.
+ */
+export function fileObjections(
+  tool: FileTool,
+  path: string,
+  scene: Scene,
+  { whole = false, certain = true } = {},
+): Objection[] {
   return scene.formsOf(path).flatMap((form) => {
-    const own = rulesAt(scene)(tool).named(form);
+    const holds = (rule: Rule): boolean => !(rule.sparesScratch && certain && isScratch(form, scene));
+    const own = strictest(rulesAt(scene)(tool).named(form).filter(holds));
     const [file, rule] = (own ? [form, own] : whole && ruleInside(tool, form, scene)) || [];
     if (!file || !rule) return [];
     const subject = `${tool === 'read' ? 'Reading' : 'Changing'} ${quoted(shortPath(file, scene))}`;

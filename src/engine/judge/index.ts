@@ -27,11 +27,15 @@ const PAST_LIMITS =
 
 type Guard = ReturnType<typeof changeGuard>;
 
-function useObjections({ access, path, recursive, anyDepth }: FileUse, guard: Guard, scene: Scene): Objection[] {
-  if (access === 'read' || access === 'run') return fileObjections('read', path, scene, recursive);
+function useObjections(
+  { access, path, recursive, anyDepth, certain }: FileUse,
+  guard: Guard,
+  scene: Scene,
+): Objection[] {
+  if (access === 'read' || access === 'run') return fileObjections('read', path, scene, { whole: recursive });
   const whole = recursive ? access : undefined;
   return [path, ...(anyDepth ? filesNamed(path, scene) : [])].flatMap((file) => [
-    ...fileObjections('edit', file, scene, whole === 'remove'),
+    ...fileObjections('edit', file, scene, { whole: whole === 'remove', certain }),
     ...guard(file, whole),
   ]);
 }
@@ -46,7 +50,7 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
     ...commandObjections(line, effects, scene),
     ...distinct(
       effects.files,
-      ({ access, recursive, anyDepth, path }) => `${access} ${recursive} ${anyDepth} ${path}`,
+      ({ access, recursive, anyDepth, certain, path }) => `${access} ${recursive} ${anyDepth} ${certain} ${path}`,
     ).flatMap((file) => useObjections(file, guard, scene)),
     ...effects.fetches.flatMap(({ host }) => fetchObjections(host, scene)),
     ...distinct(effects.searches, (search) => JSON.stringify({ ...search, run: 0 })).flatMap((search) =>

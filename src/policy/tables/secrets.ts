@@ -60,6 +60,13 @@ export const SECRETS: Table = {
       .terraformrc .pulumi/credentials.json .vault-token .s3cfg .boto .config/doctl/** .config/rclone/** .fly/config.yml`,
       'logins to clouds and clusters',
     ),
-    { effect: 'deny', tool: 'edit', anchor: 'disk', pattern: '**/.env', reason: 'a copy could overwrite it' },
+    {
+      effect: 'deny',
+      tool: 'edit',
+      anchor: 'disk',
+      pattern: '**/.env',
+      reason: 'a copy could overwrite it',
+      sparesScratch: true,
+    },
   ],
 };

@@ -1,7 +1,10 @@
-import { test } from 'vitest';
+import { dirname } from 'node:path';
+import { expect, test } from 'vitest';
+import { mergedPolicy } from '../../../src/policy/item.ts';
+import { withProtections } from '../../../src/policy/protect.ts';
 import { SECRETS } from '../../../src/policy/tables/secrets.ts';
 import { rows } from '../support.ts';
-import { judged } from './support.ts';
+import { judged, rule } from './support.ts';
 
 const READS = rows`
   cat .env.e2e
@@ -69,3 +72,33 @@ test('the secrets preset stops each way to show a secret, and none of its look-a
     ],
     nothing: LOOK_ALIKES,
   }));
+
+test('a new .env may be made in a scratch folder, and nowhere else', () => {
+  const repo = judged(SECRETS.rules(), { files: { '.env': 'A=1' }, links: { '../link': 'repo' } });
+  for (const file of ['../old/.env', '../clone/.git/HEAD']) repo.write(file, '');
+  const near = repo.path('..');
+  repo.check(
+    {
+      nothing: [
+        `mkdir -p ${near}/new && echo A=1 > ${near}/new/.env && node app.js`,
+        'd=$(mktemp -d); cp .env.example "$d/.env"; (cd "$d" && node app.js); rm -rf "$d"',
+        { tool: 'write', input: `${near}/new/.env` },
+      ],
+      deny: [
+        ...['old', 'clone/sub', 'link/sub', '$X', '.'].map((folder) => `echo A=1 > ${near}/${folder}/.env`),
+        ...['sub', '~/new', '/tmp', '/srv/app'].map((folder) => `echo A=1 > ${folder}/.env`),
+        `ln -s "$PWD" ${near}/new && echo A=1 > ${near}/new/.env`,
+        `cp .env ${near}/new/.env`,
+        `rm -r ${near}/old`,
+      ],
+    },
+    { env: { TMPDIR: dirname(near) } },
+  );
+});
+
+test("the user's own deny on .env spares nothing, beside the preset too", () => {
+  const own = rule('deny edit(//**/.env)');
+  const merged = mergedPolicy([SECRETS.rules(), [own]].map((rules) => ({ policy: { rules, directories: [] } })));
+  for (const rules of [merged.rules, withProtections([...SECRETS.rules(), own])])
+    expect(judged(rules).answer('echo A=1 > /tmp/no-such-folder/.env')?.effect).toBe('deny');
+});
