@@ -1,11 +1,16 @@
-/** Works out the answer once for each key. Past `most` keys it starts afresh. */
+/** Works out the answer once for each key. Once the keys that are texts add up to `most` characters, it starts afresh. */
 export function remembering<K, T>(answer: (key: K) => T, most = Infinity): (key: K) => T {
   const known = new Map<K, T>();
+  let size = 0;
   return (key) => {
     const found = known.get(key);
     if (found !== undefined || known.has(key)) return found as T;
     const fresh = answer(key);
-    if (known.size >= most) known.clear();
+    if (size >= most) {
+      known.clear();
+      size = 0;
+    }
+    if (typeof key === 'string') size += key.length;
     known.set(key, fresh);
     return fresh;
   };

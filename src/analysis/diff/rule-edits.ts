@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import type { Anchors } from '../../engine/rules/matches.ts';
 import type { Call } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
@@ -29,8 +30,6 @@ export interface RuleEdits {
   overtaking: [NativeRule, NativeRule][];
   /** Among the rules of both sides. */
   overlapping(rule: Rule): MeantRule[];
-  /** Equal for two rules that do the same, whichever file holds them. */
-  signatureOf(rule: NativeRule): string;
 }
 
 /** A difference, with the rule that it is about. */
@@ -39,50 +38,54 @@ export interface RuleChange {
   difference: Difference;
 }
 
+const meaningText = oncePer((meaning: Rule[]): string =>
+  JSON.stringify(meaning.map((rule) => ('reason' in rule ? { ...rule, reason: undefined } : rule))),
+);
+
+const byPrecedence = (a: NativeRule, b: NativeRule): number => a.precedence - b.precedence;
+
+/** Equal for two rules that do the same, whichever file holds them. */
+export function signatureOf({ effect, text, meaning, partial, agent, address }: NativeRule): string {
+  // What narrows a partial rule may be the key that it stands under.
+  const narrowing = partial ? JSON.stringify(agent ?? address?.path ?? []) : '';
+  return `${effect} ${narrowing} ${meaningText(meaning)} ${text}`;
+}
+
+/** A rule is reported once in each direction. */
+export const changeKey = (rule: NativeRule, direction: Direction): string => `${direction} ${signatureOf(rule)}`;
+
+/** The rules in force. Of two copies of a rule, the stronger counts. */
+function bySignature({ rules }: Side): Map<string, NativeRule> {
+  const found = new Map<string, NativeRule>();
+  for (const rule of rules.filter(isLive).sort(byPrecedence)) found.set(signatureOf(rule), rule);
+  return found;
+}
+
 export function ruleEdits(before: Side, after: Side, anchors: Anchors): RuleEdits {
-  const signatures = new Map<NativeRule, string>();
-  function signatureOf(rule: NativeRule): string {
-    const { effect, text, meaning, partial, agent, address } = rule;
-    // What narrows a partial rule may be the key that it stands under.
-    const signature =
-      signatures.get(rule) ??
-      JSON.stringify([
-        effect,
-        text,
-        meaning.map(({ reason, ...rest }) => rest),
-        partial ? (agent ?? address?.path ?? []) : null,
-      ]);
-    signatures.set(rule, signature);
-    return signature;
-  }
-  // Of two copies of a rule, the stronger counts.
-  const [old, now] = [before, after].map(
-    ({ rules }) =>
-      new Map(
-        rules
-          .filter(isLive)
-          .sort((a, b) => a.precedence - b.precedence)
-          .map((rule) => [signatureOf(rule), rule]),
-      ),
-  ) as [Map<string, NativeRule>, Map<string, NativeRule>];
-  const kept = [...now.values()]
-    .filter((rule) => old.has(signatureOf(rule)))
-    .sort((a, b) => a.precedence - b.precedence);
-  const added = [...now.values()].filter((rule) => !old.has(signatureOf(rule)));
-  const removed = [...old.values()].filter((rule) => !now.has(signatureOf(rule)));
+  const [old, now] = [bySignature(before), bySignature(after)];
+  const added: NativeRule[] = [];
+  /** Each kept rule, with the precedence that it had. */
+  const earlier = new Map<NativeRule, number>();
+  now.forEach((rule, signature) => {
+    const twin = old.get(signature);
+    if (twin) earlier.set(rule, twin.precedence);
+    else added.push(rule);
+    old.delete(signature);
+  });
+  const kept = [...earlier.keys()].sort(byPrecedence);
+  const removed = [...old.values()];
   const overlapping = overlapsAmong([...kept, ...added, ...removed], anchors);
 
-  const was = (rule: NativeRule): number => old.get(signatureOf(rule))?.precedence ?? 0;
+  const was = (rule: NativeRule): number => earlier.get(rule) ?? 0;
   const gain = (a: NativeRule, b: NativeRule): number =>
     Math.sign(a.precedence - b.precedence) - Math.sign(was(a) - was(b));
   const isReordered = kept.some((rule, index) => gain(rule, kept[index - 1] ?? rule) !== 0);
-  const isKept = new Set(kept);
   const overtaking = (isReordered ? kept : []).flatMap((winner) =>
     [...new Set(winner.meaning.flatMap((rule) => overlapping(rule).map(({ native }) => native)))]
-      .filter((loser) => isKept.has(loser) && loser.effect !== winner.effect && gain(winner, loser) > 0)
+      .filter((loser) => earlier.has(loser) && loser.effect !== winner.effect && gain(winner, loser) > 0)
       .map((loser): [NativeRule, NativeRule] => [winner, loser]),
   );
-  return { before, after, anchors, added, removed, kept, overtaking, overlapping, signatureOf };
+  return { before, after, anchors, added, removed, kept, overtaking, overlapping };
 }
 
 /** `at` is the rule whose line to show. */

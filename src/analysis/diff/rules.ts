@@ -1,7 +1,7 @@
 import { distinct } from '../../basics/collections.ts';
 import type { Anchors } from '../../engine/rules/matches.ts';
 import type { Difference } from './change.ts';
-import { ruleEdits, type Side } from './rule-edits.ts';
+import { changeKey, ruleEdits, type Side } from './rule-edits.ts';
 import { type Trials, tryCalls } from './trials.ts';
 import { unshownChanges } from './unshown.ts';
 
@@ -14,10 +14,7 @@ export function compareRules(
   const edits = ruleEdits(before, after, anchors);
   const { shown, untried, unexplained } = tryCalls(edits);
   const all = [...shown, ...unshownChanges(edits, shown, untried)];
-  const firsts = distinct(
-    all.toReversed(),
-    ({ rule, difference }) => `${difference.direction} ${edits.signatureOf(rule)}`,
-  );
+  const firsts = distinct(all.toReversed(), ({ rule, difference }) => changeKey(rule, difference.direction));
   const chosen = new Set(firsts);
   return { differences: all.flatMap((change) => (chosen.has(change) ? change.difference : [])), unexplained };
 }

@@ -4,7 +4,15 @@ import type { NativeRule } from '../../model/config.ts';
 import { meantRules } from '../rules-in-force.ts';
 import type { Direction, Evidence } from './change.ts';
 import { callsOf, sharedCalls, standardCalls } from './probes.ts';
-import { OUTCOMES, type RuleChange, type RuleEdits, removalOf, ruleChange } from './rule-edits.ts';
+import {
+  changeKey,
+  OUTCOMES,
+  type RuleChange,
+  type RuleEdits,
+  removalOf,
+  ruleChange,
+  signatureOf,
+} from './rule-edits.ts';
 
 export interface Trials {
   /** Each with a call whose verdict changes. */
@@ -19,7 +27,7 @@ const MAX_PAIRS = 20_000;
 
 /** Tries the calls of each rule that came, went or moved, those that it shares with any other rule, and everyday ones. */
 export function tryCalls(edits: RuleEdits): Trials {
-  const { before, after, anchors, added, removed, kept, overtaking, overlapping, signatureOf } = edits;
+  const { before, after, anchors, added, removed, kept, overtaking, overlapping } = edits;
   const among = (rules: NativeRule[]): ((rule: NativeRule) => boolean) => {
     const signatures = new Set(rules.map(signatureOf));
     return (rule) => signatures.has(signatureOf(rule));
@@ -30,13 +38,14 @@ export function tryCalls(edits: RuleEdits): Trials {
 
   /** `source` is the changed rule that the call was made from. */
   function attempt(call: Call, source?: NativeRule): void {
-    const [old, now] = [before.judge(call), after.judge(call)];
+    const old = before.judge(call);
+    const now = after.judge(call);
     const step = OUTCOMES.indexOf(now.outcome) - OUTCOMES.indexOf(old.outcome);
     if (step === 0) return;
     const direction = step < 0 ? 'looser' : 'stricter';
     const evidence = { call, before: old.outcome, after: now.outcome };
     const blame = (rule: NativeRule, change: () => RuleChange): void => {
-      const key = `${direction} ${signatureOf(rule)}`;
+      const key = changeKey(rule, direction);
       if (!blamed.has(key)) trials.shown.push(change());
       blamed.add(key);
     };

@@ -1,7 +1,17 @@
+import { once } from '../../basics/remembering.ts';
 import { isOpaque } from '../../engine/rules/compare.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { bindsAsMuch, coveringRules, isLive, isLooser, meantRules } from '../rules-in-force.ts';
-import { type RuleChange, type RuleEdits, removalOf, ruleChange, type Side } from './rule-edits.ts';
+import type { Direction } from './change.ts';
+import {
+  changeKey,
+  type RuleChange,
+  type RuleEdits,
+  removalOf,
+  ruleChange,
+  type Side,
+  signatureOf,
+} from './rule-edits.ts';
 
 // Changes that no call shows. A removed ask is one: the default prompts too, but a mode can now let its calls through.
 
@@ -11,18 +21,19 @@ const UNJUDGED = { unjudged: true };
 const isPartlyKnown = ({ partial, meaning }: NativeRule): boolean =>
   partial || meaning.length === 0 || meaning.some(isOpaque);
 
-/** Tells whether, for each of a rule's calls, one of `rules` matches it and passes a test. */
-function coverage(
-  rules: NativeRule[],
-  { anchors }: RuleEdits,
-): (rule: NativeRule, test: (other: NativeRule) => boolean) => boolean {
-  const covering = coveringRules(rules, anchors);
-  return ({ meaning }, test) => meaning.length > 0 && meaning.every((rule) => covering(rule).some(test));
+const isLimit = ({ effect, meaning }: NativeRule): boolean => effect !== 'allow' && meaning.length > 0;
+
+/** Whether, for each of a rule's calls, one of `rules` matches it and passes a test. */
+type Coverage = (rule: NativeRule, test: (other: NativeRule) => boolean) => boolean;
+
+function coverage(rules: NativeRule[], { anchors }: RuleEdits): Coverage {
+  const covering = once(() => coveringRules(rules, anchors));
+  return ({ meaning }, test) => meaning.length > 0 && meaning.every((rule) => covering()(rule).some(test));
 }
 
 function judgeOf(side: Side, edits: RuleEdits) {
   const isCovered = coverage(side.rules, edits);
-  const partialAllows = side.rules.filter((rule) => isLive(rule) && rule.effect === 'allow' && rule.partial);
+  const partialAllows = side.rules.filter((rule) => rule.partial && rule.effect === 'allow' && isLive(rule));
   const beatsPartialAllows = (limit: NativeRule): boolean =>
     partialAllows.every(({ precedence }) => precedence < limit.precedence);
   return {
@@ -51,7 +62,7 @@ function judgeOf(side: Side, edits: RuleEdits) {
 
 /** Where order or priority decides, a looser rule may take calls from a stricter one that no example shows. */
 function outranked(edits: RuleEdits, reported: NativeRule[]): RuleChange[] {
-  const { added, removed, overtaking, overlapping, signatureOf } = edits;
+  const { added, removed, overtaking, overlapping } = edits;
   const [isGone, isReported] = [new Set(removed), new Set(reported.map(signatureOf))];
   const ofAdded = meantRules(added).flatMap(({ native, rule }) =>
     overlapping(rule)
@@ -77,18 +88,21 @@ export function unshownChanges(edits: RuleEdits, shown: RuleChange[], untried: N
     reported.filter(({ effect }) => effect === 'allow'),
     edits,
   );
+  const shownKeys = new Set(shown.map(({ rule, difference }) => changeKey(rule, difference.direction)));
+  const isShown = (rule: NativeRule, direction: Direction): boolean => shownKeys.has(changeKey(rule, direction));
 
   const ofAdded = edits.added.flatMap((rule) => {
-    if (before.makesUpFor(rule) || after.overrides(rule)) return [];
-    if (rule.effect !== 'allow' && rule.meaning.length > 0) return ruleChange(rule, 'stricter', 'is new');
+    const tightens = isLimit(rule);
+    if (isShown(rule, tightens ? 'stricter' : 'looser') || before.makesUpFor(rule) || after.overrides(rule)) return [];
+    if (tightens) return ruleChange(rule, 'stricter', 'is new');
     return before.isShownByCalls(rule) || isInReportedAllow(rule, () => true)
       ? []
       : ruleChange(rule, 'looser', 'is new', UNJUDGED);
   });
   const ofRemoved = edits.removed.flatMap((rule) => {
-    if (after.makesUpFor(rule) || before.overrides(rule)) return [];
-    if (rule.effect === 'allow' || rule.meaning.length === 0)
-      return after.isShownByCalls(rule) ? [] : removalOf(rule, edits, 'stricter');
+    const loosens = isLimit(rule);
+    if (isShown(rule, loosens ? 'looser' : 'stricter') || after.makesUpFor(rule) || before.overrides(rule)) return [];
+    if (!loosens) return after.isShownByCalls(rule) ? [] : removalOf(rule, edits, 'stricter');
     if (isPartlyKnown(rule)) return removalOf(rule, edits, 'looser', UNJUDGED);
     const { what } = removalOf(rule, edits, 'looser').difference;
     const how = rule.sandboxReach ? 'A program in the sandbox, a mode' : 'Another agent, a mode';

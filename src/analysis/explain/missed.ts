@@ -1,3 +1,4 @@
+import { once } from '../../basics/remembering.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
 import { anchorsOf, hostOf, isPathRule, matcherFor } from '../../engine/rules/matches.ts';
 import { ruleText, shellForm } from '../../engine/rules/text.ts';
@@ -62,18 +63,22 @@ function readingsOf(rule: Rule): [Rule, string][] {
 export function missedRules({ cli, config, snapshot }: Session, call: Call): MissedRule[] {
   const { calls, actions } = plainCalls(call, snapshot);
   const matchers = calls.map((plain) => matcherFor(plain, anchorsOf(snapshot)));
-  const live = config.rules.filter(isLive);
-  const winners = matchers.map((matches) => live.filter(({ meaning }) => meaning.some(matches)));
+  const tools = new Set<string>(calls.map(({ tool }) => (tool === 'write' ? 'edit' : tool)));
+  const winners = once(() =>
+    matchers.map((matches) => config.rules.filter((rule) => isLive(rule) && rule.meaning.some(matches))),
+  );
 
   function missOf(native: NativeRule): MissedRule[] {
     const { effect, skipped, dead, meaning, partial, precedence } = native;
-    if (effect === 'allow' || (partial && !skipped)) return [];
+    if (partial && !skipped) return [];
     // In `"*": "deny", "git *": "allow"` the allow is meant to win.
     const isSpared = (index: number): boolean =>
-      winners[index]?.some((other) => other.effect !== effect && other.precedence > precedence) === true;
+      winners()[index]?.some((other) => other.effect !== effect && other.precedence > precedence) === true;
     const fits = (rule: Rule): boolean => matchers.some((matches, index) => matches(rule) && !isSpared(index));
-    const [rule, shortfall] = (dead?.meant ?? meaning).flatMap(readingsOf).find(([rule]) => fits(rule)) ?? [];
-    if (!rule) return [];
+    const meant = (dead?.meant ?? meaning).filter(({ tool }) => tools.has(tool));
+    const found = meant.flatMap(readingsOf).find((reading) => fits(reading[0]));
+    if (!found) return [];
+    const [rule, shortfall] = found;
     const cited = `The ${effect} ${native.text} (${shortPath(native.file, snapshot)}:${native.line()})`;
     const why = skipped
       ? `${cited} is not in force here, because ${skipped.why}.`
@@ -91,7 +96,7 @@ export function missedRules({ cli, config, snapshot }: Session, call: Call): Mis
       rule,
       why: `The ${rule.effect} ${ruleText(rule)} of ${item.id} does not stop this here.`,
     }));
-  const written = config.rules.flatMap(missOf);
+  const written = config.rules.filter(({ effect }) => effect !== 'allow').flatMap(missOf);
   const all = written.some(({ rule }) => rule.effect === 'deny') ? written : [...written, ...applied];
   return ['deny', 'ask'].flatMap((effect) => all.filter(({ rule }) => rule.effect === effect));
 }

@@ -1,5 +1,5 @@
 import { unlessRefused } from '../../basics/errors.ts';
-import { remembering } from '../../basics/remembering.ts';
+import { once, remembering } from '../../basics/remembering.ts';
 import { commandAtRoot } from '../../engine/places.ts';
 import { ruleKey, ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
@@ -36,7 +36,7 @@ function exceptionFor(rule: Rule, { id, policy: { rules } }: RecordedItem): stri
 }
 
 export function originFinder(cli: string, snapshot: Snapshot, limits: AppliedRule[]) {
-  const ours = ownershipOf(snapshot);
+  const ours = once(() => ownershipOf(snapshot));
 
   /** A rule stays while any of its items wants it. */
   function originOf(meaning: Rule[], holders: Omit<AppliedRule, 'rule'>[]): (Origin & { global: boolean }) | undefined {
@@ -50,7 +50,7 @@ export function originFinder(cli: string, snapshot: Snapshot, limits: AppliedRul
   }
   return {
     ofNative: remembering((rule: NativeRule): Origin | undefined => {
-      const { items = [], global = false } = ours.ofRule(rule) ?? {};
+      const { items = [], global = false } = ours().ofRule(rule) ?? {};
       const holders = (global ? snapshot.userRecord : snapshot.record).items
         .filter((item) => item.cli === cli && items.includes(item.id))
         .map((item) => ({ item, global }));

@@ -52,11 +52,11 @@ export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode
   const hasHook = [snapshot.record, snapshot.userRecord].some(({ items }) =>
     items.some((item) => item.cli === cli.name && item.id === HOOKS),
   );
-  const isApplied = hasHook || limits.length > 0;
-  const askHook = isApplied
-    ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: config.mode.name })
-    : () => undefined;
-  const hookRuns = isApplied && cli.hook.obstacles(snapshot).length === 0;
+  const askHook =
+    hasHook || limits.length > 0
+      ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: config.mode.name })
+      : () => undefined;
+  let hookRuns: boolean | undefined;
   const origins = originFinder(cli.name, snapshot, limits);
 
   const nativePart = ({ text, verdict, rule, reason }: PartDecision): ExplainedPart => ({
@@ -82,7 +82,10 @@ export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode
   }
   function rule(call: Call): Ruling {
     const { verdict, parts } = decide(call);
-    const answer = hookRuns ? askHook(call) : undefined;
+    const said = hookRuns === false ? undefined : askHook(call);
+    // Checking the hook's files is slow, and matters only once it has something to say.
+    if (said) hookRuns ??= cli.hook.obstacles(snapshot).length === 0;
+    const answer = hookRuns ? said : undefined;
     const decisive = answer && isStricter(answer.effect, verdict) ? [hookPart(call, answer)] : [];
     return {
       verdict: decisive[0]?.verdict ?? verdict,

@@ -55,7 +55,9 @@ const DOWNLOADS = /\b(?:npx|bunx|uvx|bun x|uv tool run)\b/;
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 
 function toolDraft({ words, bare, upTo }: Words, lead: string, { project, tasks }: Knowledge): RuleDraft | undefined {
-  const [program = '', ...args] = [bare[0]?.replace(INSTALLED_AT, ''), ...bare.slice(1)];
+  const program = bare[0]?.replace(INSTALLED_AT, '') ?? '';
+  if (!toolPrograms().has(program)) return undefined;
+  const args = bare.slice(1);
   const starts = [3, 2, 1, 0].map((count) => [program, ...args.slice(0, count)]);
   const start = starts.find((one) => tools().has(one.join(' '))) ?? [];
   const tool = tools().get(start.join(' '));
@@ -92,9 +94,9 @@ function toolDraft({ words, bare, upTo }: Words, lead: string, { project, tasks 
 /** `gh pr view`, and the like. */
 function hostReaderDraft({ words }: Words): RuleDraft | undefined {
   const command = words.slice(0, 3);
+  if (!/^(?:gh|glab)$/.test(words[0] ?? '') || command.some((word) => word.startsWith('-'))) return undefined;
   const { onlyReads, siblings } = describeCommand(command);
-  if (!/^(?:gh|glab)$/.test(words[0] ?? '') || !onlyReads || command.some((word) => word.startsWith('-')))
-    return undefined;
+  if (!onlyReads) return undefined;
   const relatives = siblings.filter((sibling) => /^\w+ (?:(?:pr|mr|run|ci|issue) |repo view)/.test(sibling));
   return { words: command, reason: 'only reads', relatives };
 }
@@ -112,7 +114,8 @@ const USUAL_TASKS = ['test', 'lint', 'build', 'check', 'typecheck', 'format'];
 const MOST_CARVED = 8;
 
 function taskDraft({ words, bare, upTo }: Words, { project, tasks }: Knowledge): RuleDraft | undefined {
-  const start = TASK_STARTS.find((one) => `${bare.join(' ')} `.startsWith(`${one} `))?.split(' ');
+  const line = `${bare.join(' ')} `;
+  const start = TASK_STARTS.find((one) => line.startsWith(`${one} `))?.split(' ');
   if (!start) return undefined;
   const [program = '', name = ''] = [bare[0], bare[start.length]];
   const runner = runnerOf(program);
@@ -199,6 +202,7 @@ export function commandGrant(typed: string[], knowledge: Knowledge, isApproved: 
   const launched = variables + describeCommand(typed.slice(variables)).launcher.length;
   // `pdm run lint` is a task before it is a runner, and in `pnpm vitest` the engine does not know the tool.
   for (const start of new Set([variables, launched, launched + 1, launched + 2, launched + 3])) {
+    if (start >= typed.length) break;
     const [lead, command] = [typed.slice(0, start), wordsOf(typed.slice(start), project)];
     const isCommand = start <= launched && !DOWNLOADS.test(lead.join(' '));
     const other = (): RuleDraft | undefined =>

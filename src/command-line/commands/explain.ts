@@ -4,10 +4,11 @@ import { trusting } from '../../analysis/trusting.ts';
 import { remembering } from '../../basics/remembering.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { MAIN_CLI } from '../../clis/index.ts';
+import { rememberingDisk } from '../../engine/overlay-disk.ts';
 import { readSnapshot } from '../../host/read.ts';
 import { whileGitRuns } from '../../host/warm-up.ts';
 import type { Call, Verdict } from '../../model/call.ts';
-import type { Disk, Snapshot } from '../../model/place.ts';
+import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
 import { installedClis } from '../../plan/items/installed.ts';
 import { maskSecretsOf } from '../../text/secrets.ts';
@@ -35,13 +36,6 @@ async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapsho
   return found.length > 0 ? found : clis;
 }
 
-/** Thousands of commands ask about the same few folders. */
-function cached({ read, list, realpath, ...disk }: Disk): Disk {
-  const stat = remembering(disk.stat);
-  // For a missing path `stat` is much the quicker.
-  return { read, stat, list: remembering(list), realpath: remembering((path) => stat(path) && realpath(path)) };
-}
-
 async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {
   const { policy, trusted, mode } = options;
   const candidates = await readableClis(name);
@@ -55,7 +49,7 @@ async function sessionsFor(name: string, options: Options): Promise<{ sessions: 
   const { snapshot, notes } = policy
     ? await (await loadAsIf()).asIfPolicy(clis, policy, real)
     : { snapshot: real, notes: [] };
-  const shared = { ...snapshot, disk: cached(snapshot.disk) };
+  const shared = { ...snapshot, disk: rememberingDisk(snapshot.disk) };
   return { sessions: await Promise.all(clis.map((cli) => sessionOf(cli, shared, mode))), notes };
 }
 

@@ -149,8 +149,9 @@ export function isTangled(source: string): boolean {
   return substitutions * documents * source.length > 5e6;
 }
 
-/** Each CLI's matcher, and then the hook, asks about the same line and its few commands. */
-const RECENT_LINES = 32;
+/** In characters. The hook is asked about a line right after a CLI's matcher, and `--learn` replays a history many times. */
+const RECENT_LINES = 4096;
+const HISTORY = 2 ** 19;
 
 export const syntaxOf = remembering((source: string) => parse(source), RECENT_LINES);
 
@@ -192,4 +193,4 @@ function commandLineOf(source: string): CommandLine {
 }
 
 /** Every simple command of a Bash command line, however deeply nested. Never throws. Callers must not change the result. */
-export const parseCommandLine = remembering(commandLineOf, RECENT_LINES);
+export const parseCommandLine = remembering(commandLineOf, HISTORY);

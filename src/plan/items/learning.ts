@@ -2,9 +2,8 @@ import type { Grant } from '../../analysis/learn/grant.ts';
 import { type Learned, learn, type Row } from '../../analysis/learn/index.ts';
 import { type Summary, summaryOf } from '../../analysis/learn/summary.ts';
 import type { Simulator } from '../../analysis/learn/trial.ts';
-import { remembering } from '../../basics/remembering.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
-import { overlayDisk } from '../../engine/overlay-disk.ts';
+import { overlayDisk, rememberingDisk } from '../../engine/overlay-disk.ts';
 import { ruleKey, ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Config } from '../../model/config.ts';
 import type { History } from '../../model/history.ts';
@@ -59,7 +58,9 @@ async function plannerFor(cli: WrittenCli, options: ItemOptions, snapshot: Snaps
   }
   function configWith(grants: Grant[]): Config {
     const apply = [...others, learnedItem(rulesOf(holdable(grants)), [])];
-    const { files } = makePlan([withFollowers({ ...request, apply }, options.hooks, snapshot)], snapshot);
+    const whole = withFollowers({ ...request, apply }, options.hooks, snapshot);
+    // The hook's files change no verdict of the CLI's own, and take most of the time to plan.
+    const { files } = makePlan([{ ...whole, apply: whole.apply.filter(({ id }) => id !== HOOKS) }], snapshot);
     return configOf(cli, { ...snapshot, disk: overlayDisk(snapshot.disk, files) });
   }
   const plain = configWith([]);
@@ -110,8 +111,7 @@ export async function withLearned(
   given: ItemOptions,
   { disk, ...place }: Snapshot,
 ): Promise<{ options: ItemOptions; summary: Summary }> {
-  // Thousands of calls name the same few folders, and many name files that are gone, which are slow to look up.
-  const snapshot = { ...place, disk: { ...disk, realpath: remembering(disk.realpath) } };
+  const snapshot = { ...place, disk: rememberingDisk(disk) };
   const { history = NO_HISTORY, except: named = [] } = given;
   const options = { ...given, except: clis[0] ? await exceptionsOfOthers(clis[0], given, snapshot) : [] };
   const planners = await Promise.all(clis.map((cli) => plannerFor(cli, options, snapshot)));

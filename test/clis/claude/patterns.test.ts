@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { expect, test } from 'vitest';
+import { commandPattern, matchesCommand } from '../../../src/clis/claude/match/command-pattern.ts';
 import { matchesPath, pathPattern } from '../../../src/clis/claude/match/path-pattern.ts';
+import { ruleSet } from '../../../src/clis/claude/match/rule-set.ts';
 import { canonical, formatRule, parseRule } from '../../../src/clis/claude/rule.ts';
 import { literalIndex } from '../../../src/text/literal-index.ts';
 import { matchesWildcard } from '../../../src/text/wildcard.ts';
@@ -86,6 +88,41 @@ test('the index never leaves out a pattern that matches', () => {
         expect(found.filter(matches)).toEqual(patterns.filter(matches));
     }),
     { ...SEEDED, numRuns: 200 },
+  );
+});
+
+test('a rule set finds each rule whose pattern matches, however it is escaped and spaced', () => {
+  const finds = (tool, pieces, subjects, matches, ask) =>
+    fc.assert(
+      fc.property(
+        textOf(pieces, 4),
+        fc.array(textOf(subjects, 4), { minLength: 30, maxLength: 30 }),
+        (inside, texts) => {
+          const text = `${tool}(${inside})`;
+          const { specifier, malformed } = parseRule(text);
+          const set = ruleSet([{ text, list: 'deny', layer: { anchor: '/r' } }], BASES);
+          const all = [specifier ?? '', ...texts];
+          expect(all.filter((one) => ask(set, one).length > 0)).toEqual(
+            malformed || specifier === undefined ? [] : all.filter((one) => matches(specifier, one)),
+          );
+        },
+      ),
+      SEEDED,
+    );
+  finds(
+    'Bash',
+    ['a', ' ', '\t', '*', ':*', '\\*', '\\(', '\\\\'],
+    ['a', ' ', '  ', '*', ':', '(', '\\'],
+    (specifier, text) => matchesCommand(commandPattern(specifier), text),
+    (set, text) => set.command('deny', text),
+  );
+  const pathOf = (name) => `/${name.length % 2 ? 'r' : 'h'}/${name}`;
+  finds(
+    'Read',
+    ['A', '/', './', '~/', '*', '?', '[a.]', '\\(', ' '],
+    ['a', '/', '.', '(', ' '],
+    (specifier, name) => matchesPath(pathPattern(specifier, 'deny', BASES), pathOf(name)),
+    (set, name) => set.path('deny', 'Read', pathOf(name)),
   );
 });
 

@@ -1,3 +1,4 @@
+import { remembering } from '../../../basics/remembering.ts';
 import { parseCommandLine } from '../../../engine/shell/parse.ts';
 import type { Call } from '../../../model/call.ts';
 import { shortPath } from '../../../text/path.ts';
@@ -24,16 +25,13 @@ const MAX_HINTS = 5;
 
 function nearMisses(known: Case): string[] {
   const { call, layers, context, outcome, place } = known;
-  const active = layers.flatMap(({ rules }) => rules).filter(inForce);
+  const activeIn = remembering((list: string) =>
+    layers.flatMap(({ rules }) => rules.filter((rule) => rule.list === list && inForce(rule))),
+  );
   const open = outcome.parts.filter(({ kind }) => kind !== 'denied' && kind !== 'asked').slice(0, MAX_HINTS);
   return open.flatMap(({ text, kind, alsoUnlisted }) =>
     (kind === 'unlisted' || alsoUnlisted ? ['allow', 'ask', 'deny'] : ['ask', 'deny']).flatMap((list) => {
-      const miss = nearMiss(
-        { ...call, input: text },
-        active.filter((rule) => rule.list === list),
-        context,
-        place.checkout,
-      );
+      const miss = nearMiss({ ...call, input: text }, activeIn(list), context, place.checkout);
       return miss ? `The ${list} rule ${cite(miss.rule, known)} does not match: ${miss.why}.` : [];
     }),
   );

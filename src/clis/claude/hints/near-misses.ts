@@ -1,4 +1,5 @@
 import { dirname, relative, resolve } from 'node:path';
+import { oncePer } from '../../../basics/collections.ts';
 import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Effect } from '../../../model/rule.ts';
@@ -106,14 +107,20 @@ function forUrl(url: string, list: Effect, { rules }: MatchContext): NearMiss | 
   return child && { rule: child, why: 'it names a subdomain, not the domain itself' };
 }
 
+const mendedIn = oncePer((rules: LayerRule[]) =>
+  rules
+    .filter(({ text, list }) => parseRule(text, list).malformed)
+    .flatMap((rule) => {
+      const { tool, specifier, malformed } = parseRule(rule.text, rule.list);
+      if (specifier === undefined) return [];
+      const content = malformed === 'no-domain' ? `domain:${hostOf(specifier) ?? specifier}` : specifier;
+      return [{ ...rule, text: formatRule(tool.charAt(0).toUpperCase() + tool.slice(1), content), original: rule }];
+    }),
+);
+
 /** A rule that Claude Code skips, and that would match if it were well formed. */
 function forMalformed({ tool, input }: Call, rules: LayerRule[], context: MatchContext): NearMiss | undefined {
-  const mended = rules.flatMap((rule) => {
-    const { tool: named, specifier, malformed } = parseRule(rule.text, rule.list);
-    if (!malformed || specifier === undefined) return [];
-    const content = malformed === 'no-domain' ? `domain:${hostOf(specifier) ?? specifier}` : specifier;
-    return [{ ...rule, text: formatRule(named.charAt(0).toUpperCase() + named.slice(1), content), original: rule }];
-  });
+  const mended = mendedIn(rules);
   const list = rules[0]?.list ?? 'allow';
   const set = ruleSet(mended, context.place);
   const [found] =

@@ -1,5 +1,4 @@
 import type { Effect } from '../../../model/rule.ts';
-import { plainRunsOf } from '../../../text/glob.ts';
 
 /** The absolute folders that a pattern can start at: `x` at `cwd`, `/x` at `anchor` and `~/x` at `home`. */
 export interface Bases {
@@ -113,5 +112,9 @@ export function matchDepths({ base, segments, foldersOnly }: PathPattern, path: 
 export const matchesPath = (pattern: PathPattern, path: string): boolean =>
   matchDepths(pattern, comparable(path)).length > 0;
 
-/** Text that every matching path holds. */
-export const pathLiterals = ({ segments }: PathPattern): string[] => segments.flatMap(plainRunsOf);
+/** Text that every path holds which a specifier matches: the plain runs of each name, up to its first class or escape. */
+export const pathLiterals = (specifier: string): string[] =>
+  specifier
+    .toLowerCase()
+    .replace(/^(?:[~.]\/|!)|[[\\][^/]*/g, '/')
+    .match(/[^\s*?/]+/g) ?? [];

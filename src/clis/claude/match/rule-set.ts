@@ -1,4 +1,3 @@
-import { addTo } from '../../../basics/collections.ts';
 import { remembering } from '../../../basics/remembering.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { literalIndex } from '../../../text/literal-index.ts';
@@ -18,11 +17,6 @@ export interface RuleSet {
   /** `Edit(...)` or `Read(...)` rules that match an absolute path and that no `!` rule cancels. */
   path(list: Effect, tool: 'Edit' | 'Read', path: string): LayerRule[];
   host(list: Effect, host: string): LayerRule[];
-}
-
-interface Specified {
-  rule: LayerRule;
-  specifier: string;
 }
 
 interface Compiled<P> {
@@ -55,28 +49,39 @@ function matchingPaths(path: string, candidatesFor: Candidates<PathPattern>): La
   return kept.reverse();
 }
 
-/** Malformed rules are left out. Each list of each tool is compiled and indexed when it is first asked about. */
-export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: string; home: string }): RuleSet {
-  const specified = new Map<string, Specified[]>();
-  const whole = new Map<string, Compiled<string[]>[]>();
-  for (const rule of rules) {
-    const { tool, specifier, malformed } = parseRule(rule.text, rule.list);
-    if (malformed) continue;
-    if (specifier === undefined) addTo(whole, rule.list, { rule, pattern: tool.split('*') });
-    else addTo(specified, `${rule.list} ${tool}`, { rule, specifier });
-  }
+/** Words with single spaces between them, which no escape, wildcard or run of spaces changes. */
+const plainTextIn = (specifier: string): string[] => specifier.match(/[^\s*\\():]+(?: [^\s*\\():]+)*/g) ?? [];
 
-  /** Compiles the rules of a list when it is first asked about, and works each answer out once. */
+/** Malformed rules are left out. The rules of one list on one tool are read when they are first asked about. */
+export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: string; home: string }): RuleSet {
+  const wholeTools = remembering((list: Effect) =>
+    rules
+      .filter((rule) => rule.list === list && (!rule.text.includes('(') || rule.text.endsWith('(*)')))
+      .flatMap((rule) => {
+        const { tool, specifier, malformed } = parseRule(rule.text, list);
+        return malformed || specifier !== undefined ? [] : { rule, pattern: tool.split('*') };
+      }),
+  );
+
+  /** `literals` takes what follows the tool's name. Of thousands of rules, only those that it lets through are compiled. */
   function finder<P>(
     tool: string,
     compile: (specifier: string, rule: LayerRule) => P,
-    literals: (pattern: P) => string[],
+    literals: (text: string) => string[],
     answer: (text: string, candidatesFor: Candidates<P>) => LayerRule[],
   ): (list: Effect, text: string) => LayerRule[] {
+    const compiled = remembering((rule: LayerRule): Compiled<P> | undefined => {
+      const { specifier, malformed } = parseRule(rule.text, rule.list);
+      return malformed || specifier === undefined ? undefined : { rule, pattern: compile(specifier, rule) };
+    });
+    const start = `${tool}(`;
     const answersOf = remembering((list: Effect) => {
-      const rules = specified.get(`${list} ${tool}`) ?? [];
-      const all = rules.map(({ rule, specifier }) => ({ rule, pattern: compile(specifier, rule) }));
-      const candidatesFor = literalIndex(all, ({ pattern }) => literals(pattern));
+      const own = rules.filter((rule) => rule.list === list && rule.text.startsWith(start));
+      const index = literalIndex(own, ({ text }) => literals(text.slice(start.length, -1)));
+      const candidatesFor: Candidates<P> = (text) =>
+        index(text)
+          .map(compiled)
+          .filter((one) => one !== undefined);
       return remembering((text: string) => answer(text, candidatesFor));
     });
     return (list, text) => answersOf(list)(text);
@@ -90,13 +95,13 @@ export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: strin
     ),
   );
   return {
-    tool: (list, name) => matching(whole.get(list) ?? [], (pieces) => matchesPieces(pieces, name)),
-    command: finder('Bash', commandPattern, ({ pieces }) => pieces.map(collapse), matchingCommands),
+    tool: (list, name) => matching(wholeTools(list), (pieces) => matchesPieces(pieces, name)),
+    command: finder('Bash', commandPattern, plainTextIn, matchingCommands),
     path: (list, tool, path) => pathsFor(tool)(list, path),
     host: finder(
       'WebFetch',
       hostPattern,
-      (labels) => labels.join('.').split('*'),
+      (text) => plainTextIn(hostPattern(text).join('.')),
       (host, candidatesFor) => matching(candidatesFor(host), (pattern) => matchesHost(pattern, host)),
     ),
   };
