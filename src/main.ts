@@ -3,9 +3,7 @@ import { runCommandLine } from './command-line/program.ts';
 import { printError } from './command-line/ui/error.ts';
 import { hasPrinted, printJson } from './command-line/ui/output.ts';
 
-const args = process.argv.slice(2);
-
-function report(error: unknown): number {
+function report(error: unknown, args: string[]): number {
   const { message, fix, exitCode } =
     error instanceof Refusal ? error : new Refusal(String(error), 'This is a bug in git-setup-cli. Please report it.');
   printError(message, fix);
@@ -16,10 +14,8 @@ function report(error: unknown): number {
   return exitCode;
 }
 
-runCommandLine(args)
-  .catch(report)
-  .then((exitCode) => {
-    process.exitCode = exitCode;
-    // Output is already written, except to a Windows console, and this skips Node's slower teardown.
-    if (process.platform !== 'win32') process.exit();
-  });
+export async function main(args: string[]): Promise<void> {
+  process.exitCode = await runCommandLine(args).catch((error) => report(error, args));
+  // Output is already written, except to a Windows console, and this skips Node's slower teardown.
+  if (process.platform !== 'win32') process.exit();
+}

@@ -10,9 +10,9 @@ test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'codex --poli
   'V8 takes the cache of each part for %s',
   (args) => {
     const { root, env } = makeRepo({ 'large.yaml': LARGE_POLICY });
-    const report = `const { launch, parts } = require(process.argv[1]);
+    const report = `const { launch, program } = require(process.argv[1]);
       launch();
-      process.on('exit', () => console.error(...new Set([...parts.values()].map(({ script }) => script.cachedDataRejected))));`;
+      process.on('exit', () => console.error(...new Set([...program.scripts.values()].map((script) => script.cachedDataRejected))));`;
     const { stderr } = spawnSync(process.execPath, ['-e', report, '--', PROGRAM, ...args.split(' ')], {
       cwd: root,
       env,

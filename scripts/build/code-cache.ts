@@ -1,5 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deserialize } from 'node:v8';
 import { MAIN_CLI, WRITTEN_CLIS } from '../../src/clis/index.ts';
+import { openPack, packBody, stamped } from '../../src/host/pack.ts';
+import { cacheStamp } from '../../src/host/parts.ts';
 import { PROGRAM, scratchRepository } from '../scratch.ts';
 
 const LINE = 'cd . && git log -3 | head && npm test -- --run 2>&1; make "$HOME"';
@@ -24,12 +29,12 @@ const EVERYDAY = [
 ];
 
 // A cache marks each function that V8's baseline compiler took up, and every later run would compile it at once.
-const RUN_AND_SAVE = `
-  const { launch, parts, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
-  const save = ({ script, cache }) => require('fs').writeFileSync(cache, script.createCachedData());
+const RUN_AND_SEND = `
+  const { launch, program, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
+  const caches = () => new Map([...program.scripts].map(([name, script]) => [name, script.createCachedData()]));
   turnOffCompiler('baseline');
   launch();
-  process.on('exit', () => withDefaultFlags(() => parts.forEach(save)));`;
+  process.on('exit', () => require('fs').writeFileSync('../caches', require('v8').serialize(withDefaultFlags(caches))));`;
 
 const ALLOWS = ['Bash(npm test:*)', 'Bash(npm test -- --run)', 'Edit(src/**)', 'Write(x)', 'WebFetch(domain:a.test)'];
 const settings = (allow: string[], deny: string[]): string => JSON.stringify({ permissions: { allow, deny } }, null, 2);
@@ -43,8 +48,12 @@ export function warmCodeCache(): void {
   write('.claude/settings.json', settings(['Bash(make lint *)'], ['Read(.env)']));
   write('.claude/settings.local.json', settings(ALLOWS, ['Bash(sudo)']));
   write('policy.yaml', 'version: 1\nallow:\n  - "shell(make test:*)"\n  - edit(docs/**)\ndeny: [read(.env)]\n');
+  const stamp = cacheStamp(openPack('dist/git-setup-cli.parts'));
+  const caches = new Map<string, Buffer>();
   // A command that this machine's settings refuse only makes the cache less complete.
   for (const args of EVERYDAY) {
-    spawnSync(process.execPath, ['-e', RUN_AND_SAVE, '--', PROGRAM, ...args], { cwd: root, env, stdio: 'ignore' });
+    spawnSync(process.execPath, ['-e', RUN_AND_SEND, '--', PROGRAM, ...args], { cwd: root, env, stdio: 'ignore' });
+    for (const [name, cache] of deserialize(readFileSync(join(root, '../caches')))) caches.set(name, cache);
+    writeFileSync('dist/git-setup-cli.cache', stamped(stamp, packBody(caches)));
   }
 }

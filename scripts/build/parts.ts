@@ -25,7 +25,7 @@ const partApart = (module: string): string | undefined => Object.keys(APART).fin
 
 const partByModule = new Map<string, string>();
 
-export const partOf: GetManualChunk = (id, { getModuleIds, getModuleInfo }) => {
+export const commandPartOf: GetManualChunk = (id, { getModuleIds, getModuleInfo }) => {
   const claim = (module: string, part: string): void => {
     if (partByModule.has(module)) return;
     partByModule.set(module, partApart(module) ?? part);
@@ -39,4 +39,25 @@ export const partOf: GetManualChunk = (id, { getModuleIds, getModuleInfo }) => {
       for (const module of modules) claim(resolve(`src/${module}.ts`), part);
   }
   return partByModule.get(id);
+};
+
+/** What most calls do not need. All else that the hook imports without passing through these is its main part. */
+const HOOK_APART: Record<string, RegExp> = {
+  secrets: /src.text.secrets/,
+  re2js: /node_modules.re2js|src.engine.judge.regex/,
+  json: /node_modules.jsonc-parser|src.documents.json-(?:read|tree)|src.clis.common.settings-file/,
+  toml: /node_modules.smol-toml/,
+  ...Object.fromEntries(
+    ['codex', 'gemini', 'opencode', 'qwen'].map((cli) => [cli, new RegExp(`src.clis.${cli}.(?!hook|files)`)]),
+  ),
+};
+
+const hookMain = new Set([resolve('src/hook/respond.ts')]);
+
+export const hookPartOf: GetManualChunk = (id, { getModuleInfo }) => {
+  const apart = (module: string): string | undefined =>
+    Object.keys(HOOK_APART).find((part) => HOOK_APART[part]?.test(module));
+  for (const module of hookMain.size === 1 ? hookMain : [])
+    for (const imported of getModuleInfo(module)?.importedIds ?? []) if (!apart(imported)) hookMain.add(imported);
+  return apart(id) ?? (hookMain.has(id) ? 'main' : 'rules');
 };

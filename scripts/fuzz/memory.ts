@@ -45,7 +45,7 @@ export function snapshotOf(files: Files): Snapshot {
     ignored: { get: () => ({ state: 'visible' }) } as unknown as Snapshot['ignored'],
     record: files.has(RECORD_PATH) ? readRecord({ ...PLACE, env: {}, disk }) : emptyRecord(),
     node: '/bin/node',
-    program: (name) => `/dist/${name}.cjs`,
+    program: (name) => `/dist/${name}`,
   };
 }
 

@@ -75,7 +75,7 @@ export interface HookObstacle {
 export interface HookSetup {
   targets: Target[];
   userTargets(place: Place): Target[];
-  /** The program's files and the entries that declare it, for `snapshot.scope`. */
+  /** The entries that declare it, for `snapshot.scope`. */
   entries(snapshot: Snapshot): Wanted[];
   /** A way of starting the CLI in which no hook runs, as a sentence for the plan. */
   caveat?: string;

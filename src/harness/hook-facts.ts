@@ -148,7 +148,7 @@ function askScenarios({ asks, control, cannotApprove }: HookTraits): Scenario[] 
   ];
 }
 
-export function hookScenarios(cli: string, traits: HookTraits): Scenario[] {
+export function hookScenarios(traits: HookTraits): Scenario[] {
   const { asks, guardsItself = asks, reaches, declaration, off, lacksReadTool, lacksRun, tracked } = traits;
   const removing = (name: string, path: string, verdict: Verdict): Fact => [
     `self: removing ${name}`,
@@ -214,7 +214,7 @@ export function hookScenarios(cli: string, traits: HookTraits): Scenario[] {
     {
       ...OPEN,
       claim: CLAIMS.broken,
-      changes: Object.fromEntries(FOLDERS.map((folder) => [`${folder}/${cli}-judge.cjs`, null])),
+      changes: Object.fromEntries(FOLDERS.map((folder) => [`${folder}/hook.parts`, null])),
       facts: [['broken: the hook has lost its program', acme('build'), 'allow', asks]],
     },
     { ...OPEN, holes: HOLES },

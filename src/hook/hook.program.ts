@@ -1,16 +1,8 @@
-// What a CLI starts: `node hook.cjs CLI LEVEL FOLDER [LABEL]`, with the call on stdin. It is small, as Node compiles it
-// each time.
-import { readFileSync, writeSync } from 'node:fs';
-import { ANSWERED, type Level } from '../clis/common/hook-files.ts';
-import { cachedCode, compile } from './code-cache.ts';
+// What a CLI starts: `node hook.cjs CLI LEVEL FOLDER [LABEL]`, with the call on stdin. OpenCode's plugin calls `respond`.
+// It is small, as Node compiles it each time.
+import { openProgram } from '../host/parts.ts';
 
-const [, , cli = '', level, folder = '', label] = process.argv;
-const program = `${__filename.slice(0, -'hook.cjs'.length)}judge.cjs`;
-const source = readFileSync(program, 'utf8');
-const { judge } = compile(program, source, require, cachedCode(program, source));
-const reply = judge.respond(
-  { cli, level: level as Level, folder, label, program, load: require },
-  readFileSync(0, 'utf8'),
-);
-if (reply) writeSync(1, reply);
-process.exit(ANSWERED);
+export const program = openProgram<typeof import('./respond.ts')>(__filename.slice(0, -'.cjs'.length));
+export const { respond } = program.exports;
+
+if (require.main === module) program.exports.main(process.argv.slice(2));

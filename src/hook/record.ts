@@ -4,24 +4,26 @@ import { appliedFrom, type HookRecord } from '../engine/judge/applied.ts';
 import { readBytes } from '../host/disk.ts';
 import type { Applied } from '../model/hook.ts';
 
-const ITEM_LINE = /^ {4}\{"cli":"(\w+)","id":/;
-
-/** Of another CLI's item, only the CLI's name is kept. */
-function shortened(line: string, cli: string): string {
-  const [, name = cli] = ITEM_LINE.exec(line) ?? [];
-  return name === cli ? line : `{"cli":"${name}"}${line.trimEnd().endsWith(',') ? ',' : ''}`;
-}
+const ITEM_LINE = /^\n {4}\{"cli":"(\w+)","id":/;
 
 /**
  * Most of a record is of no use to one CLI's hook. As we write it, that comes after `scripts` or on other CLIs' lines, and
  * is not parsed. A record that has been laid out in another way is parsed whole.
  */
 function parseRecord(bytes: Buffer, cli: string): HookRecord {
-  const [scripts, entries] = [bytes.indexOf('\n  "scripts":'), bytes.indexOf(',\n  "entries":')];
-  const isAsWritten = bytes.indexOf('\n  "items":') < scripts && scripts < entries;
-  const lines = bytes.toString('utf8', 0, isAsWritten ? entries : undefined).split('\n');
-  const text = isAsWritten ? `${lines.map((line) => shortened(line, cli)).join('')}}` : lines.join('\n');
-  return JSON.parse(text.trimStart());
+  const [first, scripts] = [bytes.indexOf('\n  "items": [\n'), bytes.indexOf('\n  ],\n  "scripts":')];
+  const end = bytes.indexOf(',\n  "entries":', scripts);
+  const whole = (): HookRecord => JSON.parse(bytes.toString().trimStart());
+  if (first < 0 || scripts < first || end < 0) return whole();
+  const items: string[] = [];
+  for (let at = bytes.indexOf('\n', first + 1); at < scripts; ) {
+    const next = bytes.indexOf('\n', at + 1);
+    const name = ITEM_LINE.exec(bytes.toString('latin1', at, at + 40))?.[1];
+    if (!name) return whole();
+    items.push(name === cli ? bytes.toString('utf8', at, next) : `{"cli":"${name}"}${next < scripts ? ',' : ''}`);
+    at = next;
+  }
+  return JSON.parse(`{"items":[${items.join('')}${bytes.toString('utf8', scripts, end)}}`);
 }
 
 export function recordIn(folder: string, cli: string, commonDir?: string): Applied | undefined {

@@ -1,8 +1,11 @@
+import { readFileSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { copyName, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/common/hook-files.ts';
-import { answererFor, type NativeRules, nativeJudge } from '../clis/hook-answer.ts';
+import { ANSWERED, DEADLINE_SECONDS, FOLDER_NAME, type Level, RECORD_NAME } from '../clis/common/hook-files.ts';
+import { answererFor, nativeJudge } from '../clis/hook-answer.ts';
 import { dialectOf } from '../clis/hook-dialects.ts';
+import { nativeRulesOf } from '../clis/hook-rules.ts';
+import { matchesRegex } from '../engine/judge/regex.ts';
 import { sceneOf } from '../engine/judge/scene.ts';
 import { quoted } from '../engine/judge/wording.ts';
 import { openDisk, realpath, stat } from '../host/disk.ts';
@@ -19,31 +22,28 @@ export interface Installed {
   folder: string;
   /** Tells apart two declarations of one hook, as when two machines have each added theirs to shared dotfiles. */
   label?: string;
-  /** The judge's own file. The other parts are beside it. */
-  program: string;
-  load(file: string): unknown;
 }
 
-function worldOf({ cli, level, folder, program, load }: Installed): World {
+function worldOf({ cli, level, folder }: Installed): World {
   const { env, platform } = process;
   const home = (platform === 'win32' ? env.USERPROFILE : env.HOME) || process.getBuiltinModule('node:os').homedir();
   const real = realpath(folder) ?? folder;
   if (level === 'repository' && !stat(join(real, RECORD_NAME))) throw new Error('its record is gone');
   const own = recordIn(real, cli, level === 'repository' ? dirname(real) : undefined);
-  const regex = (): typeof import('./regex.program.ts') => load(program.replace(/judge\.cjs$/, 'regex.cjs')) as never;
   return {
     ...{ env, platform, home: realpath(home) ?? home, uid: process.getuid?.(), disk: openDisk() },
     applied: own ? [own] : [],
     appliedIn: level === 'run' ? undefined : (commonDir) => recordIn(join(commonDir, FOLDER_NAME), cli, commonDir),
-    matchesRegex: (...args) => regex().matchesRegex(...args),
+    // Named only here, its part loads only for a search that reaches a denied file.
+    matchesRegex: (...args) => matchesRegex(...args),
   };
 }
 
 function answer(hook: Installed, payload: string): HookAnswer | undefined {
-  const { cli, program, load } = hook;
+  const { cli } = hook;
   const use = dialectOf(cli).useOf(JSON.parse(payload), { cwd: process.cwd(), env: process.env });
   if (!use || use.accesses.length === 0) return undefined;
-  const native = nativeJudge(() => load(join(dirname(program), copyName(cli, 'rules'))) as NativeRules);
+  const native = nativeJudge(() => nativeRulesOf(cli));
   return answererFor(cli, use, worldOf(hook), native)(use.accesses);
 }
 
@@ -77,4 +77,10 @@ export function respond(hook: Installed, payload: string): string {
     const reason = `The hook cannot check this call (${quoted((error as Error).message)}). Try a simpler one. If every call fails, the user can restore its ${RECORD_NAME}, or delete the folder ${quoted(hook.folder)}.`;
     return reply({ effect: asking === 'cannot' ? 'deny' : 'ask', reason });
   }
+}
+
+export function main([cli = '', level, folder = '', label]: string[]): never {
+  const reply = respond({ cli, level: level as Level, folder, label }, readFileSync(0, 'utf8'));
+  if (reply) writeSync(1, reply);
+  process.exit(ANSWERED);
 }

@@ -73,12 +73,12 @@ export function list(path: string): ReturnType<Disk['list']> {
 
 export const realpath = (path: string): string | undefined => unlessMissing(path, () => realpathSync.native(path));
 
-export function openDisk(onRead?: (bytes: Buffer | undefined) => void): Disk {
+export function openDisk(onRead?: (bytes: Buffer | undefined, path: string) => void): Disk {
   const seen = new Map<string, Buffer | undefined>();
   const read = (path: string, limit?: number): Buffer | undefined => {
     if (!seen.has(path)) {
       seen.set(path, readBytes(path, limit));
-      onRead?.(seen.get(path));
+      onRead?.(seen.get(path), path);
     }
     return seen.get(path);
   };

@@ -4,6 +4,7 @@ import { locate } from '../engine/places.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import { EXCLUDE } from '../plan/exclude.ts';
+import { PROGRAM_FILES } from '../plan/hook-program.ts';
 import { RECORD_FILE } from '../plan/record.ts';
 import { pathToWrite } from '../plan/safe-target.ts';
 import { locksIn, withLock } from './lock.ts';
@@ -14,7 +15,8 @@ export function exclusively<T>(snapshot: Snapshot, action: () => Promise<T>): Pr
   const folder = locate(snapshot, OWN_FOLDER);
   const recover = async (): Promise<void> => {
     const targets = (await loadWrittenClis()).flatMap((cli) => targetsOf(cli, snapshot));
-    for (const { file } of [...targets, EXCLUDE, { file: RECORD_FILE }]) unstage(pathToWrite(file, snapshot));
+    const files = [...targets.map(({ file }) => file), EXCLUDE.file, RECORD_FILE, ...PROGRAM_FILES];
+    for (const file of files) unstage(pathToWrite(file, snapshot));
   };
   return withLock(folder, recover, action);
 }

@@ -115,6 +115,6 @@ export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<
     record: scope === 'global' ? userRecord : repository ? recordIn(ownFolder) : emptyRecord(),
     userRecord,
     node: process.execPath,
-    program: (name) => join(__dirname, `${name}.cjs`),
+    program: (name) => join(__dirname, name),
   };
 }

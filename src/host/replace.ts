@@ -1,40 +1,34 @@
-import { chmodSync, closeSync, fsyncSync, openSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { closeSync, fchmodSync, fchownSync, fsyncSync, openSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { errorCode } from '../basics/errors.ts';
 import { quietly } from '../basics/failure.ts';
 import { pause } from '../basics/pause.ts';
-import { list, stat } from './disk.ts';
+import { stat } from './disk.ts';
 import { ownerOfNew } from './owner.ts';
 
 /** A name that is ours beyond doubt, so that a leftover can be told from a user's `settings.json.1`. */
 const stagedPath = (path: string): string => `${path}.setup-cli-new`;
+
+/** Only root may give a file away, and some disks have no modes. But a file left as root's would shut its user out. */
+const ifAllowed = (step: () => void): void => (process.getuid?.() === 0 ? step() : quietly(step));
 
 /** Puts the whole new file on disk beside the old one, with the old one's mode and owner. */
 export function stage(path: string, bytes: Buffer, newMode: number): void {
   // A link under that name, which a cloned repository may bring, would be written through.
   unstage(path);
   const old = stat(path);
-  const mode = old?.mode ?? newMode;
-  writeFileAtomic.sync(stagedPath(path), '', {
-    mode,
-    chown: old && process.getuid ? { uid: old.uid, gid: old.gid } : ownerOfNew(path),
-    // The library ignores a short write, and would keep a truncated file. `writeFileSync` throws.
-    tmpfileCreated: (temporary) => {
-      // The open descriptor may write to a read-only file, but a new one may not.
-      if (!(mode & 0o200)) chmodSync(temporary, 0o600);
-      writeFileSync(temporary, bytes, { flag: 'r+' });
-    },
-  });
-}
-
-/** Removes what `stage` leaves behind, even when it is killed half-way. */
-export function unstage(path: string): void {
-  const prefix = basename(stagedPath(path)).toLowerCase();
-  for (const { name } of list(dirname(path))) {
-    if (name.toLowerCase().startsWith(prefix)) quietly(() => unlinkSync(join(dirname(path), name)));
+  const owner = old && process.getuid ? old : ownerOfNew(path);
+  const descriptor = openSync(stagedPath(path), 'wx', 0o600);
+  try {
+    writeFileSync(descriptor, bytes);
+    ifAllowed(() => owner && fchownSync(descriptor, owner.uid, owner.gid));
+    ifAllowed(() => fchmodSync(descriptor, old?.mode ?? newMode));
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
+
+export const unstage = (path: string): void => quietly(() => unlinkSync(stagedPath(path)));
 
 const BUSY = ['EPERM', 'EACCES', 'EBUSY'];
 

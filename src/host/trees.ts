@@ -27,7 +27,7 @@ function storedTree(listing: Listing, blobs: Blobs): Omit<Tree, 'projectFiles'> 
     read(path) {
       const { kind, id } = entryOf(listing.about(path) ?? '');
       const bytes = kind === 'submodule' ? Buffer.from(id) : blobs.read(id, path);
-      tuneFor(bytes);
+      tuneFor(bytes, path);
       return bytes;
     },
   };

@@ -64,6 +64,6 @@ export interface Snapshot extends Place {
   userRecord: SetupRecord;
   /** The Node.js binary, for hooks. */
   node: string;
-  /** The path of an installed hook program, built from `src/clis/<cli>/<name>.program.ts`. */
+  /** The path of one of the package's built files. */
   program(name: string): string;
 }

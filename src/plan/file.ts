@@ -159,7 +159,7 @@ function restoreLost(
   return FORMATS.json.add(draft, ranked, withParents);
 }
 
-function emptyPlan(file: string, snapshot: Snapshot): FilePlan {
+export function emptyPlan(file: string, snapshot: Snapshot): FilePlan {
   const path = pathToWrite(file, snapshot);
   const before = snapshot.disk.read(path);
   return { file, path, before, after: before, add: [], remove: [], held: [], kept: [], dropped: [] };

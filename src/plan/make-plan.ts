@@ -1,5 +1,4 @@
 import { distinct } from '../basics/collections.ts';
-import { cacheFile, partFile } from '../clis/common/hook-files.ts';
 import { locate, userFile } from '../engine/places.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
@@ -11,6 +10,7 @@ import type { CliPlan } from './cli-plan.ts';
 import { planCli } from './cli-plan.ts';
 import { EXCLUDE } from './exclude.ts';
 import { type FileResult, planFile } from './file.ts';
+import { planProgram, staleCaches } from './hook-program.ts';
 import { nextRecord, recordDuring } from './next-record.ts';
 import type { FilePlan, Plan, Request } from './plan.ts';
 import { isHookRule } from './readiness.ts';
@@ -27,7 +27,7 @@ function planExclude(claims: Claim[], snapshot: Snapshot): FileResult[] {
   return [planFile({ target: EXCLUDE, claims, isOurs: ({ value, hides }) => value === `/${hides}` }, snapshot)];
 }
 
-/** What others depend on is written first and removed last: the exclude line, then each CLI's targets in order. */
+/** What others depend on is written first and removed last: the hook's program, the exclude line, then each CLI's targets in order. */
 function inWritingOrder(files: FilePlan[]): FilePlan[] {
   const gains = ({ add }: FilePlan): boolean => add.length > 0;
   return [...files.filter(gains), ...files.filter((file) => !gains(file)).reverse()];
@@ -57,17 +57,18 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
   const parts = requests.map((request) => planCli(request, snapshot));
   const excludes = parts.flatMap((part) => part.excludes);
   const results = [...planExclude(excludes, snapshot), ...parts.flatMap((part) => part.results)];
-  const files = inWritingOrder(results.map(({ plan }) => plan));
   const named = requests.flatMap(({ apply }) => apply);
   const scripts = scriptsIn(named.filter(({ implied }) => !implied)).map((script) => planScript(script, snapshot));
   const aboveRecord = snapshot.scope === 'global' ? foldersOf(userFile(snapshot.ownFolder, snapshot)) : [];
   const missing = [
-    ...new Set([...aboveRecord, ...files.flatMap(({ file, after }) => (after ? foldersOf(file) : []))]),
+    ...new Set([...aboveRecord, ...results.flatMap(({ plan }) => (plan.after ? foldersOf(plan.file) : []))]),
   ].filter((folder) => folder !== OWN_FOLDER && !snapshot.disk.stat(locate(snapshot, folder)));
 
   const before = snapshot.record;
   const applied = parts.flatMap((part) => recordedItems(part, snapshot));
   const after = nextRecord(before, { parts, applied, results, scripts, missing, aboveRecord });
+  const program = planProgram(parts, after, snapshot);
+  const files = inWritingOrder([...program, ...results.map(({ plan }) => plan)]);
   const gains = files.some(({ add }) => add.length > 0) || after.pruned.length > before.pruned.length;
   const loses =
     requests.some(({ undoing }) => undoing) ||
@@ -84,11 +85,7 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
     coverage: parts.flatMap((part) => coverageOf(part, after, snapshot) ?? []),
     changes: changesOf(parts, before, after),
     files,
-    staleCaches: requests.flatMap(({ cli: { name } }) =>
-      files.some((plan) => plan.file === partFile(name, 'judge') && plan.remove.length + plan.dropped.length > 0)
-        ? locate(snapshot, cacheFile(name))
-        : [],
-    ),
+    staleCaches: staleCaches(program, snapshot),
     scripts: scripts.map((plan) => (Object.hasOwn(after.scripts, plan.script) ? plan : { ...plan, fresh: [] })),
     notEnforced: distinct([...named.flatMap(({ notEnforced = [] }) => notEnforced), ...missed]),
     withheld: (gains && named.find(({ withheld, implied }) => withheld && !implied)?.withheld) || [],

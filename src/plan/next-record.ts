@@ -2,7 +2,7 @@ import { distinct } from '../basics/collections.ts';
 import { identity } from '../documents/json.ts';
 import type { Entry } from '../model/entry.ts';
 import type { Memory, RecordedEntry, RecordedItem, SetupRecord } from '../model/record.ts';
-import { scriptsIn } from '../policy/item.ts';
+import { HOOKS, scriptsIn } from '../policy/item.ts';
 import type { CliPlan } from './cli-plan.ts';
 import type { FileResult } from './file.ts';
 import type { ScriptPlan } from './plan.ts';
@@ -45,11 +45,13 @@ export function nextRecord(
   const untouched = before.entries.filter((entry) => !replanned(entry));
   const entries = inOldOrder(before.entries, [...untouched, ...results.flatMap((result) => result.entries)], entryKey);
 
-  // An item is recorded while it has an entry, or rules for the hook.
+  // An item is recorded while it has an entry, or rules for the hook. The hook's declaration may be the user's own.
   const wanting = new Set(entries.flatMap(({ cli, items }) => items.map((id) => itemKey({ cli, id }))));
   const items = inOldOrder(before.items, [...before.items, ...applied], itemKey).filter((item) => {
-    const request = requests.find(({ cli }) => cli.name === item.cli);
-    return !request || wanting.has(itemKey(item)) || (!request.undo.includes(item.id) && wantsHook(request.cli, item));
+    const part = parts.find(({ request }) => request.cli.name === item.cli);
+    if (!part || wanting.has(itemKey(item))) return true;
+    if (part.request.undo.includes(item.id)) return false;
+    return item.id === HOOKS ? part.translations.get(HOOKS)?.entries.length !== 0 : wantsHook(part.request.cli, item);
   });
 
   const inUse = new Set(entries.flatMap(({ file, hides }) => [file, hides]));

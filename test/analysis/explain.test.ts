@@ -28,7 +28,7 @@ async function start(name, files, { cwd = '.', items, trusted = true } = {}) {
     disk,
     cwd: resolve('/repo', cwd),
     node: process.execPath,
-    program: (file) => `${BUILT}/${file}.cjs`,
+    program: (file) => `${BUILT}/${file}`,
   };
   return { cli, snapshot: items ? await asIfApplied([cli], items, here) : here };
 }

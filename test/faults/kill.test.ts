@@ -21,8 +21,8 @@ function watch(repo, args, { eachHookFile = false } = {}) {
     .map((step) => ({ step, folder: join(saved, step), tree: treeOf(join(saved, step)) }));
   const keyOf = ({ tree }) =>
     JSON.stringify([
-      Object.entries(tree).filter(([path]) => !isStaged(path) && (eachHookFile || !/\.(cjs|cache)$/.test(path))),
-      Object.keys(tree).some((path) => /setup-cli-new./.test(path)),
+      Object.entries(tree).filter(([path]) => !isStaged(path) && (eachHookFile || !/\.(cjs|parts|cache)$/.test(path))),
+      Object.keys(tree).some(isStaged),
     ]);
   return { steps, distinct: [...new Map(steps.map((step) => [keyOf(step), step])).values()] };
 }
@@ -59,7 +59,7 @@ test('a real kill leaves the files that are saved for its step, and the next run
   linkTree(repo.base, start);
   const { steps } = watch(repo, args);
   const fresh = repo.tree();
-  const names = (tree) => Object.keys(tree).map((path) => path.replace(/[^\\/]+\.lock$|(?<=setup-cli-new).+/, ''));
+  const names = (tree) => Object.keys(tree).map((path) => path.replace(/[^\\/]+\.lock$/, ''));
   for (const { step, tree } of steps.filter((_, index) => index % 10 === 3)) {
     restore(start);
     expect(repo.run(`${args} --yes`, withFault('kill', Number(step))).status).not.toBe(0);

@@ -7,7 +7,7 @@ import { snapshotOf } from '../support/memory.ts';
 
 const STATE = '/home/me/.local/state/git-setup-cli';
 const OFF = { disableAllHooks: true };
-const PROGRAMS = ['hook', 'judge', 'regex', ...['codex', 'gemini', 'opencode', 'qwen'].map((cli) => `${cli}-rules`)];
+const PROGRAMS = ['hook.cjs', 'hook.parts'];
 const TRUST = {
   '/home/me/.codex/config.toml': '[projects."/repo"]\ntrust_level = "trusted"\n',
   '/home/me/.copilot/config.json': { trustedFolders: ['/repo'] },
@@ -25,6 +25,8 @@ async function causes(name, scopes, changes = {}, where = {}) {
   for (const scope of scopes) {
     const snapshot = snapshotOf(files, { ...base, scope, ...(scope === 'global' && { ownFolder: STATE }) });
     const targets = scope === 'global' ? hook.userTargets(snapshot) : hook.targets;
+    for (const one of PROGRAMS) files[`${snapshot.ownFolder}/${one}`] = one;
+    records[scope].items.push({ cli: name, id: 'hooks' });
     for (const entry of hook.entries(snapshot)) {
       const [path, { format }] = [locate(snapshot, entry.file), targets.find(({ file }) => file === entry.file)];
       const { raw } = FORMATS[format].add({ raw: files[path] ?? '', memory: {} }, [entry], []);
@@ -54,7 +56,7 @@ test.each([
   ['claude', 'repository', { '.claude/settings.json': OFF }, ['switched-off']],
   ['claude', 'global', { '.claude/settings.json': { env: { CLAUDE_CODE_SIMPLE: '1' } } }, ['switched-off']],
   ['claude', 'repository', { '.claude/settings.local.json': {} }, ['broken']],
-  ['claude', 'repository', { '.git/setup-cli/claude-judge.cjs': 'altered' }, ['broken']],
+  ['claude', 'repository', { '.git/setup-cli/hook.parts': 'altered' }, ['broken']],
   ['codex', 'global', { '.codex/config.toml': '[features]\nhooks = false' }, ['switched-off']],
   ['codex', 'global', { '/home/me/.codex/config.toml': '' }, ['unapproved']],
   ['codex', 'repository', { '/home/me/.codex/config.toml': '' }, ['untrusted', 'unapproved']],

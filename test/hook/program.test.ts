@@ -82,7 +82,7 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     fs.renameSync(repo.path(RECORD), repo.path('record'));
     expect(answers(repo, 'ls')).toEqual(FAILED);
     fs.renameSync(repo.path('record'), repo.path(RECORD));
-    for (const cli of NAMES) fs.rmSync(repo.path(`.git/setup-cli/${cli}-judge.cjs`));
+    fs.rmSync(repo.path('.git/setup-cli/hook.parts'));
     expect(answers(repo, 'ls')).toEqual(FAILED);
     // After an undo, under an agent that still has the declaration.
     for (const name of fs.readdirSync(repo.path('.git/setup-cli'))) fs.rmSync(repo.path(`.git/setup-cli/${name}`));
@@ -96,8 +96,8 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
   test('it outlives its Node, a bad cache and NODE_OPTIONS, and asks when it cannot work', () => {
     const repo = apply(makeRepo({}, { name: 'a $(repo)' }), 'claude', ...RULES);
     const both = (options) => ['ls', PURGE].map((command) => answer(repo, 'claude', command, options));
-    const cache = fs.readFileSync(repo.path('.git/setup-cli/claude-judge.cache'));
-    repo.write('.git/setup-cli/claude-judge.cache', cache.fill(7, 2000, 90_000));
+    const cache = fs.readFileSync(repo.path('.git/setup-cli/hook.cache'));
+    repo.write('.git/setup-cli/hook.cache', cache.fill(7, 2000, 90_000));
     loseNode(repo, LOCAL);
     expect(both({ env: { NODE_OPTIONS: '--require /missing' } })).toEqual(['nothing', 'deny']);
     expect(both({ env: { PATH: '/none' } })).toEqual(['ask', 'ask']);
@@ -105,7 +105,7 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     repo.write(RECORD, repo.read(RECORD).slice(0, 99));
     expect(answer(repo, 'claude', 'ls')).toBe('ask');
     for (const program of ['', 'throw 1']) {
-      repo.write('.git/setup-cli/claude-hook.cjs', program);
+      repo.write('.git/setup-cli/hook.cjs', program);
       expect(answer(repo, 'claude', 'ls')).toBe('ask');
     }
     expect(answer(repo, 'claude', 'ls', { env: { COPILOT_PROJECT_DIR: '/' } })).toBe('nothing');
@@ -124,7 +124,7 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     expect(fromClone('cd ../repo && acme purge')).toBe('deny');
     expect([fromClone('cat ../repo/a; acme purge'), fromClone('', { input: '?' })]).toEqual(['nothing', 'nothing']);
 
-    for (const cli of NAMES) fs.rmSync(repo.path(`${STATE}/${cli}-judge.cjs`));
+    fs.rmSync(repo.path(`${STATE}/hook.parts`));
     expect(answers(repo, 'ls', { user: true, cwd: '../sibling' })).toEqual(FAILED);
     expect(answers(repo, 'ls', { user: true, cwd: '../clone' })).toEqual(all('nothing'));
     fs.rmSync(repo.path(STATE), { recursive: true });
@@ -191,7 +191,7 @@ describe.skipIf(process.platform === 'win32')('as the CLI runs it', () => {
     const repo = apply(makeRepo(), 'claude', ...RULES);
     repo.git('init', '-q', '--bare', 'bare');
     repo.write('bare/setup-cli/record.json', {});
-    repo.write('bare/setup-cli/claude-hook.cjs', 'process.exit(64)');
+    repo.write('bare/setup-cli/hook.cjs', 'process.exit(64)');
     move(repo);
     expect(answer(repo, 'claude', PURGE, { cwd: 'bare' })).toBe('deny');
   });

@@ -62,7 +62,7 @@ test.each(PINS.filter(({ cli }) => cli.name === 'copilot'))("$id is left alone b
   const purge = () => verdicts([shell('foo purge')], { mode: 'bypassPermissions' });
   await sandbox.setupCli(['claude', '--deny', 'foo purge *', '--yes']);
   expect(await purge()).toEqual(['allow']);
-  sandbox.write({ '.git/setup-cli/claude-hook.cjs': null });
+  sandbox.write({ '.git/setup-cli/hook.cjs': null });
   expect(await purge()).toEqual(['allow']);
 });
 

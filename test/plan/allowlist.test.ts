@@ -67,7 +67,7 @@ describe('the plan', () => {
     expect([refused.status, refused.json().applied]).toEqual([2, false]);
     const { applied, files, notEnforced } = repo.run(`${APPLY} --json`).json();
     expect([applied, notEnforced]).toEqual([true, []]);
-    expect(files.filter(({ path }) => !path.endsWith('.cjs')).map(({ path, action }) => [path, action])).toEqual([
+    expect(files.filter(({ path }) => !path.includes('/hook.')).map(({ path, action }) => [path, action])).toEqual([
       [LOCAL, 'create'],
       ['.git/info/exclude', 'modify'],
     ]);

@@ -3,7 +3,7 @@
 //   watch FOLDER  before each step, saves the test's files in FOLDER/N, as a kill there would leave them
 //   fail N CODE   step N throws
 //   busy N        the first N renames of a settings file throw EPERM, as on Windows
-//   edit FILE     another program writes FILE once our new version of it is staged
+//   edit FILE     another program writes FILE while our new version of it is staged
 const fs = require('node:fs');
 const { dirname, join } = require('node:path');
 const { linkTree } = require('./link-tree.cjs');
@@ -14,8 +14,10 @@ const CHANGES = [
   'mkdirSync',
   'writeFileSync',
   'openSync',
+  'copyFileSync',
   'chmodSync',
-  'chownSync',
+  'fchmodSync',
+  'fchownSync',
   'fsyncSync',
   'renameSync',
   'unlinkSync',
@@ -25,8 +27,8 @@ const CHANGES = [
 let step = 0;
 let inside = false;
 
-function fault(name, [, second]) {
-  if (name === 'openSync' && second !== 'w') return;
+function fault(name, [first, second]) {
+  if (name === 'openSync' && second !== 'wx') return;
   const fail = (code) => {
     throw Object.assign(new Error(code), { code });
   };
@@ -37,7 +39,7 @@ function fault(name, [, second]) {
     fail(code);
   }
   if (kind === 'busy' && name === 'renameSync' && second.endsWith('.local.json') && ++step <= argument) fail('EPERM');
-  if (kind === 'edit' && name === 'renameSync' && second.startsWith(`${argument}.`)) appendFileSync(argument, ' ');
+  if (kind === 'edit' && name === 'openSync' && first.startsWith(`${argument}.`)) appendFileSync(argument, ' ');
 }
 
 for (const name of CHANGES) {

@@ -1,21 +1,8 @@
-import { OWN_FOLDER } from '../../model/entry.ts';
-
-/** The files of the hook's program. Each CLI has copies of its own, so that each can be undone alone. */
-export const PARTS = {
-  hook: 'the hook, which starts the rest',
-  judge: 'the part of the hook that checks a call',
-  regex: 'the part of the hook that tries a search on a denied file',
-  rules: "the part of the hook that reads the CLI's own rules",
-};
-export type Part = keyof typeof PARTS;
-
-/** The name in `dist`, less `.cjs`. */
-export const builtName = (cli: string, part: Part): string => (part === 'rules' ? `${cli}-rules` : part);
-export const copyName = (cli: string, part: Part): string => `${cli}-${part}.cjs`;
-export const partFile = (cli: string, part: Part): string => `${OWN_FOLDER}/${copyName(cli, part)}`;
-
-/** V8's code cache for the judge. It is not recorded: apply writes it last, and undo removes it first. */
-export const cacheFile = (cli: string): string => `${OWN_FOLDER}/${cli}-judge.cache`;
+/** The hook's program, by its names in the package and in our folder. One copy serves every CLI. */
+export const HOOK_LOADER = 'hook.cjs';
+export const HOOK_PARTS = 'hook.parts';
+/** V8's code cache for it. No plan shows it: apply writes it last, and undo removes it first. */
+export const HOOK_CACHE = 'hook.cache';
 
 export const RECORD_NAME = 'record.json';
 /** It says more about each rule than a settings file does, so it may outgrow their limit. */

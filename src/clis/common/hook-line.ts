@@ -3,7 +3,7 @@ import type { Snapshot } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { type Dialect, REASON_PREFIX } from './hook-dialect.ts';
-import { ANSWERED, copyName, FOLDER_NAME, type Level, RECORD_NAME } from './hook-files.ts';
+import { ANSWERED, FOLDER_NAME, HOOK_LOADER, type Level, RECORD_NAME } from './hook-files.ts';
 
 /** One place where the hook is declared. */
 export interface Site {
@@ -58,7 +58,7 @@ export function shellLine(site: Site, { startFolder = '.', isGuest }: LineOption
   const word = (path: string): string => shellQuote(snapshot.platform === 'win32' ? path.replaceAll('\\', '/') : path);
   const home = underHome(site);
   const record = `"$gs_dir/${RECORD_NAME}"`;
-  const program = level === 'run' ? word(snapshot.program('hook')) : `"$gs_dir/${copyName(cli, 'hook')}"`;
+  const program = level === 'run' ? word(snapshot.program(HOOK_LOADER)) : `"$gs_dir/${HOOK_LOADER}"`;
   const locating = {
     // After a move, another repository may stand at the old path.
     repository: [
@@ -105,7 +105,7 @@ export function powerShellLine(site: Site): string {
   const home = underHome(site);
   const has = (path: string): string => `(Test-Path -LiteralPath ${path})`;
   const record = `($gs_dir + '/${RECORD_NAME}')`;
-  const program = level === 'run' ? psQuote(snapshot.program('hook')) : `($gs_dir + '/${copyName(cli, 'hook')}')`;
+  const program = level === 'run' ? psQuote(snapshot.program(HOOK_LOADER)) : `($gs_dir + '/${HOOK_LOADER}')`;
   const find = `$gs_at = (Get-Location).Path; while ($gs_at -and -not ${has("($gs_at + '/.git')")}) { $gs_at = Split-Path $gs_at }; $gs_at += '/.git/${FOLDER_NAME}'`;
   const records = level === 'global' ? `${record}, ($gs_at + '/${RECORD_NAME}')` : record;
   const reply = askAnyway(site) ?? dialect.reply({ effect: 'deny', reason: cannotRun(site) });

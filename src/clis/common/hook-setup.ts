@@ -1,17 +1,16 @@
 import { delimiter, join } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
-import { Refusal } from '../../basics/errors.ts';
 import { FORMATS } from '../../documents/formats.ts';
 import { checkoutFinder } from '../../engine/judge/checkouts.ts';
 import { canRun, commandAtRoot, locate, stateFolder, userFile } from '../../engine/places.ts';
-import type { JsonObject } from '../../model/entry.ts';
+import { type JsonObject, OWN_FOLDER } from '../../model/entry.ts';
 import type { Target, Wanted } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
-import { digest } from '../../text/digest.ts';
+import { HOOKS } from '../../policy/item.ts';
 import type { HookObstacle, HookSetup } from '../cli.ts';
 import type { Dialect } from './hook-dialect.ts';
-import { builtName, PARTS, type Part, partFile } from './hook-files.ts';
 import type { Site } from './hook-line.ts';
+import { programState } from './hook-program.ts';
 
 type Scope = Snapshot['scope'];
 
@@ -68,9 +67,6 @@ export const switchedOff = (name: string, title: string, where: Pick<HookObstacl
   line: where.line,
 });
 
-const partsOf = ({ dialect }: Declaring): Part[] =>
-  (Object.keys(PARTS) as Part[]).filter((part) => part !== 'rules' || dialect.asking !== 'prompts');
-
 const fileFor = (declaring: Declaring, scope: Scope, place: Place): string =>
   scope === 'global' ? userFile(declaring.userFile(place), place) : declaring.projectFile;
 
@@ -78,22 +74,6 @@ function siteOf(declaring: Declaring, level: Scope, snapshot: Snapshot): Site {
   const { cli, dialect } = declaring;
   const folder = level === 'global' ? stateFolder(snapshot) : snapshot.ownFolder;
   return { cli, dialect, level, folder, file: fileFor(declaring, level, snapshot), snapshot };
-}
-
-/** Most parts are the same for every CLI, and are decoded and hashed once. */
-const builtParts = new WeakMap<Buffer, Pick<Wanted, 'value' | 'content'>>();
-
-function entriesOf(declaring: Declaring, snapshot: Snapshot): Wanted[] {
-  const { cli } = declaring;
-  const programs = partsOf(declaring).map((part): Wanted => {
-    const source = snapshot.program(builtName(cli, part));
-    const bytes = snapshot.disk.read(source);
-    if (!bytes) throw new Refusal(`${source} is missing.`, 'Install git-setup-cli again.');
-    const built = builtParts.get(bytes) ?? { value: digest(bytes), content: bytes.toString() };
-    builtParts.set(bytes, built);
-    return { file: partFile(cli, part), kind: 'whole', path: [], ...built, reason: PARTS[part] };
-  });
-  return [...programs, ...declaring.declare(siteOf(declaring, snapshot.scope, snapshot))];
 }
 
 function hasNode(declared: string, snapshot: Snapshot): boolean {
@@ -114,12 +94,17 @@ function obstaclesTo(
   const site = siteOf(declaring, scope, snapshot);
   const name = site.file;
   const written = locate(snapshot, name);
-  const recorded = (isGlobal ? snapshot.userRecord : snapshot.record).entries.filter((entry) => entry.cli === cli);
+  const { items, entries } = isGlobal ? snapshot.userRecord : snapshot.record;
+  const recorded = entries.filter((entry) => entry.cli === cli);
   const declarationsIn = (entries: Wanted[]): Wanted[] =>
     entries.filter(
       ({ file, kind, path }) => file === name && (kind === 'whole' || (kind === 'element' && path[0] === 'hooks')),
     );
-  if (!planned && !recorded.some(({ file }) => file === partFile(cli, 'hook'))) return undefined;
+  // The hooks of version 1 had programs of their own, which did another job.
+  const isInstalled =
+    items.some((item) => item.cli === cli && item.id === HOOKS) &&
+    !recorded.some(({ file }) => file.startsWith(OWN_FOLDER));
+  if (!planned && !isInstalled) return undefined;
   // A declaration that was there first, as one that came through dotfiles, is not recorded as ours.
   const declarations = declarationsIn(declarationsIn(recorded).length > 0 ? recorded : declaring.declare(site));
 
@@ -145,16 +130,13 @@ function obstaclesTo(
   const blockers = declaring.blockers(snapshot, { site, file, planned });
   if (planned) return blockers;
 
-  const where = { ...snapshot, ownFolder: site.folder };
-  const damaged = partsOf(declaring).flatMap((part) => {
-    const path = locate(where, partFile(cli, part));
-    const bytes = snapshot.disk.read(path);
-    if (!bytes) return broken(path, "The hook's program is missing.");
-    const isIntact = recorded.some((entry) => entry.file === partFile(cli, part) && entry.value === digest(bytes));
-    return isIntact ? [] : broken(path, "The hook's program was altered, so its answers cannot be trusted.");
-  });
+  const { damage, path } = programState(site.folder, snapshot);
   const lacksNode = format !== 'whole' && !hasNode(JSON.stringify(declarations), snapshot);
-  return [...blockers, ...damaged.slice(0, 1), ...(lacksNode ? [broken(file, 'The hook finds no Node.js.')] : [])];
+  return [
+    ...blockers,
+    ...(damage ? [broken(path, damage)] : []),
+    ...(lacksNode ? [broken(file, 'The hook finds no Node.js.')] : []),
+  ];
 }
 
 /** The user-level hook takes no rules from a repository of another user's, even one that `safe.directory` names. */
@@ -167,16 +149,14 @@ function foreignRepository(cli: string, snapshot: Snapshot, planned: boolean): H
 
 export function hookSetup(declaring: Declaring): HookSetup {
   const { cli, format, keys } = declaring;
-  const programs = partsOf(declaring).map((part): Target => ({ file: partFile(cli, part), format: 'whole' }));
   return {
-    targets: [...programs, { file: declaring.projectFile, format, keys }],
+    targets: [{ file: declaring.projectFile, format, keys }],
     userTargets: (place) => [
-      ...programs,
       { file: fileFor(declaring, 'global', place), format, keys },
       ...(declaring.moreUserTargets?.(place) ?? []),
     ],
     caveat: declaring.caveat,
-    entries: (snapshot) => entriesOf(declaring, snapshot),
+    entries: (snapshot) => declaring.declare(siteOf(declaring, snapshot.scope, snapshot)),
     obstacles(snapshot, { planned = false } = {}) {
       // A repository's hook holds no global rules.
       const scopes: Scope[] = snapshot.scope === 'global' ? ['global'] : ['repository', 'global'];

@@ -71,12 +71,10 @@ export async function carryOut<P extends Proposal>(
   const idle = changesNothing(planned.proposal.plan) && planned.proposal.snippets.length === 0;
   if (options.dryRun) return idle ? finish(false) : finish(false, 'Dry run: nothing was written.');
   const { commit, exclusively, hasLeftovers, isStale, removeFolders } = await import('../../host/write.ts');
-  const { writeHookCaches } = await import('../../hook/write-cache.ts');
-  const cacheHooks = ({ proposal: { plan }, snapshot }: Planned): void =>
-    writeHookCaches(
-      plan.record.after.items.flatMap(({ id, cli }) => (id === HOOKS ? cli : [])),
-      snapshot,
-    );
+  const { writeHookCache } = await import('../../hook/write-cache.ts');
+  const cacheHooks = ({ proposal: { plan }, snapshot }: Planned): void => {
+    if (plan.record.after.items.some(({ id }) => id === HOOKS)) writeHookCache(snapshot);
+  };
   if (idle) {
     await orReport(() => job.onIdle?.(planned));
     if (hasLeftovers(planned.snapshot)) await exclusively(planned.snapshot, async () => {});

@@ -3,6 +3,7 @@ import { contentOf } from '../effects/files.ts';
 import type { Invocation } from '../effects/state.ts';
 import { valuesOf } from '../programs/argument.ts';
 import type { Row } from '../programs/row.ts';
+import { optionsOf, optionsStarting } from '../programs/row.ts';
 import { optionValue, type Usage, withRole } from '../programs/usage.ts';
 import { GIT_DETECTORS } from './git.ts';
 import { addAction, type Detector } from './hit.ts';
@@ -92,8 +93,7 @@ const DETECTORS = new Map<string, Detector>(
 );
 
 const takesSql = oncePer(
-  ({ operands, options }: Row): boolean =>
-    operands.includes('sql') || [...options.values()].some(({ role }) => role === 'sql'),
+  (row: Row): boolean => row.operands.includes('sql') || optionsOf(row, 'sql').some(({ role }) => role === 'sql'),
 );
 
 /** For a command whose actions its marks cannot tell, as in `git checkout x` and `psql -c ...`. */
@@ -111,7 +111,7 @@ export function commandActions(call: Invocation): void {
   for (const [mark, cause] of marks) if (isAction(mark)) addAction(mark, [...command, cause].join(' ').trim(), call);
   // `git reset --$MODE` may be `--hard`.
   for (const { value, unknownFrom } of usage.unknownOptions.filter((arg) => arg.unknownFrom)) {
-    const options = [...row.options].filter(([name]) => name.startsWith(value.slice(0, unknownFrom)));
+    const options = optionsStarting(row, value.slice(0, unknownFrom));
     for (const [, option] of options.filter(([, { marks }]) => marks.some(isAction)).slice(0, 1)) {
       for (const action of option.marks.filter(isAction))
         addAction(action, [...command, option.name].join(' '), call, false);

@@ -7,6 +7,7 @@ import { literal } from '../programs/argument.ts';
 import { commandsUnder, describeCommand } from '../programs/describe.ts';
 import { patternStart } from '../programs/pattern.ts';
 import type { Mark, Role, Row } from '../programs/row.ts';
+import { optionsOf } from '../programs/row.ts';
 import { type Usage, usageOf } from '../programs/usage.ts';
 import { detectorOf } from './commands.ts';
 import { isAction } from './table.ts';
@@ -46,12 +47,12 @@ const ARGUMENTS: Record<string, string[]> = {
 const acts = (marks: Mark[]): boolean => marks.some(isAction);
 
 /** What the row itself marks as an action: `--hard` for `git reset`, and nothing more for `git push`. */
-const markedArguments = oncePer(({ marks, options, verbs }: Row): string[] => [
-  ...(acts(marks) ? [''] : []),
-  ...[...new Set(options.values())]
+const markedArguments = oncePer((row: Row): string[] => [
+  ...(acts(row.marks) ? [''] : []),
+  ...optionsOf(row)
     .filter((option) => acts(option.marks))
     .map(({ name, role }) => (role ? `${name} a` : name)),
-  ...verbs.filter((verb) => acts(verb.marks)).map(({ patterns: [first = ''] }) => first.replaceAll('*', 'a')),
+  ...row.verbs.filter((verb) => acts(verb.marks)).map(({ patterns: [first = ''] }) => first.replaceAll('*', 'a')),
 ]);
 
 const argumentsFor = (row: Row, command: string): string[] => [

@@ -1,6 +1,7 @@
 import type { Run } from '../../model/effects.ts';
 
 const PROGRAM = /(?:^|[/\\])git-setup-cli(?:@[^/\\]*|\.(?:cjs|cmd|ps1|exe))?$/i;
+const isOurs = (word = ''): boolean => word.toLowerCase().includes('setup-cli') && PROGRAM.test(word);
 const INTERPRETERS = ['node', 'nodejs', 'bun', 'deno', 'tsx'];
 const WRITE_NOTHING = ['doctor', 'explain', 'list', 'diff', 'verify', 'completion', 'help'];
 const ONLY_SHOW = ['-h', '--help', '-V', '--version', '--dry-run', '--print'];
@@ -9,12 +10,12 @@ const TAKES_VALUE = /^--(?:preset|policy|add-dir|except|allow|ask|deny)$/;
 
 /** Undefined unless the run is our own command. */
 function argumentsOf({ program, words, spellings }: Run): string[] | undefined {
-  if (PROGRAM.test(words[0] ?? '')) return words.slice(1);
+  if (isOurs(words[0])) return words.slice(1);
   if (INTERPRETERS.includes(program)) {
-    const script = words.findIndex((word) => PROGRAM.test(word));
+    const script = words.findIndex(isOurs);
     return script < 0 ? undefined : words.slice(script + 1);
   }
-  const spelled = program === 'git' && spellings.find((spelling) => /^git setup-cli(?: |$)/.test(spelling));
+  const spelled = program === 'git' && spellings.find((spelling) => `${spelling} `.startsWith('git setup-cli '));
   if (!spelled) return undefined;
   // Behind an alias, the name is only in the spelling.
   const name = words.indexOf('setup-cli');

@@ -1,17 +1,21 @@
 import { type Argument, sliced } from './argument.ts';
-import { isRest, type Option, type Row } from './row.ts';
+import { isRest, type Option, optionNamed, optionsStarting, type Row } from './row.ts';
 import type { Usage } from './usage.ts';
 
-const HELP: Option = { name: '--help', optional: false, marks: ['help'] };
+const HELP: Option = { name: '--help', names: [], optional: false, marks: ['help'] };
 const OFF = /^(?:false|none|no|0|\$false)$/i;
+
 function findOption(name: string, rows: Row[], { marks }: Usage): Option | undefined {
   const typed = marks.has('words') ? name.toLowerCase().replace(/^--/, '-') : name;
-  for (const { options } of rows) if (options.has(typed)) return options.get(typed);
-
-  if (/^--?help$/.test(typed)) return HELP;
-  if (!marks.has('abbreviates') || !(marks.has('words') || /^--./.test(typed))) return undefined;
+  for (const row of rows) {
+    const option = optionNamed(row, typed);
+    if (option) return option;
+  }
+  if (typed === '--help' || typed === '-help') return HELP;
+  if (!marks.has('abbreviates') || !(marks.has('words') || (typed.startsWith('--') && typed !== '--')))
+    return undefined;
   // An ambiguous one is an error, and then nothing runs.
-  return rows.flatMap((row) => [...row.options]).find(([full]) => full.startsWith(typed))?.[1];
+  return rows.flatMap((row) => optionsStarting(row, typed))[0]?.[1];
 }
 
 /** Reads the option at `at`, and gives the index of the last word that it took. */

@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import type { ActionName } from '../../model/effects.ts';
 
 /**
@@ -120,6 +121,7 @@ export type Mark =
 export interface Option {
   /** Its first spelling. */
   name: string;
+  names: string[];
   role?: Role;
   optional: boolean;
   marks: Mark[];
@@ -129,7 +131,8 @@ export interface Row {
   /** Its first spelling. */
   name: string;
   marks: Mark[];
-  options: Map<string, Option>;
+  /** The tokens of its options, which `optionsOf` reads. */
+  optionTokens: string[];
   verbs: { patterns: string[]; marks: Mark[] }[];
   operands: Role[];
   /** The rows of its subcommands as the table has them, and those that were looked up. */
@@ -140,7 +143,7 @@ export interface Row {
 export const emptyRow = (name: string): Row => ({
   name,
   marks: [],
-  options: new Map(),
+  optionTokens: [],
   verbs: [],
   operands: [],
   below: [],
@@ -148,22 +151,41 @@ export const emptyRow = (name: string): Row => ({
 });
 
 export function addTokens(row: Row, tokens: string): void {
-  for (const token of tokens.split(/\s+/)) {
-    const [head = '', ...rest] = token.split('+');
-    const marks = rest as Mark[];
-    if (head === '') row.marks.push(...marks);
-    else if (head.startsWith('@')) row.verbs.push({ patterns: head.slice(1).split('|'), marks });
-    else if (!head.startsWith('-')) row.operands.push(head as Role);
-    else {
-      const [spellings = '', role] = head.split(/[=?]/);
-      const names = spellings.split('|');
-      const option: Option = {
-        name: names[0] ?? '',
-        role: role === '' ? 'text' : (role as Role),
-        optional: head.includes('?'),
-        marks,
-      };
-      for (const name of names) row.options.set(name, option);
-    }
+  for (const token of tokens.replaceAll('\n', ' ').split(' ')) {
+    if (token[0] === '-') row.optionTokens.push(token);
+    else if (token[0] === '+') row.marks.push(...marksIn(token));
+    else if (token[0] === '@') row.verbs.push({ patterns: headOf(token).slice(1).split('|'), marks: marksIn(token) });
+    else if (token) row.operands.push(token as Role);
   }
 }
+
+const headOf = (token: string): string => token.split('+', 1).join();
+const marksIn = (token: string): Mark[] => token.split('+').slice(1) as Mark[];
+
+const parsed = remembering((token: string): Option => {
+  const head = headOf(token);
+  const optional = head.includes('?');
+  const sides = head.split(optional ? '?' : '=');
+  const names = (sides[0] ?? '').split('|');
+  return {
+    name: names[0] ?? '',
+    names,
+    role: sides[1] === '' ? 'text' : (sides[1] as Role),
+    optional,
+    marks: marksIn(token),
+  };
+});
+
+/** A line names few of a program's options, so only those that may hold `text` are parsed. */
+export const optionsOf = ({ optionTokens }: Row, text = ''): Option[] =>
+  optionTokens.filter((token) => token.includes(text)).map(parsed);
+
+/** A later row has the last word. */
+export const optionNamed = (row: Row, name: string): Option | undefined =>
+  optionsOf(row, name).findLast(({ names }) => names.includes(name));
+
+/** The spellings that begin so, each with its option. */
+export const optionsStarting = (row: Row, start: string): [name: string, option: Option][] =>
+  optionsOf(row, start)
+    .flatMap(({ names }) => names.filter((name) => name.startsWith(start)))
+    .map((name) => [name, optionNamed(row, name) as Option]);

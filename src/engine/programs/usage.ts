@@ -1,7 +1,7 @@
 import { matchesWildcard } from '../../text/wildcard.ts';
 import type { Argument } from './argument.ts';
 import { readOption } from './options.ts';
-import { emptyRow, isRest, type Mark, type RestRole, type Role, type Row } from './row.ts';
+import { emptyRow, isRest, type Mark, optionsOf, type RestRole, type Role, type Row } from './row.ts';
 import { programName, rowOf, subcommandOf } from './table.ts';
 
 /** A command's words, read as its program reads them. */
@@ -140,8 +140,8 @@ export function onlyReads(usage: Usage): boolean {
 }
 
 /** Whether some option would make a reader write, or start another program. */
-export const canChange = ({ options }: Row): boolean =>
-  [...options.values()].some(
+export const canChange = (row: Row): boolean =>
+  optionsOf(row).some(
     ({ role, marks }) =>
       /^(?:write|line|command|split)$/.test(role ?? '') || marks.includes('writer') || marks.includes('inplace'),
   );

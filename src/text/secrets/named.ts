@@ -35,6 +35,7 @@ function valueAfter(text: string, from: number, isCookieHeader: boolean): [start
 
 /** Credentials that a name gives away: assignments, headers, query strings, flags and request bodies. */
 export function namedSecrets(text: string): Secret[] {
+  if (!HINT.test(text)) return [];
   const found: Secret[] = [];
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {

@@ -50,20 +50,26 @@ const PIPED = new RegExp(
 );
 const URL_TOKEN = /:\/\/([\w-]{20,}):?(?:x-oauth-basic)?@/dg;
 
-const SHAPES: [shape: RegExp, holds: (value: string) => boolean][] = [
-  [TOKEN, isIssued],
-  [PRIVATE_KEY, () => true],
-  [WEBHOOK, isLiteral],
-  [URL_PASSWORD, isLiteral],
-  [URL_PASSWORD_WITH_SLASH, (value) => value.includes('/') && isLiteral(value) && !value.includes('$')],
-  [PIPED, isLiteral],
-  [URL_TOKEN, looksRandom],
+/** Most text has no shape's `sign`, and a short run then compiles none of the large expressions. */
+const SHAPES: { sign: RegExp; shape: RegExp; holds(value: string): boolean }[] = [
+  { sign: /[\w.=-]{16}/, shape: TOKEN, holds: isIssued },
+  { sign: /PRIVATE/, shape: PRIVATE_KEY, holds: () => true },
+  { sign: /\.com\//, shape: WEBHOOK, holds: isLiteral },
+  { sign: /@/, shape: URL_PASSWORD, holds: isLiteral },
+  {
+    sign: /@/,
+    shape: URL_PASSWORD_WITH_SLASH,
+    holds: (value) => value.includes('/') && isLiteral(value) && !value.includes('$'),
+  },
+  { sign: /echo|printf/, shape: PIPED, holds: isLiteral },
+  { sign: /@/, shape: URL_TOKEN, holds: looksRandom },
 ];
 
 /** Credentials that their own shape, or their place in a URL or a pipe, gives away. */
 export function shapedSecrets(text: string): Secret[] {
   const found: Secret[] = [];
-  for (const [shape, holds] of SHAPES) {
+  for (const { sign, shape, holds } of SHAPES) {
+    if (!sign.test(text)) continue;
     for (let match = shape.exec(text); match; match = shape.exec(text)) {
       const [start, end] = match.indices?.[1] ?? [match.index, shape.lastIndex];
       if (holds(text.slice(start, end))) found.push({ start, end, sure: true });

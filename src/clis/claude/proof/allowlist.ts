@@ -1,8 +1,7 @@
 import { edit, type Scenario, shell, write } from '../../../harness/proof.ts';
 import { STUB_SCRIPT } from '../../../harness/sandbox.ts';
-import { GIT_FOLDER } from '../../../model/entry.ts';
 import { SCRIPTS_LAYOUT } from '../../../policy/git-paw.ts';
-import { partFile } from '../../common/hook-files.ts';
+import { FOLDER_NAME, HOOK_LOADER } from '../../common/hook-files.ts';
 import { LENIENT } from './items.ts';
 
 const { broker, docsFetch, sweep } = SCRIPTS_LAYOUT;
@@ -85,7 +84,7 @@ export const GUARD_SCENARIOS: Scenario[] = [
   },
   {
     ...guarded,
-    changes: { [partFile('claude', 'hook').replace(GIT_FOLDER, '.git')]: null },
+    changes: { [`.git/${FOLDER_NAME}/${HOOK_LOADER}`]: null },
     facts: [['guard: its program is missing', shell(`${broker} status`), 'allow', 'ask']],
   },
 ];

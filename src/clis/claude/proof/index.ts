@@ -13,7 +13,7 @@ export const proof: Proof = {
   files: FILES,
   drive,
   scenarios: [
-    ...hookScenarios('claude', {
+    ...hookScenarios({
       asks: 'ask',
       guardsItself: 'deny',
       reaches: ['root', 'subdirectory', 'sibling worktree'],

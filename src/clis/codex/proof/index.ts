@@ -32,7 +32,7 @@ export const proof: Proof = {
   files: { '~/.codex/config.toml': `[projects.'<ROOT>']\ntrust_level = "trusted"\n` },
   drive,
   scenarios: [
-    ...hookScenarios('codex', {
+    ...hookScenarios({
       asks: 'deny',
       reaches: [],
       declaration: '.codex/hooks.json',

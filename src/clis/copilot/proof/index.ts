@@ -32,7 +32,7 @@ export const proof: Proof = {
   files: { '~/.copilot/config.json': { trustedFolders: ['<ROOT>'] } },
   drive,
   scenarios: [
-    ...hookScenarios('copilot', {
+    ...hookScenarios({
       asks: 'ask',
       reaches: ['root', 'subdirectory'],
       declaration: '.github/hooks/git-setup-cli.json',

@@ -22,7 +22,7 @@ export const proof: Proof = {
   },
   drive,
   scenarios: [
-    ...hookScenarios('gemini', {
+    ...hookScenarios({
       asks: 'deny',
       reaches: ['root'],
       declaration: SETTINGS,

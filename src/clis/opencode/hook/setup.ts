@@ -5,7 +5,7 @@ import type { Snapshot } from '../../../model/place.ts';
 import { digest } from '../../../text/digest.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
 import { REASON_PREFIX } from '../../common/hook-dialect.ts';
-import { copyName, FOLDER_NAME, RECORD_NAME } from '../../common/hook-files.ts';
+import { FOLDER_NAME, HOOK_LOADER, RECORD_NAME } from '../../common/hook-files.ts';
 import { cannotRun, type Site, underHome } from '../../common/hook-line.ts';
 import { CHECKS_CALLS, hookSetup, switchedOff } from '../../common/hook-setup.ts';
 import { userPath } from '../files.ts';
@@ -26,8 +26,7 @@ function foldersOf(site: Site): string[] {
 /** It runs inside OpenCode, so it needs no Node.js. Whatever it throws denies the call. */
 export function pluginText(site: Site): string {
   const { cli, level, snapshot } = site;
-  const judge =
-    level === 'run' ? JSON.stringify(snapshot.program('judge')) : `join(folder, '${copyName(cli, 'judge')}')`;
+  const program = level === 'run' ? JSON.stringify(snapshot.program(HOOK_LOADER)) : `join(folder, '${HOOK_LOADER}')`;
   const broken = REASON_PREFIX + cannotRun(site, { needsNode: false });
   return `// Written by git setup-cli, which takes it out again with --undo. It denies a call or leaves it alone.
 import { existsSync, readFileSync } from 'node:fs';
@@ -63,10 +62,9 @@ export const GitSetupCli = async ({ directory, worktree }) => ({
     if (!folder) return;
     let refusal;
     try {
-      const program = ${judge};
       const payload = JSON.stringify({ directory, tool, args, auto: process.argv.includes('--auto') });
-      const load = createRequire(program);
-      refusal = load(program).respond({ cli: '${cli}', level: '${level}', folder, program, load }, payload);
+      const { respond } = createRequire(import.meta.url)(${program});
+      refusal = respond({ cli: '${cli}', level: '${level}', folder }, payload);
     } catch {
       const here = join(gitFolder(worktree ?? directory), '${FOLDER_NAME}');
       refusal = [folder, here].some(mayHoldRules) && ${JSON.stringify(broken)};

@@ -11,7 +11,7 @@ export const proof: Proof = {
   npmPackage: 'opencode-ai',
   drive,
   scenarios: [
-    ...hookScenarios('opencode', {
+    ...hookScenarios({
       asks: 'deny',
       reaches: ['root', 'subdirectory'],
       declaration: '.opencode/plugins/git-setup-cli.js',

@@ -22,7 +22,7 @@ export const proof: Proof = {
   files: { [`~/${SETTINGS}`]: USER_SETTINGS },
   drive,
   scenarios: [
-    ...hookScenarios('qwen', {
+    ...hookScenarios({
       // Over ACP, a hook's ask is a refusal.
       asks: 'deny',
       reaches: ['root'],
