@@ -110,7 +110,7 @@ interface CliQuirks<C extends Config> {
   /** Its shell rules match the first words of a command, with no wildcard. */
   prefixesOnly?: boolean;
   /** Where the strictest rule does not always win: how to make one beat "that rule", as the start of a sentence. */
-  outranking?: string;
+  outranking?(rule: NativeRule, winner: NativeRule): string;
   /** Its hooks get no variable such as `CLAUDE_PROJECT_DIR`. */
   noProjectVariable?: boolean;
   /** How to take an allow back, where the call would be allowed without it too. */

@@ -12,9 +12,24 @@ const HOME: Rule = { effect: 'allow', tool: 'edit', anchor: 'home', pattern: '**
 /** Everyday git: a grant of it is a normal choice, although some of its options lose work. */
 const EVERYDAY = /^git (?:checkout|restore|switch|rm|stash|branch|worktree|submodule)\b/;
 
+/** Everyday too, unless the rule itself names the option. */
+const OBSCURE = /(?<=^(?:docker|podman)\b.* build) --push$|(?<=^kubectl apply) --prune$/;
+
+/** Lines that people know. The table's first may be no real command, as in `gcloud builds delete`. */
+const KNOWN_LINES = [
+  'git push --force',
+  'git clean -fd',
+  'aws s3 rb s3://a --force',
+  'gcloud projects delete a',
+  'az group delete -n a',
+  'supabase db reset',
+  'npx supabase db reset',
+];
+
 /** The line to warn about, if any. A merge can be reverted, and so can a push that is not forced. */
 function harmfulLine({ action, command, example }: GrantedAction, pattern: string): string | undefined {
   if (action === 'merge' || (EVERYDAY.test(command) && action !== 'erase-history')) return undefined;
+  if (OBSCURE.test(example) && !pattern.includes(' --p')) return undefined;
   // Most programs have some obscure way to do harm, so a grant of a whole one is judged by the well-known ways.
   const { always, unclear } = ACTIONS[action];
   const isWellKnown =
@@ -46,8 +61,9 @@ export function destructiveFinder({ live, ours, snapshot }: Audited): (allow: Na
       return rule.pattern && covers(rule, HOME, anchors) ? 'can rewrite any file in your home folder' : undefined;
     if (rule.tool !== 'shell') return undefined;
     const lines = actionsGrantedBy(rule.pattern).flatMap((granted) => harmfulLine(granted, rule.pattern) ?? []);
-    const line = lines.find((one) => highestPrecedenceAgainst(one) < precedence);
-    return line && `runs \`${line}\``;
+    const runs = (line: string): boolean => highestPrecedenceAgainst(line) < precedence;
+    const line = lines.find(runs);
+    return line && `runs \`${KNOWN_LINES.find((one) => matchesWildcard(rule.pattern, one) && runs(one)) ?? line}\``;
   }
 
   // The user named each of ours, and saw it in a plan.

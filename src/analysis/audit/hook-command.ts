@@ -42,7 +42,11 @@ export function whyFailsOpen(
   // With a default, as in `${CLAUDE_PROJECT_DIR:-.}`, it may be unset.
   const unset = cli.noProjectVariable && /\$\{?([A-Z]+_PROJECT_DIR)\b(?!:?[-=])/.exec(hook.value)?.[1];
   if (unset && scripts.length > 0) return { detail: `${cli.title} does not set $${unset}, so ${outcome}.`, remedy };
-  const elsewhere = hook.runsIn ? scripts : scriptsOf(effectsFrom(`${folder}/elsewhere`, hook, snapshot));
+  // git runs an alias such as `!sh gate.sh` at the top of the checkout.
+  const elsewhere =
+    hook.runsIn || /\balias\.[\w-]+=['"]?!/.test(hook.value)
+      ? scripts
+      : scriptsOf(effectsFrom(`${folder}/elsewhere`, hook, snapshot));
   const relative = scripts.find((path) => !elsewhere.includes(path));
   if (relative === undefined) return undefined;
   const detail = `It names ${shortPath(relative, snapshot)} by a relative path, so in any other folder ${outcome}.`;

@@ -1,7 +1,8 @@
 import type { Setting } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { absolute, within } from '../../text/path.ts';
-import { holdsCertainSecret, holdsSecret } from '../../text/secrets.ts';
+import { hasRandomRun } from '../../text/secrets/value.ts';
+import { holdsSecret, maskSecrets } from '../../text/secrets.ts';
 import { type Audited, appliesOnceTrusted, isInProject } from './audited.ts';
 
 const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: string, remedy = ''): Finding => ({
@@ -16,13 +17,15 @@ const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: stri
 const startsCode = ({ kind, looseness = 0 }: Setting): boolean =>
   looseness >= 0 && (kind === 'hook' || kind === 'mcp-server' || kind === 'program');
 
-/** An issuer's token, or the password of a remote host. `postgres:postgres@localhost` is nobody's secret. */
-const holdsCredential = ({ value, options = {} }: Setting): boolean =>
-  [value, JSON.stringify(options)].some(
-    (text) =>
-      holdsCertainSecret(text) ||
-      (text.match(/\w:\/\/[^\s"@/]+@(?!host\.docker)[\w-]+\.[a-z]/gi) ?? []).some(holdsSecret),
-  );
+/** A secret that looks random, or the password of a remote host. `postgres:postgres@localhost` is nobody's secret. */
+function holdsCredential({ value, options = {} }: Setting): boolean {
+  const text = `${value}\n${JSON.stringify(options)}`;
+  if (!holdsSecret(text)) return false;
+  const masked = maskSecrets(text);
+  const isHidden = (part: string): boolean => !masked.includes(part);
+  const logins = text.match(/\/\/[^\s"@/]+@(?!host\.docker)[\w-]+\.[a-z]/gi) ?? [];
+  return logins.some(isHidden) || (text.match(/[\w-]{20,}/g) ?? []).filter(hasRandomRun).some(isHidden);
+}
 
 function riskOf({ kind, value, risk }: Setting, { snapshot: { cwd, home } }: Audited): string | undefined {
   const holdsHome =

@@ -5,7 +5,7 @@ import type { Verdict } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
 import { sentence } from '../../text/quote.ts';
-import { coversAmong, isLooser } from '../rules-in-force.ts';
+import { bindsAsMuch, coversAmong, isLooser } from '../rules-in-force.ts';
 import type { Audited } from './audited.ts';
 import { isTableRow } from './table-rows.ts';
 import { cite, findingAt, removing } from './wording.ts';
@@ -15,6 +15,25 @@ function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): bo
   const [own, other] = [audited.ours.ofRule(allow), audited.ours.ofRule(winner)];
   if (own?.items.some((item) => other?.items.includes(item))) return true;
   return isTableRow(allow, audited) && isTableRow(winner, audited);
+}
+
+function beaten(rule: NativeRule, winner: NativeRule, audited: Audited): Finding {
+  const rival = `The ${winner.effect} ${cite(winner, rule, audited)}`;
+  const outranking = audited.cli.outranking?.(rule, winner);
+  const finding = (detail: string, remedy: string): Finding =>
+    findingAt(rule, 'rule-shadowed', detail, sentence(remedy));
+  if (rule.effect !== 'allow')
+    return finding(
+      `${rival} takes precedence, and cancels this ${rule.effect}.`,
+      `${outranking ?? 'remove it'}, or narrow that rule`,
+    );
+  // An element of a list has no rank of its own.
+  const canOutrank = outranking && winner.file === rule.file && winner.address?.kind !== 'element';
+  const remove = removing(rule, audited, false);
+  return finding(
+    `${rival} always beats this allow.`,
+    canOutrank ? `${outranking}, or ${remove}` : `${remove}, or narrow the ${winner.effect}`,
+  );
 }
 
 function shadowedAllows(audited: Audited): Finding[] {
@@ -27,7 +46,7 @@ function shadowedAllows(audited: Audited): Finding[] {
   function winnerOver(allow: NativeRule): NativeRule | undefined {
     const { meaning, precedence } = allow;
     const winner = coversOf(meaning).find(
-      (other) => other.precedence > precedence && !isIntended(allow, other, audited),
+      (other) => other.precedence > precedence && bindsAsMuch(other, allow) && !isIntended(allow, other, audited),
     );
     if (winner) return verdictsOn(allow).includes('allow') ? undefined : winner;
     if (!meaning.every(({ tool, pattern }) => tool === 'edit' && pattern !== '')) return undefined;
@@ -39,20 +58,8 @@ function shadowedAllows(audited: Audited): Finding[] {
 
   return live.flatMap((rule) => {
     const winner = rule.effect === 'allow' && winnerOver(rule);
-    if (!winner) return [];
-    const detail = `The ${winner.effect} ${cite(winner, rule, audited)} always beats this allow.`;
-    const { outranking } = audited.cli;
-    // An element of a list has no rank of its own.
-    const canOutrank = outranking && winner.file === rule.file && winner.address?.kind !== 'element';
-    const remove = removing(rule, audited, false);
-    const remedy = canOutrank ? `${outranking}, or ${remove}` : `${remove}, or narrow the ${winner.effect}`;
-    return findingAt(rule, 'rule-shadowed', detail, sentence(remedy));
+    return winner ? beaten(rule, winner, audited) : [];
   });
-}
-
-function cancelled(rule: NativeRule, winner: NativeRule, audited: Audited): Finding {
-  const detail = `The ${winner.effect} ${cite(winner, rule, audited)} takes precedence, and cancels this ${rule.effect}.`;
-  return findingAt(rule, 'rule-shadowed', detail, `${audited.cli.outranking ?? 'Remove it'}, or narrow that rule.`);
 }
 
 /** Where order or priority decides, a looser rule can win. Whether ours hold is judged from the record. */
@@ -67,25 +74,31 @@ function cancelledRules(audited: Audited): Finding[] {
     return rules.flatMap((rule) => {
       const [winner] = coversOf(rule.meaning);
       if (!winner || winner.precedence <= rule.precedence || !isLooser(winner.effect, effect)) return [];
-      return cancelled(rule, winner, audited);
+      return beaten(rule, winner, audited);
     });
   });
 }
 
 /** Rules for one agent are partial, but a last `"*"` among them still cancels those before it. */
-function cancelledForAgents(audited: Audited): Finding[] {
-  const members = audited.live.filter(({ partial, address }) => partial && address?.kind === 'member');
-  const lists = groupBy(members, ({ file, address }) => `${file} ${address?.path.slice(0, -1)}`);
-  return [...lists.values()].flatMap((rules) => {
-    const winner = rules.find(({ address, meaning }) => address?.path.at(-1) === '*' && meaning[0]?.pattern === '');
-    if (!winner) return [];
-    const losers = rules.filter((rule) => rule.precedence < winner.precedence && isLooser(winner.effect, rule.effect));
-    return losers.map((rule) => cancelled(rule, winner, audited));
+function beatenForAgents(audited: Audited): Finding[] {
+  const idle = audited.live.filter(({ partial, agent }) => partial && agent !== undefined);
+  return [...groupBy(idle, ({ agent }) => agent).values()].flatMap((rules) => {
+    const wide = rules
+      .filter(({ meaning }) => meaning.some(({ pattern }) => pattern === ''))
+      .sort((a, b) => b.precedence - a.precedence);
+    const coversOf = coversAmong(wide.map((rule) => ({ ...rule, partial: false })));
+    return rules.flatMap((rule) => {
+      const [winner] = coversOf(rule.meaning);
+      const wins = winner && winner.precedence > rule.precedence && winner.effect !== rule.effect;
+      return wins && (rule.effect === 'allow' || isLooser(winner.effect, rule.effect))
+        ? beaten(rule, winner, audited)
+        : [];
+    });
   });
 }
 
 export const shadowedRules = (audited: Audited): Finding[] => [
   ...cancelledRules(audited),
-  ...cancelledForAgents(audited),
+  ...beatenForAgents(audited),
   ...shadowedAllows(audited),
 ];

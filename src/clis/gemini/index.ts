@@ -34,7 +34,7 @@ export const cli: WrittenCli<GeminiConfig> = {
   decide,
   write,
   faults,
-  outranking: 'Give it a higher priority than that rule, in a policy file',
+  outranking: () => 'Give it a higher priority than that rule, in a policy file',
   traps: async (config, snapshot) => (await import('./traps.ts')).traps(config, snapshot),
   launch,
   // No runHook: it reads a settings file that a variable names only if root owns every folder above it.

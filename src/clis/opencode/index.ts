@@ -37,7 +37,9 @@ export const cli: WrittenCli<OpenCodeConfig> = {
   read,
   decide,
   write,
-  outranking: 'Move it after that rule',
+  // Another file's rules, and those of the top level, bind more than the winner does.
+  outranking: (rule, { file, agent }) =>
+    `${rule.file === file && rule.agent === agent ? 'Move it' : 'Say it again'} after that rule`,
   revoking,
   traps: async (config, snapshot) => (await import('./traps.ts')).traps(config, snapshot),
   faults,

@@ -105,8 +105,8 @@ function merged(rules: PermissionRule[]): PermissionRule[] {
   return Object.values(keys).flatMap(({ whole, patterns = {} }) => whole ?? Object.values(patterns));
 }
 
-const replacedInFile = ({ text }: PermissionRule): Omit<Skipped, 'cause'> => ({
-  why: `the later ${text} sets the same permission, and replaces it`,
+const replacedInFile = ({ text, line }: PermissionRule): Omit<Skipped, 'cause'> => ({
+  why: `${text} on line ${line()} sets the same permission, and wins`,
   remedy: 'Remove the one that you do not mean.',
 });
 

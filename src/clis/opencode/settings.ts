@@ -132,12 +132,20 @@ export function liftedPrompts(rules: PermissionRule[], judge: Judge, { home }: P
     });
   const reader = judge('read', '.env');
   if (reader.effect !== 'allow' || !isFromFile(reader)) return folders;
-  const risk = reader.pattern.includes('env') ? undefined : "removes OpenCode's built-in prompt for .env files";
+  const isMeant = reader.pattern.includes('env');
+  const risk = isMeant && reader.scope !== 'shared' ? undefined : "removes OpenCode's built-in prompt for .env files";
   const asks = '"*.env": "ask", "*.env.*": "ask"';
   const hasPatterns = reader.key === 'read' && reader.written !== undefined;
   const remedy = hasPatterns ? `Add ${asks} after it.` : ending(reader, `"read": {"*": "allow", ${asks}}`);
   return [
     ...folders,
-    setting(reader, { kind: 'mode', key: 'permission.read', value: 'allow', looseness: 1, risk, remedy }),
+    setting(reader, {
+      kind: 'mode',
+      key: 'permission.read',
+      value: 'allow',
+      looseness: 1,
+      risk,
+      remedy: isMeant ? undefined : remedy,
+    }),
   ];
 }

@@ -102,7 +102,7 @@ function narrowPaths({ top, judge, place }: OpenCodeConfig): Finding[] {
   });
 }
 
-/** Another agent's own rules come last, so its `"bash": "allow"` lifts every deny for it. */
+/** Another agent's own rules come last, so its `"bash": "allow"` or `"*": "ask"` lifts every deny for it. */
 function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig): Finding[] {
   const guards = top.filter(({ key, pattern, effect, dead }) => {
     // To deny a whole tool and then give it to one agent is a way to set agents up.
@@ -114,15 +114,16 @@ function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig)
     if (agent === first || guards.length === 0) return [];
     const judgeAgent = judgeOf(own, agent, place);
     return own.flatMap((rule) => {
-      const isOpen = rule.pattern === '*' && rule.effect === 'allow';
+      const isOpen = rule.pattern === '*' && rule.effect !== 'deny';
       const lifted =
         isOpen &&
         guards.find(
-          ({ key, pattern, effect }) => judgeAgent(key, pattern) === rule && judge(key, pattern).effect === effect,
+          ({ key, pattern, effect }) =>
+            effect !== rule.effect && judgeAgent(key, pattern) === rule && judge(key, pattern).effect === effect,
         );
       if (!lifted) return [];
       const detail = `An agent's rules come last, so for this one it lifts the ${lifted.effect} ${lifted.text}, and any like it.`;
-      return lapse(rule, detail, "Remove it, or say those rules again in this agent's own permission, after it.");
+      return lapse(rule, detail, "Say those rules again after it, in this agent's own permission.");
     });
   });
 }

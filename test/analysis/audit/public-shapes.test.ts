@@ -20,6 +20,7 @@ const TRUSTED = {
   '/home/me/.gemini/trustedFolders.json': { '/repo': 'TRUST_FOLDER' },
 };
 const opencode = (permission, more = {}) => ({ 'opencode.json': { permission, ...more } });
+const withKey = (key) => opencode({}, { mcp: { a: { url: 'https://a.test', headers: { CONTEXT7_API_KEY: key } } } });
 const gemini = (settings) => ({ '.gemini/settings.json': settings });
 const hooks = (event, command, matcher = '*') => ({
   hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command }] }] },
@@ -30,7 +31,7 @@ const READ = /^risky-mode.* make "read": \{"\*": "allow", "\*\.env": "ask".* the
 
 checks('opencode', [
   ['write and edit are both switched on', opencode({}, { tools: { write: true, edit: true } })],
-  ['one switch undoes another', opencode({}, { tools: { write: false, edit: true } }), /^not-read.*later edit: \*/],
+  ['one switch undoes another', opencode({}, { tools: { write: false, edit: true } }), /^not-read.*edit: \* on line/],
   ['a switch cannot ask', opencode({}, { tools: { bash: true } }), /^blanket.* set "bash": "ask" in a "permission"/],
   ['webfetch takes no patterns', opencode({ webfetch: 'allow' }), /^blanket.* Make it an ask[^.]*\.$/],
   ['read has one action', opencode({ read: 'allow' }), READ],
@@ -55,6 +56,33 @@ checks('opencode', [
   ],
   ['write is allowed beside edit', opencode({ edit: 'allow', write: 'allow' }), /^rule-dead.*\. Remove it\.$/],
   ['an agent lifts an ask', opencode({ bash: 'ask' }, { agent: { a: { tools: { bash: true } } } }), /^rule-lapses/],
+  [
+    "the first agent's ask lifts a deny, and is meant to limit an allow",
+    opencode({ bash: { 'ls *': 'allow', 'acme *': 'deny' } }, { agent: { build: { permission: { bash: 'ask' } } } }),
+    /^rule-shadowed.* Say it again after that rule/,
+  ],
+  [
+    "another agent's ask lifts a deny",
+    opencode({ bash: { 'acme *': 'deny' } }, { agent: { a: { permission: { bash: 'ask' } } } }),
+    /^rule-lapses.* lifts the deny/,
+  ],
+  [
+    'an agent in Markdown denies last',
+    { '.opencode/agents/a.md': '---\npermission:\n  bash:\n    "ls *": allow\n    "*": deny\n---\n' },
+    /^rule-shadowed.* always beats this allow\. Move it after/,
+  ],
+  [
+    'an agent denies every tool last',
+    opencode({}, { agent: { a: { permission: { read: 'allow', '*': 'deny' } } } }),
+    /^rule-shadowed/,
+  ],
+  ['a project lets .env be read', opencode({ read: { '.env': 'allow' } }), /^risky-mode.* Remove it, unless/],
+  ['an everyday build', opencode({ bash: { '*': 'ask', 'docker compose build *': 'allow' } })],
+  ['a build that pushes', opencode({ bash: { '*': 'ask', 'docker build --push *': 'allow' } }), /^destructive/],
+  ['a cloud', opencode({ bash: { '*': 'ask', 'gcloud *': 'allow' } }), /^destructive.*`gcloud projects delete a`/],
+  ['a key in a header', withKey(['k7Qm2x9Zp', 'W4tLb8Rn3Vc6Yd'].join('')), /^risky-setting: It holds a credential/],
+  ['a variable in a header', withKey('{env:CONTEXT7_SERVICE_API_KEY}')],
+  ['a placeholder in a header', withKey('your-context7-api-key-goes-here')],
   ['one agent gets a denied tool', opencode({ bash: 'deny' }, { agent: { a: { tools: { bash: true } } } })],
   ['mcp_* names nothing', opencode({ 'mcp_*': 'ask' }, { mcp: { a: { url: 'x' } } }), /^rule-dead.* as a_\*: \*/],
   ['a server is called mcp', opencode({ 'mcp_*': 'ask' }, { mcp: { mcp: { url: 'x' } } })],
@@ -100,6 +128,7 @@ checks('gemini', [
 checks('codex', [
   ['a hook from the top', codexHook('bash "$(git rev-parse --show-toplevel)/gate.sh"')],
   ['a hook after cd', codexHook('cd "$(git rev-parse --show-toplevel)" && bash gate.sh')],
+  ['a hook in a git alias', codexHook('git -c "alias.a=!sh gate.sh" a')],
   ['a relative hook', codexHook('bash gate.sh'), /^hook-fails-open.* stops nothing\. Start the path at "\$\(git/],
   ['a relative hook in Python', codexHook('python3 gate.py'), /^hook-fails-open.* may block every call/],
   ["Claude Code's variable", codexHook('"$CLAUDE_PROJECT_DIR"/gate.sh'), /does not set \$CLAUDE_PROJECT_DIR/],
