@@ -9,11 +9,11 @@ const FILLER = 'example';
 
 const fill = (wildcard: string): string => wildcard.replace(/\*+/g, FILLER);
 
-function exampleName(glob: string): string {
+function exampleName(glob: string, filler: string): string {
   const pick = (token: string): string =>
     [...`x0${token}`].find((character) => tokenMatches(token, character)) ?? token;
   return tokensOf(glob)
-    .map((token) => (token === '*' ? FILLER : (characterOf(token) ?? pick(token))))
+    .map((token) => (token === '*' ? filler : (characterOf(token) ?? pick(token))))
     .join('');
 }
 
@@ -21,7 +21,10 @@ function exampleName(glob: string): string {
 function examplePaths(rule: Rule, anchors: Anchors): string[] {
   const names = (rule.pattern || '**').replace(/\/$/, '/**').split('/');
   if (names.at(-1) === '**') names.splice(-1, 1, 'example.txt');
-  const pathWith = (folder: string): string[] => names.map((name) => (name === '**' ? folder : exampleName(name)));
+  // `.env.*` spares `.env.example`.
+  const filler = rule.unless?.some((glob) => glob.includes(FILLER)) ? 'other' : FILLER;
+  const pathWith = (folder: string): string[] =>
+    names.map((name) => (name === '**' ? folder : exampleName(name, filler)));
   return ['', FILLER].map((folder) => join(foldersOf(rule, anchors)[0] ?? '/', ...pathWith(folder)));
 }
 
