@@ -1,4 +1,5 @@
 import { unlessRefused } from '../../basics/errors.ts';
+import { once } from '../../basics/remembering.ts';
 import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { locate } from '../../engine/places.ts';
 import type { Call, Decision } from '../../model/call.ts';
@@ -38,18 +39,27 @@ export function deciderFor(cli: WrittenCli, snapshot: Snapshot): (call: Call) =>
   };
 }
 
+/** Most worktrees need only their files looked at, so the rules are gone through when first asked for. */
 export function auditedOf(cli: WrittenCli, snapshot: Snapshot): Audited {
   const config = cli.read(snapshot);
   const ours = ownershipOf(snapshot);
-  const read = config.rules.filter(appliesOnceTrusted);
+  const live = once(() => config.rules.filter((rule) => appliesOnceTrusted(rule) && !rule.dead && rule.meaning[0]));
+  const dead = once(() => config.rules.filter((rule) => appliesOnceTrusted(rule) && rule.dead && !ours.ofRule(rule)));
+  const targets = once(() => new Map(targetsOf(cli, snapshot).map((one) => [locate(snapshot, one.file), one])));
   return {
     cli,
     snapshot,
     config,
     ours,
-    live: read.filter(({ dead, meaning }) => !dead && meaning.length > 0),
-    dead: read.filter((rule) => rule.dead && !ours.ofRule(rule)),
-    targets: new Map(targetsOf(cli, snapshot).map((target) => [locate(snapshot, target.file), target])),
+    get live() {
+      return live();
+    },
+    get dead() {
+      return dead();
+    },
+    get targets() {
+      return targets();
+    },
     decide: deciderFor(cli, snapshot),
   };
 }

@@ -23,6 +23,8 @@ export interface Context {
   entries: RecordedEntry[];
   /** Whether the entry is in its file, in any equal spelling. Undefined if the file cannot be read. */
   holds(entry: Entry): boolean | undefined;
+  /** The recorded entries that their files no longer hold. */
+  gone: RecordedEntry[];
   /** What this version makes of an item. Undefined if it would refuse. */
   translation(item: Item): Translation | undefined;
   /** What applying a recorded item again would write: a fixed table may have changed since. */
@@ -50,13 +52,16 @@ export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
         : { document, holds: FORMATS[format].holds(bytes.toString('latin1'), cli.canonical) };
     });
   const files = new Map([...targetsOf(cli, snapshot), EXCLUDE].map((target) => [target.file, open(target)]));
+  const holds = (entry: Entry): boolean | undefined => files.get(entry.file)?.holds(entry);
+  const entries = snapshot.record.entries.filter((entry) => entry.cli === cli.name);
   const translation = (item: Item): Translation | undefined => unlessRefused(() => translateItem(cli, item, snapshot));
   return {
     cli,
     snapshot,
     items: snapshot.record.items.filter((item) => item.cli === cli.name),
-    entries: snapshot.record.entries.filter((entry) => entry.cli === cli.name),
-    holds: (entry) => files.get(entry.file)?.holds(entry),
+    entries,
+    holds,
+    gone: entries.filter((entry) => holds(entry) === false),
     translation,
     wanted: oncePer((item) => translation(withCurrentTable(item))?.entries),
     sync: `\`${commandAtRoot(snapshot)} sync\``,

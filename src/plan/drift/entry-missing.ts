@@ -2,11 +2,11 @@ import type { Finding } from '../../model/finding.ts';
 import { coverOf } from '../file.ts';
 import type { Context } from './context.ts';
 
-export function entryMissing({ cli, items, entries, holds, placeOf, command, sync }: Context): Finding[] {
+export function entryMissing({ cli, items, entries, gone, placeOf, command, sync }: Context): Finding[] {
   const members = entries.filter(({ kind }) => kind === 'member');
-  return entries.flatMap((entry): Finding | [] => {
+  return gone.flatMap((entry): Finding | [] => {
     const { kind, path, value, hides } = entry;
-    if (holds(entry) !== false || coverOf(entry, members)) return [];
+    if (coverOf(entry, members)) return [];
     const ids = hides ? (entries.find(({ file }) => file === hides)?.items ?? []) : entry.items;
     const item = items.find(({ id }) => ids.includes(id));
     const text = typeof value === 'string' ? value : JSON.stringify(value);

@@ -13,7 +13,7 @@ import { plural, sentence } from '../../text/quote.ts';
 import { hasUserHook } from '../readiness.ts';
 import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
-import { hookHolds, kindOf, type Lapse, lapsesIn, nativeLapses, rivalFinder } from './lapses.ts';
+import { hookHolds, kindOf, type Lapse, lapsesIn, nativeLapses, type Promised, rivalFinder } from './lapses.ts';
 
 /** A record from before the default hook does not say what its plan left unenforced, so that is worked out again. */
 function unenforcedIn(item: RecordedItem, { items, translation }: Context): string[] {
@@ -24,15 +24,20 @@ function unenforcedIn(item: RecordedItem, { items, translation }: Context): stri
 }
 
 /** The asks and denies that a plan said would hold, for this repository or for all. */
-function promisedRules(context: Context): Rule[] {
+function promisedRules(context: Context): Promised {
   const { cli, items, snapshot } = context;
-  const rules = [...items, ...snapshot.userRecord.items.filter((item) => item.cli === cli.name)].flatMap((item) => {
+  const limitsOf = (item: RecordedItem): Rule[] => {
     const unenforced = new Set(unenforcedIn(item, context));
     return item.policy.rules.filter(
       (rule) => rule.effect !== 'allow' && !rule.standsIn && !unenforced.has(ruleKey(rule)),
     );
-  });
-  return distinct(rules, ruleKey);
+  };
+  const all = [...items, ...snapshot.userRecord.items.filter((item) => item.cli === cli.name)];
+  const limits = all.map(limitsOf);
+  return {
+    rules: distinct(limits.flat(), ruleKey),
+    unhooked: new Set(limits.filter((_, index) => all[index]?.noHooks).flat()),
+  };
 }
 
 const inputOf = ({ tool, input }: Call, snapshot: Snapshot): string =>
@@ -60,12 +65,12 @@ function reachRemedy({ cli, snapshot }: Context): string {
 }
 
 function remedyFor(lapses: Lapse[], context: Context): string {
-  const { snapshot, items, entries, holds, sync } = context;
+  const { snapshot, items, gone, sync } = context;
   const local = new Set(items.flatMap(({ policy }) => policy.rules.map(ruleKey)));
   if (!lapses.some(({ rule }) => local.has(ruleKey(rule))))
     return 'Run `git setup-cli sync --global`, or change the setting that is in the way.';
   if (snapshot.lacksMainCheckout) return reachRemedy(context);
-  if (entries.some((entry) => holds(entry) === false)) return `Run ${sync}.`;
+  if (gone.length > 0) return `Run ${sync}.`;
   return snapshot.cwd === snapshot.root
     ? `Change the setting that is in the way, or run ${sync}.`
     : reachRemedy(context);
@@ -73,8 +78,7 @@ function remedyFor(lapses: Lapse[], context: Context): string {
 
 /** Our hook does not make up for a rule that was taken out of the CLI's own settings, as some ways to start skip it. */
 function erasedRules(context: Context, atRoot: () => Audited): Finding[] {
-  const { cli, snapshot, items, entries, holds, wanted, placeOf, sync } = context;
-  const gone = entries.filter((entry) => holds(entry) === false);
+  const { cli, snapshot, items, entries, gone, wanted, placeOf, sync } = context;
   if (!gone[0] || snapshot.lacksMainCheckout) return [];
   const audited = atRoot();
   const isUnloaded = audited.config.rules.some((rule) => rule.skipped?.cause === 'unread' && audited.ours.ofRule(rule));
@@ -93,11 +97,11 @@ function erasedRules(context: Context, atRoot: () => Audited): Finding[] {
 
 /** No call that we can make up tells what a regular expression, or a rule for one mode, takes from ours. */
 function partlyKnownRivals(rules: Rule[], here: Audited): Finding[] {
+  if (hookHolds(here)) return [];
   const rivalsOf = rivalFinder(here);
   const pairs = rules.flatMap((rule) =>
     rivalsOf(rule).flatMap(({ native }) => (native.partial && native.agent === undefined ? { rule, native } : [])),
   );
-  if (pairs.length === 0 || hookHolds(here)) return [];
   return distinct(pairs, ({ native }) => native).map(({ rule, native }) => ({
     code: 'rule-lapses',
     name: ruleWithEffect(rule),
@@ -112,9 +116,9 @@ function partlyKnownRivals(rules: Rule[], here: Audited): Finding[] {
 export async function notInForce(context: Context, here: Audited, atRoot: () => Audited): Promise<Finding[]> {
   const { cli, snapshot } = context;
   const promised = promisedRules(context);
-  if (promised.length === 0) return [];
+  if (promised.rules.length === 0) return [];
   const lapses = await lapsesIn(promised, here);
-  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...partlyKnownRivals(promised, here)];
+  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...partlyKnownRivals(promised.rules, here)];
   const { name, example } = summary(lapses, snapshot);
   const skipped = here.config.rules.find(
     (rule) => rule.skipped && rule.skipped.cause !== 'untrusted' && here.ours.ofRule(rule),
@@ -139,8 +143,10 @@ export async function notInForce(context: Context, here: Audited, atRoot: () => 
 export async function uncoveredWorktrees(context: Context, from: (top: string) => Audited): Promise<Finding[]> {
   const { snapshot } = context;
   const others = snapshot.worktrees.filter((top) => top !== snapshot.checkout && top !== snapshot.root);
-  const sample = others.length > 0 ? distinct(promisedRules(context), kindOf) : [];
-  if (sample.length === 0 || (await lapsesIn(sample, from(snapshot.root))).length > 0) return [];
+  if (others.length === 0) return [];
+  const { rules, unhooked } = promisedRules(context);
+  const sample = { rules: distinct(rules, kindOf), unhooked };
+  if (rules.length === 0 || (await lapsesIn(sample, from(snapshot.root))).length > 0) return [];
   const findings: Finding[] = [];
   for (const top of others) {
     const [lapse] = await lapsesIn(sample, from(top));

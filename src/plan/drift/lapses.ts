@@ -1,7 +1,7 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import { sharedCalls } from '../../analysis/diff/probes.ts';
 import { isLive, isLooser, type MeantRule, overlapsAmong } from '../../analysis/rules-in-force.ts';
-import { distinct } from '../../basics/collections.ts';
+import { distinct, oncePer } from '../../basics/collections.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
@@ -16,12 +16,18 @@ export interface Lapse {
   call: Call;
 }
 
+export interface Promised {
+  rules: Rule[];
+  /** Those that were applied with `--no-hooks`. */
+  unhooked: Set<Rule>;
+}
+
 const stops = (verdict: Verdict | undefined, { effect }: Rule): boolean => verdict === 'deny' || verdict === effect;
 
 /** `rm -rf .git` is harmless in a subfolder. */
 const dependsOnFolder = ({ pattern }: Rule): boolean => pattern.startsWith('rm -rf .');
 
-const formsOf = (rule: Rule): Rule[] =>
+export const formsOf = (rule: Rule): Rule[] =>
   rule.tool === 'action' ? nativeForms(rule, true).filter((form) => !dependsOnFolder(form)) : [rule];
 
 export const kindOf = ({ effect, tool, anchor }: Rule): string => `${effect} ${tool} ${anchor}`;
@@ -32,8 +38,9 @@ function onceTrusted({ cli, snapshot, config, ours }: Audited): Config {
   return isWaiting ? cli.read(snapshot, { trusted: true }) : config;
 }
 
-export const hookHolds = ({ cli, snapshot, config }: Audited): boolean =>
-  cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted' && !config.distrusted);
+export const hookHolds = oncePer(({ cli, snapshot, config }: Audited): boolean =>
+  cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted' && !config.distrusted),
+);
 
 /** Gives the user's looser rules that share calls with an ask or deny of ours, where order or priority lets them win. */
 export function rivalFinder({ live, ours, snapshot }: Audited): (limit: Rule) => MeantRule[] {
@@ -61,8 +68,11 @@ export function nativeLapses(rules: Rule[], audited: Audited): Lapse[] {
 }
 
 /** The calls that neither the CLI nor our hook would stop: each rule's plainest, and those that a rival may take. */
-export async function lapsesIn(rules: Rule[], audited: Audited): Promise<Lapse[]> {
+export async function lapsesIn({ rules: all, unhooked }: Promised, audited: Audited): Promise<Lapse[]> {
   const { cli, snapshot } = audited;
+  // Where the hook runs, it holds the rules in its record, whatever the CLI's settings say.
+  const rules = hookHolds(audited) ? all.filter((rule) => unhooked.has(rule)) : all;
+  if (rules.length === 0) return [];
   const [config, anchors, rivalsOf] = [onceTrusted(audited), anchorsOf(snapshot), rivalFinder(audited)];
   const isStopped = (call: Call, rule: Rule): boolean => stops(cli.decide(config, call).verdict, rule);
   const written = new Set(

@@ -1,6 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { hookAnswerer } from '../../../src/analysis/hook-answer.ts';
+import { loadCli } from '../../../src/clis/index.ts';
+import { examplesOf } from '../../../src/engine/rules/examples.ts';
+import { anchorsOf } from '../../../src/engine/rules/matches.ts';
+import { formsOf } from '../../../src/plan/drift/lapses.ts';
+import { TABLES, tableItem } from '../../../src/policy/item.ts';
+import { snapshotOf } from '../../support/memory.ts';
 import { LOCAL, makeRepo } from '../../support/repo.ts';
 
 const CLIS = ['claude', 'codex', 'copilot', 'gemini', 'opencode', 'qwen'];
@@ -32,6 +39,31 @@ test('rules that do not reach a worktree or a subfolder fail there, until the us
   expect(repo.run('doctor qwen', { cwd: worktree }).text).toContain('git setup-cli qwen --hooks --global');
   expect(repo.run(`${CLIS.join(' ')} --hooks --global --yes`).status).toBe(0);
   for (const cwd of ['.', 'sub', worktree]) expect(repo.findings('', { cwd })).toEqual([]);
+});
+
+test.each(CLIS)('as doctor assumes, the hook for %s holds every recorded ask and deny by itself', async (cli) => {
+  const own = [
+    'shell:acme * purge',
+    'shell:say "a b" *',
+    'fetch:*.a.test',
+    'mcp:db',
+    'mcp:a.b__c',
+    'edit:',
+    'read:k/*.p?m',
+  ]
+    .map((text) => text.split(':'))
+    .flatMap(([tool, pattern]) => ['ask', 'deny'].map((effect) => ({ effect, tool, pattern })));
+  const tables = [...TABLES].map(([id, table]) => tableItem(id, table));
+  const missed = [];
+  for (const item of [...tables, ...own.map((rule) => ({ id: 'own', policy: { rules: [rule] } }))]) {
+    const snapshot = snapshotOf({ '.git/HEAD': '' }, { record: { items: [{ ...item, cli }] } });
+    const answerTo = hookAnswerer(await loadCli(cli), snapshot, { mode: 'bypassPermissions' });
+    for (const rule of item.policy.rules.filter(({ effect, standsIn }) => effect !== 'allow' && !standsIn)) {
+      const isStopped = (call) => ['deny', rule.effect].includes(answerTo(call)?.effect);
+      missed.push(...formsOf(rule).filter((form) => !examplesOf(form, anchorsOf(snapshot)).some(isStopped)));
+    }
+  }
+  expect(missed).toEqual([]);
 });
 
 test('a folder that was never trusted only warns', () => {
