@@ -1,8 +1,9 @@
-import { groupBy, oncePer } from '../basics/collections.ts';
-import { identity } from '../documents/json.ts';
+import { groupBy } from '../basics/collections.ts';
+import { once } from '../basics/remembering.ts';
+import { entryFinder } from '../documents/entry-finder.ts';
 import { locate, stateFolder } from '../engine/places.ts';
-import type { Address, NativeRule, Setting } from '../model/config.ts';
-import type { Entry, Json } from '../model/entry.ts';
+import type { NativeRule, Setting } from '../model/config.ts';
+import type { Json } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { RecordedEntry } from '../model/record.ts';
 
@@ -17,37 +18,36 @@ export interface Ownership {
   hasSetting(setting: Setting): boolean;
 }
 
-export const addressKey = ({ path, value }: Address | Entry): string => `${path.join('\0')}\0${identity(value)}`;
-
 const textsIn = (value: Json): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
-/** A file's entries by their address, or by '' for one that is the whole file. */
-type OwnedByAddress = Map<string, Owned>;
+function recordedFile(entries: RecordedEntry[], global: boolean) {
+  const whole = entries.find(({ kind }) => kind === 'whole');
+  return { entries, global, whole, find: once(() => entryFinder(entries)) };
+}
+
+/** By absolute path. */
+function recordedFiles(snapshot: Snapshot): Map<string, ReturnType<typeof recordedFile>> {
+  const { record, userRecord, scope } = snapshot;
+  const files = (scope === 'global' ? [true] : [false, true]).flatMap((global) => {
+    const place = global ? { ...snapshot, ownFolder: stateFolder(snapshot) } : snapshot;
+    const byFile = groupBy((global ? userRecord : record).entries, ({ file }) => file);
+    return Array.from(byFile, ([file, entries]) => [locate(place, file), recordedFile(entries, global)] as const);
+  });
+  return new Map(files);
+}
 
 /** Looks rules and settings up in the repository's record and in the user's. */
 export function ownershipOf(snapshot: Snapshot): Ownership {
-  const { record, userRecord, scope } = snapshot;
-  const byFile = new Map<string, { entries: RecordedEntry[]; global: boolean }>();
-  for (const global of scope === 'global' ? [true] : [false, true]) {
-    const place = global ? { ...snapshot, ownFolder: stateFolder(snapshot) } : snapshot;
-    for (const [file, entries] of groupBy((global ? userRecord : record).entries, ({ file }) => file))
-      byFile.set(locate(place, file), { entries, global });
-  }
-  const indexOf = oncePer(
-    ({ entries, global }: { entries: RecordedEntry[]; global: boolean }): OwnedByAddress =>
-      new Map(
-        entries.map((entry) => [entry.kind === 'whole' ? '' : addressKey(entry), { items: entry.items, global }]),
-      ),
-  );
+  const byFile = once(() => recordedFiles(snapshot));
   return {
-    ofRule: oncePer(({ file, address }: NativeRule) => {
-      const recorded = byFile.get(file);
-      const own = recorded && indexOf(recorded);
-      return own?.get('') ?? (address && own?.get(addressKey(address)));
-    }),
+    ofRule({ file, address }) {
+      const recorded = byFile().get(file);
+      const entry = recorded && (recorded.whole ?? (address && recorded.find()(address)));
+      return entry && { items: entry.items, global: recorded.global };
+    },
     hasSetting: ({ file, key, value }) =>
-      byFile
+      byFile()
         .get(file)
         ?.entries.some(
           (entry) =>

@@ -17,8 +17,11 @@ export interface MeantRule {
   rule: Rule;
 }
 
-export const meantRules = (rules: NativeRule[]): MeantRule[] =>
-  rules.flatMap((native) => native.meaning.map((rule) => ({ native, rule })));
+export function meantRules(rules: NativeRule[]): MeantRule[] {
+  const meant: MeantRule[] = [];
+  for (const native of rules) for (const rule of native.meaning) meant.push({ native, rule });
+  return meant;
+}
 
 /** Gives the rules that share some call with a neutral rule. */
 export const overlapsAmong = (rules: NativeRule[], anchors?: Anchors): ((other: Rule) => MeantRule[]) =>
@@ -27,8 +30,10 @@ export const overlapsAmong = (rules: NativeRule[], anchors?: Anchors): ((other: 
 /** Gives those of `rules` that each match every call that all of a meaning does. */
 export function coversAmong(rules: NativeRule[], anchors?: Anchors): (meaning: Rule[]) => NativeRule[] {
   const covering = coverFinder(meantRules(rules.filter(({ partial }) => !partial)), ({ rule }) => rule, anchors);
+  const coversOf = (rule: Rule): NativeRule[] => covering(rule).map(({ native }) => native);
   return (meaning) => {
-    const [first = [], ...others] = meaning.map((rule) => covering(rule).map(({ native }) => native));
+    if (meaning.length === 1) return coversOf(meaning[0] as Rule);
+    const [first = [], ...others] = meaning.map(coversOf);
     return first.filter((native) => others.every((found) => found.includes(native)));
   };
 }

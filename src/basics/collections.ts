@@ -9,6 +9,9 @@ export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<
   return groups;
 }
 
+/** `lists.flat()` for a few long lists, which V8 copies an element at a time. */
+export const joined = <T>(lists: readonly (readonly T[])[]): T[] => ([] as T[]).concat(...lists);
+
 /** Of values with equal keys, the last stands in the place of the first. */
 export function distinct<T>(
   values: readonly T[],

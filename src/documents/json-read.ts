@@ -8,6 +8,7 @@ import {
 } from 'jsonc-parser';
 import { Refusal, refusalAt, type SyntaxProblem } from '../basics/errors.ts';
 import { MAX_NESTING, TOO_DEEP } from '../basics/limits.ts';
+import { remembering } from '../basics/remembering.ts';
 import type { Json } from '../model/entry.ts';
 import { childOf, type Node, treeOf } from './json-tree.ts';
 
@@ -35,7 +36,7 @@ export function readJson(bytes: Buffer, file: string, syntax: JsonSyntax = {}): 
   }
   const lineAt = lineFinder(text);
   let tree: Node | undefined;
-  const keyOf = ({ children: [key] }: Node): unknown => key && JSON.parse(text.slice(key.offset, key.end));
+  const keyOf = remembering(({ children: [key] }: Node): unknown => key && JSON.parse(text.slice(key.offset, key.end)));
   const lineOf = (path: KeyPath): number => {
     tree ??= treeOf(text);
     let node = tree;
@@ -108,7 +109,8 @@ export function lineFinder(text: string): (offset: number) => number {
   let breaks: number[] | undefined;
   return (offset) => {
     breaks ??= Array.from(text.matchAll(/\r\n?|\n/g), ({ index }) => index);
-    let [low, high] = [0, breaks.length];
+    let low = 0;
+    let high = breaks.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((breaks[middle] ?? 0) < offset) low = middle + 1;

@@ -1,3 +1,4 @@
+import { remembering } from '../basics/remembering.ts';
 import type { FileUse, Run } from '../model/effects.ts';
 import type { Rule } from '../model/rule.ts';
 import { ANY_CHECKOUT, effectsOfPattern, shapeOf } from './effects/pattern.ts';
@@ -20,9 +21,11 @@ function doubtAbout({ word, certain }: FileUse, { program, words }: Run): string
   return isFolder ? `cannot tell which files ${word} stands for` : undefined;
 }
 
+const runsFile = remembering((shape: string) => effectsOfPattern(shape).files.some(({ access }) => access === 'run'));
+
 /** The repository's files that a shell pattern runs, directly or through wrappers, runners and interpreters. */
 export function grantedScripts(pattern: string): GrantedScripts {
-  if (!effectsOfPattern(shapeOf(pattern)).files.some(({ access }) => access === 'run')) return { scripts: [] };
+  if (!runsFile(shapeOf(pattern))) return { scripts: [] };
   const { files, runs } = effectsOfPattern(pattern);
   const granted: GrantedScripts = { scripts: [] };
   for (const file of files) {

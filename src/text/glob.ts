@@ -94,12 +94,10 @@ const nameTest = remembering((glob: string): ((name: string) => boolean) => {
 export const nameMatches = (glob: string, name: string): boolean => nameTest(glob)(name);
 
 /** The names of a glob, ending in `**`, since a folder covers what is in it. `x/` needs something inside `x`. */
-export function globNames(pattern: string): string[] {
-  const names = [...pattern.split('/').filter(Boolean), ...(pattern.endsWith('/') ? ['*'] : []), '**'];
+export const globNames = remembering((pattern: string): readonly string[] => {
+  const names = `${pattern}${pattern.endsWith('/') ? '*' : ''}/**`.split('/').filter(Boolean);
   return names.filter((name, index) => name !== '**' || names[index - 1] !== '**');
-}
-
-const knownNames = remembering(globNames);
+});
 
 export const globMatches = (pattern: string, names: readonly string[]): boolean =>
-  fitsInOrder(knownNames(pattern), names, '**', nameMatches);
+  fitsInOrder(globNames(pattern), names, '**', nameMatches);

@@ -1,3 +1,4 @@
+import { remembering } from '../basics/remembering.ts';
 import { namedSecrets } from './secrets/named.ts';
 import { optionSecrets } from './secrets/options.ts';
 import { shapedSecrets } from './secrets/shaped.ts';
@@ -7,15 +8,20 @@ export { holdsCertainSecret } from './secrets/shaped.ts';
 
 const MASK = '[secret]';
 
-const secretsIn = (text: string): Secret[] => [...shapedSecrets(text), ...optionSecrets(text), ...namedSecrets(text)];
+/** A report says the same of many rules. */
+const secretsIn = remembering(
+  (text: string): readonly Secret[] => shapedSecrets(text).concat(optionSecrets(text), namedSecrets(text)),
+  2 ** 21,
+);
 
 /** Precise, as a finding fails doctor or refuses a policy. Masking also hides what is only perhaps a secret. */
 export const holdsSecret = (text: string): boolean => secretsIn(text).some(({ sure }) => sure);
 
-function mask(text: string, spans: Pick<Secret, 'start' | 'end'>[]): string {
+function mask(text: string, spans: readonly Pick<Secret, 'start' | 'end'>[]): string {
+  if (spans.length === 0) return text;
   let masked = '';
   let done = 0;
-  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     if (start >= done) masked += text.slice(done, start) + MASK;
     done = Math.max(done, end);
   }

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { actionsGrantedBy, actionsOfExamples } from '../../src/engine/actions/granted.ts';
+import { blanketReason } from '../../src/engine/blanket.ts';
 import { shapeOf } from '../../src/engine/effects/pattern.ts';
-import { describeCommand } from '../../src/engine/programs/describe.ts';
+import { commandsUnder, describeCommand } from '../../src/engine/programs/describe.ts';
+import { knownPrograms, rowOf } from '../../src/engine/programs/table.ts';
 
 test.each([
   ['', 'gh pr view', '12 --json title'],
@@ -82,7 +84,7 @@ test.each([
   ...['kubectl get *', 'git push --dry-run', 'make *', 'constructor *'],
 ])('%s hands over nothing', (pattern) => expect(actions(pattern)).toBe(''));
 
-test("a pattern's shape hides no action that its own words hand over", () => {
+test("a pattern's shape hides no action or blanket grant that its own words hand over", () => {
   const starts = [
     'git',
     'git -c alias.a=push',
@@ -103,6 +105,11 @@ test("a pattern's shape hides no action that its own words hand over", () => {
   expect(patterns.filter((pattern) => actionsGrantedBy(pattern).length !== actionsOfExamples(pattern).length)).toEqual(
     [],
   );
+  const isBlanket = (pattern) => blanketReason({ effect: 'allow', tool: 'shell', pattern }) !== undefined;
+  const ends = [' *', ' a*', ' a *', ' a/b.py *', ' a.test *', ' -c *', ' --x=a *', ' -m a *', ' a -- *', ' help *'];
+  const everyCommand = knownPrograms().flatMap((name) => commandsUnder(rowOf(name), [name]));
+  const open = everyCommand.flatMap(({ path }) => ends.map((end) => path.join(' ') + end));
+  expect([...patterns, ...open].filter((pattern) => isBlanket(pattern) && !isBlanket(shapeOf(pattern)))).toEqual([]);
 });
 
 test('a number at the end makes a version of a program, but not of a subcommand', () => {

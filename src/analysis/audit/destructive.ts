@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import { actionsGrantedBy, type GrantedAction } from '../../engine/actions/granted.ts';
 import { ACTIONS } from '../../engine/actions/table.ts';
 import { covers } from '../../engine/rules/compare.ts';
@@ -43,18 +44,13 @@ function harmfulLine({ action, command, example }: GrantedAction, pattern: strin
 export function destructiveFinder({ live, ours, snapshot }: Audited): (allow: NativeRule) => string | undefined {
   const asksAndDenies = live.filter(({ effect, partial }) => effect !== 'allow' && !partial);
   const anchors = anchorsOf(snapshot);
-  const known = new Map<string, number>();
-  function highestPrecedenceAgainst(command: string): number {
+  const highestPrecedenceAgainst = remembering((command: string): number => {
     const matches = matcherFor({ tool: 'shell', input: command }, anchors);
-    const precedence =
-      known.get(command) ??
-      asksAndDenies.reduce(
-        (most, rule) => (rule.meaning.some(matches) ? Math.max(most, rule.precedence) : most),
-        -Infinity,
-      );
-    known.set(command, precedence);
-    return precedence;
-  }
+    return asksAndDenies.reduce(
+      (most, rule) => (rule.meaning.some(matches) ? Math.max(most, rule.precedence) : most),
+      -Infinity,
+    );
+  });
 
   function handedOver(rule: Rule, { precedence }: NativeRule): string | undefined {
     if (rule.tool === 'edit')

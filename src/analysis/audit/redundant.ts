@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/collections.ts';
+import { remembering } from '../../basics/remembering.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf, isPathRule } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
@@ -55,6 +56,19 @@ function exceptionFinder(live: NativeRule[]): (rule: NativeRule, cover: NativeRu
   };
 }
 
+/** The first of each file's rules with one text, so that a thousand copies do not crowd the index. */
+function withoutCopies(rules: NativeRule[], onCopy: (copy: NativeRule, first: NativeRule) => void): NativeRule[] {
+  const firstsIn = remembering((_: string) => new Map<string, NativeRule>());
+  return rules.filter((rule) => {
+    if (rule.partial) return false;
+    const firsts = firstsIn(rule.file);
+    const first = firsts.get(rule.text);
+    if (first) onCopy(rule, first);
+    else firsts.set(rule.text, rule);
+    return !first;
+  });
+}
+
 function coveredRules(audited: Audited, unsafe: Unsafe): Map<NativeRule, NativeRule> {
   const { live, ours } = audited;
   const unsound = new Set(Object.values(unsafe).flatMap((kind) => [...kind.keys()]));
@@ -63,13 +77,10 @@ function coveredRules(audited: Audited, unsafe: Unsafe): Map<NativeRule, NativeR
   const isException = exceptionFinder(live);
   const covered = new Map<NativeRule, NativeRule>();
   for (const rules of EFFECTS.map((effect) => byEffect.get(effect) ?? [])) {
-    const copies = groupBy(rules, (rule) => `${rule.file}\n${rule.partial}\n${rule.text}`);
-    const coversOf = coversAmong([...copies.values()].flatMap((same) => same.slice(0, 1)));
-    for (const [first, ...others] of copies.values()) {
-      if (!first || first.partial) continue;
-      for (const copy of others)
-        if (meaningKey(copy) === meaningKey(first) && !isException(copy, first)) covered.set(copy, first);
-    }
+    const originals = withoutCopies(rules, (copy, first) => {
+      if (meaningKey(copy) === meaningKey(first) && !isException(copy, first)) covered.set(copy, first);
+    });
+    const coversOf = coversAmong(originals);
     // From the end, so that of two equal rules the first stays.
     for (const rule of rules.toReversed()) {
       if (rule.partial || covered.has(rule)) continue;
@@ -109,7 +120,7 @@ export function redundantIn(audited: Audited, unsafe: Unsafe): Map<NativeRule, N
   for (const rule of stillNeeded(covered, audited)) covered.delete(rule);
   // A cover may have gone since, in favour of a wider one. Those that went last come first.
   for (const [rule, cover] of [...covered].reverse()) covered.set(rule, covered.get(cover) ?? cover);
-  return new Map(audited.live.flatMap((rule) => (covered.has(rule) ? [[rule, covered.get(rule) ?? rule]] : [])));
+  return new Map(audited.live.filter((rule) => covered.has(rule)).map((rule) => [rule, covered.get(rule) ?? rule]));
 }
 
 export const redundantRules = (audited: Audited, unsafe: Unsafe): Finding[] =>

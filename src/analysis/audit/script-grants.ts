@@ -32,18 +32,20 @@ export function scriptGrants(audited: Audited): ScriptGrant[] {
   const { root, checkout, disk } = audited.snapshot;
   const ours = shields(audited);
   const grants = new Map<string, ScriptGrant>();
-  const allows = audited.live.filter(({ effect, partial }) => effect === 'allow' && !partial);
-  const inRepository = (pattern: string): string => pattern.replace(`${checkout}/`, './').replace(`${root}/`, './');
-  const runs = allows.flatMap((rule) =>
-    rule.meaning.flatMap(({ tool, pattern }) =>
-      (tool === 'shell' ? grantedScripts(inRepository(pattern)).scripts : []).map((script) => ({
-        rule,
-        // In `./ci.sh*` the star is meant for arguments.
-        named: script.replace(/(\.\w+)\*$/, '$1'),
-        isRelative: inRepository(pattern) === pattern,
-      })),
-    ),
-  );
+  const tops = [`${checkout}/`, `${root}/`];
+  const runs: { rule: NativeRule; named: string; isRelative: boolean }[] = [];
+  for (const rule of audited.live) {
+    if (rule.effect !== 'allow' || rule.partial) continue;
+    for (const { tool, pattern } of rule.meaning) {
+      if (tool !== 'shell') continue;
+      const inRepository = pattern.includes('/')
+        ? tops.reduce((text, top) => text.replace(top, './'), pattern)
+        : pattern;
+      // In `./ci.sh*` the star is meant for arguments.
+      for (const script of grantedScripts(inRepository).scripts)
+        runs.push({ rule, named: script.replace(/(\.\w+)\*$/, '$1'), isRelative: inRepository === pattern });
+    }
+  }
   for (const { rule, named, isRelative } of runs) {
     const exists = (script: string): boolean => disk.stat(join(checkout, script)) !== undefined;
     const matched = named.includes('*')

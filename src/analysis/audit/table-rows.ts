@@ -1,30 +1,27 @@
 import { oncePer } from '../../basics/collections.ts';
 import { remembering } from '../../basics/remembering.ts';
+import { entryFinder } from '../../documents/entry-finder.ts';
 import { isPathRule } from '../../engine/rules/matches.ts';
-import type { Address, NativeRule } from '../../model/config.ts';
-import type { Entry } from '../../model/entry.ts';
+import type { NativeRule } from '../../model/config.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
 import { TABLES } from '../../policy/item.ts';
 import { withProtections } from '../../policy/protect.ts';
-import { addressKey } from '../ownership.ts';
 import { type Audited, outcomesOf } from './audited.ts';
 
 type Test = (rule: NativeRule, audited: Audited) => boolean;
 
 /** A test of whether we would write a rule for one of some neutral rules. They are spelled out when it is first asked. */
 function writtenFor(rulesOf: (audited: Audited, effect: Effect) => Rule[]): Test {
-  const keyOf = (entry: Address | Entry, { cli: { canonical } }: Audited): string =>
-    addressKey(canonical && typeof entry.value === 'string' ? { ...entry, value: canonical(entry.value) } : entry);
-  const keysOf = oncePer((audited: Audited) =>
+  const finderOf = oncePer((audited: Audited) =>
     remembering((effect: Effect) => {
       const rules = rulesOf(audited, effect).filter((rule) => rule.effect === effect);
-      return new Set(
-        outcomesOf(audited, rules).flatMap(({ entries }) => entries.map((entry) => keyOf(entry, audited))),
+      return entryFinder(
+        outcomesOf(audited, rules).flatMap(({ entries }) => entries),
+        audited.cli.canonical,
       );
     }),
   );
-  return ({ effect, address }, audited) =>
-    address !== undefined && keysOf(audited)(effect).has(keyOf(address, audited));
+  return ({ effect, address }, audited) => address !== undefined && finderOf(audited)(effect)(address) !== undefined;
 }
 
 const tableRules = (): Rule[] => [...TABLES.values()].flatMap((table) => table.rules());

@@ -35,9 +35,11 @@ export function withheldFinder(snapshot: Snapshot): (allow: Rule) => string[] {
   // Where there are no helpers, `./*` has nothing to do with them.
   const present = helpers.filter(({ isPresent }) => isPresent);
   const presentCalls = present.flatMap(({ calls }) => calls);
+  const initials = new Set(['', '*', ...presentCalls.map((call) => call.charAt(0))]);
   return (allow) => {
-    const isNamed = namesHelper(allow.pattern) || allow.pattern.includes('.git-paw');
-    if (allow.tool !== 'shell' || (!isNamed && present.length === 0)) return [];
+    if (allow.tool !== 'shell') return [];
+    const isNamed = allow.pattern.includes('.git-paw') || namesHelper(allow.pattern);
+    if (!isNamed && !initials.has(allow.pattern.charAt(0))) return [];
     const [wildcard = ''] = wildcardsOf(allow);
     const [head = ''] = wildcard.split('*', 1);
     const mayStart = (call: string): boolean => call.startsWith(head) || head.startsWith(call);

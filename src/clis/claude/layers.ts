@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
 import { type Refusal, refusalIn } from '../../basics/errors.ts';
+import { remembering } from '../../basics/remembering.ts';
 import { elementsOf, valueAt } from '../../documents/json-value.ts';
 import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
@@ -124,12 +125,15 @@ function readLayer(place: Place, scope: Scope, file: string, anchor: string): Cl
   }
 }
 
-const rulesOf = (layer: ClaudeLayer): LayerRule[] =>
-  EFFECTS.flatMap((list) =>
-    elementsOf(valueAt(layer.value, ['permissions', list]))
-      .map((text, index) => ({ text, list, index, layer }))
-      .filter((rule): rule is LayerRule => typeof rule.text === 'string'),
-  );
+function rulesOf(layer: ClaudeLayer): LayerRule[] {
+  const rules: LayerRule[] = [];
+  for (const list of EFFECTS) {
+    elementsOf(valueAt(layer.value, ['permissions', list])).forEach((text, index) => {
+      if (typeof text === 'string') rules.push({ text, list, index, layer });
+    });
+  }
+  return rules;
+}
 
 /** Why a file's grants wait for trust. */
 export function needsTrust(
@@ -169,9 +173,12 @@ export function readLayers(place: Place, options: LayerOptions = {}): ClaudeLaye
   return layers;
 }
 
+const trustedLayersAt = oncePer((place: Place) =>
+  remembering((cwd: string) => readLayers({ ...place, cwd }, { trusted: true })),
+);
+
 /** As if trusted: a grant that waits for trust is one dialog away from being in force, and the trust file can be large. */
-export const trustedLayers = (place: Place, cwd: string): ClaudeLayer[] =>
-  readLayers({ ...place, cwd }, { trusted: true });
+export const trustedLayers = (place: Place, cwd: string): ClaudeLayer[] => trustedLayersAt(place)(cwd);
 
 /** The files whose authors would expect a run in `place.cwd` to read them, though it does not. */
 export function unreadLayers(place: Place, read: ClaudeLayer[]): ClaudeLayer[] {

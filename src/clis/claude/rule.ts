@@ -42,13 +42,8 @@ const PARAMETERS: Record<string, string> = {
 
 /** An ask or deny such as `Write(content:TODO*)`, which tests one input of the tool. */
 export function testsParameter({ tool, specifier = '' }: ParsedRule, effect: Effect): boolean {
-  const name = /^(\w+)\s*:/.exec(specifier)?.[1];
-  return (
-    effect !== 'allow' &&
-    name !== undefined &&
-    Object.hasOwn(PARAMETERS, tool) &&
-    `${PARAMETERS[tool]}`.split(' ').includes(name)
-  );
+  const name = effect === 'allow' ? undefined : /^(\w+)\s*:/.exec(specifier)?.[1];
+  return name !== undefined && Object.hasOwn(PARAMETERS, tool) && `${PARAMETERS[tool]}`.split(' ').includes(name);
 }
 
 /** Whether an odd number of backslashes stands before `index`. */

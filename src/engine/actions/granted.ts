@@ -106,11 +106,11 @@ const isHarmlessShape = remembering((shape: string): boolean => {
  * The actions that an allow of this shell pattern hands over, one for each command. A pattern that runs any code can
  * do them all, which is for `blanketReason` to say.
  */
-export const actionsGrantedBy = remembering((pattern: string): GrantedAction[] => {
+export function actionsGrantedBy(pattern: string): GrantedAction[] {
   const shape = shapeOf(pattern);
   const isOneLine = shape === pattern && !pattern.includes('*');
   return !isOneLine && isHarmlessShape(shape) ? [] : actionsOfExamples(pattern);
-});
+}
 
 /** Lines that fit a pattern, with its stars filled in so as to make an action where one can be made. */
 function examplesOf(pattern: string): string[] {
@@ -135,7 +135,7 @@ function examplesOf(pattern: string): string[] {
 }
 
 /** As `actionsGrantedBy`, with no look at the shape first. */
-export function actionsOfExamples(pattern: string): GrantedAction[] {
+export const actionsOfExamples = remembering((pattern: string): GrantedAction[] => {
   const found = new Map<string, GrantedAction>();
   for (const example of examplesOf(pattern)) {
     for (const { action, command, certain } of effectsOfPattern(example).actions) {
@@ -144,4 +144,4 @@ export function actionsOfExamples(pattern: string): GrantedAction[] {
     }
   }
   return [...found.values()];
-}
+});

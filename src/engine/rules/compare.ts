@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import type { Rule } from '../../model/rule.ts';
 import {
   characterOf,
@@ -20,11 +21,11 @@ const unnamed = (character: string): string => `/${character.repeat(24)}`;
 /** Folders that no rule names, for an answer that holds wherever the repository is and the agent starts. */
 export const ANYWHERE: Anchors = { roots: [unnamed('\ufff0')], start: unnamed('\ufff1'), home: unnamed('\ufff2') };
 
+const namesAsGlobs = remembering((folder: string) => namesOf(folder).map(globQuote));
+
 /** A path rule's glob, or one of its `unless`, as names from the top of the disk. */
-export function absoluteGlob(rule: Rule, anchors: Anchors, pattern = rule.pattern): string[] {
-  if (pattern === '') return ['**'];
-  return [...namesOf(foldersOf(rule, anchors)[0] ?? '/').map(globQuote), ...globNames(pattern)];
-}
+export const absoluteGlob = (rule: Rule, anchors: Anchors, pattern = rule.pattern): string[] =>
+  pattern === '' ? ['**'] : namesAsGlobs(foldersOf(rule, anchors)[0] ?? '/').concat(globNames(pattern));
 
 function tokenCovers(wide: string, narrow: string): boolean {
   const character = characterOf(narrow);

@@ -1,4 +1,6 @@
 import { resolve } from 'node:path';
+import { distinct } from '../../basics/collections.ts';
+import { entryFinder } from '../../documents/entry-finder.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { RecordedItem } from '../../model/record.ts';
 import { flagOf, HOOKS } from '../../policy/item.ts';
@@ -33,12 +35,13 @@ function changedEntries(item: RecordedItem, context: Context): Finding | undefin
   const { cli, snapshot, entries, holds, placeOf, sync } = context;
   const wanted = context.wanted(item);
   if (!wanted) return undefined;
-  const own = new Map(
-    entries.filter(({ items }) => items.includes(item.id)).map((entry) => [entryKey(cli, entry), entry]),
-  );
-  const keyed = new Map(wanted.map((entry) => [entryKey(cli, entry), entry]));
-  const more = [...keyed].flatMap(([key, entry]) => (!own.has(key) && holds(entry) === false ? entry : []));
-  const stale = [...own].flatMap(([key, entry]) => (keyed.has(key) ? [] : entry));
+  const own = entries.filter(({ items }) => items.includes(item.id));
+  const recordOf = entryFinder(own, cli.canonical);
+  const recorded = wanted.map(recordOf);
+  const unwritten = wanted.filter((entry, index) => !recorded[index] && holds(entry) === false);
+  const more = distinct(unwritten, (entry) => entryKey(cli, entry));
+  const stillWanted = new Set(recorded);
+  const stale = own.filter((entry) => !stillWanted.has(entry) && !stillWanted.has(recordOf(entry)));
   const first = more[0] ?? stale[0];
   if (!first) return undefined;
   const moved = item.root !== undefined && item.root !== snapshot.root;

@@ -37,6 +37,7 @@ function valueAfter(text: string, from: number, isCookieHeader: boolean): [start
 export function namedSecrets(text: string): Secret[] {
   if (!HINT.test(text)) return [];
   const found: Secret[] = [];
+  if (!HINT.test(text)) return found;
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
     const [, name = '', joint = ''] = match;

@@ -42,8 +42,9 @@ function isRun(before: string): boolean {
 /** Credentials that are given to a known program's option, as in `mysql -pSECRET`. */
 export function optionSecrets(text: string): Secret[] {
   const found: Secret[] = [];
-  for (const { 0: program, index, ...groups } of text.matchAll(PROGRAM)) {
-    const [, option] = OPTIONS.find((_, row) => groups[row + 1] !== undefined) ?? [];
+  for (let named = PROGRAM.exec(text); named; named = PROGRAM.exec(text)) {
+    const { 0: program, index } = named;
+    const option = OPTIONS[named.indexOf(program, 1) - 1]?.[1];
     const from = index + program.length;
     const [rest = ''] = text.slice(from, from + REACH).split(/ [|&;]|; /, 1);
     const match = option && new RegExp(` ${option}`).exec(rest);

@@ -65,9 +65,12 @@ const SHAPES: { sign: RegExp; shape: RegExp; holds(value: string): boolean }[] =
   { sign: /@/, shape: URL_TOKEN, holds: looksRandom },
 ];
 
+const ANY_SIGN = new RegExp([...new Set(SHAPES.map(({ sign }) => sign.source))].join('|'));
+
 /** Credentials that their own shape, or their place in a URL or a pipe, gives away. */
 export function shapedSecrets(text: string): Secret[] {
   const found: Secret[] = [];
+  if (!ANY_SIGN.test(text)) return found;
   for (const { sign, shape, holds } of SHAPES) {
     if (!sign.test(text)) continue;
     for (let match = shape.exec(text); match; match = shape.exec(text)) {

@@ -26,6 +26,8 @@ const TOOLS = new Map(
   ),
 );
 
+const TOOL_NAMES = new Set(TOOLS.values());
+
 /** Other agents' names for its tools, in lower case and with no `_`. */
 const FOREIGN_TOOLS = new Map(
   Object.entries({
@@ -64,15 +66,12 @@ function skipped(text: string, { tool, specifier = '' }: ParsedRule, malformed: 
   return { why, spellings: inside ? [`${inside}${wildcard})`] : text.includes(')') ? undefined : [`${text})`] };
 }
 
-/** The first thing that is wrong. A spelling may still have another. */
-function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: RulePlace): DeadRule | undefined {
-  const { text, list } = rule;
-  const { tool, specifier, malformed } = parsed;
-  if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
+/** What is wrong with a tool's name that is not one of `TOOLS` as it stands. */
+function nameFlaw({ text, list }: WrittenRule, { tool, specifier, malformed }: ParsedRule): DeadRule | undefined {
   const name = tool.includes(':') ? tool.slice(0, tool.indexOf(':')) : tool;
   const known = TOOLS.get(name.trim().toLowerCase());
   if (known && name !== tool) return colonForm(known, text.slice(name.length + 1).trim());
-  if (known && known !== tool) {
+  if (known) {
     return { why: `the tool is spelled ${known}`, spellings: [known + text.slice(tool.length)] };
   }
   const meant = FOREIGN_TOOLS.get(tool.toLowerCase().replaceAll('_', ''));
@@ -90,11 +89,20 @@ function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: RulePlace): Dea
   }
   if (/^mcp__.*\.\*$/.test(tool))
     return { why: 'it is a regular expression, and the only wildcard is *', spellings: [`${tool.slice(0, -2)}*`] };
-  if (known && specifier && (PATH_RULE_OF.has(tool) || tool === 'WebFetch') && MAIN_INPUT.test(specifier)) {
+  return /[\s/]|^\./.test(tool) && malformed !== 'empty' ? { why: MALFORMATIONS['lowercase-tool'] } : undefined;
+}
+
+/** The first thing that is wrong. A spelling may still have another. */
+function firstFlaw(rule: WrittenRule, parsed: ParsedRule, place: RulePlace): DeadRule | undefined {
+  const { text, list } = rule;
+  const { tool, specifier, malformed } = parsed;
+  if (text !== text.trim() && malformed !== 'empty') return { why: 'it has a stray space', spellings: [text.trim()] };
+  const misnamed = TOOL_NAMES.has(tool) ? undefined : nameFlaw(rule, parsed);
+  if (misnamed) return misnamed;
+  if (specifier && (PATH_RULE_OF.has(tool) || tool === 'WebFetch') && MAIN_INPUT.test(specifier)) {
     const why = "a tool's path or URL cannot be tested by the name of its input";
     return spelled(tool, { why, specifiers: [specifier.replace(MAIN_INPUT, '').replace(/^\/(?!\/)/, '//')] });
   }
-  if (/[\s/]|^\./.test(tool) && malformed !== 'empty') return { why: MALFORMATIONS['lowercase-tool'] };
   if (malformed) return skipped(text, parsed, malformed);
   if (specifier === undefined || testsParameter(parsed, list)) return undefined;
   const pathTool = PATH_RULE_OF.get(tool);

@@ -1,12 +1,13 @@
-import { addTo, oncePer } from '../../../basics/collections.ts';
-import { once } from '../../../basics/remembering.ts';
+import { addTo, joined } from '../../../basics/collections.ts';
+import { once, remembering } from '../../../basics/remembering.ts';
 import { valueAt } from '../../../documents/json-value.ts';
 import type { Config, NativeRule, ReadOptions, Skipped } from '../../../model/config.ts';
 import type { Place } from '../../../model/place.ts';
-import { EFFECTS, type Rule } from '../../../model/rule.ts';
+import { EFFECTS, type Effect, type Rule } from '../../../model/rule.ts';
 import { serversIn } from '../../common/declared-programs.ts';
 import { fileOf } from '../../common/settings-file.ts';
 import { whyDead } from '../dead/index.ts';
+import type { WrittenRule } from '../dead/target.ts';
 import {
   type ClaudeLayer,
   isTrusted,
@@ -36,15 +37,34 @@ export interface ClaudeConfig extends Config {
 
 const OVERRULED: Skipped = { cause: 'overruled', why: 'managed settings let only their own rules count' };
 
+type Reading = Pick<NativeRule, 'dead' | 'meaning' | 'partial'>;
+
+const isException = (text: string): boolean => text.startsWith('(!', 4) && /^(?:Edit|Read)/.test(text);
+
+function spellingMeans(rule: WrittenRule, place: Place): Rule[] {
+  const { meaning, partial } = meaningOf(rule, parseRule(rule.text, rule.list), place);
+  return partial ? [{ effect: rule.list, tool: 'native', cli: 'claude', pattern: rule.text }] : meaning;
+}
+
+function readingOf(rule: WrittenRule, place: Place): Reading {
+  const parsed = parseRule(rule.text, rule.list);
+  const dead = whyDead(rule, parsed, place);
+  if (!dead && !parsed.malformed && !isException(rule.text)) return meaningOf(rule, parsed, place);
+  const meant = dead?.spellings?.flatMap((text) => spellingMeans({ ...rule, text }, place));
+  return { meaning: [], dead: dead && { ...dead, meant } };
+}
+
+/** A rule on commands means the same in every file and folder, so it is read once however many of those hold it. */
+const commandReadings = remembering((_: Effect) => new Map<string, Reading>());
+
 function nativeRule(rule: LayerRule, place: Place): NativeRule {
   const { text, list, index, layer } = rule;
-  const parsed = parseRule(text, list);
-  const dead = whyDead(rule, parsed, place);
-  const isException = /^(?:Edit|Read)\(!/.test(text);
-  const meaningOfSpelling = (spelling: string): Rule[] => {
-    const { meaning, partial } = meaningOf({ ...rule, text: spelling }, parseRule(spelling, list), place);
-    return partial ? [{ effect: list, tool: 'native', cli: 'claude', pattern: spelling }] : meaning;
-  };
+  const known = commandReadings(list);
+  let reading = known.get(text);
+  if (!reading) {
+    reading = readingOf(rule, place);
+    if (text.startsWith('Bash(')) known.set(text, reading);
+  }
   return {
     scope: layer.scope,
     file: layer.file,
@@ -53,9 +73,10 @@ function nativeRule(rule: LayerRule, place: Place): NativeRule {
     effect: list,
     text,
     precedence: EFFECTS.indexOf(list),
-    address: isException ? undefined : { kind: 'element', path: ['permissions', list], value: text, index },
-    dead: dead && { ...dead, meant: dead.spellings?.flatMap(meaningOfSpelling) },
-    ...(dead || parsed.malformed || isException ? { meaning: [] } : meaningOf(rule, parsed, place)),
+    address: isException(text) ? undefined : { kind: 'element', path: ['permissions', list], value: text, index },
+    dead: reading.dead,
+    meaning: reading.meaning,
+    partial: reading.partial,
   };
 }
 
@@ -107,16 +128,21 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
   // The file may hold the rule that decides, so any answer would be a guess.
   for (const { unreadable } of layers) if (unreadable) throw unreadable;
   const files = [...layers, ...unreadLayers(place, layers)];
-  const nativeOf = oncePer((rule: LayerRule) => nativeRule(rule, place));
+  const nativeOf = remembering((rule: LayerRule) => nativeRule(rule, place));
   const rulesIn = (layer: ClaudeLayer): NativeRule[] => {
     const rules = layer.rules.map(nativeOf);
-    markExceptions(rules);
+    if (rules.some(({ text }) => isException(text))) markExceptions(rules);
     if (sandboxIsOn(layers)) markSandboxed(rules);
     return rules;
   };
-  const rules = once(() => [...files.flatMap(rulesIn), ...layers.flatMap(legacyRules)]);
+  const rules = once(() => joined([...files.map(rulesIn), ...layers.map(legacyRules)]));
   const { mode, source, isUnset } = modeOf(options.mode, layers, place);
   const servers = mcpFiles(place);
+  const settings = once(() => [
+    ...files.flatMap((layer) => settingsOf(layer, place)),
+    ...servers.flatMap((file) => serversIn(file, ['mcpServers'])),
+  ]);
+  const context = once(() => contextOf(layers, place, mode));
   const trusted = once(() => options.trusted || isTrusted(place));
   return {
     cli: 'claude',
@@ -126,17 +152,18 @@ export function read(place: Place, options: ReadOptions & LayerOptions = {}): Cl
     get rules() {
       return rules();
     },
-    settings: [
-      ...files.flatMap((layer) => settingsOf(layer, place)),
-      ...servers.flatMap((file) => serversIn(file, ['mcpServers'])),
-    ],
+    get settings() {
+      return settings();
+    },
     // The file that says so can be very large, and few callers ask.
     get trusted() {
       return trusted();
     },
     mode: { name: mode, source },
     layers,
-    context: contextOf(layers, place, mode),
+    get context() {
+      return context();
+    },
     nativeOf,
     startsInAuto: isUnset === true,
   };

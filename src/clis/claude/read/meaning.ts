@@ -22,12 +22,13 @@ const WHOLE_TOOLS = new Map<string, Reach>([
   ['Write', { tool: 'edit', pattern: '', partial: true }],
 ]);
 
+const hasStar = (text: string): boolean => text.includes('*');
+
 function commandReach(specifier: string): Reach {
   const { kind, pieces } = commandPattern(specifier);
-  const pattern = pieces.join('*') + (kind === 'prefix' ? ' *' : '');
+  const pattern = kind === 'wildcard' ? pieces.join('*') : `${pieces[0]}${kind === 'prefix' ? ' *' : ''}`;
   // A neutral pattern has no way to say a literal star.
-  const partial = pieces.some((piece) => piece.includes('*'));
-  return { tool: 'shell', pattern: /^\*+$/.test(pattern) ? '' : pattern, partial };
+  return { tool: 'shell', pattern: /^\*+$/.test(pattern) ? '' : pattern, partial: pieces.some(hasStar) };
 }
 
 function pathReach(
@@ -38,8 +39,12 @@ function pathReach(
 ): Reach | undefined {
   const { start, segments, foldersOnly, wholeFolder } = pathSegments(specifier, list);
   if (start === '!') return undefined;
-  const glob = [...segments, ...(foldersOnly || wholeFolder ? ['**'] : [])].join('/');
-  const at = (anchor: Anchor, pattern: string): Reach => ({ tool, pattern, ...(anchor !== 'root' && { anchor }) });
+  const glob = (foldersOnly || wholeFolder ? segments.concat('**') : segments).join('/');
+  const at = (anchor: Anchor, pattern: string): Reach => ({
+    tool,
+    pattern,
+    anchor: anchor === 'root' ? undefined : anchor,
+  });
   if (start === '~/') return at('home', glob);
   if (start !== '//' && (start !== '/' || layer.scope !== 'user')) return at('start', glob);
   const spell = (folder: string): string => `${globQuote(posixPath(folder))}/`.replace(/^\/+/, '');
@@ -96,6 +101,9 @@ export function meaningOf(
   }
   const reach = reachOf(rule, parsed, place);
   if (!reach) return { meaning: [{ effect, tool: 'native', cli: 'claude', pattern: rule.text }] };
-  const { partial, ...neutral } = reach;
-  return { meaning: [{ effect, ...neutral }], partial: partial || undefined };
+  const { tool, pattern, anchor, partial } = reach;
+  return {
+    meaning: [anchor ? { effect, tool, pattern, anchor } : { effect, tool, pattern }],
+    partial: partial || undefined,
+  };
 }
