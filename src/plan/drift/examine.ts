@@ -13,6 +13,7 @@ import { hookBlocked, rulesAwaitTrust } from './hook-blocked.ts';
 import { notInForce, uncoveredWorktrees } from './in-force.ts';
 import { itemState } from './item-state.ts';
 import { outOfDate } from './out-of-date.ts';
+import { programDrift } from './program.ts';
 
 /** All findings for one CLI. A check that cannot read a file says so, and the others still run. */
 export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
@@ -25,7 +26,9 @@ export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Find
       : auditedOf(cli, { ...snapshot, cwd: top, checkout: top, linked: top !== snapshot.root });
   // From such a worktree, the checkout that holds what we wrote cannot be found.
   const lacksOurFiles = snapshot.linked && snapshot.root === snapshot.checkout;
-  const drift = [itemState, entryMissing, outOfDate, helperChanged, fileTracked].map((check) => () => check(context));
+  const drift = [itemState, entryMissing, outOfDate, programDrift, helperChanged, fileTracked].map(
+    (check) => () => check(context),
+  );
   const checks = [
     ...(lacksOurFiles ? [] : [...drift, () => syncFindings(cli, snapshot)]),
     () => audit(here(), from),
