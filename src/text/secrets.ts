@@ -1,4 +1,3 @@
-import { remembering } from '../basics/remembering.ts';
 import { namedSecrets } from './secrets/named.ts';
 import { optionSecrets } from './secrets/options.ts';
 import { shapedSecrets } from './secrets/shaped.ts';
@@ -8,11 +7,7 @@ export { holdsCertainSecret } from './secrets/shaped.ts';
 
 const MASK = '[secret]';
 
-/** A report says the same of many rules. */
-const secretsIn = remembering(
-  (text: string): readonly Secret[] => shapedSecrets(text).concat(optionSecrets(text), namedSecrets(text)),
-  2 ** 21,
-);
+const secretsIn = (text: string): Secret[] => shapedSecrets(text).concat(optionSecrets(text), namedSecrets(text));
 
 /** Precise, as a finding fails doctor or refuses a policy. Masking also hides what is only perhaps a secret. */
 export const holdsSecret = (text: string): boolean => secretsIn(text).some(({ sure }) => sure);
