@@ -81,7 +81,9 @@ export function markdownAgents({ disk }: Place, { path, scope, skipped }: Locati
       const front = valid ?? yamlOf(withQuotedValues(matter));
       if (!isObject(front))
         return /^(?:permission|tools):/m.test(matter) ? [{ ...layer, value: {}, skipped: skipped ?? UNPARSED }] : [];
-      const known = Object.entries(front).filter(([key]) => /^(?:permissions?|tools|disable)$/.test(key));
+      const known = Object.entries(front).filter(([key]) => /^(?:permission|tools|disable)$/.test(key));
+      // OpenCode hands a key that it does not know to the model, as an option.
+      if (front.permissions) known.push(['options', { permissions: front.permissions }]);
       const agent = typeof front.name === 'string' ? front.name : name.slice(0, -'.md'.length);
       return known.length > 0 ? [{ ...layer, value: { agent: { [agent]: Object.fromEntries(known) } } }] : [];
     }),

@@ -41,7 +41,11 @@ export function configMistake(config: Json | undefined, filled: (text: string) =
       fix,
     });
     if (at('permissions') !== undefined)
-      return mistake(['permissions'], 'the key "permissions" is of another version', 'Use "permission".');
+      return mistake(
+        ['permissions'],
+        'the key "permissions" is of another version',
+        'Use "permission", as in {"edit": "deny"}.',
+      );
     const tools = at('tools');
     if (tools !== undefined && !(isObject(tools) && Object.values(tools).every((on) => typeof on === 'boolean'))) {
       return mistake(['tools'], '"tools" does not give each tool true or false', 'Write it as {"bash": false}.');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { valueAt } from '../../documents/json-value.ts';
+import { valueAt, valuesAt } from '../../documents/json-value.ts';
 import { locate } from '../../engine/places.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Finding } from '../../model/finding.ts';
@@ -133,9 +133,22 @@ const pipelines = ({ top }: OpenCodeConfig): Finding[] =>
     .filter(({ key, effect, pattern, dead }) => key === 'bash' && effect !== 'allow' && !dead && joinsCommands(pattern))
     .map((rule) => lapse(rule, `${ONE_COMMAND}, so it misses the plain line.`, 'Name one of the commands alone.'));
 
+const unreadAgents = ({ layers }: OpenCodeConfig): Finding[] =>
+  layers.flatMap(({ value, file, lineOf }) =>
+    valuesAt(value, 'agent.*.options.permissions').map(({ path }) => ({
+      code: 'not-read',
+      name: 'permissions',
+      detail: 'OpenCode 1 does not read this key of an agent, so these rules limit nothing.',
+      remedy: 'Write them under "permission", with a key for each tool, as in `edit: deny`.',
+      file,
+      line: lineOf(path),
+    })),
+  );
+
 export const traps = (config: OpenCodeConfig, snapshot: Snapshot): Finding[] => [
   ...clashes(snapshot),
   ...narrowPaths(config),
   ...pipelines(config),
   ...openAgents(config),
+  ...unreadAgents(config),
 ];

@@ -76,6 +76,11 @@ checks('opencode', [
     opencode({}, { agent: { a: { permission: { read: 'allow', '*': 'deny' } } } }),
     /^rule-shadowed/,
   ],
+  [
+    'an agent in Markdown has permissions',
+    { '.opencode/agents/a.md': '---\npermissions:\n  edit: deny\n---\n' },
+    /^not-read/,
+  ],
   ['a project lets .env be read', opencode({ read: { '.env': 'allow' } }), /^risky-mode.* Remove it, unless/],
   ['an everyday build', opencode({ bash: { '*': 'ask', 'docker compose build *': 'allow' } })],
   ['a build that pushes', opencode({ bash: { '*': 'ask', 'docker build --push *': 'allow' } }), /^destructive/],
