@@ -17,6 +17,7 @@ const APART: Record<string, RegExp> = {
   shell: /node_modules.unbash|src.engine.shell/,
   effects: /src.engine.(?:effects|programs|actions.(?!table))/,
   matcher: new RegExp(`src.clis.${MAIN_CLI}.match.(?![a-z]+-pattern)`),
+  digest: /src.text.digest/,
   re2js: /node_modules.re2js/,
   yaml: /node_modules.js-yaml/,
 };
@@ -44,6 +45,7 @@ export const commandPartOf: GetManualChunk = (id, { getModuleIds, getModuleInfo 
 /** What most calls do not need. All else that the hook imports without passing through these is its main part. */
 const HOOK_APART: Record<string, RegExp> = {
   secrets: /src.text.secrets/,
+  digest: /src.text.digest/,
   re2js: /node_modules.re2js|src.engine.judge.regex/,
   json: /node_modules.jsonc-parser|src.documents.json-(?:read|tree)|src.clis.common.settings-file/,
   toml: /node_modules.smol-toml/,

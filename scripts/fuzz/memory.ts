@@ -42,7 +42,7 @@ export function snapshotOf(files: Files): Snapshot {
     tracked: new Set(),
     linked: false,
     worktrees: [PLACE.root],
-    ignored: { get: () => ({ state: 'visible' }) } as unknown as Snapshot['ignored'],
+    ignored: { get: () => ({ state: 'visible' }) },
     record: files.has(RECORD_PATH) ? readRecord({ ...PLACE, env: {}, disk }) : emptyRecord(),
     node: '/bin/node',
     program: (name) => `/dist/${name}`,

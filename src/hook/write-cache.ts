@@ -1,4 +1,4 @@
-import { chmodSync, constants, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, existsSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quietly } from '../basics/failure.ts';
 import { HOOK_CACHE, HOOK_PARTS } from '../clis/common/hook-files.ts';
@@ -12,14 +12,15 @@ export function newCache(maker: string): Buffer {
   return process.getBuiltinModule('node:child_process').execFileSync(process.execPath, [maker], options);
 }
 
-/** After an apply, gives the hook a code cache. It works without one, so this never fails. */
-export function writeHookCache({ ownFolder, program }: Pick<Snapshot, 'ownFolder' | 'program'>): void {
+/** Gives the hook a code cache, or takes it away once the hook has gone. It works without one, so this never fails. */
+export function renewHookCache({ ownFolder, program }: Pick<Snapshot, 'ownFolder' | 'program'>): void {
   quietly(() => {
-    const source = openPack(join(ownFolder, HOOK_PARTS));
-    const path = join(ownFolder, HOOK_CACHE);
+    const [path, parts] = [join(ownFolder, HOOK_CACHE), join(ownFolder, HOOK_PARTS)];
+    if (!existsSync(parts)) return unlinkSync(path);
+    const source = openPack(parts);
     if (openCache(path, source)?.isWhole() || source.stamp !== openPack(program(HOOK_PARTS)).stamp) return;
     // Removed first, so that no link is written through.
-    rmSync(path, { force: true });
+    quietly(() => unlinkSync(path));
     // The package's own fits only the release of Node that built it.
     if (openCache(program(HOOK_CACHE), source)) copyFileSync(program(HOOK_CACHE), path, constants.COPYFILE_EXCL);
     else writeFileSync(path, newCache(program('hook-cache.cjs')), { flag: 'wx' });

@@ -67,13 +67,6 @@ function newMode(file: string, { scope, root }: Snapshot): number {
   return checkout & 0o002 ? 0o644 : (checkout & 0o2020) === 0o2020 ? 0o640 : 0o600;
 }
 
-const removalOf = (path: string): Write => ({
-  path,
-  before: readBytes(path, MAX_RECORD_BYTES),
-  after: undefined,
-  mode: 0o600,
-});
-
 const recordOnDisk = (snapshot: Snapshot): Pick<Write, 'path' | 'before'> => {
   const path = locate(snapshot, RECORD_FILE);
   return { path, before: snapshot.disk.read(path, MAX_RECORD_BYTES) };
@@ -105,7 +98,7 @@ export function commit(plan: Plan, snapshot: Snapshot): void {
     for (const folder of plan.folders.make) {
       attempt(folder, () => made.unshift(...makeFolder(folder)));
     }
-    writeAll([...plan.staleCaches.map(removalOf), ...files], done);
+    writeAll(files, done);
     removeFolders(plan);
     writeAll([{ ...record, before: during, after: final }], done);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
+import { once } from '../basics/remembering.ts';
 import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
 import { stateFolder } from '../engine/places.ts';
 import { GIT_FOLDER } from '../model/entry.ts';
@@ -13,7 +14,6 @@ import {
   findRepository,
   folderAround,
   ignoredFiles,
-  type Location,
   trackedFiles,
   UntrustedRepository,
 } from './git.ts';
@@ -24,33 +24,32 @@ const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
 const filesOf = (clis: Cli[]): string[] =>
   clis.flatMap((cli) => (isWritten(cli) ? targetsOf(cli).map(({ file }) => file) : [])).filter(inWorkTree);
 
-async function lookAround(clis: Cli[]): Promise<{ place: Place; location: Location }> {
-  const cwd = realpath(process.cwd()) ?? process.cwd();
-  const files = [...filesOf(clis), ...clis.flatMap((cli) => (isWritten(cli) && cli.alsoReads) || [])];
+function trackedAmong(files: string[], { cwd, checkout, root }: Snapshot): Set<string> {
   const atTop = files.map((file) => `:(top,icase)${file}`);
-  const specs = [...atTop, ...files.map((file) => `:(icase)${file}`)];
-  const [here, location] = await Promise.all([trackedFiles(cwd, specs), findRepository(cwd)]);
-  const home = realpath(homedir()) ?? homedir();
-  const { env, platform } = process;
-  const tracked = new Set<string>();
-  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk: openDisk(tuneFor), tracked };
-  if ('problem' in location) return { place, location };
-
-  const { checkout, gitDir, commonDir } = location;
-  // As Claude Code finds it: a worktree of `proj/.bare` or of a submodule reads no other checkout's files.
-  const root = (gitDir !== commonDir && folderAround(commonDir)) || checkout;
-  const note = (top: string, folder: string, found: string[] | Refusal): void => {
-    if (found instanceof Refusal) throw found;
+  const here = trackedFiles(cwd, [...atTop, ...(cwd === checkout ? [] : files.map((file) => `:(icase)${file}`))]);
+  const among = (top: string, folder: string, found: string[]): string[] => {
     // In another letter case it is the same file on macOS and Windows.
     const lower = new Set(found.map((file) => join(file).toLowerCase()));
-    for (const path of files.map((file) => join(folder, file))) {
-      if (lower.has(relative(top, path).toLowerCase())) tracked.add(path);
-    }
+    return files.map((file) => join(folder, file)).filter((path) => lower.has(relative(top, path).toLowerCase()));
   };
-  note(checkout, checkout, here);
-  note(checkout, cwd, here);
-  if (root !== checkout) note(root, root, await trackedFiles(root, atTop, true));
-  return { place: { ...place, checkout, root }, location };
+  return new Set([
+    ...among(checkout, checkout, here),
+    ...among(checkout, cwd, here),
+    ...(root === checkout ? [] : among(root, root, trackedFiles(root, atTop, true))),
+  ]);
+}
+
+/** Adds what git says of these CLIs' files. With `toCreate`, also what it ignores, once a plan asks. */
+export function withFilesOf(clis: Cli[], snapshot: Snapshot, toCreate = false): Snapshot {
+  const targets = filesOf(clis);
+  if (targets.length === 0 || snapshot.outsideRepository) return snapshot;
+  const files = [...targets, ...clis.flatMap((cli) => (isWritten(cli) && cli.alsoReads) || [])];
+  const ignored = once(() => ignoredFiles(snapshot.cwd, targets));
+  return {
+    ...snapshot,
+    tracked: trackedAmong(files, snapshot),
+    ignored: { get: (file) => (toCreate ? ignored().get(file) : undefined) },
+  };
 }
 
 /** From git's own files, which saves a process. A deleted worktree is left out. */
@@ -70,25 +69,28 @@ interface Purpose {
   scope?: Snapshot['scope'];
   /** Outside a repository, `cwd` then stands in for the checkout, and its record is empty. */
   anywhere?: boolean;
+  /** It has so much to do that V8's optimising compiler pays for itself. */
+  isLong?: boolean;
   /** With this, an unreadable record is reported and then taken as empty. */
   onBadRecord?(problem: Refusal): void;
 }
 
-export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<Snapshot> {
-  const { toCreate, onBadRecord, scope = 'repository', anywhere } = purpose;
-  const targets = toCreate && scope === 'repository' ? filesOf(clis) : [];
-  // The git processes run side by side: a pathspec can start at the top without knowing where that is.
-  const [{ place, location }, ignored] = await Promise.all([
-    lookAround(clis),
-    targets.length > 0 ? ignoredFiles(process.cwd(), targets) : new Map(),
-  ]);
+export function readSnapshot(clis: Cli[], purpose: Purpose = {}): Snapshot {
+  const { toCreate, onBadRecord, scope = 'repository', anywhere, isLong } = purpose;
+  const cwd = realpath(process.cwd()) ?? process.cwd();
+  const home = realpath(homedir()) ?? homedir();
+  const { env, platform } = process;
+  const disk = openDisk(isLong ? undefined : tuneFor);
+  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk, tracked: new Set() };
+  const location = findRepository(cwd);
   if ('problem' in location && scope !== 'global' && (!anywhere || location.problem instanceof UntrustedRepository))
     throw location.problem;
   const repository = 'problem' in location ? undefined : location;
-  const { checkout = place.cwd, root = checkout } = place;
-  const commonDir = repository?.commonDir ?? join(root, GIT_FOLDER);
-  const linked = repository !== undefined && repository.gitDir !== commonDir;
-  const main = linked ? await findMainCheckout(commonDir) : undefined;
+  const { checkout = cwd, commonDir = join(cwd, GIT_FOLDER), gitDir = commonDir } = repository ?? {};
+  const linked = gitDir !== commonDir;
+  // As Claude Code finds it: a worktree of `proj/.bare` or of a submodule reads no other checkout's files.
+  const root = (linked && folderAround(commonDir)) || checkout;
+  const main = linked ? findMainCheckout(commonDir) : undefined;
   const recordIn = (ownFolder: string): SetupRecord => {
     try {
       return readRecord({ ...place, root, commonDir, ownFolder });
@@ -100,7 +102,7 @@ export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<
   };
   const ownFolder = scope === 'global' ? stateFolder(place) : join(commonDir, 'setup-cli');
   const userRecord = recordIn(stateFolder(place));
-  return {
+  const snapshot: Snapshot = {
     ...place,
     checkout,
     root,
@@ -109,7 +111,8 @@ export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<
     lacksMainCheckout: linked && main === undefined,
     mainCheckout: main === root ? undefined : main,
     worktrees: [...new Set([root, ...(repository ? linkedWorktrees(commonDir) : [])])],
-    ignored,
+    outsideRepository: !repository,
+    ignored: new Map(),
     scope,
     ownFolder,
     record: scope === 'global' ? userRecord : repository ? recordIn(ownFolder) : emptyRecord(),
@@ -117,4 +120,5 @@ export async function readSnapshot(clis: Cli[], purpose: Purpose = {}): Promise<
     node: process.execPath,
     program: (name) => join(__dirname, name),
   };
+  return withFilesOf(clis, snapshot, toCreate);
 }

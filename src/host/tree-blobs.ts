@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { errorCode, Refusal } from '../basics/errors.ts';
 import { MAX_FILE_BYTES } from '../basics/limits.ts';
-import { NO_FETCH, NO_MONITOR } from './git.ts';
+import { startGit } from './git.ts';
 
 export interface Blobs {
   /** Reads many in one process. What it does not get is left to `read`. */
@@ -12,17 +11,12 @@ export interface Blobs {
 
 const MAX_BATCH_BYTES = 16 * MAX_FILE_BYTES;
 
-/** Blobs as git stores them, so that no filter or text conversion runs. A `Disk` cannot wait, so neither does this. */
+/** Blobs as git stores them, so that no filter or text conversion runs. */
 export function blobsOf(cwd: string): Blobs {
   const known = new Map<string, Buffer>();
 
   function fetch(ids: string[], maxBuffer: number): Error | undefined {
-    const { stdout, error } = spawnSync('git', ['-c', NO_MONITOR, 'cat-file', '--batch'], {
-      cwd,
-      env: { ...process.env, ...NO_FETCH },
-      input: `${ids.join('\n')}\n`,
-      maxBuffer,
-    });
+    const { stdout, error } = startGit(cwd, ['cat-file', '--batch'], { input: `${ids.join('\n')}\n`, maxBuffer });
     for (let at = 0, end = stdout?.indexOf('\n') ?? -1; end >= 0; end = stdout.indexOf('\n', at)) {
       const [id = '', type, size = -1] = stdout.toString('latin1', at, end).split(' ');
       at = end + 1 + Number(size) + 1;

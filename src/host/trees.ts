@@ -64,23 +64,23 @@ function workTree(top: string, index: Listing, others: Listing, blobs: Blobs, na
 const RANGE = /^([^:]*?)(\.{2,3})(.*)$/s;
 const FETCH_MORE = 'In a shallow clone, fetch more history; with actions/checkout, set `fetch-depth: 0`.';
 
-async function listCommit(cwd: string, revision: string, mayBeUnborn: boolean): Promise<Listing> {
-  const { stdout, stderr, exitCode } = await git(cwd, ['ls-tree', '-r', '-z', '--full-tree', revision]);
+function listCommit(cwd: string, revision: string, mayBeUnborn: boolean): Listing {
+  const { stdout, stderr, exitCode } = git(cwd, ['ls-tree', '-r', '-z', '--full-tree', revision]);
   if (exitCode === 0) return listingOf(stdout, true);
-  if ((await git(cwd, ['rev-parse', '--verify', revision])).exitCode === 0)
+  if (git(cwd, ['rev-parse', '--verify', revision]).exitCode === 0)
     throw new NotAttempted(`git cannot list "${revision}": ${stderr.trim()}`, `Name a commit. ${FETCH_MORE}`);
   if (mayBeUnborn) return listingOf('', true);
   throw new NotAttempted(`git knows no revision "${revision}".`, `Name a branch, a tag or a commit. ${FETCH_MORE}`);
 }
 
-async function listFiles(cwd: string, options: string[], tabbed: boolean): Promise<Listing> {
-  const { stdout, stderr, exitCode } = await git(cwd, ['ls-files', '-z', '--full-name', ...options, '--', ':/']);
+function listFiles(cwd: string, options: string[], tabbed: boolean): Listing {
+  const { stdout, stderr, exitCode } = git(cwd, ['ls-files', '-z', '--full-name', ...options, '--', ':/']);
   if (exitCode === 0) return listingOf(stdout, tabbed);
   throw new Refusal(`git cannot list the work tree: ${stderr.trim()}`, 'Run `git status`.');
 }
 
 /** `A B`, `A..B`, or `A...B`, which starts where the two parted. No second revision means the work tree. */
-async function endsOf(cwd: string, [first, second]: string[]): Promise<[string | undefined, string | undefined]> {
+function endsOf(cwd: string, [first, second]: string[]): [string | undefined, string | undefined] {
   const [, left, dots, right] = RANGE.exec(first ?? '') ?? [];
   const odd =
     [first, second, right].find((text) => text?.startsWith('-')) ?? [first, second].find((text) => text === '');
@@ -89,31 +89,38 @@ async function endsOf(cwd: string, [first, second]: string[]): Promise<[string |
   if (second) throw new NotAttempted(`"${first}" names both revisions already.`, `Leave "${second}" out.`);
   const [base, head] = [left || 'HEAD', right || 'HEAD'];
   if (dots === '..') return [base, head];
-  const { stdout, stderr, exitCode } = await git(cwd, ['merge-base', base, head]);
+  const { stdout, stderr, exitCode } = git(cwd, ['merge-base', base, head]);
   if (exitCode === 0) return [stdout.trim(), head];
   const cause = exitCode === 1 ? `${base} and ${head} have no commit in common.` : `git says: ${stderr.trim()}`;
   throw new NotAttempted(cause, FETCH_MORE);
 }
 
+function checkoutOf(cwd: string): string {
+  const location = findRepository(cwd);
+  if ('problem' in location) throw location.problem;
+  return location.checkout;
+}
+
+function listingsOf(cwd: string, revisions: string[]): [base: Listing, head: Listing, untracked?: Listing] {
+  try {
+    const [base, head] = endsOf(cwd, revisions);
+    const before = listCommit(cwd, base ?? 'HEAD', !base);
+    if (head) return [before, listCommit(cwd, head, false)];
+    return [before, listFiles(cwd, ['-s', '-t'], true), listFiles(cwd, ['-o', '--exclude-standard'], false)];
+  } catch (error) {
+    // Outside a repository, that is the cause to name.
+    checkoutOf(cwd);
+    throw error;
+  }
+}
+
 /** The two trees that `diff` compares. `names` are those of the CLIs' project files and folders. */
-export async function readTrees(revisions: string[], names: string[]): Promise<[Tree, Tree]> {
+export function readTrees(revisions: string[], names: string[]): [Tree, Tree] {
   const cwd = process.cwd();
-  const listAll = async () => {
-    const [base, head] = await endsOf(cwd, revisions);
-    const work = () => [listFiles(cwd, ['-s', '-t'], true), listFiles(cwd, ['-o', '--exclude-standard'], false)];
-    return Promise.all([listCommit(cwd, base ?? 'HEAD', !base), ...(head ? [listCommit(cwd, head, false)] : work())]);
-  };
   // Two commits need no work tree, so a server's hook can compare them in a bare repository.
   const namesBoth = revisions.length > 1 || RANGE.test(revisions[0] ?? '');
-  const [found, listed] = await Promise.all([
-    namesBoth ? undefined : findRepository(cwd),
-    listAll().catch((error: Error) => error),
-  ]);
-  const location = listed instanceof Error ? (found ?? (await findRepository(cwd))) : found;
-  if (location && 'problem' in location) throw location.problem;
-  if (listed instanceof Error) throw listed;
-
-  const [before, after = before, others] = listed;
+  const checkout = namesBoth ? undefined : checkoutOf(cwd);
+  const [before, after, others] = listingsOf(cwd, revisions);
   const blobs = blobsOf(cwd);
   const committed = (others ? [before] : [before, after]).map((listing) => ({
     listing,
@@ -125,6 +132,6 @@ export async function readTrees(revisions: string[], names: string[]): Promise<[
     ),
   );
   const trees = committed.map(({ listing, files }): Tree => ({ ...storedTree(listing, blobs), projectFiles: files }));
-  if (others && location) trees.push(workTree(location.checkout, after, others, blobs, names));
+  if (others && checkout) trees.push(workTree(checkout, after, others, blobs, names));
   return trees as [Tree, Tree];
 }

@@ -48,6 +48,8 @@ export interface Snapshot extends Place {
   checkout: string;
   root: string;
   commonDir: string;
+  /** `cwd` then stands in for the checkout. */
+  outsideRepository?: boolean;
   /** Whether `checkout` is a linked worktree. */
   linked: boolean;
   /** For a linked worktree: the repository is bare, or its main checkout cannot be found. */
@@ -57,7 +59,7 @@ export interface Snapshot extends Place {
   /** Every checkout that exists, `root` first. */
   worktrees: string[];
   /** By target file. Filled only for a command that may create one. */
-  ignored: ReadonlyMap<string, Ignored>;
+  ignored: Pick<ReadonlyMap<string, Ignored>, 'get'>;
   /** For this scope. */
   record: SetupRecord;
   /** What was applied with `--global`. */

@@ -24,7 +24,6 @@ export function excludeClaim(
   const isOurs = memory.created || (personal && entries.length > 0);
   const needed = plan.after !== undefined && isOurs && (entries.length > 0 || !tracked.has(plan.path));
   const applying = plan.add.length > 0 || entries.some(({ items }) => items.length > 0);
-  const git = ignored.get(file);
   if (!needed) return { claim: recorded && { recorded, entry: { ...recorded, items: [] } } };
   const entry: RecordedEntry = recorded ?? {
     cli,
@@ -35,6 +34,7 @@ export function excludeClaim(
     items: [FILE],
     hides: file,
   };
+  const git = applying && !recorded ? ignored.get(file) : undefined;
   if (applying && (recorded || git?.state === 'visible')) {
     return {
       claim: {

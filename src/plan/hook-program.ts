@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { HOOK_LOADER, HOOK_PARTS } from '../clis/common/hook-files.ts';
 import { shipped, stampIn } from '../clis/common/hook-program.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
@@ -32,9 +31,3 @@ export function planProgram(parts: CliPlan[], after: SetupRecord, snapshot: Snap
     return isDeclared ? { ...plan, add: rows } : { ...plan, remove: rows };
   });
 }
-
-/** A cache goes before the program that it was made from changes. */
-export const staleCaches = (program: FilePlan[], { disk, ownFolder }: Snapshot): string[] =>
-  program.length === 0
-    ? []
-    : disk.list(ownFolder).flatMap(({ name }) => (name.endsWith('.cache') ? join(ownFolder, name) : []));

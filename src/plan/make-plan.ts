@@ -10,7 +10,7 @@ import type { CliPlan } from './cli-plan.ts';
 import { planCli } from './cli-plan.ts';
 import { EXCLUDE } from './exclude.ts';
 import { type FileResult, planFile } from './file.ts';
-import { planProgram, staleCaches } from './hook-program.ts';
+import { planProgram } from './hook-program.ts';
 import { nextRecord, recordDuring } from './next-record.ts';
 import type { FilePlan, Plan, Request } from './plan.ts';
 import { isHookRule } from './readiness.ts';
@@ -85,7 +85,6 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
     coverage: parts.flatMap((part) => coverageOf(part, after, snapshot) ?? []),
     changes: changesOf(parts, before, after),
     files,
-    staleCaches: staleCaches(program, snapshot),
     scripts: scripts.map((plan) => (Object.hasOwn(after.scripts, plan.script) ? plan : { ...plan, fresh: [] })),
     notEnforced: distinct([...named.flatMap(({ notEnforced = [] }) => notEnforced), ...missed]),
     withheld: (gains && named.find(({ withheld, implied }) => withheld && !implied)?.withheld) || [],

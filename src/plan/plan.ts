@@ -82,8 +82,6 @@ export interface Plan {
   changes: Change[];
   /** In the order of writing. */
   files: FilePlan[];
-  /** Absolute. The code caches of the hooks that change or go. */
-  staleCaches: string[];
   scripts: ScriptPlan[];
   /** With no `cli`, by any of them. */
   notEnforced: (NotEnforced & { cli?: string })[];

@@ -1,4 +1,3 @@
-/** Loaded on first use, as many commands need no digest. */
-export const loadCrypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
+import { hash } from 'node:crypto';
 
-export const digest = (data: Uint8Array | string): string => `sha256:${loadCrypto().hash('sha256', data)}`;
+export const digest = (data: Uint8Array | string): string => `sha256:${hash('sha256', data)}`;

@@ -164,7 +164,7 @@ test.each([
 ])('the main checkout of %s', async (_, command, commonDir, main) => {
   const repo = makeRepo(HELPERS);
   repo.git(...command);
-  expect(await findMainCheckout(repo.path(`../${commonDir}`))).toBe(main && repo.path(`../${main}`));
+  expect(findMainCheckout(repo.path(`../${commonDir}`))).toBe(main && repo.path(`../${main}`));
 });
 
 test.each(['doctor', 'explain ls', 'claude --allowlist --yes'])("%s passes on git's safe.directory advice", (args) => {

@@ -1,7 +1,7 @@
 /** The hook's program, by its names in the package and in our folder. One copy serves every CLI. */
 export const HOOK_LOADER = 'hook.cjs';
 export const HOOK_PARTS = 'hook.parts';
-/** V8's code cache for it. No plan shows it: apply writes it last, and undo removes it first. */
+/** V8's code cache for it. No plan shows it: it is written or removed after all else. */
 export const HOOK_CACHE = 'hook.cache';
 
 export const RECORD_NAME = 'record.json';

@@ -3,10 +3,10 @@ import { isWritten } from '../../clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../clis/index.ts';
 import { commandAtRoot } from '../../engine/places.ts';
 import { readSnapshot } from '../../host/read.ts';
-import { whileGitRuns } from '../../host/warm-up.ts';
 import { EFFECTS } from '../../model/rule.ts';
+import { installedClis } from '../../plan/items/installed.ts';
 import { type ItemOptions, idsOf, namesAnItem } from '../../plan/items/options.ts';
-import type { Proposal } from '../../plan/items/proposal.ts';
+import { type Proposal, propose, refuseWorktree } from '../../plan/items/proposal.ts';
 import { checkSupport } from '../../plan/items/read-items.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { shownFiles } from '../../plan/plan.ts';
@@ -88,10 +88,7 @@ export async function apply(names: string[], given: ApplyOptions): Promise<numbe
 
   const plan = async (): Promise<Planned> => {
     const toCreate = options.undo ? options.prune : namesAnItem({ ...options, prune: false });
-    const [snapshot, { propose, installedClis, refuseWorktree }] = await Promise.all([
-      readSnapshot(candidates, { toCreate, scope: options.global ? 'global' : 'repository' }),
-      whileGitRuns(() => import('../../plan/items/proposal.ts')),
-    ]);
+    const snapshot = readSnapshot(candidates, { toCreate, scope: options.global ? 'global' : 'repository' });
     const clis = all ? [...new Set([...installedClis(candidates, snapshot), ...named])] : named;
     if (clis.length === 0 && !options.undo) {
       throw new Refusal('no agent CLI is on PATH or has settings here.', 'Name the CLI, as in `git setup-cli claude`.');

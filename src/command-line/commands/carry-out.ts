@@ -1,12 +1,15 @@
-import { whileGitRuns } from '../../host/warm-up.ts';
+import { renewHookCache } from '../../hook/write-cache.ts';
+import { commit, isStale, removeFolders } from '../../host/commit.ts';
+import { exclusively, hasLeftovers } from '../../host/exclusive.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { changedFiles, changesNothing, refuseUnenforced } from '../../plan/plan.ts';
-import { HOOKS } from '../../policy/item.ts';
 import { canAsk, requireConsent } from '../ui/consent.ts';
 import { isTerminal, painter, print, printJson, STDERR, STDOUT } from '../ui/output.ts';
 import { planDocument } from '../ui/plan-json.ts';
+import { planLines } from '../ui/plan-text.ts';
 import { safe } from '../ui/text.ts';
+
 export interface WriteOptions {
   dryRun?: boolean;
   yes?: boolean;
@@ -39,7 +42,7 @@ export async function carryOut<P extends Proposal>(
   const unseen = !options.yes && !options.dryRun && canAsk() && !isTerminal(STDOUT);
   const screen = options.json || unseen ? STDERR : STDOUT;
   const planAndShow = async (): Promise<Planned<P>> => {
-    const [next, { planLines }] = await Promise.all([job.plan(), whileGitRuns(() => import('../ui/plan-text.ts'))]);
+    const next = await job.plan();
     const lines =
       options.json && options.dryRun ? [] : planLines(next.proposal, next.snapshot, painter(screen), options.verbose);
     if (lines.length > 0) print([...lines, ''], screen);
@@ -70,16 +73,11 @@ export async function carryOut<P extends Proposal>(
   await orReport(checkStrictly);
   const idle = changesNothing(planned.proposal.plan) && planned.proposal.snippets.length === 0;
   if (options.dryRun) return idle ? finish(false) : finish(false, 'Dry run: nothing was written.');
-  const { commit, exclusively, hasLeftovers, isStale, removeFolders } = await import('../../host/write.ts');
-  const { writeHookCache } = await import('../../hook/write-cache.ts');
-  const cacheHooks = ({ proposal: { plan }, snapshot }: Planned): void => {
-    if (plan.record.after.items.some(({ id }) => id === HOOKS)) writeHookCache(snapshot);
-  };
   if (idle) {
     await orReport(() => job.onIdle?.(planned));
-    if (hasLeftovers(planned.snapshot)) await exclusively(planned.snapshot, async () => {});
     // After an upgrade of Node, the old cache no longer fits.
-    cacheHooks(planned);
+    renewHookCache(planned.snapshot);
+    if (hasLeftovers(planned.snapshot)) await exclusively(planned.snapshot, async () => {});
     return finish(false);
   }
   const question = changedFiles(planned.proposal.plan).length > 0 ? 'Write this plan?' : 'Record this?';
@@ -92,7 +90,7 @@ export async function carryOut<P extends Proposal>(
       checkStrictly();
     }
     commit(planned.proposal.plan, planned.snapshot);
-    cacheHooks(planned);
+    renewHookCache(planned.snapshot);
   });
   removeFolders(planned.proposal.plan);
   return finish(true);

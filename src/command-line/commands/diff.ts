@@ -1,6 +1,6 @@
+import { clisToCompare, diffTrees } from '../../analysis/diff/index.ts';
 import { PROJECT_NAMES } from '../../analysis/diff/top-names.ts';
 import { readTrees } from '../../host/trees.ts';
-import { whileGitRuns } from '../../host/warm-up.ts';
 import { diffAnnotations, diffLines, diffMarkdown } from '../ui/diff-report.ts';
 import { painter, print, printJson } from '../ui/output.ts';
 import { sarifLog } from '../ui/sarif.ts';
@@ -12,10 +12,7 @@ interface Options {
 }
 
 export async function diff(revisions: string[], options: Options): Promise<number> {
-  const [trees, { clisToCompare, diffTrees }] = await Promise.all([
-    readTrees(revisions, PROJECT_NAMES),
-    whileGitRuns(() => import('../../analysis/diff/index.ts')),
-  ]);
+  const trees = readTrees(revisions, PROJECT_NAMES);
   const changes = await diffTrees(await clisToCompare(trees), trees);
   const isLooser = changes.some(({ direction }) => direction === 'looser');
   if (options.json) printJson({ status: isLooser ? 'fail' : 'ok', changes });

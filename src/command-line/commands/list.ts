@@ -6,7 +6,7 @@ import { readableClis } from './readable-clis.ts';
 
 export async function list(name: string | undefined, options: { json?: boolean }): Promise<number> {
   const clis = await readableClis(name);
-  const snapshot = await readSnapshot(clis, { anywhere: true });
+  const snapshot = readSnapshot(clis, { anywhere: true });
   const rules = clis.flatMap((cli) => listRules(cli, snapshot));
   if (options.json) printJson({ rules });
   else print(ruleListLines(rules, clis, snapshot, painter()));

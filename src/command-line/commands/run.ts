@@ -19,7 +19,7 @@ export async function run(
 ): Promise<number> {
   const cli = await loadCli(name);
   checkSupport([cli], { ...options, mode: undefined });
-  const snapshot = await readSnapshot([cli]);
+  const snapshot = readSnapshot([cli]);
   const folder = join(snapshot.disk.realpath(tmpdir()) ?? tmpdir(), `git-setup-cli-${randomUUID().slice(0, 13)}`);
   const plan = await planRun(cli, options, { folder, args }, snapshot);
   if (options.strict) refuseUnenforced(plan.notEnforced, 'nothing was started');

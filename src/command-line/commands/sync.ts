@@ -1,9 +1,8 @@
 import { distinct } from '../../basics/collections.ts';
-import { CLI_NAMES, loadCli } from '../../clis/index.ts';
+import { loadCli } from '../../clis/index.ts';
 import { commandAtRoot } from '../../engine/places.ts';
-import { readSnapshot } from '../../host/read.ts';
-import { whileGitRuns } from '../../host/warm-up.ts';
-import type { SyncOptions, SyncProposal } from '../../plan/items/sync.ts';
+import { readSnapshot, withFilesOf } from '../../host/read.ts';
+import { clisToSync, proposeSync, type SyncOptions, type SyncProposal } from '../../plan/items/sync.ts';
 import { plural } from '../../text/quote.ts';
 import { printError } from '../ui/error.ts';
 import type { Planned, WriteOptions } from './carry-out.ts';
@@ -12,12 +11,10 @@ import { carryOut } from './carry-out.ts';
 type Options = Omit<SyncOptions, 'unattended'> & WriteOptions;
 
 export async function sync(options: Options): Promise<number> {
-  const clis = await Promise.all(CLI_NAMES.map(loadCli));
   const plan = async () => {
-    const [snapshot, { proposeSync }] = await Promise.all([
-      readSnapshot(clis, { toCreate: true, scope: options.global ? 'global' : 'repository' }),
-      whileGitRuns(() => import('../../plan/items/sync.ts')),
-    ]);
+    const found = readSnapshot([], { scope: options.global ? 'global' : 'repository' });
+    const clis = await Promise.all(clisToSync(options, found).map(loadCli));
+    const snapshot = withFilesOf(clis, found, true);
     return { snapshot, proposal: await proposeSync(clis, { ...options, unattended: options.yes ?? false }, snapshot) };
   };
   const closing = ({ proposal, snapshot }: Planned<SyncProposal>, written: boolean): string => {

@@ -57,7 +57,7 @@ export async function wizard(): Promise<number> {
     return 2;
   }
   const clis = await loadWrittenClis();
-  const snapshot = await readSnapshot(clis);
+  const snapshot = readSnapshot(clis);
   refuseWorktree(snapshot);
   const ticked = await choose('What should be set up?', [...cliChoices(clis, snapshot), ...itemChoices(snapshot)]);
   const names = ticked.filter((value) => CLI_NAMES.includes(value));

@@ -117,5 +117,3 @@ export async function propose(
     snippets: await Promise.all(unwritten.map((cli) => snippetFor(cli, options, snapshot))),
   };
 }
-
-export { installedClis } from './installed.ts';

@@ -3,6 +3,7 @@ import { distinct } from '../../basics/collections.ts';
 import { type Refusal, refusalIn, refusalOf, unlessRefused } from '../../basics/errors.ts';
 import type { Cli, WrittenCli } from '../../clis/cli.ts';
 import { isWritten, targetsOf } from '../../clis/cli.ts';
+import { WRITTEN_CLIS } from '../../clis/index.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
@@ -22,6 +23,7 @@ import type { Proposal, Waiting } from './proposal.ts';
 import { emptyRequest } from './request.ts';
 import { rowItems } from './row-items.ts';
 import { tightened } from './tighten.ts';
+
 export interface SyncOptions extends Pick<ItemOptions, 'allowlist' | 'preset' | 'policy'> {
   /** Take only what was consented to before, what tightens, and the items that are named. */
   unattended: boolean;
@@ -47,11 +49,20 @@ export async function freshItem(id: string, recorded: Item[], snapshot: Snapshot
   return { ...old, policy: { ...old.policy, rules } };
 }
 
+const hasTeamPolicy = ({ scope, disk, checkout }: Snapshot): boolean =>
+  scope === 'repository' && disk.stat(join(checkout, TEAM_POLICY)) !== undefined;
+
+/** Those in the record, or all if there is an item that may be new to one. */
+export function clisToSync(options: Omit<SyncOptions, 'unattended'>, snapshot: Snapshot): string[] {
+  if (hasTeamPolicy(snapshot) || idsOf(options, snapshot).length > 0) return WRITTEN_CLIS;
+  const { items, own } = snapshot.record;
+  return WRITTEN_CLIS.filter((name) => [...items, ...own].some(({ cli }) => cli === name));
+}
+
 /** The ids that a CLI should have: the team policy, and what is named but applied for no CLI yet. */
 async function newIds(cli: WrittenCli, installed: boolean, named: string[], snapshot: Snapshot): Promise<string[]> {
-  const hasTeam = snapshot.scope === 'repository' && snapshot.disk.stat(join(snapshot.checkout, TEAM_POLICY));
   const unapplied = named.filter((id) => !snapshot.record.items.some((item) => item.id === id));
-  const ids = [...new Set([...(hasTeam ? [TEAM_ITEM] : []), ...unapplied])];
+  const ids = [...new Set([...(hasTeamPolicy(snapshot) ? [TEAM_ITEM] : []), ...unapplied])];
   const items = await Promise.all(ids.map((id) => freshItem(id, [], snapshot)));
   return items.flatMap((item) => (item && (item.clis?.includes(cli.name) ?? installed) ? item.id : []));
 }
