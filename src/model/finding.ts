@@ -1,4 +1,5 @@
 import type { Refusal } from '../basics/errors.ts';
+import type { NativeRule } from './config.ts';
 
 export type Status = 'ok' | 'warn' | 'fail';
 
@@ -59,4 +60,13 @@ export const unreadable = ({ message, fix = '' }: Refusal, name: string): Findin
   name,
   detail: message,
   remedy: fix,
+});
+
+export const findingAt = (rule: NativeRule, code: Code, detail: string, remedy: string): Finding => ({
+  code,
+  name: rule.text,
+  detail,
+  remedy,
+  file: rule.file,
+  line: rule.line(),
 });

@@ -4,13 +4,14 @@ import { anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
 import { coversAmong, isLooser } from '../rules-in-force.ts';
 import { type Audited, isInProject, outcomesOf } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { isTooNarrow, widened } from './too-narrow.ts';
-import { entryText, findingAt, removing } from './wording.ts';
+import { entryText, removing } from './wording.ts';
 
 /** An ask or deny that does not do what it says. */
 export interface Gap {

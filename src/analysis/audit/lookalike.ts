@@ -1,11 +1,12 @@
 import { join, relative, sep } from 'node:path';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import type { Disk } from '../../model/place.ts';
 import { HOOKS } from '../../policy/item.ts';
 import { shellQuote } from '../../text/quote.ts';
 import type { Audited } from './audited.ts';
 import type { ScriptGrant } from './script-grants.ts';
-import { commandFor, findingAt } from './wording.ts';
+import { commandFor } from './wording.ts';
 
 /** Files that a relative grant would run after a `cd`. Ignored folders count: a dependency could bring one. */
 export function lookalikes(grants: ScriptGrant[], audited: Audited): Finding[] {

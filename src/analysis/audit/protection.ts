@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import { flagOf } from '../../policy/item.ts';
 import { editDenies } from '../../policy/tables/table.ts';
 import { globQuote, sentence } from '../../text/quote.ts';
 import { type Audited, outcomesOf } from './audited.ts';
 import type { ScriptGrant } from './script-grants.ts';
-import { commandFor, entryText, findingAt, removing } from './wording.ts';
+import { commandFor, entryText, removing } from './wording.ts';
 
 function remedyFor({ rule, shield }: ScriptGrant, glob: string, audited: Audited): string {
   const entries = outcomesOf(audited, editDenies(glob, [])).flatMap((outcome) => outcome.entries.slice(0, 1));

@@ -5,6 +5,7 @@ import { anchorsOf, isPathRule } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import { sentence } from '../../text/quote.ts';
 import { bindsAsMuch, coversAmong, overlapsAmong } from '../rules-in-force.ts';
@@ -13,7 +14,7 @@ import { isTableRow, isWantedRow } from './table-rows.ts';
 import { isTooNarrow } from './too-narrow.ts';
 import type { Unsafe } from './unsafe.ts';
 import { withoutRules } from './what-if.ts';
-import { cite, findingAt, removing } from './wording.ts';
+import { cite, removing } from './wording.ts';
 
 /** A shared file may not be read from a subfolder, and teammates have neither your local file nor your user file. */
 const isReadWherever = (cover: NativeRule, rule: NativeRule): boolean =>

@@ -1,9 +1,10 @@
 import { groupBy } from '../../basics/collections.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { type Audited, isInProject } from './audited.ts';
-import { findingAt, removing } from './wording.ts';
+import { removing } from './wording.ts';
 
 async function exposure(file: string, snapshot: Snapshot): Promise<string> {
   const { npmWouldPack } = await import('./npm-pack.ts');

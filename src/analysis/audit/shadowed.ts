@@ -4,11 +4,12 @@ import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { Verdict } from '../../model/call.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import { sentence } from '../../text/quote.ts';
 import { bindsAsMuch, coversAmong, isLooser } from '../rules-in-force.ts';
 import type { Audited } from './audited.ts';
 import { isTableRow } from './table-rows.ts';
-import { cite, findingAt, removing } from './wording.ts';
+import { cite, removing } from './wording.ts';
 
 /** A plan names each allow that another rule of the same item beats, and our tables narrow their own allows. */
 function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): boolean {

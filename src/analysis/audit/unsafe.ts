@@ -1,6 +1,7 @@
 import type { WrittenCli } from '../../clis/cli.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { sentence } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';
@@ -8,7 +9,7 @@ import { type Audited, auditedAtRoot } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { destructiveFinder } from './destructive.ts';
 import { withheldFinder } from './withheld.ts';
-import { findingAt, removing, someOf } from './wording.ts';
+import { removing, someOf } from './wording.ts';
 
 /** The rules that doctor tells the user to remove. None may be the reason why another rule is redundant. */
 export interface Unsafe {

@@ -1,18 +1,8 @@
 import type { NativeRule } from '../../model/config.ts';
-import type { Code, Finding } from '../../model/finding.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import { flagOf } from '../../policy/item.ts';
 import { shortPath } from '../../text/path.ts';
 import { type Audited, isInProject } from './audited.ts';
-
-export const findingAt = (rule: NativeRule, code: Code, detail: string, remedy: string): Finding => ({
-  code,
-  name: rule.text,
-  detail,
-  remedy,
-  file: rule.file,
-  line: rule.line(),
-});
 
 export const commandFor = ({ cli }: Audited, flags: string): string => `\`git setup-cli ${cli.name} ${flags}\``;
 

@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { shellQuote } from '../../text/quote.ts';
+import { findingOnKey } from '../common/settings-file.ts';
 import { LOCAL_SETTINGS } from './files.ts';
 import { type ClaudeLayer, needsTrust, setting, trustedLayers } from './layers.ts';
 
@@ -46,14 +47,9 @@ export function faults(snapshot: Snapshot): Finding[] {
     [MANAGED_ONLY],
   );
   if (managed?.value === true) {
-    findings.push({
-      code: 'rule-void',
-      name: MANAGED_ONLY,
-      detail: 'Managed settings make Claude Code ignore the rules of every other file.',
-      remedy: 'Ask your administrator to add the rules there, or to remove this key.',
-      file: managed.layer.file,
-      line: managed.layer.lineOf([MANAGED_ONLY]),
-    });
+    const detail = 'Managed settings make Claude Code ignore the rules of every other file.';
+    const remedy = 'Ask your administrator to add the rules there, or to remove this key.';
+    findings.push(findingOnKey(managed.layer, [MANAGED_ONLY], 'rule-void', detail, remedy));
   }
   return findings;
 }

@@ -4,6 +4,7 @@ import { stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { globQuote } from '../../text/quote.ts';
+import { findingOnKey } from '../common/settings-file.ts';
 import { type ClaudeLayer, ignoresMode, inForce, isProject, type LayerRule, lineOfRule } from './layers.ts';
 import { sandboxIsOn } from './match/bash/sandbox.ts';
 import { posixPath } from './match/path-pattern.ts';
@@ -12,16 +13,9 @@ import { formatRule, parseRule } from './rule.ts';
 import { bindsInSandbox } from './write/paths.ts';
 
 function ignoredMode(layer: ClaudeLayer): Finding[] {
-  const { file, value, lineOf } = layer;
+  const { value } = layer;
   const found = (path: string[], detail: string, remedy: string): Finding[] => [
-    {
-      code: 'risky-mode',
-      name: `defaultMode: ${valueAt(value, path)}`,
-      detail,
-      remedy,
-      file,
-      line: lineOf(path),
-    },
+    { ...findingOnKey(layer, path, 'risky-mode', detail, remedy), name: `defaultMode: ${valueAt(value, path)}` },
   ];
   const path = ['permissions', 'defaultMode'];
   const mode = valueAt(value, path);
@@ -33,21 +27,15 @@ function ignoredMode(layer: ClaudeLayer): Finding[] {
   return found(path, "Claude Code ignores this mode in a project's settings.", remedy);
 }
 
-function bareExclusions({ file, value, lineOf }: ClaudeLayer): Finding[] {
+function bareExclusions(layer: ClaudeLayer): Finding[] {
   const path = ['sandbox', 'excludedCommands'];
-  const names = stringsIn(valueAt(value, path));
+  const names = stringsIn(valueAt(layer.value, path));
   return names.flatMap((name, index) => {
     if (!/^[\w.-]+$/.test(name) || names.some((other) => other.replace(/[ :]?\*$/, '*') === `${name}*`)) return [];
     const detail = `It matches only \`${name}\` with no argument, so every other use stays in the sandbox.`;
     const remedy = `Write "${name} *" to run it outside the sandbox, or remove it.`;
-    return {
-      code: 'rule-too-narrow',
-      name: `excludedCommands: ${name}`,
-      detail,
-      remedy,
-      file,
-      line: lineOf([...path, index]),
-    };
+    const finding = findingOnKey(layer, [...path, index], 'rule-too-narrow', detail, remedy);
+    return { ...finding, name: `excludedCommands: ${name}` };
   });
 }
 

@@ -1,7 +1,9 @@
 import { groupBy } from '../../basics/collections.ts';
 import { valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import { plural } from '../../text/quote.ts';
+import { findingOnKey } from '../common/settings-file.ts';
 import { type CodexConfig, read } from './read.ts';
 
 /** The user's own file fills with approvals that they gave one by one, so only a project's allows are named. */
@@ -11,33 +13,22 @@ function liftedSandbox(config: CodexConfig): Finding[] {
   const allows = starlark.commands.filter(
     ({ effect, scope, dead, skipped }) => effect === 'allow' && scope === 'shared' && !dead && !skipped,
   );
-  return Array.from(
-    groupBy(allows, ({ file }) => file),
-    ([file, [first, ...others]]) => ({
-      code: 'risky-setting',
-      name: first?.text ?? '',
-      detail: `A Codex allow runs its command outside the sandbox, with no prompt${others.length > 0 ? `, and this file has ${plural(others.length, 'more such rule')}` : ''}.`,
-      remedy:
-        'Remove each one whose command works in the sandbox, where it needs no allow, or give it decision="prompt".',
-      file,
-      line: first?.line(),
-    }),
-  );
+  const remedy =
+    'Remove each one whose command works in the sandbox, where it needs no allow, or give it decision="prompt".';
+  return [...groupBy(allows, ({ file }) => file).values()].flatMap(([first, ...others]) => {
+    const more = others.length > 0 ? `, and this file has ${plural(others.length, 'more such rule')}` : '';
+    const detail = `A Codex allow runs its command outside the sandbox, with no prompt${more}.`;
+    return first ? findingAt(first, 'risky-setting', detail, remedy) : [];
+  });
 }
 
 const relativeEntries = ({ entries }: CodexConfig): Finding[] =>
-  entries.flatMap(({ rule, relative, access }) =>
-    rule && relative && access === 'deny' && rule.scope === 'shared'
-      ? {
-          code: 'rule-lapses',
-          name: rule.text,
-          detail: 'It follows the folder that Codex starts in, so a start in a subfolder can read what is above it.',
-          remedy: "Start Codex at the top, or name the absolute path directly under the profile's filesystem table.",
-          file: rule.file,
-          line: rule.line(),
-        }
-      : [],
-  );
+  entries.flatMap(({ rule, relative, access }) => {
+    if (!relative || access !== 'deny' || rule?.scope !== 'shared') return [];
+    const detail = 'It follows the folder that Codex starts in, so a start in a subfolder can read what is above it.';
+    const remedy = "Start Codex at the top, or name the absolute path directly under the profile's filesystem table.";
+    return findingAt(rule, 'rule-lapses', detail, remedy);
+  });
 
 function hiddenRoot({ toml, starlark }: CodexConfig): Finding[] {
   const markers = toml.setting('project_root_markers');
@@ -45,16 +36,8 @@ function hiddenRoot({ toml, starlark }: CodexConfig): Finding[] {
     ({ scope, effect, skipped }) => scope === 'shared' && effect !== 'allow' && !skipped,
   );
   if (!guards || !Array.isArray(markers?.value) || markers.value.includes('.git')) return [];
-  return [
-    {
-      code: 'rule-lapses',
-      name: 'project_root_markers',
-      detail: 'Without ".git" in it, Codex can miss the project\'s rules when it starts in a subfolder.',
-      remedy: 'Add ".git" to the list.',
-      file: markers.file,
-      line: markers.layer.lineOf(['project_root_markers']),
-    },
-  ];
+  const detail = 'Without ".git" in it, Codex can miss the project\'s rules when it starts in a subfolder.';
+  return [findingOnKey(markers.layer, ['project_root_markers'], 'rule-lapses', detail, 'Add ".git" to the list.')];
 }
 
 /** Names that Codex passes over, with the key that it reads. */
@@ -67,11 +50,10 @@ const MISNAMED = {
 
 /** Settings of the sandbox and of approvals that Codex does not read where they stand. */
 const unreadKeys = ({ toml }: CodexConfig): Finding[] =>
-  toml.layers.flatMap(({ file, value, scope, problem, lineOf }) => {
-    const unread = (path: string[], detail: string, remedy: string): Finding => ({
-      code: 'not-read',
-      ...{ name: path.join('.'), detail, remedy, file, line: lineOf(path) },
-    });
+  toml.layers.flatMap((layer) => {
+    const { value, scope, problem } = layer;
+    const unread = (path: string[], detail: string, remedy: string): Finding =>
+      findingOnKey(layer, path, 'not-read', detail, remedy);
     const isSet = (key: string): boolean => valueAt(value, [key]) !== undefined;
     if (problem) return [];
     const misnamed = Object.entries(MISNAMED)

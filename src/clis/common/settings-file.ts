@@ -7,7 +7,7 @@ import { isObject, valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
 import type { ConfigFile, Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
-import type { Finding } from '../../model/finding.ts';
+import type { Code, Finding } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
 
 export interface SettingsFile extends JsonDocument {
@@ -74,4 +74,21 @@ export const fileOf = ({ scope, file, skipped }: ConfigFile): ConfigFile => ({
   scope,
   file,
   ...(skipped && { skipped }),
+});
+
+/** A finding on a key of a file. */
+export const findingOnKey = (
+  { file, lineOf }: SettingsFile,
+  path: KeyPath,
+  code: Code,
+  detail: string,
+  remedy: string,
+): Finding => ({ code, name: path.join('.'), detail, remedy, file, line: lineOf(path) });
+
+/** For a variable with which a CLI reads none of our rules. `effect` is the rest of "NAME makes ...". */
+export const voidedBy = (name: string, effect: string): Finding => ({
+  code: 'rule-void',
+  name,
+  detail: `${name} makes ${effect}.`,
+  remedy: `Unset ${name}.`,
 });

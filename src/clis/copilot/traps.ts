@@ -1,5 +1,6 @@
 import { membersOf } from '../../documents/json-value.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingOnKey } from '../common/settings-file.ts';
 import type { CopilotConfig } from './read.ts';
 import { layersAt } from './read-files.ts';
 
@@ -9,18 +10,13 @@ const LIMITS = /sandbox|den(?:y|ied)(?!Urls$)|block|forbid|disallow|exclude/i;
 export const traps = ({ place }: CopilotConfig): Finding[] =>
   layersAt(place, true)
     .settings.filter(({ scope, skipped }) => scope !== 'user' && !skipped)
-    .flatMap(({ file, value, lineOf }) =>
-      membersOf(value)
-        .filter(([name]) => LIMITS.test(name))
-        .map(([name]) => ({
-          code: 'not-read',
-          name,
-          detail: "Copilot does not read this key in a project's settings.",
-          remedy:
-            name === 'sandbox'
-              ? 'Move it to your own ~/.copilot/settings.json.'
-              : 'Remove it, and apply what it denies with `git setup-cli copilot --deny RULE`.',
-          file,
-          line: lineOf([name]),
-        })),
+    .flatMap((layer) =>
+      membersOf(layer.value).flatMap(([name]) => {
+        const remedy =
+          name === 'sandbox'
+            ? 'Move it to your own ~/.copilot/settings.json.'
+            : 'Remove it, and apply what it denies with `git setup-cli copilot --deny RULE`.';
+        const detail = "Copilot does not read this key in a project's settings.";
+        return LIMITS.test(name) ? findingOnKey(layer, [name], 'not-read', detail, remedy) : [];
+      }),
     );

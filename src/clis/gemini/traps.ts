@@ -1,7 +1,9 @@
-import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
+import { elementsOf, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Layer } from '../common/settings-file.ts';
+import { findingOnKey } from '../common/settings-file.ts';
 import type { GeminiConfig, GeminiRule } from './config.ts';
 import { POLICY, resolvePath, SETTINGS, USER_POLICIES } from './files.ts';
 import { namesServer, whyAskLapses } from './mcp-asks.ts';
@@ -24,66 +26,46 @@ const UNREAD_KEYS: Record<string, string> = {
   'tools.blocked': 'tools.exclude',
 };
 
-function unreadIn(layer: Layer, { place, settings }: GeminiConfig): Finding[] {
-  const { file, value, lineOf, scope } = layer;
-  const keys = Object.entries(UNREAD_KEYS).flatMap(([name, current]): Finding[] => {
-    const path = name.split('.');
-    const isMoot =
-      [undefined, false, 'default'].includes(valueAt(value, path) as string) ||
-      valueAt(value, current.split('.')) !== undefined;
-    const detail = 'Gemini CLI does not read this key.';
-    const remedy =
-      current === 'tools.exclude'
-        ? moving(layer, name, current)
-        : valueAt(value, path) === 'yolo'
-          ? 'Remove it. Gemini CLI takes yolo only from its command line.'
-          : `Move it to ${current}.`;
-    return isMoot ? [] : [{ code: 'legacy-key', name, detail, remedy, file, line: lineOf(path) }];
+const NOT_READ = 'Gemini CLI does not read this key.';
+
+const misplacedKeys = (layer: Layer): Finding[] =>
+  Object.entries(UNREAD_KEYS).flatMap(([name, current]) => {
+    const [given, proper] = [name, current].map((key) => valueAt(layer.value, key.split('.')));
+    if (given === undefined || given === false || given === 'default' || proper !== undefined) return [];
+    const move =
+      given === 'yolo' ? 'Remove it. Gemini CLI takes yolo only from its command line.' : `Move it to ${current}.`;
+    const remedy = current === 'tools.exclude' ? moving(layer, name, current) : move;
+    return findingOnKey(layer, name.split('.'), 'legacy-key', NOT_READ, remedy);
   });
-  const ignored = settings
-    .filter((setting) => setting.file === file && setting.skipped?.cause === 'unread')
-    .map(({ kind, key, value, skipped, line }): Finding => {
-      const remedy = kind === 'hook' ? 'Correct the hook, or remove it.' : 'Remove it.';
-      return {
-        code: kind === 'hook' ? 'not-read' : 'risky-mode',
-        name: `${key}: ${value}`,
-        detail: `${skipped?.why}.`,
-        remedy,
-        file,
-        line: line(),
-      };
-    });
-  // A user's list serves every project, so a relative path in it need not be in this one.
-  const paths = scope === 'shared' ? stringsIn(valueAt(value, ['policyPaths'])) : [];
-  const empty = paths.flatMap((name, index): Finding[] => {
+
+/** Such as "terminal.denyList", from another tool. A key with a dot in it is never read either. */
+const FOREIGN_LIST = /den(?:y|ied)|block|disallow|forbid|^tools\.(?:exclude|allowed|core)$/i;
+
+const foreignLists = (layer: Layer): Finding[] =>
+  membersOf(layer.value).flatMap(([name, list]) => {
+    if (!FOREIGN_LIST.test(name) || stringsIn(elementsOf(list)).length === 0) return [];
+    const remedy = 'Put these in a policy file that policyPaths names, or apply them with --allow or --deny.';
+    return findingOnKey(layer, [name], 'not-read', NOT_READ, remedy);
+  });
+
+const unreadSettings = (layer: Layer, { settings }: GeminiConfig): Finding[] =>
+  settings.flatMap(({ kind, key, value, skipped, file, line }) => {
+    if (file !== layer.file || skipped?.cause !== 'unread') return [];
+    const code = kind === 'hook' ? 'not-read' : 'risky-mode';
+    const remedy = kind === 'hook' ? 'Correct the hook, or remove it.' : 'Remove it.';
+    return { code, name: `${key}: ${value}`, detail: `${skipped.why}.`, remedy, file, line: line() };
+  });
+
+/** A user's list serves every project, so a relative path in it need not be in this one. */
+const emptyPolicyPaths = (layer: Layer, { place }: GeminiConfig): Finding[] =>
+  stringsIn(layer.scope === 'shared' && valueAt(layer.value, ['policyPaths'])).flatMap((name, index) => {
     if (name === POLICY || /^[~$%]/.test(name) || policyFilesAt(place, resolvePath(place, name)).length > 0) return [];
     const detail = 'This policy path holds no .toml file, and Gemini CLI passes over it without a word.';
-    return [
-      {
-        code: 'not-read',
-        name,
-        detail,
-        remedy: 'Correct the path, or remove it.',
-        file,
-        line: lineOf(['policyPaths', index]),
-      },
-    ];
+    return {
+      ...findingOnKey(layer, ['policyPaths', index], 'not-read', detail, 'Correct the path, or remove it.'),
+      name,
+    };
   });
-  // Such as "terminal.denyList", from another tool. A key with a dot in it is never read either.
-  const foreign = membersOf(value).flatMap(([name, list]): Finding[] => {
-    if (
-      !/den(?:y|ied)|block|disallow|forbid|^tools\.(?:exclude|allowed|core)$/i.test(name) ||
-      stringsIn(list).length === 0 ||
-      !Array.isArray(list)
-    )
-      return [];
-    const remedy = 'Put these in a policy file that policyPaths names, or apply them with --allow or --deny.';
-    return [
-      { code: 'not-read', name, detail: 'Gemini CLI does not read this key.', remedy, file, line: lineOf([name]) },
-    ];
-  });
-  return [...keys, ...foreign, ...ignored, ...empty];
-}
 
 /** A misspelt key is dropped, which leaves a wider rule, or no rule at all. */
 const strayKeys = ({ policies }: GeminiConfig): Finding[] =>
@@ -101,14 +83,8 @@ const strayKeys = ({ policies }: GeminiConfig): Finding[] =>
         )
         .map((name): Finding => {
           const detail = 'Gemini CLI does not read this key, so the rule matches more than it says.';
-          return {
-            code: 'not-read',
-            name,
-            detail,
-            remedy: 'Use commandPrefix, commandRegex, argsPattern, mcpName or modes.',
-            file,
-            line,
-          };
+          const remedy = 'Use commandPrefix, commandRegex, argsPattern, mcpName or modes.';
+          return { code: 'not-read', name, detail, remedy, file, line };
         }),
     ),
   ]);
@@ -122,18 +98,15 @@ function replacedOnTrust({ place, trusted, rules }: GeminiConfig): Finding[] {
   );
   const detail = `Once you trust this folder, its policyPaths will switch off your rules in ${USER_POLICIES}.`;
   const remedy = `Add "${USER_POLICIES}" to policyPaths in your own ~/${SETTINGS}.`;
-  return lost ? [{ code: 'rule-lapses', name: lost.text, detail, remedy, file: lost.file, line: lost.line() }] : [];
+  return lost ? [findingAt(lost, 'rule-lapses', detail, remedy)] : [];
 }
 
 const lapsedAsks = (theirs: GeminiRule[], config: GeminiConfig): Finding[] =>
   theirs.flatMap((rule): Finding[] => {
     const named = rule.meaning.filter(({ pattern }) => pattern !== '');
     const why = named.map((ask) => whyAskLapses(ask, config, namesServer(rule))).find(Boolean);
-    const [detail, remedy] = [
-      `This ask does not prompt: ${why}.`,
-      "Remove that, and allow the server's other tools by mcpName.",
-    ];
-    return why ? [{ code: 'rule-lapses', name: rule.text, detail, remedy, file: rule.file, line: rule.line() }] : [];
+    const remedy = "Remove that, and allow the server's other tools by mcpName.";
+    return why ? [findingAt(rule, 'rule-lapses', `This ask does not prompt: ${why}.`, remedy)] : [];
   });
 
 /** The user may have added a stricter rule since, at a priority that one of ours is above. */
@@ -156,7 +129,9 @@ export function traps(config: GeminiConfig, snapshot: Snapshot): Finding[] {
   const isOurs = ({ address }: GeminiRule): boolean => address?.kind === 'lines' && written.has(address.value);
   const theirs = live.filter((rule) => !isOurs(rule));
   return [
-    ...config.seenLayers.flatMap((layer) => unreadIn(layer, config)),
+    ...config.seenLayers.flatMap((layer) =>
+      [misplacedKeys, foreignLists, unreadSettings, emptyPolicyPaths].flatMap((check) => check(layer, config)),
+    ),
     ...strayKeys(config),
     ...replacedOnTrust(config),
     ...lapsedAsks(theirs, config),

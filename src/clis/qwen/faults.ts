@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { invalidFile, problemOf, readSettings } from '../common/settings-file.ts';
+import { invalidFile, problemOf, readSettings, voidedBy } from '../common/settings-file.ts';
 import { layersOf, settingsOff, trustFile, usesTrust } from './files.ts';
 import { NO_START, outcomeOfMistake, problemsOf } from './layers.ts';
 
@@ -11,12 +11,6 @@ export function faults(snapshot: Snapshot): Finding[] {
   const trust = trustFile(snapshot);
   if (usesTrust(snapshot)) findings.push(...invalidFile(trust, problemOf(readSettings(snapshot, trust)), NO_START));
   const name = settingsOff(snapshot);
-  if (name)
-    findings.push({
-      code: 'rule-void',
-      name,
-      detail: `${name} makes Qwen Code skip all settings.`,
-      remedy: `Unset ${name}.`,
-    });
+  if (name) findings.push(voidedBy(name, 'Qwen Code skip all settings'));
   return findings;
 }

@@ -2,7 +2,10 @@ import { join } from 'node:path';
 import { elementsOf, valueAt } from '../../documents/json-value.ts';
 import type { Call } from '../../model/call.ts';
 import type { Code, Finding } from '../../model/finding.ts';
+import { findingAt } from '../../model/finding.ts';
 import { isPlain } from '../../text/glob.ts';
+import type { Layer } from '../common/settings-file.ts';
+import { findingOnKey } from '../common/settings-file.ts';
 import { decide } from './decide.ts';
 import { inForceAt } from './layers.ts';
 import { alternativesOf, resolvedGlob } from './match/patterns.ts';
@@ -20,12 +23,8 @@ function gapsOf({ name, tool, specifier }: QwenRule, { place }: QwenConfig): Gap
   const gaps: Gap[] = [];
   if (kind === 'write') {
     const detail = 'It covers only the tool that writes a whole file, so the edit tool gets past it.';
-    gaps.push([
-      'rule-lapses',
-      { tool: 'edit', input: example(glob) },
-      detail,
-      specifier ? `Edit(${specifier})` : 'Edit',
-    ]);
+    const call: Call = { tool: 'edit', input: example(glob) };
+    gaps.push(['rule-lapses', call, detail, specifier ? `Edit(${specifier})` : 'Edit']);
   }
   if (isPlain(glob) && place.disk.stat(glob)?.kind === 'folder') {
     const detail = 'In Qwen Code a folder does not cover what is in it.';
@@ -33,12 +32,8 @@ function gapsOf({ name, tool, specifier }: QwenRule, { place }: QwenConfig): Gap
   } else if (/^(?:\.\w|\*[^*]|\w+\*)[^/]*$/.test(specifier)) {
     // In a .gitignore, such a name would match at any depth.
     const detail = 'It covers only the start folder, not a copy in a subfolder or a worktree.';
-    gaps.push([
-      'rule-lapses',
-      { tool: kind, input: join('x', example(specifier)) },
-      detail,
-      `${name}(**/${specifier})`,
-    ]);
+    const call: Call = { tool: kind, input: join('x', example(specifier)) };
+    gaps.push(['rule-lapses', call, detail, `${name}(**/${specifier})`]);
   }
   return gaps;
 }
@@ -55,42 +50,37 @@ function pathTraps(config: QwenConfig): Finding[] {
       const gap = gapsOf(rule, config).find(([, call]) => !holds(call, rule));
       if (!gap) return [];
       const [code, , detail, spelling] = gap;
-      return { code, name: rule.text, detail, remedy: `Add ${spelling}.`, file: rule.file, line: rule.line() };
+      return findingAt(rule, code, detail, `Add ${spelling}.`);
     });
 }
 
-function keyTraps({ layers }: QwenConfig): Finding[] {
-  const limits = inForceAt(layers, ['tools', 'core']).flatMap(({ value, path, sourceAt }) => {
+const commandsInCore = ({ layers }: QwenConfig): Finding[] =>
+  inForceAt(layers, ['tools', 'core']).flatMap(({ value, path, layer }) => {
     const entries = elementsOf(value).map((text) => parseRule(String(text)));
     const index = entries.findIndex(({ tool, specifier }) => tool === SHELL && specifier);
-    if (index < 0) return [];
-    const { file, line } = sourceAt(index);
-    return {
-      code: 'not-read' as const,
-      name: path.join('.'),
-      detail:
-        'Qwen Code reads only the names of the tools here, so the commands in parentheses neither limit nor allow anything.',
-      remedy: 'Put the commands in permissions.allow, and what must not run in permissions.deny.',
-      file,
-      line: line(),
-    };
+    const detail =
+      'Qwen Code reads only the names of the tools here, so the commands in parentheses neither limit nor allow anything.';
+    const remedy = 'Put the commands in permissions.allow, and what must not run in permissions.deny.';
+    return index < 0
+      ? []
+      : { ...findingOnKey(layer, [...path, index], 'not-read', detail, remedy), name: path.join('.') };
   });
-  const foreign = layers.flatMap(({ value, file, lineOf, skipped }) =>
-    Object.entries({ defaultMode: 'tools.approvalMode', additionalDirectories: 'context.includeDirectories' })
-      .filter(([key]) => !skipped && valueAt(value, ['permissions', key]) !== undefined)
-      .map(([key, own]) => ({
-        code: 'not-read' as const,
-        name: `permissions.${key}`,
-        detail: "That key is Claude Code's, and Qwen Code ignores it.",
-        remedy: `Use ${own}.`,
-        file,
-        line: lineOf(['permissions', key]),
-      })),
-  );
-  return [...limits, ...foreign];
-}
 
-export const traps = (config: QwenConfig): Finding[] => [...pathTraps(config), ...keyTraps(config)];
+/** Under `permissions`, with the keys that Qwen Code has for them. */
+const CLAUDE_KEYS = { defaultMode: 'tools.approvalMode', additionalDirectories: 'context.includeDirectories' };
+
+const claudeKeys = (layer: Layer): Finding[] =>
+  Object.entries(CLAUDE_KEYS).flatMap(([key, own]) => {
+    const path = ['permissions', key];
+    if (layer.skipped || valueAt(layer.value, path) === undefined) return [];
+    return findingOnKey(layer, path, 'not-read', "That key is Claude Code's, and Qwen Code ignores it.", `Use ${own}.`);
+  });
+
+export const traps = (config: QwenConfig): Finding[] => [
+  ...pathTraps(config),
+  ...commandsInCore(config),
+  ...config.layers.flatMap(claudeKeys),
+];
 
 export function hints(config: QwenConfig, call: Call): string[] {
   const allows = call.tool === 'shell' ? decide(config, call).parts.filter(({ rule }) => rule?.effect === 'allow') : [];
