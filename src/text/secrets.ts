@@ -7,7 +7,18 @@ export { holdsCertainSecret } from './secrets/shaped.ts';
 
 const MASK = '[secret]';
 
-const secretsIn = (text: string): Secret[] => shapedSecrets(text).concat(optionSecrets(text), namedSecrets(text));
+const secretsInLine = (text: string): Secret[] => shapedSecrets(text).concat(optionSecrets(text), namedSecrets(text));
+
+const WORD_LIST = 'prefix_rule(pattern=[';
+
+/** Codex's `["mysql", "-pX"]` is read as the command that it stands for too. Spaces keep each word in its place. */
+function secretsIn(text: string): Secret[] {
+  if (!text.includes(WORD_LIST)) return secretsInLine(text);
+  const line = text
+    .replaceAll(WORD_LIST, ';'.padEnd(WORD_LIST.length))
+    .replace(/(?<= )\[?"|"\]*,/g, (between) => ' '.repeat(between.length));
+  return secretsInLine(text).concat(secretsInLine(line));
+}
 
 /** Precise, as a finding fails doctor or refuses a policy. Masking also hides what is only perhaps a secret. */
 export const holdsSecret = (text: string): boolean => secretsIn(text).some(({ sure }) => sure);

@@ -17,7 +17,7 @@ export const cli: WrittenCli<ClaudeConfig> = {
   userTargets,
   hasSandbox: true,
   hook,
-  alsoReads: [SHARED_SETTINGS],
+  alsoReads: [SHARED_SETTINGS, MCP_FILE],
   projectNames: ['.claude', MCP_FILE],
   sideFiles: [
     frontMatter('.claude/skills', ['allowed-tools', 'hooks']),

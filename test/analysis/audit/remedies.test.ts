@@ -111,3 +111,13 @@ test('a blanket grant among alternatives is named', async () => {
   const { detail } = (await findingsOf(files, { cli: 'codex' })).find(({ code }) => code === 'blanket-grant');
   expect(detail).toBe('It runs any code with no prompt, through `awk *`.');
 });
+
+test.each([[['mysql', `-p${SECRET}`]], [['make', '--token', SECRET]], [['curl', '-u', `me:${SECRET}`, 'a.test']]])(
+  'a secret among the words of a Codex rule is found and masked: %j',
+  (words) => {
+    const repo = makeRepo({ '.codex/rules/default.rules': `prefix_rule(pattern=${JSON.stringify(words)})\n` });
+    const { text } = repo.run('doctor codex');
+    expect(text).toMatch(/rule-secret[\s\S]*tracked by git/);
+    expect(text + repo.run('list codex --json').text).not.toContain(SECRET);
+  },
+);
