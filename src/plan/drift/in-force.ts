@@ -1,6 +1,6 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import { someOf } from '../../analysis/audit/wording.ts';
-import { distinct } from '../../basics/collections.ts';
+import { distinct, joined } from '../../basics/collections.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Call } from '../../model/call.ts';
 import type { Finding } from '../../model/finding.ts';
@@ -13,7 +13,7 @@ import { plural, sentence } from '../../text/quote.ts';
 import { hasUserHook } from '../readiness.ts';
 import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
-import { hookHolds, kindOf, type Lapse, lapsesIn, nativeLapses, type Promised, rivalFinder } from './lapses.ts';
+import { hookHolds, kindOf, type Lapse, lapsesIn, nativeLapses, rivalFinder } from './lapses.ts';
 
 /** A record from before the default hook does not say what its plan left unenforced, so that is worked out again. */
 function unenforcedIn(item: RecordedItem, { items, translation }: Context): string[] {
@@ -24,20 +24,14 @@ function unenforcedIn(item: RecordedItem, { items, translation }: Context): stri
 }
 
 /** The asks and denies that a plan said would hold, for this repository or for all. */
-function promisedRules(context: Context): Promised {
+function promisedRules(context: Context): Rule[] {
   const { cli, items, snapshot } = context;
-  const limitsOf = (item: RecordedItem): Rule[] => {
+  const rules = [...items, ...snapshot.userRecord.items.filter((item) => item.cli === cli.name)].map((item) => {
     const unenforced = new Set(unenforcedIn(item, context));
-    return item.policy.rules.filter(
-      (rule) => rule.effect !== 'allow' && !rule.standsIn && !unenforced.has(ruleKey(rule)),
-    );
-  };
-  const all = [...items, ...snapshot.userRecord.items.filter((item) => item.cli === cli.name)];
-  const limits = all.map(limitsOf);
-  return {
-    rules: distinct(limits.flat(), ruleKey),
-    unhooked: new Set(limits.filter((_, index) => all[index]?.noHooks).flat()),
-  };
+    const limits = item.policy.rules.filter(({ effect, standsIn }) => effect !== 'allow' && !standsIn);
+    return unenforced.size > 0 ? limits.filter((rule) => !unenforced.has(ruleKey(rule))) : limits;
+  });
+  return distinct(joined(rules), ruleKey);
 }
 
 const inputOf = ({ tool, input }: Call, snapshot: Snapshot): string =>
@@ -116,9 +110,9 @@ function partlyKnownRivals(rules: Rule[], here: Audited): Finding[] {
 export async function notInForce(context: Context, here: Audited, atRoot: () => Audited): Promise<Finding[]> {
   const { cli, snapshot } = context;
   const promised = promisedRules(context);
-  if (promised.rules.length === 0) return [];
+  if (promised.length === 0) return [];
   const lapses = await lapsesIn(promised, here);
-  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...partlyKnownRivals(promised.rules, here)];
+  if (lapses.length === 0) return [...erasedRules(context, atRoot), ...partlyKnownRivals(promised, here)];
   const { name, example } = summary(lapses, snapshot);
   const skipped = here.config.rules.find(
     (rule) => rule.skipped && rule.skipped.cause !== 'untrusted' && here.ours.ofRule(rule),
@@ -143,10 +137,8 @@ export async function notInForce(context: Context, here: Audited, atRoot: () => 
 export async function uncoveredWorktrees(context: Context, from: (top: string) => Audited): Promise<Finding[]> {
   const { snapshot } = context;
   const others = snapshot.worktrees.filter((top) => top !== snapshot.checkout && top !== snapshot.root);
-  if (others.length === 0) return [];
-  const { rules, unhooked } = promisedRules(context);
-  const sample = { rules: distinct(rules, kindOf), unhooked };
-  if (rules.length === 0 || (await lapsesIn(sample, from(snapshot.root))).length > 0) return [];
+  const sample = others.length > 0 ? distinct(promisedRules(context), kindOf) : [];
+  if (sample.length === 0 || (await lapsesIn(sample, from(snapshot.root))).length > 0) return [];
   const findings: Finding[] = [];
   for (const top of others) {
     const [lapse] = await lapsesIn(sample, from(top));

@@ -1,25 +1,22 @@
 import type { Audited } from '../../analysis/audit/audited.ts';
 import { sharedCalls } from '../../analysis/diff/probes.ts';
 import { isLive, isLooser, type MeantRule, overlapsAmong } from '../../analysis/rules-in-force.ts';
-import { distinct, oncePer } from '../../basics/collections.ts';
+import { distinct, joined, oncePer } from '../../basics/collections.ts';
 import { examplesOf } from '../../engine/rules/examples.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
 import { ruleKey } from '../../engine/rules/text.ts';
 import type { Call, Verdict } from '../../model/call.ts';
 import type { Config } from '../../model/config.ts';
+import type { Snapshot } from '../../model/place.ts';
+import type { SetupRecord } from '../../model/record.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
+import { emptyRecord } from '../record.ts';
 
 /** A call that an ask or deny names, and that gets past it. */
 export interface Lapse {
   rule: Rule;
   call: Call;
-}
-
-export interface Promised {
-  rules: Rule[];
-  /** Those that were applied with `--no-hooks`. */
-  unhooked: Set<Rule>;
 }
 
 const stops = (verdict: Verdict | undefined, { effect }: Rule): boolean => verdict === 'deny' || verdict === effect;
@@ -38,8 +35,23 @@ function onceTrusted({ cli, snapshot, config, ours }: Audited): Config {
   return isWaiting ? cli.read(snapshot, { trusted: true }) : config;
 }
 
-export const hookHolds = oncePer(({ cli, snapshot, config }: Audited): boolean =>
-  cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted' && !config.distrusted),
+const hookRuns = ({ cli, config }: Audited, snapshot: Snapshot): boolean =>
+  cli.hook.obstacles(snapshot).every(({ cause }) => cause === 'untrusted' && !config.distrusted);
+
+export const hookHolds = oncePer((audited: Audited): boolean => hookRuns(audited, audited.snapshot));
+
+/** With only the records that a hook reads here. The repository's hook does not read the user's. */
+function asHookSees(audited: Audited): Snapshot {
+  const { snapshot } = audited;
+  if (!hookHolds(audited)) return { ...snapshot, record: NO_RECORD, userRecord: NO_RECORD };
+  const seesAll = snapshot.userRecord.items.length === 0 || hookRuns(audited, { ...snapshot, scope: 'global' });
+  return seesAll ? snapshot : { ...snapshot, userRecord: NO_RECORD };
+}
+
+const NO_RECORD = emptyRecord();
+
+const hookedRules = oncePer(
+  ({ items }: SetupRecord) => new Set(joined(items.map(({ noHooks, policy }) => (noHooks ? [] : policy.rules)))),
 );
 
 /** Gives the user's looser rules that share calls with an ask or deny of ours, where order or priority lets them win. */
@@ -68,10 +80,12 @@ export function nativeLapses(rules: Rule[], audited: Audited): Lapse[] {
 }
 
 /** The calls that neither the CLI nor our hook would stop: each rule's plainest, and those that a rival may take. */
-export async function lapsesIn({ rules: all, unhooked }: Promised, audited: Audited): Promise<Lapse[]> {
+export async function lapsesIn(promised: Rule[], audited: Audited): Promise<Lapse[]> {
   const { cli, snapshot } = audited;
-  // Where the hook runs, it holds the rules in its record, whatever the CLI's settings say.
-  const rules = hookHolds(audited) ? all.filter((rule) => unhooked.has(rule)) : all;
+  // A hook holds the rules in its records, whatever the CLI's settings say.
+  const seen = asHookSees(audited);
+  const held = [seen.record, seen.userRecord].map(hookedRules);
+  const rules = promised.filter((rule) => !held.some((some) => some.has(rule)));
   if (rules.length === 0) return [];
   const [config, anchors, rivalsOf] = [onceTrusted(audited), anchorsOf(snapshot), rivalFinder(audited)];
   const isStopped = (call: Call, rule: Rule): boolean => stops(cli.decide(config, call).verdict, rule);
@@ -104,7 +118,7 @@ export async function lapsesIn({ rules: all, unhooked }: Promised, audited: Audi
   // In this mode the hook keeps quiet only where a rule of the CLI prompts.
   const answerTo =
     open.length > 0 && hookHolds(audited)
-      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: 'bypassPermissions' })
+      ? (await import('../../analysis/hook-answer.ts')).hookAnswerer(cli, seen, { mode: 'bypassPermissions' })
       : () => undefined;
   return open.flatMap(({ rule, calls }) =>
     calls.some((call) => stops(answerTo(call)?.effect, rule) || (call.tool !== 'shell' && isStopped(call, rule)))

@@ -81,6 +81,15 @@ test('denies that are gone fail once, and sync mends them', () => {
   expect(repo.findings()).toEqual([]);
 });
 
+test("the repository's hook does not make up for a global rule and hook that are gone", () => {
+  const repo = makeRepo();
+  repo.run('claude --preset guardrails --yes');
+  repo.run('claude --deny shell(acme) --global --yes');
+  expect(repo.findings()).toEqual([]);
+  repo.write(join(repo.home, '.claude/settings.json'), {});
+  expect(withCode(repo, 'not-in-force')).toEqual(['claude']);
+});
+
 test('a rule that the plan listed as not enforced fails nothing', () => {
   const repo = makeRepo();
   trust(repo);
