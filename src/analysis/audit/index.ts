@@ -14,7 +14,7 @@ import { savedSecrets } from './secrets.ts';
 import { settingFindings } from './settings.ts';
 import { shadowedRules } from './shadowed.ts';
 import { skippedFiles } from './skipped.ts';
-import { unsafeGrants, unsafeIn } from './unsafe.ts';
+import { secretsAmong, unsafeGrants, unsafeIn } from './unsafe.ts';
 import { commandFor } from './wording.ts';
 
 function gapsWithRemedies(audited: Audited): Finding[] {
@@ -30,6 +30,10 @@ function gapsWithRemedies(audited: Audited): Finding[] {
 }
 
 async function findingsIn(audited: Audited): Promise<Finding[]> {
+  const { config, ours } = audited;
+  // Our own asks and denies can be at fault only beside other rules, so what they mean is not worked out.
+  if (config.rules.every((rule) => rule.effect !== 'allow' && ours.ofRule(rule)))
+    return [...(await savedSecrets(secretsAmong(config.rules), audited)), ...(await settingFindings(audited))];
   const unsafe = unsafeIn(audited);
   const grants = scriptGrants(audited);
   const shadowed = shadowedRules(audited);

@@ -1,4 +1,5 @@
 import { groupBy } from '../../basics/collections.ts';
+import { once } from '../../basics/remembering.ts';
 import type { ConfigFile, NativeRule, Skipped } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { shortPath } from '../../text/path.ts';
@@ -32,16 +33,16 @@ function codeAndRemedy({ cause }: Skipped, isReadAtTop: boolean, { cli }: Audite
  */
 export function skippedFiles(here: Audited, top: Audited): Finding[] {
   const { config, ours, snapshot } = here;
-  const readAtTop = new Set(
-    [...top.config.rules, ...top.config.settings].filter(appliesOnceTrusted).map(({ file }) => file),
+  const readAtTop = once(
+    () => new Set([...top.config.rules, ...top.config.settings].filter(appliesOnceTrusted).map(({ file }) => file)),
   );
-  const isReadAtTop = (file: string): boolean => here !== top && readAtTop.has(file);
+  const isReadAtTop = (file: string): boolean => here !== top && readAtTop().has(file);
   const lost = config.rules.filter((rule) => {
     const { effect, file, skipped } = rule;
+    if (!skipped || ours.ofRule(rule)) return false;
     // Trust would not make it match.
-    if (skipped?.cause === 'untrusted' && rule.dead) return false;
-    const isMistake = skipped?.cause === 'invalid' || (skipped?.cause === 'unread' && !isReadAtTop(file));
-    return skipped && (effect !== 'allow' || isMistake) && !ours.ofRule(rule);
+    if (skipped.cause === 'untrusted' && rule.dead) return false;
+    return effect !== 'allow' || skipped.cause === 'invalid' || (skipped.cause === 'unread' && !isReadAtTop(file));
   });
   const invalid = config.files.filter(({ skipped }) => skipped?.cause === 'invalid');
   const byCause = groupBy<Partial<NativeRule> & ConfigFile, string>(

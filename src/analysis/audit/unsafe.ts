@@ -20,9 +20,12 @@ export interface Unsafe {
   withheld: Map<NativeRule, string[]>;
 }
 
+export const secretsAmong = (rules: NativeRule[]): Set<NativeRule> =>
+  new Set(rules.filter(({ text }) => holdsSecret(text)));
+
 export function unsafeIn(audited: Audited): Unsafe {
   const { config, live, snapshot } = audited;
-  const secret = new Set(config.rules.filter(({ text }) => holdsSecret(text)));
+  const secret = secretsAmong(config.rules);
   const unsafe: Unsafe = { secret, blanket: new Map(), destructive: new Map(), withheld: new Map() };
   const [withheldBy, destructionBy] = [withheldFinder(snapshot), destructiveFinder(audited)];
   for (const rule of live) {

@@ -77,10 +77,10 @@ function narrowPaths({ top, judge, place }: OpenCodeConfig): Finding[] {
   const { cwd, checkout = cwd, disk } = place;
   const folders = disk.list(checkout).filter(({ kind, name }) => kind === 'folder' && !/^\.|^node_modules$/.test(name));
   return top.flatMap((rule) => {
-    const { key, pattern, effect, dead } = rule;
-    if ((key !== 'read' && key !== 'edit') || effect === 'allow' || dead) return [];
+    const { key, pattern, effect } = rule;
+    if ((key !== 'read' && key !== 'edit') || effect === 'allow') return [];
     const misses = (path: string): boolean =>
-      !fits(pattern, path) && isLooser(judge(key, path), rule) && judge(key, pattern) === rule;
+      !fits(pattern, path) && isLooser(judge(key, path), rule) && judge(key, pattern) === rule && !rule.dead;
     const add = (more: string): string => `Add ${JSON.stringify(more)}: "${effect}" beside it.`;
     const [, atTop] = /^\*+\/(.+)/.exec(pattern) ?? [];
     if (atTop) {
@@ -104,6 +104,7 @@ function narrowPaths({ top, judge, place }: OpenCodeConfig): Finding[] {
 
 /** Another agent's own rules come last, so its `"bash": "allow"` or `"*": "ask"` lifts every deny for it. */
 function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig): Finding[] {
+  if (agents.size === 0) return [];
   const guards = top.filter(({ key, pattern, effect, dead }) => {
     // To deny a whole tool and then give it to one agent is a way to set agents up.
     const isGuard = effect === 'deny' ? pattern !== '*' : effect === 'ask' && key === 'bash';
@@ -130,7 +131,7 @@ function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig)
 
 const pipelines = ({ top }: OpenCodeConfig): Finding[] =>
   top
-    .filter(({ key, effect, pattern, dead }) => key === 'bash' && effect !== 'allow' && !dead && joinsCommands(pattern))
+    .filter((rule) => rule.key === 'bash' && rule.effect !== 'allow' && joinsCommands(rule.pattern) && !rule.dead)
     .map((rule) => lapse(rule, `${ONE_COMMAND}, so it misses the plain line.`, 'Name one of the commands alone.'));
 
 const unreadAgents = ({ layers }: OpenCodeConfig): Finding[] =>

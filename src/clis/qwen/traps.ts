@@ -44,11 +44,11 @@ function pathTraps(config: QwenConfig): Finding[] {
   const holds = (call: Call, { precedence }: QwenRule): boolean =>
     decide(plain, call).parts.some(({ rule }) => rule && rule.precedence >= precedence);
   return config.rules
-    .filter(({ effect, skipped, dead, removesTool }) => effect !== 'allow' && !skipped && !dead && !removesTool)
+    .filter(({ effect, skipped, removesTool }) => effect !== 'allow' && !skipped && !removesTool)
     .filter(({ tool }) => tool === 'read_file' || tool === 'edit' || tool === 'write_file')
     .flatMap((rule) => {
       const gap = gapsOf(rule, config).find(([, call]) => !holds(call, rule));
-      if (!gap) return [];
+      if (!gap || rule.dead) return [];
       const [code, , detail, spelling] = gap;
       return findingAt(rule, code, detail, `Add ${spelling}.`);
     });

@@ -4,6 +4,7 @@ import { scriptsOf } from '../../engine/scripts.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { RecordedItem } from '../../model/record.ts';
+import type { Rule } from '../../model/rule.ts';
 import { flagOf, LEARNED, TABLES, tableItem } from '../../policy/item.ts';
 import { isConsent } from '../../policy/protect.ts';
 import { LANGUAGES } from '../../policy/tables/everyday.ts';
@@ -39,10 +40,12 @@ function recordedState(item: RecordedItem, context: Context): Finding {
 }
 
 /** A fixed table may be there with no record: typed in by hand, or written by git-paw. */
-function unrecordedState(id: string, table: Table, firstEntries: Wanted[], context: Context): Finding[] {
+function unrecordedState(id: string, table: Table, sample: Wanted[], context: Context): Finding[] {
   const { snapshot, holds, translation, placeOf, command } = context;
   const item = { id };
-  const rows = (firstEntries.some(holds) && translation(tableItem(id, table))?.entries) || [];
+  // A table that grants no script counts only when it is whole.
+  const mayBeThere = sample.some(holds) && (sample.some(({ rule }) => rule?.script) || sample.every(holds));
+  const rows = (mayBeThere && translation(tableItem(id, table))?.entries) || [];
   const missing = rows.filter((row) => !holds(row));
   const grants = rows.filter(({ rule }) => rule && scriptsOf([rule]).length > 0);
   // git-paw writes the grants of its table, but only some of the protections.
@@ -65,20 +68,22 @@ function unrecordedState(id: string, table: Table, firstEntries: Wanted[], conte
   // `--learn` allows a project's own tests and builds, so a language's preset would add little.
   const isLearned = id.replace('preset:', '') in LANGUAGES && context.items.some((item) => item.id === LEARNED);
   const sign =
-    firstEntries.length > 0 && !isLearned && table.suits?.find((path) => snapshot.disk.stat(join(snapshot.root, path)));
+    sample.length > 0 && !isLearned && table.suits?.find((path) => snapshot.disk.stat(join(snapshot.root, path)));
   const hint = sign ? `This repository has ${sign}, so try \`${command(item)}\`.` : '';
   return [state(context, item, false, 'It is not in the settings.', hint)];
 }
 
-/** Most tables are absent, which one translation of the first rows of them all tells. */
+const sampleOf = (rules: Rule[]): Rule[] => rules.slice(0, 2).concat(rules[0]?.script ? [] : rules.slice(-1));
+
+/** Most tables are absent, which one translation of a few rows of them all tells. */
 function unrecordedStates(context: Context): Finding[] {
   const tables = [...TABLES]
     .filter(([id]) => !context.items.some((item) => item.id === id))
-    .map(([id, table]) => ({ id, table, firstRows: table.rules().slice(0, 2) }));
-  const policy = { rules: tables.flatMap(({ firstRows }) => firstRows), directories: [] };
-  const outcomes = context.translation({ id: 'first rows', policy })?.outcomes ?? [];
-  return tables.flatMap(({ id, table, firstRows }) => {
-    const entries = outcomes.flatMap(({ rule, entries }) => (firstRows.includes(rule) ? entries : []));
+    .map(([id, table]) => ({ id, table, rows: sampleOf(table.rules()) }));
+  const policy = { rules: tables.flatMap(({ rows }) => rows), directories: [] };
+  const outcomes = context.translation({ id: 'samples', policy })?.outcomes ?? [];
+  return tables.flatMap(({ id, table, rows }) => {
+    const entries = outcomes.flatMap(({ rule, entries }) => (rows.includes(rule) ? entries : []));
     return unrecordedState(id, table, entries, context);
   });
 }
