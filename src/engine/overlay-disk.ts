@@ -4,11 +4,12 @@ import type { Disk, Stat } from '../model/place.ts';
 import { followLinks } from './places.ts';
 
 /** For judging thousands of calls, which name the same few folders and many files that are gone. Nothing may write meanwhile. */
-export function rememberingDisk({ read, list, realpath, ...disk }: Disk): Disk {
-  const stat = remembering(disk.stat);
-  // For a missing path `stat` is much the quicker.
-  return { read, stat, list: remembering(list), realpath: remembering((path) => stat(path) && realpath(path)) };
-}
+export const rememberingDisk = ({ read, stat, list, realpath }: Disk): Disk => ({
+  read,
+  stat: remembering(stat),
+  list: remembering(list),
+  realpath: remembering(realpath),
+});
 
 /** The disk as it will be once `files` are written. They go by absolute path, and no `after` means deleted. */
 export function overlayDisk(disk: Disk, files: readonly { path: string; after: Buffer | undefined }[]): Disk {

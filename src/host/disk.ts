@@ -71,7 +71,9 @@ export function list(path: string): ReturnType<Disk['list']> {
   }
 }
 
-export const realpath = (path: string): string | undefined => unlessMissing(path, () => realpathSync.native(path));
+/** For a missing path `stat` is much the quicker, as it throws nothing. */
+export const realpath = (path: string): string | undefined =>
+  stat(path) && unlessMissing(path, () => realpathSync.native(path));
 
 export function openDisk(onRead?: (bytes: Buffer | undefined, path: string) => void): Disk {
   const seen = new Map<string, Buffer | undefined>();

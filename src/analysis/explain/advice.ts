@@ -73,11 +73,14 @@ async function tryRules(
 async function denyThatHolds(session: Session, call: Call, rule: Rule, plan: Planner): Promise<Advice['wouldDeny']> {
   for (const global of isOutsideRepository(session.snapshot) ? [true] : [false, true]) {
     const tried = await tryRules(session, [rule], global, plan);
-    if (!(tried instanceof Refusal) && tried.session.rule(call).verdict === 'deny')
+    if (!(tried instanceof Refusal) && tried.session.verdictOn(call) === 'deny')
       return { rule: ruleText(rule), command: tried.command };
   }
   return { rule: ruleText(rule), command: null };
 }
+
+const allowsIn = ({ config }: Session): string[] =>
+  config.rules.filter(({ effect }) => effect === 'allow').map(({ text }) => text);
 
 /** Only rules that have been tried: with all of them, the verdict is allow. */
 async function allowsThatLift(start: Session, call: Call, plan: Planner): Promise<Partial<Advice>> {
@@ -98,10 +101,9 @@ async function allowsThatLift(start: Session, call: Call, plan: Planner): Promis
     const tried = await tryRules(start, rules, isOutsideRepository(snapshot), plan);
     if (tried instanceof Refusal) return { notes: [`No allow can be added for this: ${tried.message}`] };
     session = tried.session;
-    if (session.rule(call).verdict !== 'allow') continue;
-    const known = new Set(start.config.rules.map(({ effect, text }) => `${effect} ${text}`));
-    const added = session.config.rules.filter(({ effect, text }) => effect === 'allow' && !known.has(`allow ${text}`));
-    const suggestions = [...new Set(added.map(({ text }) => text))];
+    if (session.verdictOn(call) !== 'allow') continue;
+    const known = new Set(allowsIn(start));
+    const suggestions = [...new Set(allowsIn(session).filter((text) => !known.has(text)))];
     return { suggestions, allowCommand: tried.command, cautions: cautionsOn(call, snapshot) };
   }
   const outcomes = unlessRefused(() => start.cli.write?.({ rules, directories: [] }, snapshot).outcomes);

@@ -6,8 +6,8 @@ import { isStricter, type Ruling, type Session, sessionOf } from './verdict.ts';
 export async function onceTrusted(session: Session, call: Call, { verdict }: Ruling): Promise<Ruling | undefined> {
   const { cli, snapshot, config, mode } = session;
   if (![...config.rules, ...config.settings].some(({ skipped }) => skipped?.cause === 'untrusted')) return undefined;
-  const ruling = (await sessionOf(trusting(cli), snapshot, mode)).rule(call);
-  return ruling.verdict === verdict ? undefined : ruling;
+  const trusted = await sessionOf(trusting(cli), snapshot, mode);
+  return trusted.verdictOn(call) === verdict ? undefined : trusted.rule(call);
 }
 
 /** What our hook would say and why it does not run, if that would be stricter. */

@@ -1,3 +1,4 @@
+import { oncePer } from '../../basics/collections.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import type { Call, Decision, HookAnswer, PartDecision, Verdict } from '../../model/call.ts';
@@ -38,6 +39,8 @@ export interface Session {
   decide(call: Call): Decision;
   /** What our hook would say, whether or not it runs here. */
   askHook: HookAnswerer;
+  /** The verdict alone, our hook included. */
+  verdictOn(call: Call): Verdict;
   rule(call: Call): Ruling;
 }
 
@@ -47,14 +50,14 @@ export const isStricter = (a: Verdict, b: Verdict): boolean => STRICTNESS[a] > S
 
 export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode): Promise<Session> {
   const config = cli.read(snapshot, { mode });
-  const decide = (call: Call): Decision => cli.decide(config, call);
+  const decide = oncePer((call: Call): Decision => cli.decide(config, call));
   const limits = appliedLimits(cli.name, snapshot);
   const hasHook = [snapshot.record, snapshot.userRecord].some(({ items }) =>
     items.some((item) => item.cli === cli.name && item.id === HOOKS),
   );
   const askHook =
     hasHook || limits.length > 0
-      ? (await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: config.mode.name })
+      ? oncePer((await import('../hook-answer.ts')).hookAnswerer(cli, snapshot, { mode: config.mode.name }))
       : () => undefined;
   let hookRuns: boolean | undefined;
   const origins = originFinder(cli.name, snapshot, limits);
@@ -80,18 +83,24 @@ export async function sessionOf(cli: WrittenCli, snapshot: Snapshot, mode?: Mode
       ...origin,
     };
   }
-  function rule(call: Call): Ruling {
-    const { verdict, parts } = decide(call);
-    const said = hookRuns === false ? undefined : askHook(call);
+  function hookAnswer(call: Call): HookAnswer | undefined {
+    const answer = hookRuns === false ? undefined : askHook(call);
     // Checking the hook's files is slow, and matters only once it has something to say.
-    if (said) hookRuns ??= cli.hook.obstacles(snapshot).length === 0;
-    const answer = hookRuns ? said : undefined;
-    const decisive = answer && isStricter(answer.effect, verdict) ? [hookPart(call, answer)] : [];
-    return {
-      verdict: decisive[0]?.verdict ?? verdict,
-      parts: [...parts.map(nativePart), ...decisive],
-      hook: answer ? { effect: answer.effect, reason: answer.reason } : null,
-    };
+    if (answer) hookRuns ??= cli.hook.obstacles(snapshot).length === 0;
+    return hookRuns ? answer : undefined;
   }
-  return { cli, snapshot, config, mode, decide, askHook, rule };
+  function verdictOn(call: Call): Verdict {
+    const { verdict } = decide(call);
+    const effect = hookAnswer(call)?.effect;
+    return effect && isStricter(effect, verdict) ? effect : verdict;
+  }
+  function rule(call: Call): Ruling {
+    const own = decide(call);
+    const verdict = verdictOn(call);
+    const answer = hookAnswer(call);
+    const parts = own.parts.map(nativePart);
+    if (answer && verdict !== own.verdict) parts.push(hookPart(call, answer));
+    return { verdict, parts, hook: answer ? { effect: answer.effect, reason: answer.reason } : null };
+  }
+  return { cli, snapshot, config, mode, decide, askHook, verdictOn, rule };
 }

@@ -1,12 +1,11 @@
 import type { Planner } from '../../analysis/explain/advice.ts';
-import type { Session } from '../../analysis/explain/verdict.ts';
+import { type Session, sessionOf } from '../../analysis/explain/verdict.ts';
 import { trusting } from '../../analysis/trusting.ts';
 import { remembering } from '../../basics/remembering.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { MAIN_CLI } from '../../clis/index.ts';
 import { rememberingDisk } from '../../engine/overlay-disk.ts';
 import { readSnapshot } from '../../host/read.ts';
-import { whileGitRuns } from '../../host/warm-up.ts';
 import type { Call, Verdict } from '../../model/call.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Mode } from '../../model/policy.ts';
@@ -36,13 +35,17 @@ async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapsho
   return found.length > 0 ? found : clis;
 }
 
-async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {
+/** With fewer, V8's optimising compiler doubles the CPU time and saves little waiting. */
+const MANY_VERDICTS = 20_000;
+
+async function sessionsFor(
+  name: string,
+  calls: Call[],
+  options: Options,
+): Promise<{ sessions: Session[]; notes: string[] }> {
   const { policy, trusted, mode } = options;
   const candidates = await readableClis(name);
-  const [real, { sessionOf }] = await Promise.all([
-    readSnapshot(candidates, { anywhere: true }),
-    whileGitRuns(() => import('../../analysis/explain/verdict.ts')),
-  ]);
+  const real = readSnapshot(candidates, { anywhere: true, isLong: calls.length * candidates.length > MANY_VERDICTS });
   const chosen = name === 'all' ? await clisOfAll(candidates, policy, real) : candidates;
   // A policy is tested in fresh clones, which no CLI trusts yet.
   const clis = trusted || policy ? chosen.map((cli) => trusting(cli)) : chosen;
@@ -89,7 +92,7 @@ const MAX_MISMATCHES = 20;
 export async function explain(words: string[], options: Options, literal?: number): Promise<number> {
   const question = splitWords(words, literal);
   const calls = callsOf(question, options);
-  const { sessions, notes } = await sessionsFor(question.name ?? MAIN_CLI, options);
+  const { sessions, notes } = await sessionsFor(question.name ?? MAIN_CLI, calls, options);
   const [[session], [call]] = [sessions, calls];
   const isOne = session && call && question.name !== 'all' && !options.stdin;
   const results = isOne

@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -16,11 +17,12 @@ export const safe = (text: string): string =>
   );
 
 /** JSON with secrets masked, and with no raw character that a terminal would act on. */
-export const safeJson = (document: unknown): string =>
-  JSON.stringify(document, (_, value) => (typeof value === 'string' ? maskSecrets(value) : value), 2).replace(
-    /[^\n -~]+/g,
-    (run) => escapeUnsafe(run, unicodeEscape),
-  );
+export function safeJson(document: unknown): string {
+  // A report has the same file and reason thousands of times.
+  const masked = remembering(maskSecrets);
+  const json = JSON.stringify(document, (_, value) => (typeof value === 'string' ? masked(value) : value), 2);
+  return json.replace(/[^\n -~]+/g, (run) => escapeUnsafe(run, unicodeEscape));
+}
 
 export const WIDTH = 80;
 

@@ -38,19 +38,12 @@ export function rulesMet(run: Run, rules: readonly Rule[]): Rule[] {
 
 /** Leaves out, in one pass over what may be thousands, the rules with a plain word that is nowhere in these runs. */
 export function rulesFor(runs: Run[], rules: readonly Rule[]): Rule[] {
-  if (rules.length === 0) return [];
-  const words = new Set(
-    runs
-      .map((run) => textsOf(run).join(' '))
-      .join(' ')
-      .split(' '),
-  );
-
+  const all = runs.map((run) => textsOf(run).join(' ')).join(' ');
   return rules.filter(({ pattern }) => {
     for (const word of pattern.split(' ', 3)) {
       // Without its quotes, the pattern may have other words.
       if (QUOTING.test(word)) return true;
-      if (word !== '' && !word.includes('*') && !words.has(word)) return false;
+      if (!word.includes('*') && !all.includes(word)) return false;
     }
     return true;
   });

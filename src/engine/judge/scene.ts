@@ -24,8 +24,7 @@ const forgiving = (disk: Disk): Disk => ({
   list: disk.list,
   read: (path, limit) => unlessRefused(() => disk.read(path, limit)),
   stat: (path) => unlessRefused(() => disk.stat(path)),
-  // For a missing path `stat` is much the quicker.
-  realpath: (path) => unlessRefused(() => disk.stat(path) && disk.realpath(path)),
+  realpath: (path) => unlessRefused(() => disk.realpath(path)),
 });
 
 export function sceneOf(use: Pick<ToolUse, 'start' | 'cwd'>, world: World): Scene {

@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import { type Argument, literal, valuesOf } from './argument.ts';
 import type { Row } from './row.ts';
 import { programName, rowOf, subcommandsOf } from './table.ts';
@@ -32,15 +33,16 @@ export const commandsUnder = (row: Row, path: string[] = []): { path: string[]; 
   ...subcommandsOf(row).flatMap((child) => commandsUnder(child, [...path, child.name])),
 ];
 
-function siblingsOf({ command }: Usage): string[] {
+const siblingsOf = remembering((own: string): string[] => {
+  const command = own.split(' ');
   const top = rowOf(command[0] ?? '');
   const parent = `${command.slice(0, -1).join(' ')} `;
   const readers = (top ? commandsUnder(top, [top.name]) : [])
     .filter(({ row }) => row.marks.includes('reader') && row.below.length === 0 && !canChange(row))
     .map(({ path }) => path.join(' '))
-    .filter((name) => name !== command.join(' '));
+    .filter((name) => name !== own);
   return [...readers.filter((name) => name.startsWith(parent)), ...readers.filter((name) => !name.startsWith(parent))];
-}
+});
 
 /** How many words after the last known subcommand still name the job, as `build` does in `npm run build`. */
 function namingWords({ row, command, listed, marks }: Usage): number {
@@ -74,6 +76,6 @@ export function describeCommand(words: readonly string[]): Description {
     command: valuesOf(args.slice(0, end)),
     rest: valuesOf(args.slice(end)),
     onlyReads: reads,
-    siblings: reads && usage.command.length > 1 ? siblingsOf(usage) : [],
+    siblings: reads && usage.command.length > 1 ? siblingsOf(usage.command.join(' ')) : [],
   };
 }

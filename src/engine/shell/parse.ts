@@ -7,7 +7,7 @@ import {
   type Redirection,
   type SyntaxNode,
 } from 'unbash';
-import { MAX_NESTING } from '../../basics/limits.ts';
+import { MAX_NESTING, REMEMBERED_CHARACTERS } from '../../basics/limits.ts';
 import { remembering } from '../../basics/remembering.ts';
 import { toWord, type Word } from './word.ts';
 
@@ -149,11 +149,10 @@ export function isTangled(source: string): boolean {
   return substitutions * documents * source.length > 5e6;
 }
 
-/** In characters. The hook is asked about a line right after a CLI's matcher, and `--learn` replays a history many times. */
-const RECENT_LINES = 4096;
-const HISTORY = 2 ** 19;
+/** The hook is asked about a line soon after a CLI's matcher, and a tree is large. */
+const RECENT_CHARACTERS = 4096;
 
-export const syntaxOf = remembering((source: string) => parse(source), RECENT_LINES);
+export const syntaxOf = remembering((source: string) => parse(source), RECENT_CHARACTERS);
 
 function commandLineOf(source: string): CommandLine {
   const line: CommandLine = { commands: [], constructs: new Set(), loops: [], failed: false };
@@ -193,4 +192,4 @@ function commandLineOf(source: string): CommandLine {
 }
 
 /** Every simple command of a Bash command line, however deeply nested. Never throws. Callers must not change the result. */
-export const parseCommandLine = remembering(commandLineOf, HISTORY);
+export const parseCommandLine = remembering(commandLineOf, REMEMBERED_CHARACTERS);

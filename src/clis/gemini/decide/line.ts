@@ -1,5 +1,7 @@
 // A command line as Gemini CLI takes it apart.
 
+import { REMEMBERED_CHARACTERS } from '../../../basics/limits.ts';
+import { remembering } from '../../../basics/remembering.ts';
 import { describeCommand } from '../../../engine/programs/describe.ts';
 import { programName, rowOf } from '../../../engine/programs/table.ts';
 import { parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
@@ -53,7 +55,7 @@ const substitutes = (text: string): boolean =>
     ([, quoted = '', bare]) => bare !== undefined || /\$\(|`/.test(quoted.replace(/\\./gs, '')),
   );
 
-export function lineOf(text: string): ParsedLine {
+export const lineOf = remembering((text: string): ParsedLine => {
   const { commands, failed, loops } = parseCommandLine(text);
   const found = commands
     .filter(({ words }) => words.length > 0)
@@ -69,4 +71,4 @@ export function lineOf(text: string): ParsedLine {
     substitutes: substitutes(text) || found.some(({ script }) => script && substitutes(script)),
     expands: [...words, ...loops.flatMap(({ words }) => words)].some(({ isStatic }) => !isStatic),
   };
-}
+}, REMEMBERED_CHARACTERS);

@@ -61,16 +61,22 @@ export const finderFor = oncePer(({ rules, mode: { name } }: GeminiConfig): Rule
     remembering((name: string) => {
       const own = active.filter(({ condition }) => namesTool(condition, { name, server }));
       const top = own.find((rule) => !(rule.effect === 'deny' && hasPattern(rule)) && canMatch(rule));
-      return { candidates: indexOf(own), removal: top?.effect === 'deny' ? top : undefined };
+      const candidatesFor = indexOf(own);
+      const highest = remembering((key: string | undefined) =>
+        remembering((value: string) => {
+          const json = key === undefined ? '{}' : `{\0"${key}":${JSON.stringify(value)}\0}`;
+          const fits = (rule: GeminiRule): boolean =>
+            canMatch(rule) && fitsArgument(rule.condition, [key ?? '', value], json);
+          return candidatesFor(json.toLowerCase()).find(({ rule }) => fits(rule))?.rule;
+        }),
+      );
+      return { highest, removal: top?.effect === 'deny' ? top : undefined };
     }),
   );
   return {
     mode,
     ruleFor({ name, server, argument }) {
-      const json = argument ? `{\0"${argument[0]}":${JSON.stringify(argument[1])}\0}` : '{}';
-      return rulesOn(server)(name)
-        .candidates(json.toLowerCase())
-        .find(({ rule }) => canMatch(rule) && fitsArgument(rule.condition, argument ?? ['', ''], json))?.rule;
+      return rulesOn(server)(name).highest(argument?.[0])(argument?.[1] ?? '');
     },
     removalOf: ({ name, server }) => rulesOn(server)(name).removal,
   };

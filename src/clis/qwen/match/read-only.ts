@@ -1,3 +1,5 @@
+import { REMEMBERED_CHARACTERS } from '../../../basics/limits.ts';
+import { remembering } from '../../../basics/remembering.ts';
 import { type Construct, parseCommandLine, type SimpleCommand } from '../../../engine/shell/parse.ts';
 import { withoutDocuments } from './line.ts';
 
@@ -120,7 +122,7 @@ const hasComment = (line: string): boolean =>
 /** It overlooks the rest of the line after a here-document's marker, so `cat <<E > file` only reads. */
 const AFTER_MARKER = /((?<!<)<<-? ?(?:\w+|'\w+'|"\w+"))[ \t][^\n`$]*(?=\n)/g;
 
-export function safetyOf(line: string): Safety {
+export const safetyOf = remembering((line: string): Safety => {
   const { commands, constructs, failed } = parseCommandLine(line.replace(AFTER_MARKER, '$1'));
   if (failed || commands.length === 0) return 'unknown';
   const names = commands.map(({ words }) =>
@@ -137,4 +139,4 @@ export function safetyOf(line: string): Safety {
     (commands.length > 1 && commands.some(({ words, assignments }) => !words[0] && assignments[0])) ||
     (moves >= 0 && has(names.slice(moves), /^git (?:diff|status)$/));
   return worst([...commands.map(safetyOfCommand), unsure ? 'unknown' : 'reads']);
-}
+}, REMEMBERED_CHARACTERS);
