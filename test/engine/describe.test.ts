@@ -54,7 +54,7 @@ test.each([
   ['git push origin main', 'push'],
   ['git pu*', 'push'],
   // The first star also takes `a reflog expire`.
-  ['git -C * push *', 'erase-history push'],
+  ['git -C * push *', 'discard erase-history push'],
   ['git *', 'discard drop erase-history push'],
   ['git checkout *', 'discard'],
   ['git branch *', 'drop'],
@@ -65,7 +65,7 @@ test.each([
   ['npm*', 'publish'],
   ['uv run twine *', 'publish'],
   ['kubectl -n prod *', 'destroy'],
-  ['aws ec2 *', 'destroy merge'],
+  ['aws ec2 *', 'destroy'],
   ['sudo apt install *', 'sudo'],
 ])('%s hands over %s', (pattern, expected) => expect(actions(pattern)).toBe(expected));
 

@@ -1,13 +1,13 @@
 import { oncePer } from '../../basics/collections.ts';
 import { contentOf } from '../effects/files.ts';
-import type { Invocation } from '../effects/state.ts';
+import { deeper, type Invocation, UNSEEN } from '../effects/state.ts';
 import { valuesOf } from '../programs/argument.ts';
 import type { Row } from '../programs/row.ts';
 import { optionsOf, optionsStarting } from '../programs/row.ts';
 import { optionValue, type Usage, withRole } from '../programs/usage.ts';
 import { GIT_DETECTORS } from './git.ts';
 import { addAction, type Detector } from './hit.ts';
-import { destroysData } from './sql.ts';
+import { destroysData, shellEscapes } from './sql.ts';
 import { isAction } from './table.ts';
 
 function databaseActions(call: Invocation): void {
@@ -20,6 +20,8 @@ function databaseActions(call: Invocation): void {
     ? [texts[0] ?? '', ...(texts.at(-1)?.split('\n') ?? [])]
     : texts;
   if (given.some(destroysData)) addAction('destroy', usage.command.join(' '), call);
+  for (const line of texts.flatMap(shellEscapes))
+    scope.trace.interpret(line, shell, { ...deeper(scope), stdin: UNSEEN });
 }
 
 /** The APIs of hosted repositories, clouds and clusters, and Elasticsearch's port. */

@@ -9,6 +9,10 @@ const DESTRUCTIVE = [
   /\.(?:dropDatabase|drop)\(|\.(?:deleteMany|remove)\(\s*(?:\{\s*\})?\s*\)/,
 ];
 
+/** The lines that a database's client hands to a shell: `\! ls` in psql and mysql, and `.shell ls` in SQLite. */
+export const shellEscapes = (text: string): string[] =>
+  Array.from(text.matchAll(/^[ \t]{0,80}(?:\\!|\.(?:shell|system) )(.*)/gm), ([, line = '']) => line);
+
 /** Whether a text for a database drops or empties something: SQL, or the commands of MongoDB, Neo4j or Redis. */
 export const destroysData = (text: string): boolean =>
   text

@@ -99,7 +99,7 @@ const isRunnable = (word: string): boolean => rowOf(programName(word)) !== undef
 
 /** More than a program's name, which may be a package to install or a word to look for. */
 function looksLikeAction(words: Argument[]): boolean {
-  if (!/^[a-z]+$/.test(words[0]?.value ?? '') || !isRunnable(words[0]?.value ?? '')) return false;
+  if (!/^(?:\/\S*bin\/)?[a-z]+$/.test(words[0]?.value ?? '') || !isRunnable(words[0]?.value ?? '')) return false;
   const { command, marks } = usageOf(words);
   if (command.length > 1) return [...marks.keys()].some(isAction);
   return (command[0] === 'rm' && marks.has('recursive')) || (marks.has('shell') && marks.has('string'));

@@ -38,26 +38,35 @@ export const SECRETS: Table = {
     ...anywhere('.env', ENV_REASON),
     ...anywhere('.env.*', ENV_REASON, { unless: BLANKS.flatMap((name) => [`**/.env.${name}`, `**/.env.*.${name}`]) }),
     ...anywhere('*.env', ENV_REASON, { unless: [...BLANKS.map((name) => `**/*${name}.env`), '**/go.env'] }),
+    ...anywhere('.dev.vars', "Wrangler's environment file"),
     ...anywhere(ENV_SPELLINGS, ENV_REASON, { standsIn: true }),
-    ...anywhere('*.pem *.key *.p12 *.pfx *.ppk *.p8 *.jks *.keystore *.keychain *.keychain-db', 'private keys'),
+    ...anywhere('*.pem *.key *.p12 *.pfx *.ppk *.p8 *.jks *.keystore *.keychain *.keychain-db *.kdbx', 'private keys'),
     ...anywhere('*_rsa *_dsa *_ecdsa *_ed25519 id_*_sk ssh_host_*_key', 'private keys'),
     ...anywhere('.git-credentials .netrc _netrc .pgpass pgpass.conf .pypirc .dockercfg', 'saved passwords'),
     // Also in another user's home folder, or in a copy of one.
     ...anywhere('.aws/credentials .docker/config.json', 'saved passwords'),
     ...atHome('.ssh/**', SSH_REASON, { unless: ['.ssh/**/*.pub'] }),
     ...atHome(SSH_SPELLINGS, SSH_REASON, { standsIn: true }),
-    ...atHome('.gnupg/** Library/Keychains/** .local/share/keyrings/** .password-store/**', 'your own keys'),
+    ...atHome(
+      '.gnupg/** Library/Keychains/** .local/share/keyrings/** .password-store/** .config/sops/age/**',
+      'your own keys',
+    ),
     ...atHome(
       `.config/git/credentials .config/gh/hosts.yml .config/glab-cli/** .npmrc .yarnrc.yml .config/pip/pip.conf
       .pip/pip.conf .cargo/credentials* .gem/credentials .local/share/gem/credentials .my.cnf
       .m2/settings.xml .gradle/gradle.properties .config/containers/auth.json .config/pypoetry/auth.toml
       .config/hub .bundle/config .composer/auth.json .config/composer/auth.json .nuget/NuGet/NuGet.Config
-      .cache/huggingface/token AppData/Roaming/GitHub*/hosts.yml AppData/Roaming/pip/pip.ini`,
+      .cache/huggingface/token AppData/Roaming/GitHub*/hosts.yml AppData/Roaming/pip/pip.ini
+      .mylogin.cnf .pg_service.conf .dbt/profiles.yml .sbt/.credentials .hex/hex.config .sentryclirc .kaggle/kaggle.json
+      .config/helm/registry/config.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json
+      .qwen/oauth_creds.json .local/share/opencode/auth.json`,
       'logins of your tools',
     ),
     ...atHome(
       `.aws/** .azure/** .config/gcloud/** AppData/Roaming/gcloud/** .oci/** .kube/config* .terraform.d/credentials*
-      .terraformrc .pulumi/credentials.json .vault-token .s3cfg .boto .config/doctl/** .config/rclone/** .fly/config.yml`,
+      .terraformrc .pulumi/credentials.json .vault-token .s3cfg .boto .config/doctl/** .config/rclone/** .fly/config.yml
+      .databrickscfg .snowsql/config .talos/config .config/hcloud/cli.toml .config/.wrangler/config/**
+      .config/netlify/config.json .config/configstore/firebase-tools.json .local/share/com.vercel.cli/auth.json`,
       'logins to clouds and clusters',
     ),
     {

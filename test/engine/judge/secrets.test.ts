@@ -32,6 +32,15 @@ const READS = rows`
   git config -f ~/.git-credentials -l
   git credential fill
   gh auth token -h a.test
+  heroku auth:token
+  fly auth token
+  hf auth token
+  vault print token
+  cat .dev.vars
+  cat ~/.config/sops/age/keys.txt
+  cat ~/.databrickscfg
+  jq . ~/.codex/auth.json
+  databricks fs cp .env dbfs:/a
   kubectl config view --raw
   aws configure get aws_secret_access_key
   gpg --export-secret-keys
@@ -54,6 +63,8 @@ const LOOK_ALIKES = rows`
   git rev-parse HEAD:.env
   echo HEAD:.env | git cat-file --batch-check
   gh auth status
+  fly auth whoami
+  cat .dev.vars.example ~/.codex/config.toml
   kubectl config view
   aws configure get region
   node --env-file=.env src/app.js

@@ -13,11 +13,13 @@ export const NETWORK: Rows = {
   wget: `+network +saves -O|--output-document|-o|--output-file|-a=write -i|--input-file|--post-file|--body-file=read
     -P|--directory-prefix=folder --method=method --header|--post-data|--body-data|-U|--user-agent|-T|--timeout=
     -t|--tries|--referer|--user|--password|-e|-w|-l|-A|-R= -V|--version|-h+idle url`,
-  'http|https|xh|xhs': '+network -o|--output=write -a|--auth|--session|--timeout= --version+idle url',
-  'aria2c|axel|fetch|lynx|w3m|links': '+network -o|--out=write -d|--dir=folder --version+idle url',
+  'http|https|xh|xhs|curlie': '+network -o|--output=write -a|--auth|--session|--timeout= --version+idle url',
+  'aria2c|axel|fetch|lynx|w3m|links|lwp-request': '+network -o|--out=write -d|--dir=folder --version+idle url',
   'nc|ncat|netcat|telnet|ftp': '+network -p|-w|-s= -e|-c|--exec|--sh-exec=line url text',
   socat: '+network text',
   'ssh|mosh|autossh': `+network +elsewhere ${SSH} -p|-L|-R|-D|-W|-b|-E|-e|-m|-O|-w= -V|-G+idle url lines`,
+  'gcloud compute ssh': '+network +elsewhere --command=line text lines',
+  ansible: '+network +elsewhere -a|--args=line -b|--become+sudo -C|--check+idle -m|-i|-l|-u|-e|-f= text',
   sftp: `+network ${SSH} -P= -b=read url`,
   scp: `+network ${SSH} -P= -r+recursive copy`,
   rsync: `+network -r|--recursive|-a|--archive+recursive -n|--dry-run|--version+idle -e|--rsh=line

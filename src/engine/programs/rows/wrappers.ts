@@ -26,7 +26,7 @@ export const WRAPPERS: Rows = {
   'systemd-run': '-u|--unit|-p|--property|-E|--setenv|--slice= --uid=text+sudo command',
   'sandbox-exec': '-f|-p|-n|-D= command',
   sshpass: '-p|-d|-P= -f=read command',
-  wsl: '-d|--distribution|-u|--user|--cd= -e|--exec=command command',
+  wsl: '--unregister=text+destroy -d|--distribution|-u|--user|--cd= -e|--exec=command command',
   script: '-c|--command=line write command',
   watch: '-n|--interval= -d|--differences?text lines',
   entr: '-s+string command',
@@ -43,12 +43,13 @@ export const WRAPPERS: Rows = {
   sudo: `+sudo +assigns -u|--user|-g|--group|-p|--prompt|-C|--close-from|-R|--chroot|-T|-U|-r|--role|-t|--type|--host=
     -D|--chdir=folder -V|--version|-K|--remove-timestamp+idle command`,
   sudoedit: '+sudo write',
-  'doas|pkexec|run0|gsudo|dzdo|pfexec': '+sudo -u|--user|-C|-g|--group= --version+idle command',
-  'gosu|su-exec|setuidgid': '+sudo text command',
+  'doas|pkexec|run0|gsudo|dzdo|pfexec|pbrun': '+sudo -u|--user|-C|-g|--group= --version+idle command',
+  'gosu|su-exec|setuidgid|s6-setuidgid': '+sudo text command',
   su: '+sudo +open -c|--command|--session-command=line -s|--shell|-g|--group|-G= -V|--version+idle text',
   runuser: '+sudo -c|--command=line -u|--user|-s|--shell|-g|--group|-G= command',
   sg: '-c=line text lines',
-  runas: '+sudo +open text',
+  chpst: '-u=text+sudo -U|-e|-n|-l|-L|-m|-o|-b= command',
+  'runas|ksu': '+sudo +open text',
   'machinectl shell|login': '+sudo +open text',
 };
 
@@ -110,10 +111,17 @@ export const RUNNERS: Rows = {
   xcrun: '--sdk|--toolchain= -f|--find+idle command',
   'op|doppler|infisical run': '+open --command=line text',
   'aws-vault exec': '+open text',
+  'sops exec-env|exec-file': 'text line',
+  'railway run': '-s|--service|-e|--environment= command',
 
   'docker|podman|nerdctl run|exec': CONTAINER,
   'docker|podman|nerdctl container|compose run|exec': CONTAINER,
   'docker-compose|podman-compose run|exec': CONTAINER,
+  'heroku run': '+elsewhere -a|--app|-r|--remote|-s|--size|-e|--env= lines',
+  'fly|flyctl ssh console': '+elsewhere -C|--command=line text',
+  'ddev exec': '+elsewhere -s|--service|-d|--dir= lines',
+  'lando ssh': '+elsewhere -c|--command=line text',
+  'kamal app|server exec': '+elsewhere -d|--destination|-r|--roles= lines',
   'vagrant ssh': '+elsewhere -c|--command=line text',
   'kubectl|oc exec': '+elsewhere -c|--container= text command',
 };
