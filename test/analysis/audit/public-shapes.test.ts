@@ -84,7 +84,12 @@ checks('opencode', [
   ['a project lets .env be read', opencode({ read: { '.env': 'allow' } }), /^risky-mode.* Remove it, unless/],
   ['an everyday build', opencode({ bash: { '*': 'ask', 'docker compose build *': 'allow' } })],
   ['a build that pushes', opencode({ bash: { '*': 'ask', 'docker build --push *': 'allow' } }), /^destructive/],
-  ['a cloud', opencode({ bash: { '*': 'ask', 'gcloud *': 'allow' } }), /^destructive.*`gcloud projects delete a`/],
+  [
+    'a cloud',
+    opencode({ bash: { '*': 'ask', 'gcloud projects *': 'allow' } }),
+    /^destructive.*`gcloud projects delete a`/,
+  ],
+  ['a cloud with a remote shell', opencode({ bash: { '*': 'ask', 'gcloud *': 'allow' } }), /^blanket-grant/],
   ['a key in a header', withKey(['k7Qm2x9Zp', 'W4tLb8Rn3Vc6Yd'].join('')), /^risky-setting: It holds a credential/],
   ['a variable in a header', withKey('{env:CONTEXT7_SERVICE_API_KEY}')],
   ['a placeholder in a header', withKey('your-context7-api-key-goes-here')],
