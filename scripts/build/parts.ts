@@ -47,7 +47,7 @@ const HOOK_APART: Record<string, RegExp> = {
   secrets: /src.text.secrets/,
   digest: /src.text.digest/,
   re2js: /node_modules.re2js|src.engine.judge.regex/,
-  json: /node_modules.jsonc-parser|src.documents.json-(?:read|tree)|src.clis.common.settings-file/,
+  json: /node_modules.jsonc-parser|src.documents.(?:json-read|json-tree|raw)|src.clis.common.settings-file/,
   toml: /node_modules.smol-toml/,
   ...Object.fromEntries(
     ['codex', 'gemini', 'opencode', 'qwen'].map((cli) => [cli, new RegExp(`src.clis.${cli}.(?!hook|files)`)]),

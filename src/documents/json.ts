@@ -1,4 +1,6 @@
 import { groupBy } from '../basics/collections.ts';
+import { MAX_FILE_BYTES } from '../basics/limits.ts';
+import { remembering } from '../basics/remembering.ts';
 import type { Entry, Json } from '../model/entry.ts';
 import { type Draft, type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
 import { JSONC, readJson } from './json-read.ts';
@@ -7,20 +9,24 @@ import { type Node, treeOf } from './json-tree.ts';
 import { valueAt } from './json-value.ts';
 import { lineEnding, rawOf, splice } from './raw.ts';
 
-export const jsonOf = (raw: string): Json | undefined => readJson(Buffer.from(raw, 'latin1'), '', JSONC).value;
+/** A plan asks about the same text several times. */
+const KEPT_CHARACTERS = 4 * MAX_FILE_BYTES;
+export const jsonOf = remembering(
+  (raw: string): Json | undefined => readJson(Buffer.from(raw, 'latin1'), '', JSONC).value,
+  KEPT_CHARACTERS,
+);
 
 /** Equal for equal values, in whatever order a CLI has rewritten their keys. */
-export const identity = (value: Json | undefined): string =>
-  typeof value !== 'object' || value === null
-    ? JSON.stringify(value)
-    : Array.isArray(value)
-      ? `[${value.map(identity)}]`
-      : `{${Object.keys(value)
-          .sort()
-          .map((key) => `${JSON.stringify(key)}:${identity(value[key])}`)}}`;
+export function identity(value: Json | undefined): string {
+  if (typeof value === 'string') return `${value.length}"${value}`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value)) return `[${value.map(identity)}]`;
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${identity(key)}:${identity(value[key])}`)}}`;
+}
 
 export const containerOf = ({ kind, path }: Entry): string[] => (kind === 'element' ? path : path.slice(0, -1));
-const samePath = (a: string[], b: string[]): boolean => identity(a) === identity(b);
+const samePath = (a: string[], b: string[]): boolean => a.length === b.length && a.every((key, at) => key === b[at]);
 
 const byContainer = (entries: readonly Placed[]): [path: string[], entries: Placed[]][] =>
   Array.from(groupBy(entries, (entry) => containerOf(entry).join('\0')).values(), (same) => [
@@ -152,13 +158,11 @@ export const json: Format = {
   holds(raw, canonical = (value) => value) {
     const root = jsonOf(raw);
     const name = (value: Json): string => (typeof value === 'string' ? canonical(value) : `\0${identity(value)}`);
-    const lists = new Map<Json[], Set<string>>();
+    const namesIn = remembering((list: Json[]) => new Set(list.map(name)));
     return ({ kind, path, value }) => {
       const found = valueAt(root, path);
       if (kind === 'member') return identity(found) === identity(value);
-      if (!Array.isArray(found)) return false;
-      if (!lists.has(found)) lists.set(found, new Set(found.map(name)));
-      return lists.get(found)?.has(name(value)) ?? false;
+      return Array.isArray(found) && namesIn(found).has(name(value));
     };
   },
 

@@ -1,4 +1,5 @@
 import { distinct } from '../basics/collections.ts';
+import { remembering } from '../basics/remembering.ts';
 import type { Entry } from '../model/entry.ts';
 import { type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
 import type { Splice } from './raw.ts';
@@ -13,23 +14,17 @@ interface Span {
 function finder(raw: string): (entry: Entry) => Span | undefined {
   const body = withoutBom(raw);
   let offset = raw.length - body.length;
-  const lines = body.split(/(?<=\n)/).map((line) => {
-    offset += line.length;
-    return { start: offset - line.length, end: offset, text: line.replace(/\r?\n$/, '') };
-  });
-  const byLength = new Map<number, Map<string, Span>>();
-  const blocksOf = (length: number): Map<string, Span> =>
-    new Map(
-      lines.map(({ start }, index) => {
-        const block = lines.slice(index, index + length);
-        return [block.map(({ text }) => text).join('\n'), { start, end: block.at(-1)?.end ?? start }];
-      }),
-    );
+  const lines = body.split(/(?<=\n)/);
+  const starts = [offset, ...lines.map(({ length }) => (offset += length))];
+  const texts = body.split(/\r?\n/, lines.length);
+  const blocksOf = remembering(
+    (length: number) => new Map(texts.map((_, at) => [texts.slice(at, at + length).join('\n'), at])),
+  );
   return ({ value }) => {
     const text = rawOf(String(value));
     const { length } = text.split('\n');
-    if (!byLength.has(length)) byLength.set(length, blocksOf(length));
-    return byLength.get(length)?.get(text);
+    const first = blocksOf(length).get(text);
+    return first === undefined ? undefined : { start: starts[first] ?? 0, end: starts[first + length] ?? raw.length };
   };
 }
 

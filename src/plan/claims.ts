@@ -31,8 +31,10 @@ function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: 
   const found = claims.get(key) ?? {
     entry: { cli: cli.name, file, kind, path, value, rank, keepIfUserAdds, items: [] },
   };
-  claims.set(key, found);
-  found.wanted ??= wanted;
+  if (!found.wanted) {
+    claims.set(key, found);
+    found.wanted = wanted;
+  }
   const { entry, recorded } = found;
   if (!entry.items.includes(id)) {
     // In their old order, so that applying again leaves the record as it is.
@@ -49,8 +51,8 @@ export const allowsAtRoot = (cli: WrittenCli, snapshot: Snapshot): NativeRule[] 
 
 /** A protection outlives its item while any allow entry that stays still names what it protects. */
 function releaseProtections(claims: Claim[], { cli, unprune }: Request, snapshot: Snapshot): void {
-  const orphaned = claims.filter(({ entry }) =>
-    Object.keys(entry.protects ?? {}).some((id) => !entry.items.includes(id)),
+  const orphaned = claims.filter(
+    ({ entry: { protects, items } }) => protects && Object.keys(protects).some((id) => !items.includes(id)),
   );
   if (orphaned.length === 0) return;
   const name = (file: string, value: Entry['value']): string => `${file}\0${identity(value)}`;

@@ -22,6 +22,7 @@ import { readinessOf } from './readiness.ts';
 import { checkContent, checkPlace } from './safe-target.ts';
 import type { Translation } from './wanted.ts';
 import { translateItem } from './wanted.ts';
+
 /** One CLI's share of a plan. */
 export interface CliPlan {
   request: Request;
@@ -50,10 +51,9 @@ function refuseFaults({ cli }: Request, snapshot: Snapshot): void {
  */
 function targetsToPlan(cli: WrittenCli, snapshot: Snapshot): Target[] {
   const current = targetsOf(cli, snapshot);
+  const files = current.map(({ file }) => file);
   const earlier = snapshot.record.entries
-    .filter(
-      ({ file, hides, cli: name }) => name === cli.name && !hides && !current.some((target) => target.file === file),
-    )
+    .filter((entry) => entry.cli === cli.name && !entry.hides && !files.includes(entry.file))
     .filter(({ file }) => snapshot.scope === 'global' || file.startsWith(`${OWN_FOLDER}/`))
     .map(({ file, kind }): Target => ({ file, format: kind === 'whole' || kind === 'lines' ? kind : 'jsonc' }));
   return [...distinct(earlier, ({ file }) => file), ...current];
@@ -118,7 +118,7 @@ export function planCli(request: Request, snapshot: Snapshot): CliPlan {
     const { claim, caution } = snapshot.scope === 'global' ? {} : excludeClaim(cli.name, target, result, snapshot);
     plan.results.push(result);
     // What a tracked file holds may be anyone's, and must not come back as the user's own.
-    const written = job.frozen ? { ...result, entries: [] } : result;
+    const written = job.frozen ? { ...result, ours: [] } : result;
     plan.own.push(...ownRulesAfter(cli.name, target, written, lost, snapshot));
     plan.notes.push(...result.notes);
     if (path !== locate(snapshot, target.file)) plan.notes.push(`${locate(snapshot, target.file)} leads to ${path}.`);

@@ -17,13 +17,13 @@ const FILE = 'file';
 export function excludeClaim(
   cli: string,
   { file, personal }: Target,
-  { plan, entries, memory }: FileResult,
+  { plan, ours, memory }: FileResult,
   { record, ignored, tracked }: Snapshot,
 ): { claim?: Claim; caution?: string } {
   const recorded = record.entries.find(({ hides }) => hides === file);
-  const isOurs = memory.created || (personal && entries.length > 0);
-  const needed = plan.after !== undefined && isOurs && (entries.length > 0 || !tracked.has(plan.path));
-  const applying = plan.add.length > 0 || entries.some(({ items }) => items.length > 0);
+  const isOurs = memory.created || (personal && ours.length > 0);
+  const needed = plan.after !== undefined && isOurs && (ours.length > 0 || !tracked.has(plan.path));
+  const applying = plan.add.length > 0 || ours.some(({ entry }) => entry.items.length > 0);
   if (!needed) return { claim: recorded && { recorded, entry: { ...recorded, items: [] } } };
   const entry: RecordedEntry = recorded ?? {
     cli,

@@ -30,8 +30,8 @@ export interface FileJob {
 
 export interface FileResult {
   plan: FilePlan;
-  /** What the record holds for this file afterwards. */
-  entries: RecordedEntry[];
+  /** The claims whose entries the record holds afterwards. */
+  ours: Claim[];
   memory: Memory;
   pruned?: RecordedPrune;
   notes: string[];
@@ -112,7 +112,7 @@ function addWanted(draft: Draft, { target, claims, canonical }: FileJob, plan: F
     if (!wanted) return true;
     if (recorded) uncover(entry, staying);
     entry.previous = replaces?.(entry);
-    added.push({ ...entry, content: wanted.content });
+    added.push(wanted.content === undefined ? entry : { ...entry, content: wanted.content });
     plan.add.push(rowOf(claim));
     return true;
   });
@@ -173,8 +173,7 @@ export function forgetFile({ target, claims }: Pick<FileJob, 'target' | 'claims'
   plan.dropped = leaving.flatMap((claim) =>
     holds(claim.entry) ? rowOf(claim, 'git tracks the file now, so remove it by hand') : [],
   );
-  const entries = claims.flatMap(({ entry }) => (entry.items.length > 0 ? entry : []));
-  return { plan, entries, memory: {}, notes: [] };
+  return { plan, ours: claims.filter(({ entry }) => entry.items.length > 0), memory: {}, notes: [] };
 }
 
 export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
@@ -207,5 +206,5 @@ export function planFile(job: FileJob, snapshot: Snapshot): FileResult {
   }
   plan.after = draft.memory.created && draft.raw.trim() === '' ? undefined : Buffer.from(draft.raw, 'latin1');
   const notes = pruning?.notes ?? [];
-  return { plan, entries: ours.map(({ entry }) => entry), memory: draft.memory, pruned: pruning?.recorded, notes };
+  return { plan, ours, memory: draft.memory, pruned: pruning?.recorded, notes };
 }

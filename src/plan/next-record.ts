@@ -24,17 +24,7 @@ interface Planned {
 const itemKey = ({ cli, id }: { cli: string; id: string }): string => `${cli} ${id}`;
 const entryKey = ({ file, path, value }: Entry): string => `${file}\0${path}\0${identity(value)}`;
 
-/** `next` in the order of `old`, with new ones last, so that apply then undo gives the record its old bytes too. */
-function inOldOrder<T>(old: T[], next: T[], keyOf: (value: T) => string): T[] {
-  if (old.length === 0) return next;
-  const byKey = new Map(next.map((value) => [keyOf(value), value]));
-  const kept = old.flatMap((value) => {
-    const found = byKey.get(keyOf(value));
-    return found && byKey.delete(keyOf(value)) ? [found] : [];
-  });
-  return [...kept, ...byKey.values()];
-}
-
+/** What stays keeps its place, and what is new comes last, so that apply then undo gives the record its old bytes too. */
 export function nextRecord(
   before: SetupRecord,
   { parts, applied, results, scripts, missing, aboveRecord }: Planned,
@@ -42,19 +32,24 @@ export function nextRecord(
   const requests = parts.map(({ request }) => request);
   const planned = new Set(results.map(({ plan }) => plan.file));
   const replanned = ({ file, hides }: RecordedEntry): boolean => planned.has(file) && planned.has(hides ?? file);
-  const untouched = before.entries.filter((entry) => !replanned(entry));
-  const entries = inOldOrder(before.entries, [...untouched, ...results.flatMap((result) => result.entries)], entryKey);
+  const claims = results.flatMap(({ ours }) => ours);
+  const successors = new Map(claims.map(({ recorded, entry }) => [recorded, entry]));
+  const entries = before.entries
+    .map((entry) => (replanned(entry) ? successors.get(entry) : entry))
+    .filter((entry) => entry !== undefined)
+    .concat(claims.filter(({ recorded }) => !recorded).map(({ entry }) => entry));
 
   // An item is recorded while it has an entry, or rules for the hook. The hook's declaration may be the user's own.
-  const wanting = new Set(entries.flatMap(({ cli, items }) => items.map((id) => itemKey({ cli, id }))));
-  const items = inOldOrder(before.items, [...before.items, ...applied], itemKey).filter((item) => {
+  const wanting = new Set<string>();
+  for (const { cli, items } of entries) for (const id of items) wanting.add(itemKey({ cli, id }));
+  const items = distinct([...before.items, ...applied], itemKey).filter((item) => {
     const part = parts.find(({ request }) => request.cli.name === item.cli);
     if (!part || wanting.has(itemKey(item))) return true;
     if (part.request.undo.includes(item.id)) return false;
     return item.id === HOOKS ? part.translations.get(HOOKS)?.entries.length !== 0 : wantsHook(part.request.cli, item);
   });
 
-  const inUse = new Set(entries.flatMap(({ file, hides }) => [file, hides]));
+  const inUse = new Set([...entries.map(({ file }) => file), ...entries.map(({ hides }) => hides)]);
   const memories: [string, Memory][] = [
     ...Object.entries(before.files),
     ...results.map(({ plan, memory }): [string, Memory] => [plan.file, memory]),

@@ -1,7 +1,7 @@
 import { distinct, groupBy } from '../basics/collections.ts';
 import type { Placed } from '../documents/draft.ts';
 import { FORMATS } from '../documents/formats.ts';
-import { identity } from '../documents/json.ts';
+import { identity, jsonOf } from '../documents/json.ts';
 import { JSONC, readJson } from '../documents/json-read.ts';
 import { asText, isObject, valueAt } from '../documents/json-value.ts';
 import { locate } from '../engine/places.ts';
@@ -26,7 +26,7 @@ const isJson = ({ file, format }: Target): boolean => format.startsWith('json') 
 
 function leavesOf(file: string, path: string[], value: Json | undefined): Entry[] {
   if (Array.isArray(value)) return value.map((element) => ({ file, kind: 'element', path, value: element }));
-  if (isObject(value)) return Object.entries(value).flatMap(([key, child]) => leavesOf(file, [...path, key], child));
+  if (isObject(value)) return Object.keys(value).flatMap((key) => leavesOf(file, path.concat(key), value[key]));
   return value === undefined ? [] : [{ file, kind: 'member', path, value }];
 }
 
@@ -81,17 +81,17 @@ export function ownRanks(file: string, { record }: Snapshot): Map<string, Placed
 export function ownRulesAfter(
   cli: string,
   target: Target,
-  { plan, entries }: FileResult,
+  { plan, ours }: FileResult,
   lost: Entry[],
   snapshot: Snapshot,
 ): OwnRules[] {
   if (!isJson(target)) return [];
-  const root = entries.length > 0 && plan.after ? readJson(plan.after, plan.path, JSONC).value : undefined;
-  const ours = new Set(entries.map(slotOf));
+  const root = ours.length > 0 && plan.after ? jsonOf(plan.after.toString('latin1')) : undefined;
+  const taken = new Set(ours.map(({ entry }) => slotOf(entry)));
   const present = [...(target.keys ?? []), TOOL_LISTS]
     .map((key) => key.split('.'))
     .flatMap((path) => leavesOf(target.file, path, valueAt(root, path)))
-    .filter((entry) => isRule(entry) && !ours.has(slotOf(entry)));
+    .filter((entry) => !taken.has(slotOf(entry)) && isRule(entry));
   const holdsToken = (value: unknown): boolean => holdsCertainSecret(JSON.stringify(value));
   const kept = holdsToken(present) ? present.filter((entry) => !holdsToken(entry)) : present;
   const rows = [...rowsOf(cli, kept), ...rowsOf(cli, lost, true)];

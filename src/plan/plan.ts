@@ -1,3 +1,4 @@
+import { oncePer } from '../basics/collections.ts';
 import { Refusal } from '../basics/errors.ts';
 import type { Removal, WrittenCli } from '../clis/cli.ts';
 import { type Entry, GIT_FOLDER } from '../model/entry.ts';
@@ -110,10 +111,10 @@ export const shownFiles = ({ files }: Plan): FilePlan[] =>
     .sort((a, b) => Number(a.file.startsWith(GIT_FOLDER)) - Number(b.file.startsWith(GIT_FOLDER)));
 
 /** A newer copy of the user's own rules is no reason to write. */
-export function changesNothing(plan: Plan): boolean {
-  const text = (record: SetupRecord): string => JSON.stringify({ ...emptyRecord(), ...record, own: undefined });
-  return changedFiles(plan).length === 0 && text(plan.record.before) === text(plan.record.after);
-}
+const textOf = oncePer((record: SetupRecord) => JSON.stringify({ ...emptyRecord(), ...record, own: undefined }));
+
+export const changesNothing = (plan: Plan): boolean =>
+  changedFiles(plan).length === 0 && textOf(plan.record.before) === textOf(plan.record.after);
 
 /** For `--strict`. `outcome` says what did not happen. */
 export function refuseUnenforced(rows: Plan['notEnforced'], outcome: string): void {

@@ -1,5 +1,8 @@
+import { once } from '../basics/remembering.ts';
+import type { Cli } from '../clis/cli.ts';
 import { ruleKey } from '../engine/rules/text.ts';
 import type { Entry } from '../model/entry.ts';
+import type { Outcome } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Policy } from '../model/policy.ts';
 import { MODES } from '../model/policy.ts';
@@ -58,8 +61,12 @@ export function coverageOf({ request }: CliPlan, after: SetupRecord, snapshot: S
   };
 }
 
-function subjectsOf({ rules, directories, mode, sandbox }: Policy): Map<string, Change['subject']> {
-  const settings = [
+const subjectKey = (subject: Change['subject']): string =>
+  'setting' in subject ? subject.setting : `${ruleKey(subject)} ${subject.except ?? ''}`;
+
+function subjectsOf({ rules, directories, mode, sandbox }: Policy): Change['subject'][] {
+  return [
+    ...rules.filter((rule) => !rule.standsIn),
     ...directories.map((folder) => ({
       setting: `folder ${folder}`,
       reason: 'may be read; writes there follow the mode',
@@ -67,59 +74,51 @@ function subjectsOf({ rules, directories, mode, sandbox }: Policy): Map<string, 
     ...(mode ? [{ setting: `mode ${mode}`, reason: MODES[mode] }] : []),
     ...(sandbox ? [{ setting: 'sandbox', reason: 'confines shell commands, and binds them to the path denies' }] : []),
   ];
-  return new Map<string, Change['subject']>([
-    ...rules.filter((rule) => !rule.standsIn).map((rule) => [`${ruleKey(rule)} ${rule.except ?? ''}`, rule] as const),
-    ...settings.map((subject) => [subject.setting, subject] as const),
-  ]);
 }
 
 const HOOK = { setting: 'hook', reason: 'checks each call against the asks and denies, in any spelling' };
 
+function subjectsIn(record: SetupRecord, cli: Cli): Map<string, Change['subject']> {
+  const items = recordedFor(cli, { record });
+  const subjects = new Map<string, Change['subject']>();
+  for (const subject of subjectsOf(mergedPolicy(items))) subjects.set(subjectKey(subject), subject);
+  return items.some(({ id }) => id === HOOKS) ? subjects.set(HOOK.setting, HOOK) : subjects;
+}
+
 /** A rule counts as added if it is new to the record, or if an entry for it is written again. */
-function changesFor(
-  { request: { cli, apply }, translations, results }: CliPlan,
-  before: SetupRecord,
-  after: SetupRecord,
-): [string, Omit<Change, 'clis'>][] {
-  const [old, next] = [before, after].map((record) => {
-    const items = recordedFor(cli, { record });
-    const subjects = subjectsOf(mergedPolicy(items));
-    return items.some(({ id }) => id === HOOKS) ? subjects.set(HOOK.setting, HOOK) : subjects;
-  }) as [Map<string, Change['subject']>, Map<string, Change['subject']>];
-  const written = new Set(results.flatMap(({ plan }) => plan.add.map((row) => entryKey(cli, row))));
-  const isWritten = (entry: Entry): boolean => written.has(entryKey(cli, entry));
-  const outcomes = new Map(
-    [...translations.values()].flatMap(({ outcomes }) => outcomes.map((outcome) => [ruleKey(outcome.rule), outcome])),
-  );
+function addedTest({ request: { cli, apply }, translations, results }: CliPlan) {
+  const written = once(() => new Set(results.flatMap(({ plan }) => plan.add).map((row) => entryKey(cli, row))));
+  const isWritten = (entry: Entry): boolean => written().size > 0 && written().has(entryKey(cli, entry));
+  const outcomes = new Map<string, Outcome>();
+  for (const item of translations.values()) for (const one of item.outcomes) outcomes.set(ruleKey(one.rule), one);
   // These are shown entry by entry.
   const spelledOut = new Set(
     apply.flatMap(({ withheld, implied, policy }) => (withheld && !implied ? policy.rules.map(ruleKey) : [])),
   );
-  const isAdded = (key: string, subject: Change['subject']): boolean => {
+  return (subject: Change['subject'], isNew: boolean): boolean => {
     if ('setting' in subject) {
       const entries = subject === HOOK ? translations.get(HOOKS)?.entries : undefined;
       const isSetting = (row: Row): boolean => !row.rule && subject.setting.endsWith(` ${row.value}`);
-      return !old.has(key) || (entries?.some(isWritten) ?? results.some(({ plan }) => plan.add.some(isSetting)));
+      return isNew || (entries?.some(isWritten) ?? results.some(({ plan }) => plan.add.some(isSetting)));
     }
-    const outcome = outcomes.get(ruleKey(subject));
-    if (!outcome || outcome.status === 'dropped' || (spelledOut.has(ruleKey(subject)) && outcome.entries.length > 0))
-      return false;
-    return !old.has(key) || outcome.entries.some(isWritten);
+    const key = ruleKey(subject);
+    const outcome = outcomes.get(key);
+    if (!outcome || outcome.status === 'dropped' || (spelledOut.has(key) && outcome.entries.length > 0)) return false;
+    return isNew || outcome.entries.some(isWritten);
   };
-  return [
-    ...[...next]
-      .filter(([key, subject]) => isAdded(key, subject))
-      .map(([key, subject]) => [`+${key}`, { sign: '+', subject }]),
-    ...[...old].filter(([key]) => !next.has(key)).map(([key, subject]) => [`-${key}`, { sign: '-', subject }]),
-  ] as [string, Omit<Change, 'clis'>][];
 }
 
 export function changesOf(parts: CliPlan[], before: SetupRecord, after: SetupRecord): Change[] {
   const changes = new Map<string, Change>();
   for (const part of parts) {
-    for (const [key, change] of changesFor(part, before, after)) {
-      changes.set(key, { ...change, clis: [...(changes.get(key)?.clis ?? []), part.request.cli.name] });
-    }
+    const { cli } = part.request;
+    const [old, next, isAdded] = [subjectsIn(before, cli), subjectsIn(after, cli), addedTest(part)];
+    const note = (sign: Change['sign'], key: string, subject: Change['subject']): void => {
+      const known = changes.get(sign + key)?.clis ?? [];
+      changes.set(sign + key, { sign, subject, clis: known.concat(cli.name) });
+    };
+    for (const [key, subject] of next) if (isAdded(subject, !old.has(key))) note('+', key, subject);
+    for (const [key, subject] of old) if (!next.has(key)) note('-', key, subject);
   }
   return [...changes.values()];
 }

@@ -55,6 +55,7 @@ function lifted(rule: Rule, exceptions: Exception[]): Rule[] {
 
 /** The rules less the rows that `except` names. What stands in for a row goes with it. */
 export function without(rules: readonly Rule[], except: readonly string[]): Rule[] {
+  if (except.length === 0) return [...rules];
   const exceptions = except.map(parse);
   const gone = rules.filter((rule) => exceptions.some((exception) => names(exception, rule)) && rule.unless);
   return rules

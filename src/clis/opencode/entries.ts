@@ -16,6 +16,8 @@ export interface Destination {
 
 type Label = Pick<Wanted, 'rule' | 'reason'>;
 
+const LOCK: Label = { reason: 'keeps this agent read-only' };
+
 /** Each pattern as `theirRules` compares it. An MCP tool's key is a little wider than its name. */
 export const linesOf = ({ tool, patterns }: Patterns, effect: Effect, keyOwner: KeyOwner): OurRule[] =>
   BUILT_IN.includes(tool)
@@ -28,20 +30,15 @@ function membersFor(
   label: Label,
   { file, keyOwner }: Destination,
 ): Wanted[] {
-  const member = (path: string[], value: Effect): Wanted => ({
-    file,
-    kind: 'member',
-    path,
-    value,
-    rank: TIERS.indexOf(value),
-    ...label,
-  });
-  const entry = member(['permission', keyOf(tool, effect, keyOwner), pattern], effect);
+  const member = (path: string[], value: Effect, { rule, reason }: Label): Wanted => {
+    return { file, kind: 'member', path, value, rank: TIERS.indexOf(value), rule, reason };
+  };
+  const entry = member(['permission', keyOf(tool, effect, keyOwner), pattern], effect, label);
   if (tool !== 'edit' || effect === 'deny') return [entry];
   const locks = READ_ONLY_AGENTS.map((agent) =>
-    member(['agent', agent, 'permission', keyOf(tool, 'deny', keyOwner), pattern], 'deny'),
+    member(['agent', agent, 'permission', keyOf(tool, 'deny', keyOwner), pattern], 'deny', LOCK),
   );
-  return [entry, ...locks.map((lock) => ({ ...lock, rule: undefined, reason: 'keeps this agent read-only' }))];
+  return [entry, ...locks];
 }
 
 /** The entries that keep a rule of the user's in force behind one of ours. */

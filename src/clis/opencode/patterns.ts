@@ -29,24 +29,26 @@ const charactersIn = (set: string): string[] =>
 const product = (choices: string[][]): string[] =>
   choices.reduce((all, options) => all.flatMap((start) => options.map((option) => start + option)), ['']);
 
-/** The glob and what is in it. It has no sets, so each member is spelled out. */
-function spellings(glob: Glob): string[] {
-  const choicesWith = (members: (set: string) => string[]): string[][] =>
+/**
+ * The glob and what is in it. It has no sets, so each member is spelled out. With `roughInside`, that is not done again
+ * for what is in a folder of that name: one pattern with a `?` stands for the 26 of `.env.*[a-z]`.
+ */
+function spellingsOf(glob: Glob, roughInside = false): string[] {
+  const choicesWith = (members: (set: string) => string[], ends: string[]): string[][] =>
     glob.flatMap((name, index) => {
       if (name === '**') return [['', '*/']];
       const marked = respell(name, { star: '*', one: '?', set: (set) => `\0${set}\0`, text: (character) => character });
       const parts = marked.split('\0').map((part, at) => (at % 2 ? members(part) : [part]));
-      return [...parts, index < glob.length - 1 ? ['/'] : marked.endsWith('*') ? [''] : ['', '/*']];
+      return [...parts, index < glob.length - 1 ? ['/'] : marked.endsWith('*') ? [''] : ends];
     });
-  const spelledOut = choicesWith(charactersIn);
+  const rough = (ends: string[]): string[][] => choicesWith(() => ['?'], ends);
   const fits = (choices: string[][]): boolean =>
     choices.reduce((count, { length }) => count * length, 1) <= MOST_SPELLINGS;
-  const choices = [spelledOut, choicesWith(() => ['?'])].find(fits);
-  return glob.length === 0
-    ? ['*']
-    : choices
-      ? product(choices)
-      : [`*${spellings(glob.slice(-1).map((name) => name.replace(/\[[^\]]+\]/g, '?')))[0]}*`];
+  if (glob.length === 0) return ['*'];
+  const choices = [choicesWith(charactersIn, ['', '/*']), rough(['', '/*'])].find(fits);
+  if (!choices) return [`*${spellingsOf(glob.slice(-1).map((name) => name.replace(/\[[^\]]+\]/g, '?')))[0]}*`];
+  if (!roughInside) return product(choices);
+  return [...product(choices).filter((text) => !text.endsWith('/*')), ...product(rough(['/*']))];
 }
 
 /** Paths are matched relative to the top of the checkout, so one outside it starts with `../`. */
@@ -54,6 +56,7 @@ function guardedPaths(rule: Rule, view: View): string[] {
   const { inside, outside } = reachOf(rule, view);
   const isCopied = (rule.anchor ?? 'root') === 'root';
   const copies = isCopied ? inside.filter(([first = '**']) => first !== '**') : [];
+  const spellings = (glob: Glob): string[] => spellingsOf(glob, rule.standsIn);
   const patterns = [...inside.flatMap(spellings), ...copies.flatMap(spellings).map((text) => `${WORKTREES}${text}`)];
   const isCovered = (glob: Glob): boolean => glob[0] === '**' && inside.some((other) => other.join() === glob.join());
   return [

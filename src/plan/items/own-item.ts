@@ -16,7 +16,7 @@ import type { ItemOptions } from './options.ts';
 /** A script of this repository needs its protection however the grant spells its path. */
 function markAbsoluteScript(rule: Rule, root: string): Rule {
   const isGrant = rule.effect === 'allow' && rule.tool === 'shell' && rule.pattern.includes(`${root}/`);
-  const [script] = isGrant ? grantedScripts(rule.pattern.replaceAll(`${root}/`, './')).scripts : [];
+  const script = isGrant ? grantedScripts(rule.pattern.replaceAll(`${root}/`, './')).scripts[0] : undefined;
   return script === undefined ? rule : { ...rule, script };
 }
 
@@ -24,6 +24,7 @@ function markAbsoluteScript(rule: Rule, root: string): Rule {
 function whyUnprotectable(rule: Rule, root: string): string | undefined {
   if (rule.effect !== 'allow' || rule.tool !== 'shell') return undefined;
   const { scripts, unclear } = grantedScripts(rule.pattern.replaceAll(`${root}/`, './'));
+  if (scripts.length === 0 && !unclear) return undefined;
   const isVague = scripts.some((script) => script.includes('*')) || scripts.length > scriptsOf([rule]).length;
   const why = unclear ?? (isVague ? 'name each script in full, from the root' : undefined);
   return why && `a script is granted only with its protection and digest: ${why}`;

@@ -1,3 +1,4 @@
+import { once } from '../../basics/remembering.ts';
 import { coverFinder } from '../../engine/rules/rule-index.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
@@ -18,12 +19,13 @@ function stopsAsMuch(rules: Rule[]): (old: Rule) => boolean {
   const keys = new Set(guards.map(keyOf));
   const actions = guards.filter(({ tool }) => tool === 'action');
   // A stand-in counts here, as the rule that it spells is among the guards.
-  const forms = rules.filter(({ effect }) => effect !== 'allow').flatMap((rule) => nativeForms(rule, true));
-  const covering = coverFinder(forms, (rule) => rule);
+  const forms = (): Rule[] =>
+    rules.filter(({ effect }) => effect !== 'allow').flatMap((rule) => nativeForms(rule, true));
+  const covering = once(() => coverFinder(forms(), (rule) => rule));
   return (old) => {
     const isFirm = ({ effect }: Rule): boolean => effect === 'deny' || old.effect === 'ask';
     if (keys.has(keyOf(old))) return true;
-    if (old.tool !== 'action') return covering(old).some(isFirm);
+    if (old.tool !== 'action') return covering()(old).some(isFirm);
     return actions.some(
       (rule) =>
         rule.pattern === old.pattern && isFirm(rule) && (rule.except ?? []).every((text) => old.except?.includes(text)),

@@ -1,5 +1,6 @@
 import { NotAttempted, unlessRefused } from '../../../basics/errors.ts';
 import { userFile } from '../../../engine/places.ts';
+import { isPathRule } from '../../../engine/rules/matches.ts';
 import type { Entry, Json } from '../../../model/entry.ts';
 import type { Outcome, Target, Wanted, Writing } from '../../../model/outcome.ts';
 import type { Place, Snapshot } from '../../../model/place.ts';
@@ -16,6 +17,8 @@ const KEYS = [
   ...['allow', 'ask', 'deny', 'additionalDirectories', 'defaultMode'].map((key) => `permissions.${key}`),
   ...SANDBOX_KEYS.map(([key]) => `sandbox.${key}`),
 ];
+
+const LISTS = { allow: ['permissions', 'allow'], ask: ['permissions', 'ask'], deny: ['permissions', 'deny'] };
 
 const userTarget = (place: Place): string => userFile(userSettings(place), place);
 
@@ -75,7 +78,7 @@ export function write({ rules, directories, mode, sandbox }: Policy, snapshot: S
     if (needless.has(rule)) return outcomeWith(rule, []);
     const { values: own, why } = spell(rule, snapshot, sandbox);
     const values = alsoBinds ? [...new Set([...own, ...spell(rule, snapshot, true).values])] : own;
-    const entries = values.map((value) => ({ ...entry('element', `permissions.${rule.effect}`, value), rule }));
+    const entries = values.map((value): Wanted => ({ file, kind: 'element', path: LISTS[rule.effect], value, rule }));
     return outcomeWith(rule, entries, why);
   });
   const settings: Wanted[] = [
@@ -106,18 +109,19 @@ function shapeOf(list: string | undefined, value: Json): string {
   return `${list} ${text.startsWith('mcp__') ? mcpName(text) : text.split(/[ :]/, 1)[0]?.replace(/\)$/, '')}`;
 }
 
-export function produces({ rules, directories, mode }: Policy, where: Where): (entry: Entry) => boolean {
-  const shapes = new Set([
-    ...rules.flatMap((rule) =>
-      (['repository', 'global'] as const)
-        .map((scope) => ({ root: where.root, platform: where.platform, scope }))
-        .flatMap((place) =>
-          [false, true].flatMap((inSandbox) => unlessRefused(() => spell(rule, place, inSandbox).values) ?? []),
+export function produces({ rules, directories, mode }: Policy, { root, platform }: Where): (entry: Entry) => boolean {
+  const spellingsOf = (rule: Rule): string[] =>
+    isPathRule(rule)
+      ? (['repository', 'global'] as const).flatMap((scope) =>
+          [false, true].flatMap(
+            (inSandbox) => unlessRefused(() => spell(rule, { root, platform, scope }, inSandbox).values) ?? [],
+          ),
         )
-        .map((value) => shapeOf(rule.effect, value)),
-    ),
+      : spell(rule, { root, platform }).values;
+  const shapes = new Set([
+    ...rules.flatMap((rule) => spellingsOf(rule).map((value) => shapeOf(rule.effect, value))),
     ...directories.map((path) => shapeOf('additionalDirectories', path)),
     ...(mode ? [shapeOf('defaultMode', mode)] : []),
   ]);
-  return ({ path: [key, list], value }) => key !== 'permissions' || shapes.has(shapeOf(list, value));
+  return ({ path, value }) => path[0] !== 'permissions' || shapes.has(shapeOf(path[1], value));
 }

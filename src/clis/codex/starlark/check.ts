@@ -9,12 +9,13 @@ const endsValue = (token: Token): boolean => startsValue(token) || ')]}'.include
 
 const hasBadEscape = ({ kind, text }: Token): boolean =>
   kind === 'string' &&
+  text.includes('\\') &&
   !/^[fb]?r/.test(text) &&
   /\\(?:x(?![\da-fA-F]{2})|u(?![\da-fA-F]{4})|u[dD][89a-fA-F]|U(?![\da-fA-F]{8}))/.test(text.replaceAll('\\\\', '_'));
 
 /** What no Starlark line can hold, whatever it means. */
 function checkTokens(tokens: Token[]): void {
-  for (const [index, token] of tokens.entries()) {
+  tokens.forEach((token, index) => {
     const { kind, text, offset } = token;
     const before = tokens[index - 1];
     if (hasBadEscape(token)) throw new Mistake(offset, 'an invalid escape in a string', 'Double each backslash.');
@@ -26,18 +27,18 @@ function checkTokens(tokens: Token[]): void {
     if (strayComma || (!before && kind === 'symbol' && !'([{+-~'.includes(text))) {
       throw new Mistake(offset, `a stray "${text}"`, 'Remove it. A comment starts with #.');
     }
-  }
+  });
 }
 
 /** In a file that defines no name of its own. */
 function checkNames(tokens: Token[]): void {
-  for (const [index, { kind, text, offset }] of tokens.entries()) {
-    if (kind !== 'name' || FUNCTIONS.includes(text) || CONSTANTS.includes(text)) continue;
+  tokens.forEach(({ kind, text, offset }, index) => {
+    if (kind !== 'name' || FUNCTIONS.includes(text) || CONSTANTS.includes(text)) return;
     if (index === 0) {
       throw new Mistake(offset, `the unknown name "${text}"`, `Remove or correct it.${didYouMean(text, FUNCTIONS)}`);
     }
     if (!'(='.includes(tokens[index + 1]?.text ?? ' ')) throw new Mistake(offset, `the bare word ${text}`, 'Quote it.');
-  }
+  });
 }
 
 /** Throws a Mistake for which Codex is sure to reject the file. */

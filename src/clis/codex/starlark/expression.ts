@@ -30,8 +30,10 @@ function lookUp(name: string, scope: Bindings | undefined): Value {
 }
 
 /** Where the first of `texts` stands outside any bracket, or -1. */
-export const find = (tokens: Token[], ...texts: string[]): number =>
-  tokens.findIndex(({ text, depth }) => depth === tokens[0]?.depth && texts.includes(text));
+export function find(tokens: Token[], ...texts: string[]): number {
+  const outermost = tokens[0]?.depth;
+  return tokens.findIndex(({ text, depth }) => depth === outermost && texts.includes(text));
+}
 
 export function splitAtCommas(tokens: Token[]): Token[][] {
   const groups: Token[][] = [[]];
@@ -135,13 +137,15 @@ function compute(tokens: Token[], scope: Bindings): Value {
   const { depth } = first;
   if (depth > MAX_NESTING) return unknown();
   if (tokens.length === 1 && first.text !== ',') return atom(first, scope);
-  const top = tokens.filter((token) => token.depth === depth);
-  if (top.some(({ text }) => text === ',')) return list(tokens, scope);
+  const top = tokens.filter((token) => token.depth === depth).map(({ text }) => text);
+  if (top.includes(',')) return list(tokens, scope);
   if (top.length > MOST_OPERATORS) return unknown();
   const part = (start: number, end?: number): Value => evaluate(tokens.slice(start, end), scope);
-  const [condition, otherwise] = [find(tokens, 'if'), find(tokens, 'else')];
-  if (condition > 0) return isTrue(part(condition + 1, otherwise)) ? part(0, condition) : part(otherwise + 1);
-  const operator = LEVELS.find((level) => top.some(({ text }) => text === level));
+  if (top.indexOf('if') > 0) {
+    const [condition, otherwise] = [find(tokens, 'if'), find(tokens, 'else')];
+    return isTrue(part(condition + 1, otherwise)) ? part(0, condition) : part(otherwise + 1);
+  }
+  const operator = LEVELS.find((level) => top.includes(level));
   if (!operator) return operand(tokens, scope);
   const at = tokens.findLastIndex((token) => token.depth === depth && token.text === operator);
   if (operator === 'not') return !isTrue(evaluate(tokens.toSpliced(at, 1), scope));
