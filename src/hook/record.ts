@@ -5,21 +5,21 @@ import { readBytes } from '../host/disk.ts';
 import type { Applied } from '../model/hook.ts';
 
 const ITEM_LINE = /^\n {4}\{"cli":"(\w+)","id":/;
+const UNREAD = ',\n  "entries":';
 
 /**
  * Most of a record is of no use to one CLI's hook. As we write it, that comes after `scripts` or on other CLIs' lines, and
- * is not parsed. A record that has been laid out in another way is parsed whole.
+ * is not parsed. Undefined for a record that has been laid out in another way.
  */
-function parseRecord(bytes: Buffer, cli: string): HookRecord {
+function parseStart(bytes: Buffer, cli: string): HookRecord | undefined {
   const [first, scripts] = [bytes.indexOf('\n  "items": [\n'), bytes.indexOf('\n  ],\n  "scripts":')];
-  const end = bytes.indexOf(',\n  "entries":', scripts);
-  const whole = (): HookRecord => JSON.parse(bytes.toString().trimStart());
-  if (first < 0 || scripts < first || end < 0) return whole();
+  const end = bytes.indexOf(UNREAD, scripts);
+  if (first < 0 || scripts < first || end < 0) return undefined;
   const items: string[] = [];
   for (let at = bytes.indexOf('\n', first + 1); at < scripts; ) {
     const next = bytes.indexOf('\n', at + 1);
     const name = ITEM_LINE.exec(bytes.toString('latin1', at, at + 40))?.[1];
-    if (!name) return whole();
+    if (!name) return undefined;
     items.push(name === cli ? bytes.toString('utf8', at, next) : `{"cli":"${name}"}${next < scripts ? ',' : ''}`);
     at = next;
   }
@@ -27,6 +27,9 @@ function parseRecord(bytes: Buffer, cli: string): HookRecord {
 }
 
 export function recordIn(folder: string, cli: string, commonDir?: string): Applied | undefined {
-  const bytes = readBytes(join(folder, RECORD_NAME), MAX_RECORD_BYTES);
-  return bytes && appliedFrom(parseRecord(bytes, cli), cli, { folder, commonDir });
+  const path = join(folder, RECORD_NAME);
+  const start = readBytes(path, MAX_RECORD_BYTES, UNREAD);
+  if (!start) return undefined;
+  const record = parseStart(start, cli) ?? JSON.parse(String(readBytes(path, MAX_RECORD_BYTES)).trimStart());
+  return appliedFrom(record, cli, { folder, commonDir });
 }

@@ -28,17 +28,20 @@ function unlessMissing<T>(path: string, action: () => T): T | undefined {
 }
 
 const CHUNK_BYTES = 4096;
+const STEP_BYTES = 32 * 1024;
 
 /** Null if there is more. It does not wait for a file that has nothing to give yet. */
-function readAtMost(path: string, expected: number, most: number): Buffer | null {
+function readAtMost(path: string, expected: number, most: number, until?: string): Buffer | null {
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     let buffer = Buffer.allocUnsafe(expected + CHUNK_BYTES);
     for (let length = 0; length <= most; ) {
       if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(2 * length, most + CHUNK_BYTES));
-      const count = readSync(descriptor, buffer, length, buffer.length - length, null);
-      if (count === 0) return buffer.subarray(0, length);
+      const wanted = Math.min(buffer.length - length, until ? STEP_BYTES : Infinity);
+      const count = readSync(descriptor, buffer, length, wanted, null);
       length += count;
+      if (count === 0 || (until && buffer.subarray(length - count, length).includes(until)))
+        return buffer.subarray(0, length);
     }
     return null;
   } finally {
@@ -46,14 +49,15 @@ function readAtMost(path: string, expected: number, most: number): Buffer | null
   }
 }
 
-export function readBytes(path: string, limit = MAX_FILE_BYTES): Buffer | undefined {
+/** It may stop anywhere after the text `until`. */
+export function readBytes(path: string, limit = MAX_FILE_BYTES, until?: string): Buffer | undefined {
   const stats = unlessMissing(path, () => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   // Reading a pipe would hang.
   if (!stats.isFile()) throw new Refusal(`${path} is not a regular file.`, 'Move it away, then try again.');
   // Some files under /proc claim a size of 0 and never end, so even a high limit does not let one run on.
   const most = Math.min(limit, stats.size + MAX_FILE_BYTES);
-  const bytes = stats.size > limit ? null : unlessMissing(path, () => readAtMost(path, stats.size, most));
+  const bytes = stats.size > limit ? null : unlessMissing(path, () => readAtMost(path, stats.size, most, until));
   if (bytes !== null) return bytes;
   throw new Refusal(`${path} is over the limit of ${Math.floor(most / 2 ** 20)} MiB a file.`, 'Make it smaller.');
 }

@@ -2,7 +2,8 @@ import { remembering } from '../../basics/remembering.ts';
 import type { ActionName } from '../../model/effects.ts';
 
 /**
- * A key names commands, with alternatives for each word: `npm|pnpm exec|x`. Its row is a list of tokens:
+ * Text, as the hook starts anew for each call and reads only the rows that a line names. A row is `KEY: TOKENS`, and goes
+ * on in indented lines. `#` starts a comment. A key names commands, with alternatives for each word: `npm|pnpm exec|x`.
  *
  *   +reader            a mark that always holds
  *   -r|--recursive+m   a flag, which sets the mark `m`
@@ -13,7 +14,7 @@ import type { ActionName } from '../../model/effects.ts';
  *
  * A subcommand also has its parents' options. Rows for the same command add up.
  */
-export type Rows = Record<string, string>;
+export type Rows = string;
 
 /** What a program does with a word. */
 export type Role =
@@ -151,7 +152,7 @@ export const emptyRow = (name: string): Row => ({
 });
 
 export function addTokens(row: Row, tokens: string): void {
-  for (const token of tokens.replaceAll('\n', ' ').split(' ')) {
+  for (const token of tokens.split(' ')) {
     if (token[0] === '-') row.optionTokens.push(token);
     else if (token[0] === '+') row.marks.push(...marksIn(token));
     else if (token[0] === '@') row.verbs.push({ patterns: headOf(token).slice(1).split('|'), marks: marksIn(token) });

@@ -23,7 +23,23 @@ const GROUPS: [rows: Rows, shared: string][] = [
   [POWERSHELL, '+system +words +abbreviates'],
 ];
 
-const keysByGroup = once(() => GROUPS.map(([rows]) => Object.keys(rows).join()));
+const allKeys = once(() => GROUPS.flatMap(([rows]) => rows.match(/^[^\s#].*?(?=:\s)/gm) ?? []));
+
+/** The rows whose key starts with this program, less that word. */
+function entriesIn(rows: Rows, name: string, shared: string): Row['below'] {
+  const entries: Row['below'] = [];
+  for (let at = rows.indexOf(name); at >= 0; ) {
+    const start = rows.lastIndexOf('\n', at) + 1;
+    let end = rows.indexOf('\n', at);
+    while (rows[end + 1] === ' ') end = rows.indexOf('\n', end + 1);
+    const row = rows.slice(start, end).replaceAll('\n', ' ');
+    const colon = row.indexOf(': ');
+    const words = row.slice(0, colon).split(' ');
+    if (words.shift()?.split('|').includes(name)) entries.push({ words, tokens: `${shared} ${row.slice(colon + 2)}` });
+    at = rows.indexOf(name, end);
+  }
+  return entries;
+}
 
 function rowFrom(name: string, entries: Row['below']): Row {
   const row = emptyRow(name);
@@ -31,16 +47,8 @@ function rowFrom(name: string, entries: Row['below']): Row {
   return row;
 }
 
-// The hook starts anew for each call, so only the rows that a line names are ever parsed.
 const findProgram = remembering((name: string): Row | undefined => {
-  const entries: Row['below'] = [];
-  for (const [rows, shared] of GROUPS.filter((_, group) => keysByGroup()[group]?.includes(name))) {
-    for (const key in rows) {
-      if (!key.includes(name)) continue;
-      const words = key.split(' ');
-      if (words.shift()?.split('|').includes(name)) entries.push({ words, tokens: `${shared} ${rows[key]}` });
-    }
-  }
+  const entries = /^[^\s#]+$/.test(name) ? GROUPS.flatMap((group) => entriesIn(group[0], name, group[1])) : [];
   return entries.length > 0 ? rowFrom(name, entries) : undefined;
 });
 
@@ -54,7 +62,7 @@ export const rowOf = remembering(
   (program: string): Row | undefined => findProgram(program) ?? findProgram(familyOf(program)),
 );
 
-const tableWords = once(() => new Set(keysByGroup().join().toLowerCase().split(/[ |,]/)));
+const tableWords = once(() => new Set(allKeys().join().toLowerCase().split(/[ |,]/)));
 
 /** Whether a word in lower case may name a program or a subcommand that has a row. */
 export function isTableWord(word: string): boolean {
@@ -90,7 +98,7 @@ export const subcommandsOf = oncePer((row: Row): Row[] =>
 );
 
 export const knownPrograms = once((): string[] => [
-  ...new Set(GROUPS.flatMap(([rows]) => Object.keys(rows).flatMap((key) => key.replace(/ .*/, '').split('|')))),
+  ...new Set(allKeys().flatMap((key) => key.replace(/ .*/, '').split('|'))),
 ]);
 
 /** `git` for `/usr/bin/git` and `Git.exe`, `npm` for `npm@10`, and `railway` for `@railway/cli`. */

@@ -24,23 +24,23 @@ export const CMDLET_ALIASES: Record<string, string> = {
   echo: 'write-output write',
 };
 
-export const POWERSHELL: Rows = {
-  'get-content|import-csv|format-hex': `+reader ${path('read')} -totalcount|-head|-tail= ${COMMON} read`,
-  'select-string': `+reader -pattern=pattern+given ${path('read')} -context= ${COMMON} pattern read`,
-  'get-childitem|get-item|join-path|test-path|get-location|resolve-path|write-host|select-object|out-string|out-null':
-    '+reader text',
-  'set-content|add-content|clear-content|out-file|new-item|tee-object': `${path('write')} -value|-itemtype|-name=
-    ${COMMON} write text`,
-  'remove-item': `-recurse|-rf|-fr+recursive -force ${path('remove')} ${COMMON} remove`,
-  'copy-item|move-item|rename-item': `-recurse+recursive -force ${path('copy')} -destination|-newname=copy ${COMMON} copy`,
-  'move-item|rename-item': '+consumes +recursive',
-  'invoke-webrequest|invoke-restmethod|iwr|irm': `+network -uri=url -outfile=write -infile=read -method=method
-    -headers|-body|-contenttype|-timeoutsec= url`,
-  'invoke-expression': '+powershell -command=lines lines',
-  'start-process':
-    '+open -filepath|-argumentlist|-args=split -verb|-workingdirectory|-windowstyle= -credential=text+sudo split',
-  'format-volume|format.com|clear-disk|remove-partition': `+remove-wide ${COMMON} text`,
-  'remove-az|remove-aws': `+destroy ${COMMON} text`,
-  'invoke-sqlcmd': '-query=sql -inputfile=read -serverinstance|-database= sql',
-  'publish-module|publish-script|publish-psresource': `+publish ${COMMON} text`,
-};
+export const POWERSHELL: Rows = `
+get-content|import-csv|format-hex: +reader ${path('read')} -totalcount|-head|-tail= ${COMMON} read
+select-string: +reader -pattern=pattern+given ${path('read')} -context= ${COMMON} pattern read
+get-childitem|get-item|join-path|test-path|get-location|resolve-path|write-host|select-object|out-string|out-null:
+  +reader text
+set-content|add-content|clear-content|out-file|new-item|tee-object: ${path('write')} -value|-itemtype|-name= ${COMMON}
+  write text
+remove-item: -recurse|-rf|-fr+recursive -force ${path('remove')} ${COMMON} remove
+copy-item|move-item|rename-item: -recurse+recursive -force ${path('copy')} -destination|-newname=copy ${COMMON} copy
+move-item|rename-item: +consumes +recursive
+invoke-webrequest|invoke-restmethod|iwr|irm: +network -uri=url -outfile=write -infile=read -method=method
+  -headers|-body|-contenttype|-timeoutsec= url
+invoke-expression: +powershell -command=lines lines
+start-process: +open -filepath|-argumentlist|-args=split -verb|-workingdirectory|-windowstyle= -credential=text+sudo
+  split
+format-volume|format.com|clear-disk|remove-partition: +remove-wide ${COMMON} text
+remove-az|remove-aws: +destroy ${COMMON} text
+invoke-sqlcmd: -query=sql -inputfile=read -serverinstance|-database= sql
+publish-module|publish-script|publish-psresource: +publish ${COMMON} text
+`;
