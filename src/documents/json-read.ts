@@ -64,7 +64,9 @@ export function readJson(bytes: Buffer, file: string, syntax: JsonSyntax = {}): 
 function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
-  return Object.values(value).some((child) => typeof child === 'object' && isDeeperThan(levels - 1, child));
+  for (const child of Array.isArray(value) ? value : Object.values(value))
+    if (typeof child === 'object' && isDeeperThan(levels - 1, child)) return true;
+  return false;
 }
 
 /** `fromEntries` keeps a `__proto__` key as data. */

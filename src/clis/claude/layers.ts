@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
 import { type Refusal, refusalIn } from '../../basics/errors.ts';
-import { remembering } from '../../basics/remembering.ts';
+import { once } from '../../basics/remembering.ts';
 import { elementsOf, valueAt } from '../../documents/json-value.ts';
 import type { Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
-import type { Place } from '../../model/place.ts';
+import type { Disk, Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { upFrom } from '../../text/path.ts';
 import type { Layer } from '../common/settings-file.ts';
@@ -96,7 +96,7 @@ function managedFiles({ disk, platform }: Place, folder = MANAGED_FOLDERS[platfo
 }
 
 /** The main checkout's local file reaches subfolders and worktrees, unless it is someone else's or the home folder's. */
-function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
+function localFolders({ root, home, uid, disk }: Place, cwd: string): string[] {
   if (root === undefined || root === cwd || root === home) return [cwd];
   const foreign = uid !== undefined && (disk.stat(join(root, '.claude'))?.uid ?? uid) !== uid;
   return foreign ? [cwd] : [root, cwd];
@@ -105,34 +105,36 @@ function localFolders({ cwd, root, home, uid, disk }: Place): string[] {
 const problemOnce = oncePer(problemIn);
 
 function readLayer(place: Place, scope: Scope, file: string, anchor: string): ClaudeLayer | undefined {
-  const blank: ClaudeLayer = { scope, file, anchor, value: undefined, lineOf: () => 1, rules: [] };
   try {
     const bytes = place.disk.read(file);
     if (!bytes) return undefined;
     const document = parsedJson(bytes, file);
     // In a managed file, a wrong value costs only its own key.
     const problem = scope === 'managed' ? document.problem : problemOnce(document);
-    const layer = {
-      ...blank,
-      ...document,
+    const skipped = skippedOver(problem, 'Claude Code ignores the whole file');
+    return withRules({
+      scope,
+      file,
+      anchor,
+      value: document.value,
+      lineOf: document.lineOf,
       problem,
-      skipped: skippedOver(problem, 'Claude Code ignores the whole file'),
-    };
-    layer.rules = rulesOf(layer);
-    return layer;
+      skipped,
+      rules: [],
+    });
   } catch (error) {
-    return { ...blank, unreadable: refusalIn(error) };
+    return { scope, file, anchor, value: undefined, lineOf: () => 1, rules: [], unreadable: refusalIn(error) };
   }
 }
 
-function rulesOf(layer: ClaudeLayer): LayerRule[] {
-  const rules: LayerRule[] = [];
+function withRules(layer: ClaudeLayer): ClaudeLayer {
+  layer.rules = [];
   for (const list of EFFECTS) {
     elementsOf(valueAt(layer.value, ['permissions', list])).forEach((text, index) => {
-      if (typeof text === 'string') rules.push({ text, list, index, layer });
+      if (typeof text === 'string') layer.rules.push({ text, list, index, layer });
     });
   }
-  return rules;
+  return layer;
 }
 
 /** Why a file's grants wait for trust. */
@@ -148,37 +150,40 @@ export function needsTrust(
 const grantsSomething = ({ rules, value }: ClaudeLayer): boolean =>
   rules[0]?.list === 'allow' || valueAt(value, ['permissions', 'additionalDirectories']) !== undefined;
 
-/** Every settings file that Claude Code reads when it starts in `place.cwd`, strongest first. Never throws for a file. */
-export function readLayers(place: Place, options: LayerOptions = {}): ClaudeLayer[] {
-  const { cwd } = place;
+function loadLayers(place: Place, cwd: string, managedFolder?: string): ClaudeLayer[] {
   const user = userSettings(place);
   const shared = join(cwd, SHARED_SETTINGS);
   const layers = [
-    ...managedFiles(place, options.managedFolder).map((file) => readLayer(place, 'managed', file, cwd)),
-    ...localFolders(place).map((folder) => readLayer(place, 'local', join(folder, LOCAL_SETTINGS), cwd)),
+    ...managedFiles(place, managedFolder).map((file) => readLayer(place, 'managed', file, cwd)),
+    ...localFolders(place, cwd).map((folder) => readLayer(place, 'local', join(folder, LOCAL_SETTINGS), cwd)),
     shared === user ? undefined : readLayer(place, 'shared', shared, cwd),
     readLayer(place, 'user', user, dirname(user)),
   ].filter((layer) => layer !== undefined);
-
   const managed = layers.filter(({ scope }) => scope === 'managed');
-  const managedOnly = setting(managed, ['allowManagedPermissionRulesOnly'])?.value === true;
-  let trusted: boolean | undefined = options.trusted || undefined;
-  for (const layer of layers) {
-    if (managedOnly && layer.scope !== 'managed') layer.overruled = true;
-    const reason = grantsSomething(layer) ? needsTrust(layer, place) : undefined;
-    if (!reason) continue;
-    trusted ??= isTrusted(place);
-    if (!trusted) layer.allowsSkipped = reason;
-  }
+  if (setting(managed, ['allowManagedPermissionRulesOnly'])?.value === true)
+    for (const layer of layers) if (layer.scope !== 'managed') layer.overruled = true;
   return layers;
 }
 
-const trustedLayersAt = oncePer((place: Place) =>
-  remembering((cwd: string) => readLayers({ ...place, cwd }, { trusted: true })),
-);
+const loadedFrom = oncePer((_: Disk) => new Map<string, ClaudeLayer[]>());
 
 /** As if trusted: a grant that waits for trust is one dialog away from being in force, and the trust file can be large. */
-export const trustedLayers = (place: Place, cwd: string): ClaudeLayer[] => trustedLayersAt(place)(cwd);
+export function trustedLayers(place: Place, cwd: string, managedFolder?: string): ClaudeLayer[] {
+  const { disk, root, home, uid, platform } = place;
+  const key = [cwd, root, home, uid, platform, configFolder(place), managedFolder].join('\0');
+  const layers = loadedFrom(disk).get(key) ?? loadLayers(place, cwd, managedFolder);
+  loadedFrom(disk).set(key, layers);
+  return layers;
+}
+
+/** Every settings file that Claude Code reads when it starts in `place.cwd`, strongest first. Never throws for a file. */
+export function readLayers(place: Place, { trusted, managedFolder }: LayerOptions = {}): ClaudeLayer[] {
+  const isWaiting = once(() => !isTrusted(place));
+  return trustedLayers(place, place.cwd, managedFolder).map((layer) => {
+    const allowsSkipped = !trusted && grantsSomething(layer) && needsTrust(layer, place);
+    return allowsSkipped && isWaiting() ? withRules({ ...layer, allowsSkipped }) : layer;
+  });
+}
 
 /** The files whose authors would expect a run in `place.cwd` to read them, though it does not. */
 export function unreadLayers(place: Place, read: ClaudeLayer[]): ClaudeLayer[] {

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { joined } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
+import { once } from '../../basics/remembering.ts';
 import { stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
@@ -101,29 +103,34 @@ const lastName = (path: string): string =>
     .at(-1) ?? '';
 
 function ruleTraps(config: ClaudeConfig, { record, userRecord }: Snapshot): Finding[] {
-  const ours = new Set([...record.entries, ...userRecord.entries].map(({ path, value }) => `${path[1]} ${value}`));
-  const rules = config.layers
-    .flatMap((layer) => layer.rules)
-    .filter((rule) => /^(?:Edit|Read|PowerShell)\b/.test(rule.text) && !config.nativeOf(rule).dead)
-    .map((rule) => ({ rule, ...parseRule(rule.text, rule.list) }));
-  const bound = new Set(
-    rules.flatMap(({ rule, tool, specifier }) =>
-      rule.list === 'deny' && specifier && bindsInSandbox(tool, specifier) ? `${tool} ${lastName(specifier)}` : [],
-    ),
+  const ours = once(
+    () => new Set([...record.entries, ...userRecord.entries].map(({ path, value }) => `${path[1]} ${value}`)),
+  );
+  const rules = joined(config.layers.map((layer) => layer.rules))
+    .filter(({ list, text }) => (list === 'allow' ? /^PowerShell\b/ : /^(?:Edit|Read)\b/).test(text))
+    .filter((rule) => !config.nativeOf(rule).dead)
+    .map((rule) => Object.assign(parseRule(rule.text, rule.list), { rule }));
+  const bound = once(
+    () =>
+      new Set(
+        rules.flatMap(({ rule, tool, specifier }) =>
+          rule.list === 'deny' && specifier && bindsInSandbox(tool, specifier) ? `${tool} ${lastName(specifier)}` : [],
+        ),
+      ),
   );
   const inSandbox = sandboxIsOn(config.layers) && config.place.platform === 'linux';
 
   function trapOf({ rule, tool, specifier }: (typeof rules)[number]): Trap | undefined {
-    if (rule.layer.problem || ours.has(`${rule.list} ${rule.text}`)) return undefined;
-    if (tool === 'PowerShell') return rule.list === 'allow' ? powerShellGrant(specifier) : undefined;
-    if (rule.list === 'allow' || !inForce(rule) || !specifier || (tool !== 'Edit' && tool !== 'Read')) return undefined;
+    if (rule.layer.problem) return undefined;
+    if (tool === 'PowerShell') return powerShellGrant(specifier);
+    if (!inForce(rule) || !specifier || (tool !== 'Edit' && tool !== 'Read')) return undefined;
     const lapse = /^\/[^/]/.test(specifier) ? oneSlash(rule, tool, specifier, config) : undefined;
     if (
       lapse ||
       !inSandbox ||
       rule.list !== 'deny' ||
       specifier.startsWith('!') ||
-      bound.has(`${tool} ${lastName(specifier)}`)
+      bound().has(`${tool} ${lastName(specifier)}`)
     )
       return lapse;
     const remedy =
@@ -137,9 +144,11 @@ function ruleTraps(config: ClaudeConfig, { record, userRecord }: Snapshot): Find
     ];
   }
   return rules.flatMap((parsed) => {
-    const [code, detail = '', remedy = ''] = trapOf(parsed) ?? [];
+    const trap = trapOf(parsed);
     const { rule } = parsed;
-    return code ? { code, name: rule.text, detail, remedy, file: rule.layer.file, line: lineOfRule(rule) } : [];
+    if (!trap || ours().has(`${rule.list} ${rule.text}`)) return [];
+    const [code, detail, remedy] = trap;
+    return { code, name: rule.text, detail, remedy, file: rule.layer.file, line: lineOfRule(rule) };
   });
 }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import type { Config, ConfigFile, NativeRule, ReadOptions } from '../../model/config.ts';
+import type { Config, ConfigFile, NativeRule } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
+import { readOnce } from '../common/read-once.ts';
 import { fileOf } from '../common/settings-file.ts';
 import { readConfig, type TomlConfig } from './config.ts';
 import { type McpRule, mcpRulesIn } from './mcp.ts';
@@ -45,7 +46,7 @@ function strayFiles({ folders }: TomlConfig, { disk }: Place): ConfigFile[] {
   });
 }
 
-export function read(place: Place, { trusted, mode }: ReadOptions = {}): CodexConfig {
+export const read = readOnce((place, { trusted, mode }): CodexConfig => {
   const toml = readConfig(place, trusted);
   const sandbox = sandboxOf(toml, place, mode);
   const starlark = readRules(place, toml);
@@ -77,4 +78,4 @@ export function read(place: Place, { trusted, mode }: ReadOptions = {}): CodexCo
     hosts: [...starlark.hosts, ...profiles.rules.filter(({ meaning }) => meaning[0]?.tool === 'fetch')],
     mcp,
   };
-}
+});

@@ -1,6 +1,7 @@
 import { once } from '../../basics/remembering.ts';
 import type { Config, ReadOptions } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
+import { readOnce } from '../common/read-once.ts';
 import type { Layer } from '../common/settings-file.ts';
 import { fileOf, lastSet } from '../common/settings-file.ts';
 import { type Location, layersOf, locationsOf } from './config.ts';
@@ -20,8 +21,9 @@ export interface OpenCodeConfig extends Config, Omit<MergedRules, 'all'> {
   hasNoShell: boolean;
 }
 
-/** `locations` limits what is read. */
-export function read(place: Place, { mode }: ReadOptions = {}, locations = locationsOf(place)): OpenCodeConfig {
+export const read = readOnce((place, options) => readFrom(locationsOf(place), place, options));
+
+export function readFrom(locations: Location[], place: Place, { mode }: ReadOptions = {}): OpenCodeConfig {
   const layers = layersOf(place, locations);
   const chosen = lastSet(
     layers.filter(({ skipped }) => !skipped),

@@ -8,11 +8,11 @@ import type { NotEnforced, Policy } from '../../model/policy.ts';
 import { outcomeWith, settingGaps } from '../common/outcomes.ts';
 import { type View, viewFromRoot } from '../common/path-reach.ts';
 import { theirRules } from './clash.ts';
-import { locationsOf } from './config.ts';
+import { type Location, locationsOf } from './config.ts';
 import { type Destination, entriesOf } from './entries.ts';
 import { CONFIG, userFolder } from './files.ts';
 import { folderPatterns, patternsOf } from './patterns.ts';
-import { type OpenCodeConfig, read } from './read.ts';
+import { type OpenCodeConfig, read, readFrom } from './read.ts';
 
 const SCHEMA = 'https://opencode.ai/config.json';
 
@@ -30,13 +30,10 @@ export const userConfig = (place: Place): string => userFile(join(userFolder(pla
 /** Our file for the snapshot's scope, among the configs of a start at the root or, for `--global`, in any folder. */
 export const destinationOf = oncePer((snapshot: Snapshot): Destination & { config: OpenCodeConfig; view: View } => {
   const { root, home, record, scope } = snapshot;
-  const place = { ...snapshot, cwd: root, checkout: root };
+  const place = snapshot.cwd === root ? snapshot : { ...snapshot, cwd: root, checkout: root };
   const isGlobal = scope === 'global';
-  const config = read(
-    place,
-    {},
-    locationsOf(place).filter((location) => !isGlobal || location.scope !== 'shared'),
-  );
+  const isEverywhere = (location: Location): boolean => location.scope !== 'shared';
+  const config = isGlobal ? readFrom(locationsOf(place).filter(isEverywhere), place) : read(place);
   const file = isGlobal ? userConfig(snapshot) : CONFIG;
   const ours = record.entries.flatMap((entry) =>
     entry.file === file && entry.path[0] === 'permission' ? [entry.path] : [],

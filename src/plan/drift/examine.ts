@@ -2,6 +2,7 @@ import { type Audited, auditedOf } from '../../analysis/audit/audited.ts';
 import { audit } from '../../analysis/audit/index.ts';
 import { Refusal } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
+import { rememberingDisk } from '../../engine/overlay-disk.ts';
 import { type Finding, unreadable } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { syncFindings } from '../items/sync-findings.ts';
@@ -16,7 +17,9 @@ import { outOfDate } from './out-of-date.ts';
 import { programDrift } from './program.ts';
 
 /** All findings for one CLI. A check that cannot read a file says so, and the others still run. */
-export async function examine(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
+export async function examine(cli: WrittenCli, found: Snapshot): Promise<Finding[]> {
+  // Each worktree and each call asks about the same paths. The search for look-alikes lists every folder, but once.
+  const snapshot = { ...found, disk: { ...rememberingDisk(found.disk), list: found.disk.list } };
   const context = contextOf(cli, snapshot);
   let audited: Audited | undefined;
   const here = (): Audited => (audited ??= auditedOf(cli, snapshot));
