@@ -1,7 +1,8 @@
 import { groupBy } from '../../basics/collections.ts';
 import type { Placed } from '../../documents/draft.ts';
 import { FORMATS } from '../../documents/formats.ts';
-import { containerOf, jsonOf } from '../../documents/json.ts';
+import { containerOf } from '../../documents/json.ts';
+import { JSONC, readJson } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import { rawOf } from '../../documents/raw.ts';
 import { overlayDisk } from '../../engine/overlay-disk.ts';
@@ -39,7 +40,8 @@ export const withEntries = (snapshot: Snapshot, entries: Placed[]): Snapshot =>
 
 function without(raw: string, entries: (Entry & Address)[]): string {
   if (entries[0]?.kind === 'lines') return FORMATS.lines.remove({ raw, memory: {} }, entries).raw;
-  const root = jsonOf(raw);
+  // Not `jsonOf`, whose value is shared.
+  const root = readJson(Buffer.from(raw, 'latin1'), '', JSONC).value;
   for (const entry of entries.toSorted((a, b) => (b.index ?? 0) - (a.index ?? 0))) {
     const container = valueAt(root, containerOf(entry));
     if (Array.isArray(container)) container.splice(entry.index ?? container.length, 1);
