@@ -47,7 +47,7 @@ const EVERYDAY: Record<string, Row> = {
   undo: writing('claude --undo', { before: 'claude --preset guardrails' }),
   doctor: reading(ours('doctor'), 'claude --preset guardrails'),
   explain: reading(ours('explain', 'git status && git push'), 'claude --preset guardrails'),
-  'explain, with a suggested allow': reading(ours('explain', COMPOUND), 'claude --preset guardrails'),
+  'explain, with a suggested allow': reading(ours('explain', 'cargo test -p api'), 'claude --preset guardrails'),
   list: reading(ours('list'), 'claude --preset guardrails'),
   sync: reading(ours('sync --yes'), 'claude --preset guardrails'),
   diff: reading(ours('diff tighter~1 tighter')),

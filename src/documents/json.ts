@@ -9,8 +9,9 @@ import { type Node, treeOf } from './json-tree.ts';
 import { valueAt } from './json-value.ts';
 import { lineEnding, rawOf, splice } from './raw.ts';
 
-/** A plan asks about the same text several times. */
 const KEPT_CHARACTERS = 4 * MAX_FILE_BYTES;
+
+/** A plan asks about the same text several times, so the value is shared. Copy it before changing it. */
 export const jsonOf = remembering(
   (raw: string): Json | undefined => readJson(Buffer.from(raw, 'latin1'), '', JSONC).value,
   KEPT_CHARACTERS,
