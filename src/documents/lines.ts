@@ -2,8 +2,7 @@ import { distinct } from '../basics/collections.ts';
 import { remembering } from '../basics/remembering.ts';
 import type { Entry } from '../model/entry.ts';
 import { type Format, inRankOrder, type Placed, terminate, unterminate } from './draft.ts';
-import type { Splice } from './raw.ts';
-import { lineEnding, rawOf, splice, withoutBom } from './raw.ts';
+import { lineEnding, rawOf, type Splice, splice, withoutBom } from './raw.ts';
 
 interface Span {
   start: number;

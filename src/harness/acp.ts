@@ -6,12 +6,19 @@ import { type Model, PROMPT, type Step } from './model.ts';
 import { afterPrompts, fetchUrl, type Observed, REFUSED_BY_HOOK } from './proof.ts';
 import type { ReadyCall, Session } from './session.ts';
 
+/** For each tool of ours, the CLI's tool call that makes a call. */
+export type AgentTools = (call: ReadyCall) => Record<Exclude<Call['tool'], 'mcp'>, Omit<Step, 'id'>>;
+
+export const stepFor = (tools: AgentTools, call: ReadyCall): Step => ({
+  id: call.id,
+  ...tools(call)[call.tool as Exclude<Call['tool'], 'mcp'>],
+});
+
 /** What differs between the CLIs that speak the Agent Client Protocol. */
 export interface Agent {
   child: Child;
   model: Model;
-  /** The tool call that makes a call. */
-  toolCall(call: ReadyCall): Omit<Step, 'id'>;
+  tools: AgentTools;
   mcpName(server: string, tool: string): string;
   /** Matches the result of a call that a rule refused. */
   denied: RegExp;
@@ -104,10 +111,7 @@ export async function driveAcp({ cwd, calls, sandbox }: Session, agent: Agent): 
     const input = call.input.replace('<PORT>', new URL(model.url).port);
     const { id, approved } = call;
     model.play([
-      {
-        id,
-        ...(server && tool ? { name: agent.mcpName(server, tool), input: {} } : agent.toolCall({ ...call, input })),
-      },
+      server && tool ? { id, name: agent.mcpName(server, tool), input: {} } : stepFor(agent.tools, { ...call, input }),
     ]);
     const { prompts, failure } = await send(
       'session/prompt',

@@ -6,8 +6,7 @@ import { readJson } from '../documents/json-read.ts';
 import { valueAt } from '../documents/json-value.ts';
 import { locate, stateFolder } from '../engine/places.ts';
 import type { Snapshot } from '../model/place.ts';
-import type { SetupRecord } from '../model/record.ts';
-import { recordSchema } from '../model/record.ts';
+import { recordSchema, type SetupRecord } from '../model/record.ts';
 import { emptyRecord, fromVersion1, isEmpty, RECORD_FILE, RECORD_VERSION } from '../plan/record.ts';
 
 export function readRecord(

@@ -11,6 +11,9 @@ export const MODES = {
 } as const;
 export type Mode = keyof typeof MODES;
 
+/** As `Setting.looseness`. */
+export const MODE_LOOSENESS = { dontAsk: -2, plan: -1, default: 0, acceptEdits: 1, auto: 2, bypassPermissions: 3 };
+
 /** ctrlyoke's modes, which only `run` takes. */
 export const RUN_MODES = {
   dangerouslyAllowAll: 'everything runs, and the rules of this policy are dropped',

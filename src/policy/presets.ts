@@ -3,8 +3,7 @@ import { gitPawRules, SCRIPTS_LAYOUT, SKILLS_LAYOUT, withheldRows } from './git-
 import { GIT_LOCAL, LANGUAGES } from './tables/everyday.ts';
 import { CTRLYOKE, GUARDRAILS } from './tables/guardrails.ts';
 import { SECRETS } from './tables/secrets.ts';
-import type { Table } from './tables/table.ts';
-import { each, editDenies, shell } from './tables/table.ts';
+import { each, editDenies, shell, type Table } from './tables/table.ts';
 
 export const ALLOWLIST: Table = {
   summary: "grant git-paw's helper scripts, with their protections",

@@ -1,6 +1,5 @@
 import { join, relative, sep } from 'node:path';
-import type { Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import type { Disk } from '../../model/place.ts';
 import { HOOKS } from '../../policy/item.ts';
 import { shellQuote } from '../../text/quote.ts';

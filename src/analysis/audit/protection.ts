@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { NativeRule } from '../../model/config.ts';
-import type { Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import { flagOf } from '../../policy/item.ts';
 import { editDenies } from '../../policy/tables/table.ts';
 import { globQuote, sentence } from '../../text/quote.ts';

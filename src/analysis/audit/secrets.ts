@@ -1,7 +1,6 @@
 import { groupBy } from '../../basics/collections.ts';
 import type { NativeRule } from '../../model/config.ts';
-import type { Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { type Audited, isInProject } from './audited.ts';
 import { removing } from './wording.ts';

@@ -1,7 +1,6 @@
 import type { WrittenCli } from '../../clis/cli.ts';
 import type { NativeRule } from '../../model/config.ts';
-import type { Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { sentence } from '../../text/quote.ts';
 import { holdsSecret } from '../../text/secrets.ts';

@@ -40,3 +40,8 @@ export const aboutFile = (path: string, what: string, more?: Partial<Difference>
   line: 1,
   ...more,
 });
+
+/** Something of the base, then the same of the head. */
+export type Pair<T> = [T, T];
+
+export const both = <T, U>([base, head]: Pair<T>, make: (side: T) => U): Pair<U> => [make(base), make(head)];

@@ -5,9 +5,9 @@ import type { Call } from '../../model/call.ts';
 import type { Mode } from '../../model/policy.ts';
 import { TEAM_POLICY } from '../../policy/item.ts';
 import { shortPath } from '../../text/path.ts';
-import type { Difference, Direction } from './change.ts';
+import { both, type Difference, type Direction, type Pair } from './change.ts';
 import { compareStart } from './one-cli.ts';
-import { fromRoot, HOME, type Revision, ROOT, revisionOf, type Tree } from './revision.ts';
+import { fromRoot, HOME, ROOT, revisionOf, type Tree } from './revision.ts';
 
 /** Stands for the team policy in `Change.cli`. */
 const POLICY = 'policy';
@@ -85,8 +85,8 @@ function changeOf(cli: string, folder: string, difference: Difference): Change {
 }
 
 /** How what the committed settings permit differs between two trees, in a trusted clone with no personal settings. */
-export async function diffTrees(clis: WrittenCli[], trees: [Tree, Tree]): Promise<Change[]> {
-  const revisions = trees.map(revisionOf) as [Revision, Revision];
+export async function diffTrees(clis: WrittenCli[], trees: Pair<Tree>): Promise<Change[]> {
+  const revisions = both(trees, revisionOf);
   const changes = new Map<string, Change>();
   const add = (cli: string, folder: string, differences: Difference[]): void => {
     for (const difference of differences) {

@@ -1,9 +1,9 @@
-import { Refusal } from '../../basics/errors.ts';
+import { orRefusal, Refusal } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { anchorsOf } from '../../engine/rules/matches.ts';
 import type { Call } from '../../model/call.ts';
 import type { Config } from '../../model/config.ts';
-import { aboutFile, type Difference, type Direction } from './change.ts';
+import { aboutFile, both, type Difference, type Direction, type Pair } from './change.ts';
 import { changedPrograms } from './programs.ts';
 import { fromRoot, isSameIn, placeIn, type Revision, revisionOf, type Tree } from './revision.ts';
 import type { Side } from './rule-edits.ts';
@@ -11,15 +11,9 @@ import { compareRules } from './rules.ts';
 import { compareSettings } from './settings.ts';
 import { compareSideFiles } from './side-files.ts';
 
-function configIn(cli: WrittenCli, revision: Revision, folder: string): Config | Refusal {
-  try {
-    // The copy reads what a CLI would leave for later, such as OpenCode's plugins, so that `asked` is complete.
-    return { ...cli.read(placeIn(revision, folder, cli.alsoReads), { trusted: true }) };
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
-}
+/** The copy reads what a CLI would leave for later, such as OpenCode's plugins, so that `asked` is complete. */
+const configIn = (cli: WrittenCli, revision: Revision, folder: string): Config | Refusal =>
+  orRefusal(() => ({ ...cli.read(placeIn(revision, folder, cli.alsoReads), { trusted: true }) }));
 
 function sideOf(cli: WrittenCli, config: Config): Side {
   const judge = (call: Call): ReturnType<Side['judge']> => {
@@ -44,7 +38,7 @@ function newlyIgnored(before: Config, after: Config): Difference[] {
 }
 
 /** What some clones would read, and we cannot: a submodule, a link out of the tree, or `Settings.json` on macOS. */
-function unreadableChanges(revisions: [Revision, Revision], isChanged: (path: string) => boolean): Difference[] {
+function unreadableChanges(revisions: Pair<Revision>, isChanged: (path: string) => boolean): Difference[] {
   const asked = new Set(revisions.flatMap(({ asked }) => [...asked]));
   const folded = new Set([...asked].map((path) => path.toLowerCase()));
   const { projectFiles } = revisions[1].tree;
@@ -59,21 +53,18 @@ function unreadableChanges(revisions: [Revision, Revision], isChanged: (path: st
 }
 
 /** Auto mode sets wide allows aside and needs none for edits, but one keystroke leaves it. */
-function outsideAutoMode(cli: WrittenCli, configs: [Config, Config]): Difference[] {
+function outsideAutoMode(cli: WrittenCli, configs: Pair<Config>): Difference[] {
   if (configs.some(({ mode }) => mode.name !== 'auto')) return [];
-  const [old, now] = configs.map(({ place }) => sideOf(cli, cli.read(place, { trusted: true, mode: 'default' })));
-  return compareRules(old as Side, now as Side, anchorsOf(configs[1].place)).differences.flatMap(
-    ({ evidence, ...rest }) => (evidence ? { ...rest, evidence: { ...evidence, mode: 'default' as const } } : []),
+  const [old, now] = both(configs, ({ place }) => sideOf(cli, cli.read(place, { trusted: true, mode: 'default' })));
+  return compareRules(old, now, anchorsOf(configs[1].place)).differences.flatMap(({ evidence, ...rest }) =>
+    evidence ? { ...rest, evidence: { ...evidence, mode: 'default' as const } } : [],
   );
 }
 
 /** For a start in one folder. */
-export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: string): Difference[] {
-  const revisions = trees.map(revisionOf) as [Revision, Revision];
-  const [before, after] = revisions.map((revision) => configIn(cli, revision, folder)) as [
-    Config | Refusal,
-    Config | Refusal,
-  ];
+export function compareStart(cli: WrittenCli, trees: Pair<Tree>, folder: string): Difference[] {
+  const revisions = both(trees, revisionOf);
+  const [before, after] = both(revisions, (revision) => configIn(cli, revision, folder));
   const isChanged = (path: string): boolean => !isSameIn(...trees, path);
   const changedFile = revisions.flatMap(({ asked }) => [...asked]).find(isChanged);
   const beside = compareSideFiles(cli.sideFiles, folder, revisions);
@@ -98,7 +89,7 @@ export function compareStart(cli: WrittenCli, trees: [Tree, Tree], folder: strin
     return aboutFile(file, 'changes a verdict', { direction, evidence });
   });
   // Of two accounts of one change, the first is kept.
-  const [shown, unshown] = [true, false].map((has) => differences.filter(({ evidence }) => !!evidence === has));
-  const rules = [shown ?? [], outsideAutoMode(cli, [before, after]), unshown ?? []].flat();
+  const [shown, unshown] = both([true, false], (has) => differences.filter(({ evidence }) => !!evidence === has));
+  const rules = [...shown, ...outsideAutoMode(cli, [before, after]), ...unshown];
   return [...files, ...settings, ...rules, ...others, ...programs, ...hidden];
 }

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { Config, Setting } from '../../model/config.ts';
-import type { Difference } from './change.ts';
+import { aboutFile, type Difference, type Pair } from './change.ts';
 import { fromRoot, isSameIn, type Revision, ROOT } from './revision.ts';
 
 const CODE = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]sx?|rb|pl|php|lua|go|ps1|bat|cmd)$/i;
@@ -47,7 +47,7 @@ function scriptsIn(
 const runsCode = ({ kind, skipped }: Setting): boolean => !skipped && (kind === 'hook' || kind === 'program');
 
 /** A hook can be turned into anything by an edit of its script, with no change to a setting. */
-export function changedPrograms(before: Config, after: Config, revisions: [Revision, Revision]): Difference[] {
+export function changedPrograms(before: Config, after: Config, revisions: Pair<Revision>): Difference[] {
   const known = new Set(before.settings.filter(runsCode).map(({ key, value }) => `${key}\0${value}`));
   return after.settings
     .filter((setting) => runsCode(setting) && known.has(`${setting.key}\0${setting.value}`))
@@ -56,14 +56,6 @@ export function changedPrograms(before: Config, after: Config, revisions: [Revis
       const scripts = new Set(revisions.flatMap((revision) => [...scriptsIn(value, folders, revision)]));
       return [...scripts]
         .filter((script) => !isSameIn(revisions[0].tree, revisions[1].tree, script))
-        .map((script) => ({
-          direction: 'looser' as const,
-          kind: 'file' as const,
-          subject: script,
-          what: `has changed, and the ${kind} ${key} runs it`,
-          unjudged: true,
-          file: resolve(ROOT, script),
-          line: 1,
-        }));
+        .map((script) => aboutFile(script, `has changed, and the ${kind} ${key} runs it`, { unjudged: true }));
     });
 }

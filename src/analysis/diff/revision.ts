@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { Refusal } from '../../basics/errors.ts';
+import { Refusal, unlessRefused } from '../../basics/errors.ts';
 import type { Disk, Place, Stat } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
 
@@ -115,10 +115,5 @@ export function isSameIn(a: Tree, b: Tree, path: string): boolean {
   if (kind !== b.kindOf(path)) return false;
   if (kind === undefined || kind === 'folder') return true;
   const text = (tree: Tree): string => tree.read(path).toString('latin1').replaceAll('\r\n', '\n');
-  try {
-    return text(a) === text(b);
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
+  return unlessRefused(() => text(a) === text(b)) ?? false;
 }

@@ -1,7 +1,7 @@
 import { groupBy } from '../../basics/collections.ts';
 import type { Config, Setting } from '../../model/config.ts';
 import { absolute, within } from '../../text/path.ts';
-import type { Difference, Direction } from './change.ts';
+import { both, type Difference, type Direction } from './change.ts';
 import { isInstalledPlugin, lossWith } from './guards.ts';
 import { looserOptions } from './options.ts';
 
@@ -41,10 +41,7 @@ function loosenessOver(
 }
 
 export function compareSettings(before: Settings, after: Settings): Difference[] {
-  const [old, now] = [before, after].map(({ settings }) => settings.filter(({ skipped }) => !skipped)) as [
-    Setting[],
-    Setting[],
-  ];
+  const [old, now] = both([before, after], ({ settings }) => settings.filter(({ skipped }) => !skipped));
   const [oldByKey, nowByKey] = [groupBy(old, ({ key }) => key), groupBy(now, ({ key }) => key)];
   const { cwd, home } = after.place;
   const folderOf = ({ value }: Setting): string => absolute(value, cwd, home);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
 import type { SideFiles } from '../../clis/common/side-files.ts';
 import type { Disk } from '../../model/place.ts';
-import { aboutFile, type Difference, type Direction } from './change.ts';
+import { aboutFile, type Difference, type Direction, type Pair } from './change.ts';
 import { fromRoot, type Revision, ROOT } from './revision.ts';
 
 function filesAt(disk: Disk, path: string, names: RegExp, depth: number): string[] {
@@ -16,7 +16,7 @@ function filesAt(disk: Disk, path: string, names: RegExp, depth: number): string
 const textIn = ({ disk }: Revision, file: string): string | undefined =>
   unlessRefused(() => new TextDecoder().decode(disk.read(file)).replaceAll('\r\n', '\n'));
 
-function compareFile({ grants, limits }: SideFiles, file: string, revisions: [Revision, Revision]): Difference[] {
+function compareFile({ grants, limits }: SideFiles, file: string, revisions: Pair<Revision>): Difference[] {
   const [old = '', now] = revisions.map((revision) => textIn(revision, file));
   if (now === undefined) return [aboutFile(fromRoot(file), 'cannot be read', { unjudged: true })];
   if (old === now) return [];
@@ -41,7 +41,7 @@ function compareFile({ grants, limits }: SideFiles, file: string, revisions: [Re
 }
 
 /** Leaves out a file that went and one that came, if both say the same. */
-function withoutRenamed(files: string[], { grants, limits }: SideFiles, [base, head]: [Revision, Revision]): string[] {
+function withoutRenamed(files: string[], { grants, limits }: SideFiles, [base, head]: Pair<Revision>): string[] {
   const onlyIn = (here: Revision, there: Revision): Map<string, string> =>
     new Map(
       files.flatMap((file) => {
@@ -55,7 +55,7 @@ function withoutRenamed(files: string[], { grants, limits }: SideFiles, [base, h
 }
 
 /** A file that gets looser in any way is only that. */
-export const compareSideFiles = (kinds: SideFiles[], folder: string, revisions: [Revision, Revision]): Difference[] =>
+export const compareSideFiles = (kinds: SideFiles[], folder: string, revisions: Pair<Revision>): Difference[] =>
   kinds.flatMap((kind) => {
     const { names, depth = 0 } = kind;
     const path = join(ROOT, folder, kind.path);

@@ -1,33 +1,24 @@
 import { join } from 'node:path';
-import { Refusal } from '../../basics/errors.ts';
+import { Refusal, refusalIn } from '../../basics/errors.ts';
 import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { CLI_NAMES, loadSettingsFormat } from '../../clis/index.ts';
 import { anchorsOf, matcherFor } from '../../engine/rules/matches.ts';
 import { ruleText } from '../../engine/rules/text.ts';
 import type { NativeRule, Setting } from '../../model/config.ts';
-import type { Mode } from '../../model/policy.ts';
+import { MODE_LOOSENESS } from '../../model/policy.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import { bare, without } from '../../policy/except.ts';
 import { readPolicyFile } from '../../policy/formats/index.ts';
 import { TEAM_POLICY } from '../../policy/item.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
 import { PRESETS } from '../../policy/presets.ts';
-import { aboutFile, type Difference } from './change.ts';
+import { aboutFile, type Difference, type Pair } from './change.ts';
 import { placeIn, type Revision, ROOT } from './revision.ts';
 import type { Side } from './rule-edits.ts';
 import { compareRules } from './rules.ts';
 import { compareSettings } from './settings.ts';
 
 const FILE = join(ROOT, TEAM_POLICY);
-
-const MODE_LOOSENESS: Record<Mode, number> = {
-  dontAsk: -2,
-  plan: -1,
-  default: 0,
-  acceptEdits: 1,
-  auto: 2,
-  bypassPermissions: 3,
-};
 
 interface TeamPolicy {
   rules: NativeRule[];
@@ -99,7 +90,7 @@ const grants = ({ rules, settings }: TeamPolicy): boolean =>
   rules.some(({ effect }) => effect === 'allow') || settings.some(({ looseness = 1 }) => looseness > 0);
 
 /** A pull overwrites the untracked file that holds the policy in each clone, and we write to no tracked one. */
-function newlyTracked(policy: TeamPolicy, clis: WrittenCli[], [base, head]: [Revision, Revision]): Difference[] {
+function newlyTracked(policy: TeamPolicy, clis: WrittenCli[], [base, head]: Pair<Revision>): Difference[] {
   return clis
     .filter(({ name }) => limits(policy) && has(policy, name))
     .flatMap((cli) =>
@@ -112,9 +103,9 @@ function newlyTracked(policy: TeamPolicy, clis: WrittenCli[], [base, head]: [Rev
 }
 
 /** A CLI that leaves the list loses the asks and denies, and one that joins it gets the allows. */
-function compareClis(old: TeamPolicy, now: TeamPolicy, all: string[]): Difference[] {
+function compareClis(old: TeamPolicy, now: TeamPolicy, clis: WrittenCli[]): Difference[] {
   return [false, true].flatMap((joins) => {
-    const names = all.filter((name) => has(now, name) === joins && has(old, name) !== joins);
+    const names = clis.map(({ name }) => name).filter((name) => has(now, name) === joins && has(old, name) !== joins);
     if (names.length === 0 || !(joins ? limits(now) || grants(now) : limits(old) || grants(old))) return [];
     return {
       direction: (joins ? grants(now) : limits(old)) ? 'looser' : 'stricter',
@@ -128,9 +119,8 @@ function compareClis(old: TeamPolicy, now: TeamPolicy, all: string[]): Differenc
 }
 
 /** `clis` holds every CLI that a policy can be applied for. */
-export async function compareTeamPolicy([base, head]: [Revision, Revision], clis: WrittenCli[]): Promise<Difference[]> {
-  const attempt = (revision: Revision): Promise<TeamPolicy | Refusal> =>
-    readTeamPolicy(revision).catch((error) => (error instanceof Refusal ? error : Promise.reject(error)));
+export async function compareTeamPolicy([base, head]: Pair<Revision>, clis: WrittenCli[]): Promise<Difference[]> {
+  const attempt = (revision: Revision): Promise<TeamPolicy | Refusal> => readTeamPolicy(revision).catch(refusalIn);
   const [earlier, now] = await Promise.all([attempt(base), attempt(head)]);
   if (now instanceof Refusal) {
     if (earlier instanceof Refusal && earlier.message === now.message) return [];
@@ -142,13 +132,7 @@ export async function compareTeamPolicy([base, head]: [Revision, Revision], clis
   return [
     ...compareRules(sideOf(old, base), sideOf(now, head), anchorsOf(place)).differences,
     ...compareSettings({ ...old, place }, { ...now, place }),
-    ...(old === NONE || now === NONE
-      ? []
-      : compareClis(
-          old,
-          now,
-          clis.map(({ name }) => name),
-        )),
+    ...(old === NONE || now === NONE ? [] : compareClis(old, now, clis)),
     ...newlyTracked(old, clis, [base, head]),
   ];
 }

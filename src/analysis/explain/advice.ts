@@ -1,5 +1,5 @@
 import { distinct } from '../../basics/collections.ts';
-import { Refusal, unlessRefused } from '../../basics/errors.ts';
+import { Refusal, refusalIn, unlessRefused } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { parseTypedRule } from '../../clis/import/typed-rule.ts';
 import { stateFolder } from '../../engine/places.ts';
@@ -65,8 +65,7 @@ async function tryRules(
       command: applyCommand(cli.name, flags, global, snapshot),
     };
   } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
+    return refusalIn(error);
   }
 }
 

@@ -69,7 +69,10 @@ export async function explainCall(session: Session, call: Call, plan: Planner): 
         ...otherHooks(session, ruling),
       ]),
     ],
-    ...{ suggestions: [], allowCommand: null, wouldDeny: null, cautions: [] },
+    suggestions: [],
+    allowCommand: null,
+    wouldDeny: null,
+    cautions: [],
     ...advice,
   };
 }

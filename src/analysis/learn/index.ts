@@ -3,6 +3,7 @@ import { covers } from '../../engine/rules/compare.ts';
 import type { Habit, History } from '../../model/history.ts';
 import type { Snapshot } from '../../model/place.ts';
 import type { Rule } from '../../model/rule.ts';
+import { clipped } from '../../text/quote.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { bestRules } from './choose.ts';
 import type { Grant } from './grant.ts';
@@ -51,7 +52,7 @@ function exampleOf({ input }: Habit, { sample }: Grant): string {
   const whole = maskSecrets(input).replace(/\s+/g, ' ');
   const start = whole.indexOf(` ${sample.input}`);
   const line = start > 0 && !whole.startsWith(sample.input) ? `...${whole.slice(start)}` : whole;
-  return line.length > LONGEST_EXAMPLE ? `${line.slice(0, LONGEST_EXAMPLE - 3)}...` : line;
+  return clipped(line, LONGEST_EXAMPLE);
 }
 
 /** Every grant that may be proposed, the likeliest first, with what suggests it. */

@@ -2,8 +2,7 @@ import { stringsIn, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { NativeRule } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Effect } from '../../model/rule.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { sourceIn } from '../common/settings-file.ts';
+import { type Layer, sourceIn } from '../common/settings-file.ts';
 import type { TomlConfig } from './config.ts';
 import { overruled } from './settings.ts';
 

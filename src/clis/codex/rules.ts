@@ -7,8 +7,7 @@ import { EFFECTS, type Effect, type Rule } from '../../model/rule.ts';
 import { digest } from '../../text/digest.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { type Meaning, withMeaning } from '../common/meaning.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { skippedOver, sourceIn } from '../common/settings-file.ts';
+import { type Layer, skippedOver, sourceIn } from '../common/settings-file.ts';
 import { type Folder, readIn, type TomlConfig } from './config.ts';
 import { DECISIONS, type Pattern } from './starlark/prefix-rule.ts';
 import { type RuleSource, type RulesFile, readRulesFile } from './starlark/rules-file.ts';
@@ -26,7 +25,7 @@ export const DROPS_ALL = 'Codex drops every rule in every file';
 const MOST_MEANINGS = 500;
 const SHELLS = ['bash', 'zsh', 'sh'];
 
-export const ruleLine = (pattern: Pattern, effect: Effect): string => {
+const ruleLine = (pattern: Pattern, effect: Effect): string => {
   const list = (items: string[]): string => `[${items.join(', ')}]`;
   const words = pattern.map((choices) => choices.map((word) => JSON.stringify(word)));
   const shown = list(words.map((choices) => (choices.length === 1 ? (choices[0] ?? '') : list(choices))));

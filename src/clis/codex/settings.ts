@@ -5,12 +5,9 @@ import type { Place } from '../../model/place.ts';
 import { absolute } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { hooksIn, STEERS, serversIn } from '../common/declared-programs.ts';
-import type { KeyRow } from '../common/setting-keys.ts';
-import { factsOf, folderRisk, HOOKS_OFF_RISK, settingAt, settingsAt } from '../common/setting-keys.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { BOM, readSettings, skippedOver } from '../common/settings-file.ts';
-import type { TomlValue } from './config.ts';
-import { ignoresKey, MODEL_ANSWERS, type TomlConfig } from './config.ts';
+import { factsOf, folderRisk, HOOKS_OFF_RISK, type KeyRow, settingAt, settingsAt } from '../common/setting-keys.ts';
+import { BOM, type Layer, readSettings, skippedOver } from '../common/settings-file.ts';
+import { ignoresKey, MODEL_ANSWERS, type TomlConfig, type TomlValue } from './config.ts';
 import { folderIn, kindOfProfile, type Sandbox } from './sandbox.ts';
 
 const NO_SANDBOX = 'turns the sandbox off: commands run unprompted, with all your access';

@@ -1,7 +1,6 @@
 import { groupBy } from '../../basics/collections.ts';
 import { valueAt, valuesAt } from '../../documents/json-value.ts';
-import type { Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import { plural } from '../../text/quote.ts';
 import { findingOnKey } from '../common/settings-file.ts';
 import { type CodexConfig, read } from './read.ts';

@@ -3,8 +3,7 @@ import { elementsOf, membersOf, stringsIn, valueAt } from '../../documents/json-
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Json, JsonObject } from '../../model/entry.ts';
 import { shellQuote } from '../../text/quote.ts';
-import type { Facts } from './setting-keys.ts';
-import { settingAt } from './setting-keys.ts';
+import { type Facts, settingAt } from './setting-keys.ts';
 import type { Layer } from './settings-file.ts';
 
 /** Variables that choose the code that a program loads, or where it connects. Other values may be secrets. */

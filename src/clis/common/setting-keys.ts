@@ -3,8 +3,7 @@ import { asText, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
-import type { Layer } from './settings-file.ts';
-import { sourceIn } from './settings-file.ts';
+import { type Layer, sourceIn } from './settings-file.ts';
 /** What a setting says, apart from where it is written. */
 export type Facts = Pick<Setting, 'kind' | 'value'> & Partial<Setting>;
 

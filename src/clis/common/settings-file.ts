@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { oncePer } from '../../basics/collections.ts';
 import type { SyntaxProblem } from '../../basics/errors.ts';
-import type { KeyPath } from '../../documents/json-read.ts';
-import { type JsonDocument, type JsonSyntax, readJson } from '../../documents/json-read.ts';
+import { type JsonDocument, type JsonSyntax, type KeyPath, readJson } from '../../documents/json-read.ts';
 import { isObject, valueAt } from '../../documents/json-value.ts';
 import { hasBom } from '../../documents/raw.ts';
 import type { ConfigFile, Skipped, Source } from '../../model/config.ts';

@@ -5,8 +5,7 @@ import type { Scope, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { readSettings, type SettingsFile } from '../common/settings-file.ts';
+import { type Layer, readSettings, type SettingsFile } from '../common/settings-file.ts';
 import { SETTINGS_FILES, userPath } from './files.ts';
 
 /** The files that exist, by what they hold. */

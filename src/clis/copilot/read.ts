@@ -3,10 +3,8 @@ import type { Config, ReadOptions, Setting, Skipped } from '../../model/config.t
 import type { Place } from '../../model/place.ts';
 import { absolute, shortPath } from '../../text/path.ts';
 import { hooksIn, serversIn } from '../common/declared-programs.ts';
-import type { KeyRow } from '../common/setting-keys.ts';
-import { folderRisk, settingAt, settingsAt } from '../common/setting-keys.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { fileOf } from '../common/settings-file.ts';
+import { folderRisk, type KeyRow, settingAt, settingsAt } from '../common/setting-keys.ts';
+import { fileOf, type Layer } from '../common/settings-file.ts';
 import { allowsAllTools } from './files.ts';
 import { type CopilotFiles, layersAt, respelled } from './read-files.ts';
 import { type CopilotRule, locationOf, rulesOf } from './read-rules.ts';

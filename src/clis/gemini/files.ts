@@ -6,8 +6,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { absolute, shortPath, within } from '../../text/path.ts';
 import { VARIABLE } from '../common/gemini-family.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { lastSet, readSettings, type SettingsFile } from '../common/settings-file.ts';
+import { type Layer, lastSet, readSettings, type SettingsFile } from '../common/settings-file.ts';
 
 export const SETTINGS = '.gemini/settings.json';
 export const POLICY = '.gemini/setup-cli.toml';

@@ -1,8 +1,7 @@
 import { membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
 import type { NativeRule, Skipped } from '../../model/config.ts';
 import type { Effect } from '../../model/rule.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { sourceIn } from '../common/settings-file.ts';
+import { type Layer, sourceIn } from '../common/settings-file.ts';
 import { type Condition, type LoadedRule, MODES_BUT_PLAN, TIERS } from './config.ts';
 import { replacement } from './files.ts';
 import { meaningOf } from './meaning.ts';

@@ -1,9 +1,7 @@
 import { elementsOf, membersOf, stringsIn, valueAt } from '../../documents/json-value.ts';
-import type { Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { findingOnKey } from '../common/settings-file.ts';
+import { findingOnKey, type Layer } from '../common/settings-file.ts';
 import type { GeminiConfig, GeminiRule } from './config.ts';
 import { POLICY, resolvePath, SETTINGS, USER_POLICIES } from './files.ts';
 import { namesServer, whyAskLapses } from './mcp-asks.ts';

@@ -1,12 +1,12 @@
 import { oncePer } from '../../basics/collections.ts';
 import { remembering } from '../../basics/remembering.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
-import { covers, overlap, overlapFinder } from '../../text/wildcard-sets.ts';
 import { BUILT_IN } from './keys.ts';
+import { patternCovers, patternFinder, patternsOverlap } from './pattern-sets.ts';
 import type { OpenCodeConfig } from './read.ts';
 import type { PermissionRule } from './rules.ts';
 
-const strictness = ({ effect }: { effect: Effect }): number => EFFECTS.indexOf(effect);
+export const strictness = ({ effect }: { effect: Effect }): number => EFFECTS.indexOf(effect);
 
 export interface OurRule {
   pattern: string;
@@ -24,8 +24,10 @@ export interface TheirRules {
 /** The rules for one tool. An MCP call has only its name to match, so there the key is the pattern. */
 const forTool = (rules: PermissionRule[], tool: string): PermissionRule[] =>
   BUILT_IN.includes(tool)
-    ? rules.filter(({ key }) => covers(key, tool))
-    : rules.flatMap((rule) => (covers(rule.pattern, '?') ? { ...rule, pattern: rule.key.replace(/ \*$/, '') } : []));
+    ? rules.filter(({ key }) => patternCovers(key, tool))
+    : rules.flatMap((rule) =>
+        patternCovers(rule.pattern, '?') ? { ...rule, pattern: rule.key.replace(/ \*$/, '') } : [],
+      );
 
 /** By tool, the rules that are not ours. `ours` are the key paths of our entries in `file`, at whose end new keys go. */
 export function theirRules(config: OpenCodeConfig, file: string, ours: string[][]): (tool: string) => TheirRules {
@@ -49,14 +51,14 @@ export function theirRules(config: OpenCodeConfig, file: string, ours: string[][
   return (tool) => rulesOn(BUILT_IN.includes(tool) ? tool : 'mcp');
 }
 
-const finderFor = oncePer((rules: PermissionRule[]) => overlapFinder(rules));
+const finderFor = oncePer((rules: PermissionRule[]) => patternFinder(rules));
 
 /** The rules, in order, that can be the last match for something that `pattern` matches. */
 function deciding(rules: PermissionRule[], pattern: string): PermissionRule[] {
   const met = finderFor(rules)(pattern);
   return met.slice(
     Math.max(
-      met.findLastIndex((rule) => covers(rule.pattern, pattern)),
+      met.findLastIndex((rule) => patternCovers(rule.pattern, pattern)),
       0,
     ),
   );
@@ -71,7 +73,7 @@ export function toRestate(ours: OurRule, own: PermissionRule[]): PermissionRule[
   const restated: PermissionRule[] = [];
   for (const rule of deciding(own, ours.pattern)) {
     if (strictness(rule) <= strictness(ours)) continue;
-    if (covers(rule.pattern, ours.pattern)) return { blocker: rule };
+    if (patternCovers(rule.pattern, ours.pattern)) return { blocker: rule };
     const rivals = deciding(own, rule.pattern);
     // A later rule of theirs has replaced it.
     if (!rivals.includes(rule)) continue;
@@ -86,7 +88,7 @@ export function toRestate(ours: OurRule, own: PermissionRule[]): PermissionRule[
 
 /** A looser rule that comes after ours, and that no later one for the same agent makes up for. */
 export function beatenBy(ours: OurRule, later: PermissionRule[]): PermissionRule | undefined {
-  const met = later.filter((rule) => overlap(rule.pattern, ours.pattern));
+  const met = later.filter((rule) => patternsOverlap(rule.pattern, ours.pattern));
   return [...new Set(met.map(({ agent }) => agent))]
     .flatMap((agent) =>
       deciding(

@@ -1,9 +1,9 @@
 import type { Wanted } from '../../model/outcome.ts';
 import type { Effect } from '../../model/rule.ts';
-import { covers } from '../../text/wildcard-sets.ts';
 import { READ_ONLY_AGENTS } from './agents.ts';
 import { beatenBy, type OurRule, type TheirRules, toRestate } from './clash.ts';
 import { BUILT_IN, type KeyOwner, keyOf, TIERS } from './keys.ts';
+import { patternCovers } from './pattern-sets.ts';
 import type { Patterns } from './patterns.ts';
 import type { PermissionRule } from './rules.ts';
 
@@ -77,7 +77,7 @@ export function entriesOf(
     const restated = toRestate(line, own);
     const [blocker, kept] = 'blocker' in restated ? [restated.blocker, []] : [undefined, restated];
     // An ask for what the user denies is met by a deny. A restated MCP ask would be wider than theirs.
-    const raised = effect === 'ask' && blocker && covers(blocker.pattern, line.pattern);
+    const raised = effect === 'ask' && blocker && patternCovers(blocker.pattern, line.pattern);
     const obstacle = raised
       ? undefined
       : (blocker ?? kept.find((rule) => rule.effect === 'ask' && !BUILT_IN.includes(tool)));

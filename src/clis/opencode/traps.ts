@@ -2,26 +2,22 @@ import { join } from 'node:path';
 import { valueAt, valuesAt } from '../../documents/json-value.ts';
 import { locate } from '../../engine/places.ts';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
-import type { Finding } from '../../model/finding.ts';
+import { type Finding, findingAt } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { EFFECTS, type Rule } from '../../model/rule.ts';
-import { covers } from '../../text/wildcard-sets.ts';
-import { beatenBy, toRestate } from './clash.ts';
+import type { Rule } from '../../model/rule.ts';
+import { beatenBy, strictness, toRestate } from './clash.ts';
 import { linesOf, restatement, whereIs } from './entries.ts';
 import { judgeOf } from './judge.ts';
 import { BUILT_IN, fits, keyOf } from './keys.ts';
 import { joinsCommands, ONE_COMMAND } from './meaning.ts';
+import { patternCovers } from './pattern-sets.ts';
 import { patternsOf } from './patterns.ts';
 import type { OpenCodeConfig } from './read.ts';
-import type { PatternRule, PermissionRule } from './rules.ts';
+import type { PermissionRule } from './rules.ts';
 import { destinationOf } from './write.ts';
 
-const isLooser = (a: PatternRule, b: PatternRule): boolean => EFFECTS.indexOf(a.effect) < EFFECTS.indexOf(b.effect);
-
-const lapse = ({ text, file, line }: PermissionRule, detail: string, remedy: string): Finding => ({
-  code: 'rule-lapses',
-  ...{ name: text, detail, remedy, file, line: line() },
-});
+const lapse = (rule: PermissionRule, detail: string, remedy: string): Finding =>
+  findingAt(rule, 'rule-lapses', detail, remedy);
 
 /** Rules that the user has written since our apply, which ours weaken or which beat ours. */
 function clashes(snapshot: Snapshot): Finding[] {
@@ -58,7 +54,7 @@ function clashes(snapshot: Snapshot): Finding[] {
         );
       }
       const rival = mustHoldNatively ? beatenBy(line, later) : undefined;
-      if (rival && (rule.effect === 'deny' || covers(rival.pattern, line.pattern))) {
+      if (rival && (rule.effect === 'deny' || patternCovers(rival.pattern, line.pattern))) {
         return finding(
           `"${rival.pattern}": "${rival.effect}" in ${whereIs(rival)} comes later, and wins.`,
           'Remove or narrow that rule, or move it ahead of ours.',
@@ -80,7 +76,10 @@ function narrowPaths({ top, judge, place }: OpenCodeConfig): Finding[] {
     const { key, pattern, effect } = rule;
     if ((key !== 'read' && key !== 'edit') || effect === 'allow') return [];
     const misses = (path: string): boolean =>
-      !fits(pattern, path) && isLooser(judge(key, path), rule) && judge(key, pattern) === rule && !rule.dead;
+      !fits(pattern, path) &&
+      strictness(judge(key, path)) < strictness(rule) &&
+      judge(key, pattern) === rule &&
+      !rule.dead;
     const add = (more: string): string => `Add ${JSON.stringify(more)}: "${effect}" beside it.`;
     const [, atTop] = /^\*+\/(.+)/.exec(pattern) ?? [];
     if (atTop) {
@@ -110,7 +109,7 @@ function openAgents({ top, agents, agent: first, judge, place }: OpenCodeConfig)
     const isGuard = effect === 'deny' ? pattern !== '*' : effect === 'ask' && key === 'bash';
     return isGuard && !dead && BUILT_IN.includes(key);
   });
-  guards.sort((a, b) => EFFECTS.indexOf(b.effect) - EFFECTS.indexOf(a.effect));
+  guards.sort((a, b) => strictness(b) - strictness(a));
   return [...agents].flatMap(([agent, own]) => {
     if (agent === first || guards.length === 0) return [];
     const judgeAgent = judgeOf(own, agent, place);

@@ -6,8 +6,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Wanted } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
 import { absolute, within } from '../../text/path.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { lastSet, readSettings } from '../common/settings-file.ts';
+import { type Layer, lastSet, readSettings } from '../common/settings-file.ts';
 
 export const SETTINGS = '.qwen/settings.json';
 export const VERSION = 4;

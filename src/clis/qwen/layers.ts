@@ -6,8 +6,7 @@ import type { Skipped, Source } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
 import { VARIABLE } from '../common/gemini-family.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { problemOf, readSettings, skippedOver, sourceIn } from '../common/settings-file.ts';
+import { type Layer, problemOf, readSettings, skippedOver, sourceIn } from '../common/settings-file.ts';
 import { isFirstFormat, layersOf, MODE_KEY, SETTINGS, settingsOff } from './files.ts';
 
 /** One file's value for a key. `path` is where it really stands, which may be a flat key of the first format. */

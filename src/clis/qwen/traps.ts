@@ -1,11 +1,9 @@
 import { join } from 'node:path';
 import { elementsOf, valueAt } from '../../documents/json-value.ts';
 import type { Call } from '../../model/call.ts';
-import type { Code, Finding } from '../../model/finding.ts';
-import { findingAt } from '../../model/finding.ts';
+import { type Code, type Finding, findingAt } from '../../model/finding.ts';
 import { isPlain } from '../../text/glob.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { findingOnKey } from '../common/settings-file.ts';
+import { findingOnKey, type Layer } from '../common/settings-file.ts';
 import { decide } from './decide.ts';
 import { inForceAt } from './layers.ts';
 import { alternativesOf, resolvedGlob } from './match/patterns.ts';

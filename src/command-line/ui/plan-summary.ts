@@ -4,8 +4,7 @@ import type { Rule } from '../../model/rule.ts';
 import type { Waiting } from '../../plan/items/proposal.ts';
 import type { Change, Plan } from '../../plan/plan.ts';
 import type { Paint } from './output.ts';
-import type { Line } from './rows.ts';
-import { packed, rowLines, section } from './rows.ts';
+import { type Line, packed, rowLines, section } from './rows.ts';
 import { safe, wrap } from './text.ts';
 
 // The opening of a plan: where the rules hold, then each rule once.

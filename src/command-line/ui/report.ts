@@ -1,6 +1,5 @@
 import { groupBy } from '../../basics/collections.ts';
-import type { Cli } from '../../clis/cli.ts';
-import { isWritten } from '../../clis/cli.ts';
+import { type Cli, isWritten } from '../../clis/cli.ts';
 import { CODES, type Finding, type Status, statusOf } from '../../model/finding.ts';
 import type { Place } from '../../model/place.ts';
 import { shortPath } from '../../text/path.ts';

@@ -1,5 +1,4 @@
-import type { Cli, WrittenCli } from '../../clis/cli.ts';
-import { isWritten } from '../../clis/cli.ts';
+import { type Cli, isWritten, type WrittenCli } from '../../clis/cli.ts';
 import { clisWithSettings } from '../../clis/index.ts';
 import { isOnPath } from '../../engine/places.ts';
 import type { Snapshot } from '../../model/place.ts';

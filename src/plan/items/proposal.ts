@@ -7,8 +7,7 @@ import { makePlan } from '../make-plan.ts';
 import type { Plan } from '../plan.ts';
 import { policyFor } from '../wanted.ts';
 import { withoutLearned } from './learned-item.ts';
-import type { ItemOptions } from './options.ts';
-import { namesAnItem } from './options.ts';
+import { type ItemOptions, namesAnItem } from './options.ts';
 import { readItems, singleRuleItems } from './read-items.ts';
 import { applyRequest, undoRequest, unprotectable } from './request.ts';
 

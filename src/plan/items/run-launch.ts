@@ -1,5 +1,4 @@
-import type { Cli, Launch, RunRequest } from '../../clis/cli.ts';
-import { isWritten } from '../../clis/cli.ts';
+import { type Cli, isWritten, type Launch, type RunRequest } from '../../clis/cli.ts';
 import { notEnforced, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { isHookRule, needsHook } from '../readiness.ts';

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import type { WrittenCli } from '../../clis/cli.ts';
-import { targetsOf } from '../../clis/cli.ts';
+import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { commandAtRoot, locate } from '../../engine/places.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Snapshot } from '../../model/place.ts';

@@ -1,8 +1,7 @@
 import { join, resolve } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
 import { type Refusal, refusalIn, refusalOf, unlessRefused } from '../../basics/errors.ts';
-import type { Cli, WrittenCli } from '../../clis/cli.ts';
-import { isWritten, targetsOf } from '../../clis/cli.ts';
+import { type Cli, isWritten, targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { WRITTEN_CLIS } from '../../clis/index.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
@@ -11,14 +10,12 @@ import { flagOf, HOOKS, scriptsIn, TABLES, TEAM_POLICY } from '../../policy/item
 import { isConsent, withProtections } from '../../policy/protect.ts';
 import { makePlan } from '../make-plan.ts';
 import { entryText, lostRules, tightens } from '../own-rules.ts';
-import type { Plan, Request } from '../plan.ts';
-import { changesNothing } from '../plan.ts';
+import { changesNothing, type Plan, type Request } from '../plan.ts';
 import { recordedFor } from '../record.ts';
 import { planScript } from '../scripts.ts';
 import { withFollowers } from './followers.ts';
 import { installedClis } from './installed.ts';
-import type { ItemOptions } from './options.ts';
-import { idsOf, policyFileOf, TEAM_ITEM } from './options.ts';
+import { type ItemOptions, idsOf, policyFileOf, TEAM_ITEM } from './options.ts';
 import type { Proposal, Waiting } from './proposal.ts';
 import { emptyRequest } from './request.ts';
 import { rowItems } from './row-items.ts';

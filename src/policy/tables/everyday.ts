@@ -1,6 +1,5 @@
 import type { Rule } from '../../model/rule.ts';
-import type { Table } from './table.ts';
-import { each, shell } from './table.ts';
+import { each, shell, type Table } from './table.ts';
 
 const narrowing = (narrows: string, patterns: string[], reason: string): Rule[] =>
   shell('ask', each(patterns, reason), { narrows });

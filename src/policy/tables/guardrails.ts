@@ -1,8 +1,7 @@
 import { ACTIONS } from '../../engine/actions/table.ts';
 import type { ActionName } from '../../model/effects.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
-import type { Table } from './table.ts';
-import { each, shell } from './table.ts';
+import { each, shell, type Table } from './table.ts';
 
 const action =
   (effect: Effect) =>

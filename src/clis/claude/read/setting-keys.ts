@@ -1,9 +1,6 @@
 import type { Setting } from '../../../model/config.ts';
 import { STEERS } from '../../common/declared-programs.ts';
-import type { KeyRow } from '../../common/setting-keys.ts';
-import { HOOKS_OFF_RISK } from '../../common/setting-keys.ts';
-
-export const MODE_LOOSENESS = { dontAsk: -2, plan: -1, acceptEdits: 1, auto: 2, bypassPermissions: 3 };
+import { HOOKS_OFF_RISK, type KeyRow } from '../../common/setting-keys.ts';
 
 const KEY_HELPER = 'runs a command to get the credentials that Claude Code uses';
 

@@ -4,18 +4,15 @@ import { asText, elementsOf, isObject, membersOf, stringsIn, valueAt } from '../
 import type { Setting, Skipped } from '../../../model/config.ts';
 import type { Json } from '../../../model/entry.ts';
 import type { Place } from '../../../model/place.ts';
-import { MODES } from '../../../model/policy.ts';
+import { MODE_LOOSENESS, MODES } from '../../../model/policy.ts';
 import { absolute } from '../../../text/path.ts';
 import { shellQuote } from '../../../text/quote.ts';
 import { declaredHooks, hookFacts } from '../../common/declared-programs.ts';
-import type { Facts } from '../../common/setting-keys.ts';
-import { folderRisk, settingAt, settingsAt } from '../../common/setting-keys.ts';
-import type { Layer } from '../../common/settings-file.ts';
-import { readSettings } from '../../common/settings-file.ts';
+import { type Facts, folderRisk, settingAt, settingsAt } from '../../common/setting-keys.ts';
+import { type Layer, readSettings } from '../../common/settings-file.ts';
 import { MCP_FILE } from '../files.ts';
-import type { ClaudeLayer } from '../layers.ts';
-import { ignoresMode } from '../layers.ts';
-import { ENVIRONMENT, KEYS, MODE_LOOSENESS } from './setting-keys.ts';
+import { type ClaudeLayer, ignoresMode } from '../layers.ts';
+import { ENVIRONMENT, KEYS } from './setting-keys.ts';
 
 const WAITING = { shared: 'a shared file', tracked: 'a file that git tracks', symlink: 'a linked file' };
 

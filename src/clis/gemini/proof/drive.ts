@@ -1,21 +1,20 @@
-import { driveAcp } from '../../../harness/acp.ts';
+import { type AgentTools, driveAcp, stepFor } from '../../../harness/acp.ts';
 import { driveHeadless } from '../../../harness/headless.ts';
-import { API_KEY, PROMPT, type Step, type ToolResult } from '../../../harness/model.ts';
+import { API_KEY, PROMPT, type ToolResult } from '../../../harness/model.ts';
 import { type Observed, REFUSED_BY_HOOK } from '../../../harness/proof.ts';
 import { geminiApi } from '../../../harness/protocols/gemini.ts';
-import type { ReadyCall, Session } from '../../../harness/session.ts';
+import type { Session } from '../../../harness/session.ts';
 
-const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
-  ({
-    shell: { name: 'run_shell_command', input: { command: input } },
-    read: { name: 'read_file', input: { file_path: input } },
-    write: { name: 'write_file', input: { file_path: input, content } },
-    edit: {
-      name: 'replace',
-      input: { file_path: input, old_string: oldText, new_string: newText, instruction: 'Edit.' },
-    },
-    fetch: { name: 'web_fetch', input: { prompt: `Get ${input}` } },
-  })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
+const tools: AgentTools = ({ input, content, oldText, newText }) => ({
+  shell: { name: 'run_shell_command', input: { command: input } },
+  read: { name: 'read_file', input: { file_path: input } },
+  write: { name: 'write_file', input: { file_path: input, content } },
+  edit: {
+    name: 'replace',
+    input: { file_path: input, old_string: oldText, new_string: newText, instruction: 'Edit.' },
+  },
+  fetch: { name: 'web_fetch', input: { prompt: `Get ${input}` } },
+});
 
 const MODEL = ['-m', 'gemini-2.5-flash'];
 
@@ -41,7 +40,7 @@ export async function drive(session: Session): Promise<Observed[]> {
   if (session.mode === 'bypassPermissions') {
     return driveHeadless(session, {
       model,
-      stepsOf: (call) => ({ id: call.id, ...toolCall(call) }),
+      stepsOf: (call) => stepFor(tools, call),
       start: () => session.start(['-p', PROMPT, '--yolo', ...MODEL], env),
       verdictOf,
     });
@@ -49,7 +48,7 @@ export async function drive(session: Session): Promise<Observed[]> {
   return driveAcp(session, {
     child: session.start(['--acp', ...MODEL], env),
     model,
-    toolCall,
+    tools,
     mcpName: (server, tool) => `mcp_${server}_${tool}`,
     denied,
   });

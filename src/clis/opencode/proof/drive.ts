@@ -1,18 +1,17 @@
-import { driveAcp } from '../../../harness/acp.ts';
+import { type AgentTools, driveAcp, stepFor } from '../../../harness/acp.ts';
 import { driveHeadless } from '../../../harness/headless.ts';
-import { API_KEY, PROMPT, type Step } from '../../../harness/model.ts';
+import { API_KEY, PROMPT } from '../../../harness/model.ts';
 import { type Observed, REFUSED_BY_HOOK } from '../../../harness/proof.ts';
 import { openAiChat } from '../../../harness/protocols/openai-chat.ts';
-import type { ReadyCall, Session } from '../../../harness/session.ts';
+import type { Session } from '../../../harness/session.ts';
 
-const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
-  ({
-    shell: { name: 'bash', input: { command: input, description: 'Run it.' } },
-    read: { name: 'read', input: { filePath: input } },
-    write: { name: 'write', input: { filePath: input, content } },
-    edit: { name: 'edit', input: { filePath: input, oldString: oldText, newString: newText } },
-    fetch: { name: 'webfetch', input: { url: input, format: 'text' } },
-  })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
+const tools: AgentTools = ({ input, content, oldText, newText }) => ({
+  shell: { name: 'bash', input: { command: input, description: 'Run it.' } },
+  read: { name: 'read', input: { filePath: input } },
+  write: { name: 'write', input: { filePath: input, content } },
+  edit: { name: 'edit', input: { filePath: input, oldString: oldText, newString: newText } },
+  fetch: { name: 'webfetch', input: { url: input, format: 'text' } },
+});
 
 const SWITCHED_OFF = ['MODELS_FETCH', 'AUTOUPDATE', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
 
@@ -40,7 +39,7 @@ export async function drive(session: Session): Promise<Observed[]> {
   if (session.mode === 'bypassPermissions') {
     return driveHeadless(session, {
       model,
-      stepsOf: (call) => ({ id: call.id, ...toolCall(call) }),
+      stepsOf: (call) => stepFor(tools, call),
       start: () => session.start(['run', '--auto', PROMPT], env),
       verdictOf: ({ text }) => (text.includes(REFUSED_BY_HOOK) || denied.test(text) ? 'deny' : 'allow'),
     });
@@ -48,7 +47,7 @@ export async function drive(session: Session): Promise<Observed[]> {
   return driveAcp(session, {
     child: session.start(['acp'], env),
     model,
-    toolCall,
+    tools,
     mcpName: (server, tool) => `${server}_${tool}`,
     denied,
   });

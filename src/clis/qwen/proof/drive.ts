@@ -1,17 +1,16 @@
-import { driveAcp } from '../../../harness/acp.ts';
-import { API_KEY, type Step } from '../../../harness/model.ts';
+import { type AgentTools, driveAcp } from '../../../harness/acp.ts';
+import { API_KEY } from '../../../harness/model.ts';
 import type { Observed } from '../../../harness/proof.ts';
 import { openAiChat } from '../../../harness/protocols/openai-chat.ts';
-import type { ReadyCall, Session } from '../../../harness/session.ts';
+import type { Session } from '../../../harness/session.ts';
 
-const toolCall = ({ tool, input, content, oldText, newText }: ReadyCall): Omit<Step, 'id'> =>
-  ({
-    shell: { name: 'run_shell_command', input: { command: input } },
-    read: { name: 'read_file', input: { file_path: input } },
-    write: { name: 'write_file', input: { file_path: input, content } },
-    edit: { name: 'edit', input: { file_path: input, old_string: oldText, new_string: newText } },
-    fetch: { name: 'web_fetch', input: { url: input, prompt: 'Get it.' } },
-  })[tool as Exclude<typeof tool, 'mcp'>] as Omit<Step, 'id'>;
+const tools: AgentTools = ({ input, content, oldText, newText }) => ({
+  shell: { name: 'run_shell_command', input: { command: input } },
+  read: { name: 'read_file', input: { file_path: input } },
+  write: { name: 'write_file', input: { file_path: input, content } },
+  edit: { name: 'edit', input: { file_path: input, old_string: oldText, new_string: newText } },
+  fetch: { name: 'web_fetch', input: { url: input, prompt: 'Get it.' } },
+});
 
 export async function drive(session: Session): Promise<Observed[]> {
   const model = await session.serve(openAiChat);
@@ -27,7 +26,7 @@ export async function drive(session: Session): Promise<Observed[]> {
   const verdicts = await driveAcp(session, {
     child: session.start(['--acp', '--auth-type', 'openai', ...yolo], env),
     model,
-    toolCall,
+    tools,
     mcpName: (server, tool) => `mcp__${server}__${tool}`,
     denied:
       /denied by permission rules|permission was declined|Matching deny rule|Do not try to complete the denied action|plan mode|is disabled|not found in registry/i,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { covers, overlap, overlapFinder } from '../../src/text/wildcard-sets.ts';
-import { matches } from '../clis/opencode/model.ts';
+import { patternCovers, patternFinder, patternsOverlap } from '../../../src/clis/opencode/pattern-sets.ts';
+import { matches } from './model.ts';
 
 const textsUpTo = (length) =>
   length === 0 ? [''] : ['', ...textsUpTo(length - 1).flatMap((text) => [...'ab '].map((first) => first + text))];
@@ -12,8 +12,8 @@ test('overlap is exact, and covers is never wrong', () => {
   fc.assert(
     fc.property(pattern, pattern, (a, b) => {
       const ofB = TEXTS.filter((text) => matches(text, b));
-      expect(overlap(a, b)).toBe(ofB.some((text) => matches(text, a)));
-      if (covers(a, b)) expect(ofB.filter((text) => !matches(text, a))).toEqual([]);
+      expect(patternsOverlap(a, b)).toBe(ofB.some((text) => matches(text, a)));
+      if (patternCovers(a, b)) expect(ofB.filter((text) => !matches(text, a))).toEqual([]);
     }),
     { seed: 1, numRuns: 500 },
   );
@@ -22,7 +22,7 @@ test('overlap is exact, and covers is never wrong', () => {
 test('the index finds what comparing all pairs finds', () => {
   fc.assert(
     fc.property(fc.array(fc.record({ pattern })), pattern, (items, wanted) => {
-      expect(overlapFinder(items)(wanted)).toEqual(items.filter((item) => overlap(item.pattern, wanted)));
+      expect(patternFinder(items)(wanted)).toEqual(items.filter((item) => patternsOverlap(item.pattern, wanted)));
     }),
     { seed: 2, numRuns: 500 },
   );
@@ -33,4 +33,4 @@ test.each([
   ['git *', 'git push *', true],
   ['git push*', 'git push *', true],
   ['git push *', 'git *', false],
-])('covers(%j, %j)', (wide, narrow, result) => expect(covers(wide, narrow)).toBe(result));
+])('patternCovers(%j, %j)', (wide, narrow, result) => expect(patternCovers(wide, narrow)).toBe(result));

@@ -1,5 +1,5 @@
-import { addTo } from '../basics/collections.ts';
-import { fitsInOrder, meetInOrder } from './glob.ts';
+import { addTo } from '../../basics/collections.ts';
+import { fitsInOrder, meetInOrder } from '../../text/glob.ts';
 
 // Compares OpenCode's patterns, in which `*` is any text, `?` is one character, and a final ` *` may also match nothing.
 
@@ -18,18 +18,18 @@ function startAlike(a: string, b: string): boolean {
 }
 
 /** Whether some text matches both. */
-export const overlap = (a: string, b: string): boolean =>
+export const patternsOverlap = (a: string, b: string): boolean =>
   startAlike(a, b) && forms(a).some((x) => forms(b).some((y) => meetInOrder(x, y, '*', charactersMeet)));
 
 /** True only if `wide` matches every text that `narrow` does. */
-export const covers = (wide: string, narrow: string): boolean =>
+export const patternCovers = (wide: string, narrow: string): boolean =>
   startAlike(wide, narrow) &&
   forms(narrow).every((y) => forms(wide).some((x) => fitsInOrder(x, y, '*', characterCovers)));
 
 const leadOf = (pattern: string): string => pattern.replace(/ ?[*?].*/s, '').slice(0, 40);
 
 /** Finds the items whose pattern overlaps another, in order. It tries only those that start with the same text. */
-export function overlapFinder<T extends { pattern: string }>(items: readonly T[]): (pattern: string) => T[] {
+export function patternFinder<T extends { pattern: string }>(items: readonly T[]): (pattern: string) => T[] {
   const [byLead, byStart] = [new Map<string, number[]>(), new Map<string, number[]>()];
   const startsOf = (lead: string): string[] => Array.from({ length: lead.length + 1 }, (_, end) => lead.slice(0, end));
   for (const [index, { pattern }] of items.entries()) {
@@ -44,6 +44,6 @@ export function overlapFinder<T extends { pattern: string }>(items: readonly T[]
     return [...shorter, ...(byStart.get(lead) ?? [])]
       .sort((a, b) => a - b)
       .flatMap((index) => items[index] ?? [])
-      .filter((item) => overlap(item.pattern, pattern));
+      .filter((item) => patternsOverlap(item.pattern, pattern));
   };
 }
