@@ -31,6 +31,13 @@ test('with nothing to do it prints one line, and writes nothing', () => {
   }
 });
 
+test('with no CLI to apply it to, an item that is named fails, and the team policy alone does not', () => {
+  const repo = makeRepo({ [TEAM]: policy({ deny: ['shell(acme:*)'] }) });
+  expect(repo.run('sync --yes').status).toBe(0);
+  const { status, stderr } = repo.run(`sync --yes --strict --policy ${TEAM}`);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('no agent CLI is on PATH')]);
+});
+
 test('it restores every item for every CLI after git clean', () => {
   const repo = makeRepo(HELPERS);
   repo.run('claude codex copilot gemini opencode qwen --preset guardrails --preset node --yes');

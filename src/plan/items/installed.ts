@@ -1,3 +1,4 @@
+import { Refusal } from '../../basics/errors.ts';
 import { type Cli, isWritten, type WrittenCli } from '../../clis/cli.ts';
 import { clisWithSettings } from '../../clis/index.ts';
 import { isOnPath } from '../../engine/places.ts';
@@ -12,3 +13,6 @@ export function installedClis(clis: Cli[], snapshot: Snapshot): WrittenCli[] {
   ]);
   return clis.filter(isWritten).filter(({ name }) => known.has(name) || isOnPath(name, snapshot));
 }
+
+export const noCliFound = (): Refusal =>
+  new Refusal('no agent CLI is on PATH or has settings here.', 'Name the CLI, as in `git setup-cli claude`.');

@@ -14,7 +14,7 @@ import { changesNothing, type Plan, type Request } from '../plan.ts';
 import { recordedFor } from '../record.ts';
 import { planScript } from '../scripts.ts';
 import { withFollowers } from './followers.ts';
-import { installedClis } from './installed.ts';
+import { installedClis, noCliFound } from './installed.ts';
 import { type ItemOptions, idsOf, policyFileOf, TEAM_ITEM } from './options.ts';
 import type { Proposal, Waiting } from './proposal.ts';
 import { emptyRequest } from './request.ts';
@@ -133,6 +133,7 @@ export async function proposeSync(clis: Cli[], options: SyncOptions, snapshot: S
       waiting.push(...found.waiting);
     }
   }
+  if (named.length > 0 && installed.length + requests.length + failures.length === 0) failures.push(noCliFound());
   const tried = (some: Request[]): Plan | undefined => unlessRefused(() => makePlan(some, snapshot));
   const isPossible = (request: Request): boolean => {
     const refusal = refusalOf(() => makePlan([request], snapshot));
