@@ -1,3 +1,4 @@
+import { groupBy } from '../../../basics/collections.ts';
 import { remembering } from '../../../basics/remembering.ts';
 import type { Effect } from '../../../model/rule.ts';
 import { literalIndex } from '../../../text/literal-index.ts';
@@ -52,6 +53,25 @@ function matchingPaths(path: string, candidatesFor: Candidates<PathPattern>): La
 /** Words with single spaces between them, which no escape, wildcard or run of spaces changes. */
 const plainTextIn = (specifier: string): string[] => specifier.match(/[^\s*\\():]+(?: [^\s*\\():]+)*/g) ?? [];
 
+/** `Bash(git log *)` and `Bash(git:*)` match only commands whose first word is `git`. */
+const FIRST_WORD = /^Bash\(([^\s*\\():]+)(?: |(?::\*)?\)$)/;
+
+/** Gives, in order, the positions of the few rules that a text might match. */
+function positionFinder(rules: LayerRule[], literalsOf: (rule: string) => string[]): (text: string) => number[] {
+  const texts = rules.map(({ text }) => text);
+  const byWord = groupBy(texts.keys(), (position) => FIRST_WORD.exec(texts[position] as string)?.[1]);
+  const indexOf = remembering((positions: number[]) =>
+    literalIndex(positions, (at) => literalsOf(texts[at] as string)),
+  );
+  const among = (positions: number[] | undefined, text: string): number[] =>
+    positions ? indexOf(positions)(text) : [];
+  return (text) => {
+    const named = among(byWord.get(text.split(' ', 1)[0] ?? ''), text);
+    const others = among(byWord.get(undefined), text);
+    return others.length === 0 ? named : named.concat(others).sort((a, b) => a - b);
+  };
+}
+
 /** Malformed rules are left out. The rules of one list on one tool are read when they are first asked about. */
 export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: string; home: string }): RuleSet {
   const wholeTools = remembering((list: Effect) =>
@@ -77,10 +97,10 @@ export function ruleSet(rules: readonly LayerRule[], { cwd, home }: { cwd: strin
     const start = `${tool}(`;
     const answersOf = remembering((list: Effect) => {
       const own = rules.filter((rule) => rule.list === list && rule.text.startsWith(start));
-      const index = literalIndex(own, ({ text }) => literals(text.slice(start.length, -1)));
+      const positionsFor = positionFinder(own, (text) => literals(text.slice(start.length, -1)));
       const candidatesFor: Candidates<P> = (text) =>
-        index(text)
-          .map(compiled)
+        positionsFor(text)
+          .map((position) => compiled(own[position] as LayerRule))
           .filter((one) => one !== undefined);
       return remembering((text: string) => answer(text, candidatesFor));
     });
