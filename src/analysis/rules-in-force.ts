@@ -23,6 +23,8 @@ export function meantRules(rules: NativeRule[]): MeantRule[] {
   return meant;
 }
 
+const nativeOf = ({ native }: MeantRule): NativeRule => native;
+
 /** Gives the rules that share some call with a neutral rule. */
 export const overlapsAmong = (rules: NativeRule[], anchors?: Anchors): ((other: Rule) => MeantRule[]) =>
   overlapFinder(meantRules(rules), ({ rule }) => rule, anchors);
@@ -30,7 +32,7 @@ export const overlapsAmong = (rules: NativeRule[], anchors?: Anchors): ((other: 
 /** Gives those of `rules` that each match every call that all of a meaning does. */
 export function coversAmong(rules: NativeRule[], anchors?: Anchors): (meaning: Rule[]) => NativeRule[] {
   const covering = coverFinder(meantRules(rules.filter(({ partial }) => !partial)), ({ rule }) => rule, anchors);
-  const coversOf = (rule: Rule): NativeRule[] => covering(rule).map(({ native }) => native);
+  const coversOf = (rule: Rule): NativeRule[] => covering(rule).map(nativeOf);
   return (meaning) => {
     if (meaning.length === 1) return coversOf(meaning[0] as Rule);
     const [first = [], ...others] = meaning.map(coversOf);

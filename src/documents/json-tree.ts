@@ -1,3 +1,5 @@
+import { remembering } from '../basics/remembering.ts';
+
 /** Where a JSON value stands in its text. A property's children are its key and its value. */
 export interface Node {
   type: 'object' | 'array' | 'property' | 'scalar';
@@ -12,14 +14,16 @@ const NONE: Node[] = [];
 
 /**
  * Offsets in a text that jsonc-parser has found valid. Its own `parseTree` gives the same, but reads a character at a
- * time, which at 2,000 rules takes as long as starting Node.
+ * time, which at 2,000 rules takes as long as starting Node. The last tree is kept, and callers must not change it.
  */
-export function treeOf(text: string): Node | undefined {
+export const treeOf = remembering((text: string): Node | undefined => {
   let top: Node | undefined;
   let open: Node | undefined;
   TOKEN.lastIndex = 0;
   for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
-    const [offset, end, first] = [match.index, TOKEN.lastIndex, text[match.index]];
+    const offset = match.index;
+    const end = TOKEN.lastIndex;
+    const first = text[offset];
     if (first === '/') continue;
     if (first === ']' || first === '}') {
       if (open) open.end = end;
@@ -39,7 +43,7 @@ export function treeOf(text: string): Node | undefined {
     }
   }
   return top;
-}
+}, 1);
 
 function childIn(parent: Node | undefined, type: Node['type'], offset: number, end: number): Node {
   const node = { type, offset, end, parent, children: type === 'scalar' ? NONE : [] };

@@ -1,5 +1,5 @@
-import { oncePer } from '../../basics/collections.ts';
-import { remembering } from '../../basics/remembering.ts';
+import { joined, oncePer } from '../../basics/collections.ts';
+import { once, remembering } from '../../basics/remembering.ts';
 import { entryFinder } from '../../documents/entry-finder.ts';
 import { isPathRule } from '../../engine/rules/matches.ts';
 import type { NativeRule } from '../../model/config.ts';
@@ -24,7 +24,7 @@ function writtenFor(rulesOf: (audited: Audited, effect: Effect) => Rule[]): Test
   return ({ effect, address }, audited) => address !== undefined && finderOf(audited)(effect)(address) !== undefined;
 }
 
-const tableRules = (): Rule[] => [...TABLES.values()].flatMap((table) => table.rules());
+const tableRules = once(() => joined(Array.from(TABLES.values(), (table) => table.rules())));
 
 const isPlainRow = writtenFor((_, effect) =>
   effect === 'allow' ? tableRules() : withProtections(tableRules().filter((rule) => rule.effect !== 'allow')),

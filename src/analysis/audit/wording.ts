@@ -28,8 +28,9 @@ export function removing(rule: NativeRule, audited: Audited, pruned = true): str
 
 /** A rule and its place, for a sentence about another rule. */
 export function cite(rule: NativeRule, from: NativeRule, { snapshot }: Audited): string {
+  if (rule.file === from.file) return `${rule.text} (line ${rule.line()})`;
   const file = isInProject(rule) ? shortPath(rule.file, snapshot) : `the ${rule.scope} settings`;
-  return `${rule.text} (line ${rule.line()}${rule.file === from.file ? '' : ` of ${file}`})`;
+  return `${rule.text} (line ${rule.line()} of ${file})`;
 }
 
 /** An entry as the user would type it. */

@@ -1,3 +1,4 @@
+import { remembering } from '../../basics/remembering.ts';
 import type { Rule } from '../../model/rule.ts';
 import { isPlain, plainRunsOf } from '../../text/glob.ts';
 import { literalIndex } from '../../text/literal-index.ts';
@@ -14,8 +15,15 @@ function textOf(rule: Rule, anchors: Anchors): string {
   return isOpaque(rule) ? rule.pattern : (wildcardsOf(rule).pop() as string);
 }
 
-const wordsOf = (rule: Rule, anchors: Anchors): string[] =>
-  isPathRule(rule) ? absoluteGlob(rule, anchors) : textOf(rule, anchors).split(' ');
+/** Doctor files a command once, and asks about it twice. */
+const commandWords = remembering((pattern: string) =>
+  textOf({ effect: 'allow', tool: 'shell', pattern }, ANYWHERE).split(' '),
+);
+
+function wordsOf(rule: Rule, anchors: Anchors): string[] {
+  if (rule.tool === 'shell') return commandWords(rule.pattern);
+  return isPathRule(rule) ? absoluteGlob(rule, anchors) : [textOf(rule, anchors)];
+}
 
 /** Text that each rule that this one covers must hold. */
 const literalsOf = (rule: Rule, anchors: Anchors): string[] =>

@@ -24,10 +24,11 @@ function splitAtStars(text: string): string[] {
 /** What is between the parentheses of a `Bash(...)` rule. */
 export function commandPattern(specifier: string): CommandPattern {
   if (specifier.endsWith(':*')) return { kind: 'prefix', pieces: [collapse(specifier.slice(0, -2))] };
+  if (!specifier.includes('*')) return { kind: 'exact', pieces: [specifier] };
   const pieces = splitAtStars(collapse(specifier.trim()));
-  const [head = '', tail] = pieces;
-  if (tail === undefined) return { kind: 'exact', pieces: [specifier] };
-  const isPrefix = pieces.length === 2 && tail === '' && head.endsWith(' ');
+  const head = pieces[0] ?? '';
+  if (pieces.length === 1) return { kind: 'exact', pieces: [specifier] };
+  const isPrefix = pieces.length === 2 && pieces[1] === '' && head.endsWith(' ');
   return isPrefix ? { kind: 'prefix', pieces: [head.slice(0, -1)] } : { kind: 'wildcard', pieces };
 }
 
