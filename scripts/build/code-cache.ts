@@ -48,6 +48,11 @@ export function warmCodeCache(): void {
   write('.claude/settings.json', settings(['Bash(make lint *)'], ['Read(.env)']));
   write('.claude/settings.local.json', settings(ALLOWS, ['Bash(sudo)']));
   write('policy.yaml', 'version: 1\nallow:\n  - "shell(make test:*)"\n  - edit(docs/**)\ndeny: [read(.env)]\n');
+  const call = { type: 'tool_use', id: 'a', name: 'Bash', input: { command: LINE } };
+  const history = [call, { type: 'tool_result', tool_use_id: 'a' }].map((block) =>
+    JSON.stringify({ type: block === call ? 'assistant' : 'user', cwd: root, message: { content: [block] } }),
+  );
+  write(`../home/.claude/projects/${root.replace(/[^a-z\d]/gi, '-')}/a.jsonl`, history.join('\n'));
   const stamp = cacheStamp(openPack('dist/git-setup-cli.parts'));
   const caches = new Map<string, Buffer>();
   // A command that this machine's settings refuse only makes the cache less complete.

@@ -45,7 +45,7 @@ export function grantedScripts(pattern: string): GrantedScripts {
 export const scriptsOf = (rules: readonly Rule[]): string[] => [
   ...new Set(
     rules.flatMap(({ effect, tool, pattern, script }) =>
-      effect === 'allow' && tool === 'shell' ? (script ?? grantedScripts(pattern).scripts) : [],
+      effect === 'allow' && tool === 'shell' && script !== false ? (script ?? grantedScripts(pattern).scripts) : [],
     ),
   ),
 ];

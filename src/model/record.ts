@@ -25,7 +25,7 @@ export function recordSchema(cliNames: string[], scope: 'repository' | 'global')
     pattern: text,
     anchor: maybe(v.picklist(['root', 'start', 'home', 'disk'])),
     reason: maybe(text),
-    script: maybe(inside),
+    script: maybe(v.union([inside, v.literal(false)])),
     protects: maybe(texts),
     except: maybe(texts),
     unless: maybe(texts),

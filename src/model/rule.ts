@@ -22,8 +22,8 @@ export interface Rule {
   anchor?: Anchor;
   cli?: string;
   reason?: string;
-  /** On a grant: its script, relative to the root. Absent where it is to be worked out from the pattern. */
-  script?: string;
+  /** On a grant: its script, relative to the root, or false for none. Absent where it must be worked out. */
+  script?: string | false;
   /** On an ask or deny: the pattern of the grant that it narrows, which `--except` must not leave bare. */
   narrows?: string;
   /** On a script grant: the folder to protect, where that is more than the script itself. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { matches } from '../../src/engine/rules/matches.ts';
+import { grantedScripts } from '../../src/engine/scripts.ts';
 import { sandboxPolicy } from '../../src/plan/items/followers.ts';
 import { PRESETS } from '../../src/policy/presets.ts';
 import { judged } from '../engine/judge/support.ts';
@@ -31,4 +32,12 @@ test('the sandbox hides ~/.ssh whole, and still spares .env.example', () => {
   ]);
   const patterns = rules.filter(({ unless }) => !unless).map(({ pattern }) => pattern);
   expect([patterns.includes('.ssh/**'), patterns.includes('**/.env.*')]).toEqual([true, false]);
+});
+
+test('a preset names the script of each grant just as its pattern gives it', () => {
+  const grants = Object.values(PRESETS).flatMap((table) => table.rules().filter(({ effect }) => effect === 'allow'));
+  const shell = grants.filter(({ tool }) => tool === 'shell');
+  expect(shell.map(({ script }) => script)).toEqual(
+    shell.map(({ pattern }) => grantedScripts(pattern).scripts[0] ?? false),
+  );
 });

@@ -1,6 +1,9 @@
 import type { Rule } from '../../model/rule.ts';
 import { each, shell, type Table } from './table.ts';
 
+/** None runs a script of the repository's. Saying so spares a plan from loading the shell parser. */
+const allows = (rows: Record<string, string>): Rule[] => shell('allow', rows, { script: false });
+
 const narrowing = (narrows: string, patterns: string[], reason: string): Rule[] =>
   shell('ask', each(patterns, reason), { narrows });
 
@@ -9,7 +12,7 @@ const FORCING = 'would discard uncommitted work';
 export const GIT_LOCAL: Table = {
   summary: 'allow git add, git commit and new branches; ask when forced',
   rules: () => [
-    ...shell('allow', {
+    ...allows({
       'git add *': 'stages files',
       'git commit *': 'commits locally',
       ...each(['git switch -c *', 'git checkout -b *'], 'creates a branch'),
@@ -45,7 +48,7 @@ const toolchain = (name: string, suits: string[], commands: Record<keyof typeof 
   rules: () =>
     Object.entries(PURPOSES).flatMap(([purpose, reason]) => {
       const patterns = commands[purpose as keyof typeof PURPOSES].map((command) => `${command} *`);
-      return shell('allow', each(patterns, reason));
+      return allows(each(patterns, reason));
     }),
 });
 
