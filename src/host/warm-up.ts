@@ -1,9 +1,5 @@
 import { HOOK_PARTS } from '../clis/common/hook-files.ts';
 
-/** To be removed with its last callers. */
-export const whileGitRuns = <T>(load: () => T | Promise<T>): Promise<T> =>
-  new Promise((started) => process.nextTick(started)).then(load);
-
 /** The launcher makes it a global. */
 declare const turnOffCompiler: typeof import('../launcher.ts').turnOffCompiler;
 

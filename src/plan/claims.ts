@@ -1,6 +1,5 @@
 import { NotAttempted } from '../basics/errors.ts';
-import type { WrittenCli } from '../clis/cli.ts';
-import { targetsOf } from '../clis/cli.ts';
+import { targetsOf, type WrittenCli } from '../clis/cli.ts';
 import { identity } from '../documents/json.ts';
 import { locate } from '../engine/places.ts';
 import type { NativeRule } from '../model/config.ts';
@@ -11,8 +10,7 @@ import type { RecordedEntry } from '../model/record.ts';
 import { flagOf, HOOKS } from '../policy/item.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
 import type { Request } from './plan.ts';
-import type { Translation } from './wanted.ts';
-import { entryKey, policyFor } from './wanted.ts';
+import { entryKey, policyFor, type Translation } from './wanted.ts';
 
 /** An entry that is recorded, or wanted in this run, or both. `entry.items` is who wants it after this run. */
 export interface Claim {

@@ -1,7 +1,6 @@
 import { distinct } from '../basics/collections.ts';
 import { Refusal } from '../basics/errors.ts';
-import type { WrittenCli } from '../clis/cli.ts';
-import { targetsOf } from '../clis/cli.ts';
+import { targetsOf, type WrittenCli } from '../clis/cli.ts';
 import { locate } from '../engine/places.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import { statusOf } from '../model/finding.ts';
@@ -9,19 +8,15 @@ import type { Target } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { OwnRules, RecordedPrune } from '../model/record.ts';
 import { plural } from '../text/quote.ts';
-import type { Claim } from './claims.ts';
-import { claimsOf, isLeaving, shapeTest } from './claims.ts';
+import { type Claim, claimsOf, isLeaving, shapeTest } from './claims.ts';
 import { excludeClaim } from './exclude.ts';
-import type { FileResult } from './file.ts';
-import { forgetFile, planFile } from './file.ts';
+import { type FileResult, forgetFile, planFile } from './file.ts';
 import { entryText, lostRules, ownRulesAfter } from './own-rules.ts';
-import type { Request } from './plan.ts';
-import { actionOf } from './plan.ts';
+import { actionOf, type Request } from './plan.ts';
 import { prune } from './prune.ts';
 import { readinessOf } from './readiness.ts';
 import { checkContent, checkPlace } from './safe-target.ts';
-import type { Translation } from './wanted.ts';
-import { translateItem } from './wanted.ts';
+import { type Translation, translateItem } from './wanted.ts';
 
 /** One CLI's share of a plan. */
 export interface CliPlan {

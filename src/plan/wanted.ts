@@ -1,6 +1,5 @@
 import { distinct } from '../basics/collections.ts';
-import type { Cli, WrittenCli } from '../clis/cli.ts';
-import { isWritten } from '../clis/cli.ts';
+import { type Cli, isWritten, type WrittenCli } from '../clis/cli.ts';
 import { CLI_NAMES } from '../clis/index.ts';
 import { identity } from '../documents/json.ts';
 import { notEnforced, ruleKey } from '../engine/rules/text.ts';

@@ -8,8 +8,7 @@ import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 import { upFrom } from '../../text/path.ts';
-import type { Layer } from '../common/settings-file.ts';
-import { parsedJson, skippedOver } from '../common/settings-file.ts';
+import { type Layer, parsedJson, skippedOver } from '../common/settings-file.ts';
 import { configFolder, LOCAL_SETTINGS, SHARED_SETTINGS, userSettings } from './files.ts';
 import { problemIn } from './validity/index.ts';
 

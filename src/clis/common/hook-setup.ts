@@ -27,8 +27,8 @@ export interface Declaring extends Pick<Target, 'format' | 'keys'>, Pick<HookSet
   declare(site: Site): Wanted[];
   /** The project's files of that kind that a start in `snapshot.cwd` reads. */
   readFrom(snapshot: Snapshot): string[];
-  /** Switches and trust that would stop a hook which is declared in `file`. `planned` is as in `obstacles`. */
-  blockers(snapshot: Snapshot, hook: { site: Site; file: string; planned: boolean }): HookObstacle[];
+  /** Switches and trust that would stop a hook which is declared in `file`. `planned` is as in `HookSetup`. */
+  obstacles(snapshot: Snapshot, hook: { site: Site; file: string; planned: boolean }): HookObstacle[];
 }
 
 export const CHECKS_CALLS = 'checks each call against the asks and denies, however it is spelled';
@@ -127,13 +127,13 @@ function obstaclesTo(
     const detail = `${dialect.title} does not read the main checkout's ${name} from this folder.`;
     return [{ cause: 'unread', detail, remedy: `Run \`git setup-cli ${cli} --hooks --global\`.` }];
   }
-  const blockers = declaring.blockers(snapshot, { site, file, planned });
-  if (planned) return blockers;
+  const obstacles = declaring.obstacles(snapshot, { site, file, planned });
+  if (planned) return obstacles;
 
   const { damage, path } = programState(site.folder, snapshot);
   const lacksNode = format !== 'whole' && !hasNode(JSON.stringify(declarations), snapshot);
   return [
-    ...blockers,
+    ...obstacles,
     ...(damage ? [broken(path, damage)] : []),
     ...(lacksNode ? [broken(file, 'The hook finds no Node.js.')] : []),
   ];

@@ -1,22 +1,20 @@
-import { NotAttempted, Refusal, refusalIn } from '../../basics/errors.ts';
+import { NotAttempted, refusalIn } from '../../basics/errors.ts';
 import { isWritten } from '../../clis/cli.ts';
 import { CLI_NAMES, loadCli } from '../../clis/index.ts';
 import { commandAtRoot } from '../../engine/places.ts';
 import { readSnapshot } from '../../host/read.ts';
 import { EFFECTS } from '../../model/rule.ts';
-import { installedClis } from '../../plan/items/installed.ts';
+import { installedClis, noCliFound } from '../../plan/items/installed.ts';
 import { type ItemOptions, idsOf, namesAnItem } from '../../plan/items/options.ts';
 import { type Proposal, propose, refuseWorktree } from '../../plan/items/proposal.ts';
 import { checkSupport } from '../../plan/items/read-items.ts';
-import type { Plan } from '../../plan/plan.ts';
-import { shownFiles } from '../../plan/plan.ts';
+import { type Plan, shownFiles } from '../../plan/plan.ts';
 import { flagOf } from '../../policy/item.ts';
 import { sentence, shellQuote } from '../../text/quote.ts';
 import { canAsk, choose } from '../ui/consent.ts';
 import { print } from '../ui/output.ts';
 import { wrap } from '../ui/text.ts';
-import type { Planned, WriteOptions } from './carry-out.ts';
-import { carryOut } from './carry-out.ts';
+import { carryOut, type Planned, type WriteOptions } from './carry-out.ts';
 
 export interface ApplyOptions extends ItemOptions, WriteOptions {
   undo?: boolean;
@@ -90,9 +88,7 @@ export async function apply(names: string[], given: ApplyOptions): Promise<numbe
     const toCreate = options.undo ? options.prune : namesAnItem({ ...options, prune: false });
     const snapshot = readSnapshot(candidates, { toCreate, scope: options.global ? 'global' : 'repository' });
     const clis = all ? [...new Set([...installedClis(candidates, snapshot), ...named])] : named;
-    if (clis.length === 0 && !options.undo) {
-      throw new Refusal('no agent CLI is on PATH or has settings here.', 'Name the CLI, as in `git setup-cli claude`.');
-    }
+    if (clis.length === 0 && !options.undo) throw noCliFound();
     if (options.learn && !options.undo) {
       refuseWorktree(snapshot);
       options.history ??= await (await import('./learn.ts')).historyWithProgress(snapshot);

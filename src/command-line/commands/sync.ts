@@ -5,8 +5,7 @@ import { readSnapshot, withFilesOf } from '../../host/read.ts';
 import { clisToSync, proposeSync, type SyncOptions, type SyncProposal } from '../../plan/items/sync.ts';
 import { plural } from '../../text/quote.ts';
 import { printError } from '../ui/error.ts';
-import type { Planned, WriteOptions } from './carry-out.ts';
-import { carryOut } from './carry-out.ts';
+import { carryOut, type Planned, type WriteOptions } from './carry-out.ts';
 
 type Options = Omit<SyncOptions, 'unattended'> & WriteOptions;
 

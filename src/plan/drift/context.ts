@@ -1,7 +1,6 @@
 import { oncePer } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
-import type { WrittenCli } from '../../clis/cli.ts';
-import { targetsOf } from '../../clis/cli.ts';
+import { targetsOf, type WrittenCli } from '../../clis/cli.ts';
 import { FORMATS } from '../../documents/formats.ts';
 import { JSONC, readJson } from '../../documents/json-read.ts';
 import { commandAtRoot, locate } from '../../engine/places.ts';

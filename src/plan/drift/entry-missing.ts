@@ -1,18 +1,18 @@
 import type { Finding } from '../../model/finding.ts';
 import { coverOf } from '../file.ts';
+import { entryText } from '../own-rules.ts';
 import type { Context } from './context.ts';
 
 export function entryMissing({ cli, items, entries, gone, placeOf, command, sync }: Context): Finding[] {
   const members = entries.filter(({ kind }) => kind === 'member');
   return gone.flatMap((entry): Finding | [] => {
-    const { kind, path, value, hides } = entry;
+    const { path, hides } = entry;
     if (coverOf(entry, members)) return [];
     const ids = hides ? (entries.find(({ file }) => file === hides)?.items ?? []) : entry.items;
     const item = items.find(({ id }) => ids.includes(id));
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
     return {
       code: 'entry-missing',
-      name: kind === 'member' ? `${path.at(-1)}: ${text}` : text,
+      name: entryText(entry),
       detail: `We wrote it${path.length > 0 ? ` in ${path.join('.')}` : ''}, and it is no longer there.`,
       remedy: item
         ? `Restore it with ${sync}, or take the whole item back with \`${command(item)} --undo\`.`

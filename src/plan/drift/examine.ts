@@ -1,6 +1,6 @@
 import { type Audited, auditedOf } from '../../analysis/audit/audited.ts';
 import { audit } from '../../analysis/audit/index.ts';
-import { Refusal } from '../../basics/errors.ts';
+import { refusalIn } from '../../basics/errors.ts';
 import type { WrittenCli } from '../../clis/cli.ts';
 import { rememberingDisk } from '../../engine/overlay-disk.ts';
 import { type Finding, unreadable } from '../../model/finding.ts';
@@ -46,8 +46,8 @@ export async function examine(cli: WrittenCli, found: Snapshot): Promise<Finding
     try {
       results.push(await check());
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problems.set(error.message, unreadable(error, cli.title));
+      const refusal = refusalIn(error);
+      problems.set(refusal.message, unreadable(refusal, cli.title));
     }
   }
   const findings = results.flat();

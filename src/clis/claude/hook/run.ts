@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { type RunHook, withDeclaration } from '../../common/hook-run.ts';
 import { dialect } from './dialect.ts';
-import { blockers, declare } from './setup.ts';
+import { declare, switchObstacles } from './setup.ts';
 
 export const runHook: RunHook = {
   dialect,
-  obstacles: blockers,
+  obstacles: switchObstacles,
   offOptions: ['--bare', '--safe-mode'],
   addTo(launch, site) {
     const file = join(site.folder, 'settings.json');

@@ -15,7 +15,7 @@ export const declare = (site: Site): Wanted[] => [
   declaration(site.file, PRE_TOOL_USE, { command: shellLine(site, LINE), timeout: TIMEOUT_SECONDS }),
 ];
 
-export function blockers(snapshot: Snapshot): HookObstacle[] {
+export function switchObstacles(snapshot: Snapshot): HookObstacle[] {
   const layers = trustedLayers(snapshot, snapshot.cwd);
   const managed = layers.filter(({ scope }) => scope === 'managed');
   const keys = Object.entries({ disableAllHooks: layers, allowManagedHooksOnly: managed }).flatMap(([name, among]) => {
@@ -42,8 +42,8 @@ export const hook: HookSetup = hookSetup({
     trustedLayers(snapshot, snapshot.cwd)
       .flatMap(({ scope, file }) => (scope === 'local' ? file : []))
       .concat(snapshot.root === snapshot.home ? [] : locate(snapshot, LOCAL_SETTINGS)),
-  blockers(snapshot, { file }) {
+  obstacles(snapshot, { file }) {
     const dropped = trustedLayers(snapshot, snapshot.cwd).find((layer) => layer.file === file)?.problem;
-    return [...(dropped ? [droppedFile(file, dialect.title)] : []), ...blockers(snapshot)];
+    return [...(dropped ? [droppedFile(file, dialect.title)] : []), ...switchObstacles(snapshot)];
   },
 });

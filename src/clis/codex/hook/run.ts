@@ -3,7 +3,7 @@ import type { Json } from '../../../model/entry.ts';
 import { NO_ASKS } from '../../common/hook-files.ts';
 import type { RunHook } from '../../common/hook-run.ts';
 import { dialect } from './dialect.ts';
-import { groupFor, switches } from './setup.ts';
+import { groupFor, switchObstacles } from './setup.ts';
 import { trustFor } from './trust.ts';
 
 function inlineToml(value: Json): string {
@@ -15,7 +15,7 @@ function inlineToml(value: Json): string {
 /** `-c` declares the hook and trusts it, for this run alone. */
 export const runHook: RunHook = {
   dialect,
-  obstacles: switches,
+  obstacles: switchObstacles,
   offOptions: ['--cloud', '--remote'],
   addTo(launch, site) {
     const { value } = groupFor(site);

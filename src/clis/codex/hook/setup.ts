@@ -46,12 +46,12 @@ function declare(site: Site): Wanted[] {
   return [group, ...trustEntries(trust, snapshot)];
 }
 
-export function switches(snapshot: Snapshot): HookObstacle[] {
+export function switchObstacles(snapshot: Snapshot): HookObstacle[] {
   const off = hooksSwitch(readConfig(snapshot));
   return off ? [switchedOff('features.hooks = false', dialect.title, { file: off.file })] : [];
 }
 
-const blockers: Declaring['blockers'] = (snapshot, { site, file, planned }) => {
+const obstacles: Declaring['obstacles'] = (snapshot, { site, file, planned }) => {
   const scope = site.level;
   const config = userPath(snapshot, 'config.toml');
   const recorded = recordedGroups(scope, snapshot);
@@ -60,7 +60,7 @@ const blockers: Declaring['blockers'] = (snapshot, { site, file, planned }) => {
   const state = valueAt(toml.layers.find(({ file }) => file === config)?.value, ['hooks', 'state', trust.key]);
   const willTrust = planned && scope === 'global' && trustEntries(trust, snapshot).length > 0;
   const dropped = hookFiles(toml, snapshot).some((layer) => layer.file === file && layer.skipped?.cause === 'invalid');
-  const found = [...(dropped ? [droppedFile(file, dialect.title)] : []), ...switches(snapshot)];
+  const found = [...(dropped ? [droppedFile(file, dialect.title)] : []), ...switchObstacles(snapshot)];
   if (valueAt(state, ['enabled']) === false)
     found.push(switchedOff('enabled = false', dialect.title, { file: config }));
   if (scope === 'repository' && !toml.trusted) {
@@ -92,5 +92,5 @@ export const hook: HookSetup = hookSetup({
   keys: [PRE_TOOL_USE.join('.')],
   declare,
   readFrom,
-  blockers,
+  obstacles,
 });

@@ -55,7 +55,7 @@ function distrust(snapshot: Snapshot): HookObstacle {
   });
 }
 
-function disabled(...[snapshot, { site, file, planned }]: Parameters<Declaring['blockers']>): HookObstacle[] {
+function disabled(...[snapshot, { site, file, planned }]: Parameters<Declaring['obstacles']>): HookObstacle[] {
   const hooks = planned ? [handlerFor(site)] : elementsOf(valueAt(readSettings(snapshot, file).value, HOOK_LIST));
   const found = listedAsDisabled(hooks, snapshot);
   if (!found) return [];
@@ -63,7 +63,7 @@ function disabled(...[snapshot, { site, file, planned }]: Parameters<Declaring['
   return [{ ...switchedOff('disabledHooks', dialect.title, found), remedy }];
 }
 
-const blockers: Declaring['blockers'] = (snapshot, hook) => {
+const obstacles: Declaring['obstacles'] = (snapshot, hook) => {
   const { level } = hook.site;
   const off = hooksSwitch(snapshot, level === 'global');
   return [
@@ -83,5 +83,5 @@ export const hook: HookSetup = hookSetup({
   keys: ['version', HOOK_LIST.join('.')],
   declare,
   readFrom: ({ checkout }) => [join(checkout, HOOK_FILE)],
-  blockers,
+  obstacles,
 });

@@ -19,7 +19,7 @@ const declare = (site: Site): Wanted[] => [
 ];
 
 /** In a folder that it does not trust, Gemini CLI skips the user's hooks too. */
-function blockers(snapshot: Snapshot): HookObstacle[] {
+function obstacles(snapshot: Snapshot): HookObstacle[] {
   const { cwd } = snapshot;
   const layers = layersOf(snapshot, cwd);
   const enabled = lastSet(layers, 'hooksConfig', 'enabled');
@@ -44,5 +44,5 @@ export const hook: HookSetup = hookSetup({
   caveat: 'No hook runs over ACP, as in an editor, so there only the plain spellings are stopped.',
   declare,
   readFrom: ({ cwd }) => [join(cwd, SETTINGS)],
-  blockers,
+  obstacles,
 });

@@ -3,13 +3,13 @@ import { pathToFileURL } from 'node:url';
 import { JSONC, readJson } from '../../../documents/json-read.ts';
 import { type RunHook, settingsWith } from '../../common/hook-run.ts';
 import { dialect } from './dialect.ts';
-import { pluginText, switches } from './setup.ts';
+import { pluginText, switchObstacles } from './setup.ts';
 
 const CONTENT = 'OPENCODE_CONFIG_CONTENT';
 
 export const runHook: RunHook = {
   dialect,
-  obstacles: switches,
+  obstacles: switchObstacles,
   offOptions: ['--pure'],
   addTo(launch, site) {
     const file = join(site.folder, 'plugin.js');

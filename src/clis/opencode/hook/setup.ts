@@ -80,7 +80,7 @@ function declare(site: Site): Wanted[] {
   return [{ file: site.file, kind: 'whole', path: [], value: digest(content), content, reason: CHECKS_CALLS }];
 }
 
-export const switches = ({ env }: Snapshot, ...more: string[]): HookObstacle[] =>
+export const switchObstacles = ({ env }: Snapshot, ...more: string[]): HookObstacle[] =>
   ['OPENCODE_PURE', ...more].flatMap((name) =>
     /^(?:1|true)$/i.test(env[name] ?? '') ? switchedOff(name, dialect.title, {}) : [],
   );
@@ -93,6 +93,6 @@ export const hook: HookSetup = hookSetup({
   format: 'whole',
   declare,
   readFrom: ({ checkout }) => [join(checkout, PROJECT_PLUGIN)],
-  blockers: (snapshot, { site }) =>
-    switches(snapshot, ...(site.level === 'global' ? [] : ['OPENCODE_DISABLE_PROJECT_CONFIG'])),
+  obstacles: (snapshot, { site }) =>
+    switchObstacles(snapshot, ...(site.level === 'global' ? [] : ['OPENCODE_DISABLE_PROJECT_CONFIG'])),
 });

@@ -3,12 +3,12 @@ import { type RunHook, withDeclaration } from '../../common/hook-run.ts';
 import { readSettings } from '../../common/settings-file.ts';
 import { defaultsFile, VERSION } from '../files.ts';
 import { dialect } from './dialect.ts';
-import { declare, switches } from './setup.ts';
+import { declare, switchObstacles } from './setup.ts';
 
 /** The run's file takes the place of the system's defaults, so it carries those too. */
 export const runHook: RunHook = {
   dialect,
-  obstacles: switches,
+  obstacles: switchObstacles,
   offOptions: ['--bare', '--safe-mode'],
   addTo(launch, site) {
     const file = launch.env.QWEN_CODE_SYSTEM_DEFAULTS_PATH ?? join(site.folder, 'settings.json');

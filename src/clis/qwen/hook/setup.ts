@@ -15,7 +15,7 @@ export function declare(site: Site): Wanted[] {
   return [declaration(site.file, PRE_TOOL_USE, { command: lineFor(site), timeout: TIMEOUT_SECONDS, ...shell })];
 }
 
-export function switches(snapshot: Snapshot): HookObstacle[] {
+export function switchObstacles(snapshot: Snapshot): HookObstacle[] {
   const { cwd } = snapshot;
   const off = lastSet(layersOf(snapshot, isTrusted(snapshot, cwd) ? cwd : undefined), 'disableAllHooks');
   const variable = settingsOff(snapshot);
@@ -34,10 +34,10 @@ export const hook: HookSetup = hookSetup({
   keys: ['$version', PRE_TOOL_USE.join('.')],
   declare: (site) => [...versionEntries(site.file, site.snapshot), ...declare(site)],
   readFrom: ({ cwd }) => [join(cwd, SETTINGS)],
-  blockers(snapshot, { site }) {
+  obstacles(snapshot, { site }) {
     const waits = site.level === 'repository' && !isTrusted(snapshot, snapshot.cwd);
     return [
-      ...switches(snapshot),
+      ...switchObstacles(snapshot),
       ...(waits ? [untrusted(notTrusted('qwen', trustFile(snapshot), snapshot.cwd))] : []),
     ];
   },
