@@ -113,6 +113,8 @@ interface CliQuirks<C extends Config> {
   outranking?(rule: NativeRule, winner: NativeRule): string;
   /** Its hooks get no variable such as `CLAUDE_PROJECT_DIR`. */
   noProjectVariable?: boolean;
+  /** Whether auto mode passes over this allow, and leaves its calls to a classifier. */
+  autoSetsAside?(allow: NativeRule): boolean;
   /** How to take an allow back, where the call would be allowed without it too. */
   revoking?(config: C, allow: NativeRule): string | undefined;
   /** Doctor's findings that only this CLI's quirks give. */

@@ -16,6 +16,9 @@ const EVERYDAY = /^git (?:checkout|restore|switch|rm|stash|branch|worktree|submo
 /** Everyday too, unless the rule itself names the option. */
 const OBSCURE = /(?<=^(?:docker|podman)\b.* build) --push$|(?<=^kubectl apply) --prune$/;
 
+/** `mvn test *` is everyday too, although a second task, such as `deploy`, could follow. */
+const BUILD_TASK = /^\S*(?:gradle|mvn)\S* (?:.* )?[^-\s]\S* \*$/;
+
 /** Lines that people know. The table's first may be no real command, as in `gcloud builds delete`. */
 const KNOWN_LINES = [
   'git push --force',
@@ -31,6 +34,7 @@ const KNOWN_LINES = [
 function harmfulLine({ action, command, example }: GrantedAction, pattern: string): string | undefined {
   if (action === 'merge' || (EVERYDAY.test(command) && action !== 'erase-history')) return undefined;
   if (OBSCURE.test(example) && !pattern.includes(' --p')) return undefined;
+  if (BUILD_TASK.test(pattern) && example !== pattern.slice(0, -' *'.length)) return undefined;
   // Most programs have some obscure way to do harm, so a grant of a whole one is judged by the well-known ways.
   const { always, unclear } = ACTIONS[action];
   const isWellKnown =

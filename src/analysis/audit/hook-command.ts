@@ -24,18 +24,30 @@ function outcomeOf({ runs }: Effects): string {
   return exitsWith2 ? 'it checks nothing, and its error may block every call' : 'it stops nothing';
 }
 
+/** Many guides name these, but no CLI sets them. With a default, as in `${TOOL_INPUT:-$(cat)}`, that does no harm. */
+const NEVER_SET = /\$\{?(CLAUDE_FILE_PATHS?|(?:CLAUDE_)?TOOL_INPUT\w*)\b(?!:?[-=][^}])/;
+
 export function whyFailsOpen(
   hook: Setting,
   { cli, snapshot }: Audited,
 ): Pick<Finding, 'detail' | 'remedy'> | undefined {
   const folder = hook.runsIn ?? snapshot.checkout;
   const effects = effectsFrom(folder, hook, snapshot);
+  const [scripts, outcome] = [scriptsOf(effects), outcomeOf(effects)];
+  const empty = NEVER_SET.exec(hook.value)?.[1];
+  // A script may read its standard input all the same.
+  if (empty && scripts.length === 0 && !hook.value.includes(`${empty}=`)) {
+    const detail = `${cli.title} does not set $${empty}, so a test of it stops nothing.`;
+    return { detail, remedy: 'Read the call from the JSON on standard input, as with `jq -r .tool_input`.' };
+  }
   // `gate.sh || exit 2` blocks then, and `[ -f gate.sh ] && gate.sh` is meant to be optional.
   if (effects.runs.some(({ program }) => ['exit', 'test', '[', '[['].includes(program))) return undefined;
-  const [scripts, outcome] = [scriptsOf(effects), outcomeOf(effects)];
   const missing = scripts.find((path) => snapshot.disk.realpath(path) === undefined && !path.includes('node_modules'));
   if (missing) {
-    const detail = `Its script ${shortPath(missing, snapshot)} is missing, so ${outcome}.`;
+    // Off Windows, `C:/x` is looked for at `/C/x`.
+    const withDrive = missing.replace(/^\/(\w)\//, '$1:/');
+    const shown = hook.value.replaceAll('\\', '/').includes(withDrive) ? withDrive : shortPath(missing, snapshot);
+    const detail = `Its script ${shown} is missing, so ${outcome}.`;
     return { detail, remedy: 'Restore the script or correct its path, or remove the hook.' };
   }
   const remedy = `Start the path at "${cli.noProjectVariable ? '$(git rev-parse --show-toplevel)' : '$CLAUDE_PROJECT_DIR'}"/.`;

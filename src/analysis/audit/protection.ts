@@ -6,7 +6,7 @@ import { editDenies } from '../../policy/tables/table.ts';
 import { globQuote, sentence } from '../../text/quote.ts';
 import { type Audited, outcomesOf } from './audited.ts';
 import type { ScriptGrant } from './script-grants.ts';
-import { commandFor, entryText, removing } from './wording.ts';
+import { commandFor, entryText, noPrompt, removing } from './wording.ts';
 
 function remedyFor({ rule, shield }: ScriptGrant, glob: string, audited: Audited): string {
   const entries = outcomesOf(audited, editDenies(glob, [])).flatMap((outcome) => outcome.entries.slice(0, 1));
@@ -34,7 +34,7 @@ export function unprotectedScripts(grants: ScriptGrant[], audited: Audited): Fin
     const glob = shield?.glob ?? script.split('*').map(globQuote).join('*');
     if (findings.has(glob) || (!shield && named.has(rule))) continue;
     if (hasDeny && decide({ tool: 'edit', input: join(snapshot.checkout, script) }).verdict === 'deny') continue;
-    const detail = `No deny stops an agent from rewriting ${script} and then running it with no prompt.`;
+    const detail = `No deny stops an agent from rewriting ${script} and then running it with ${noPrompt(rule, audited)}.`;
     const code = shield && !audited.cli.noScriptGrants ? 'protection-missing' : 'script-editable';
     named.add(rule);
     findings.set(glob, findingAt(rule, code, detail, remedyFor(grant, glob, audited)));

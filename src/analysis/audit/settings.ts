@@ -1,9 +1,8 @@
 import type { Setting } from '../../model/config.ts';
 import type { Code, Finding } from '../../model/finding.ts';
 import { absolute, within } from '../../text/path.ts';
-import { hasRandomRun } from '../../text/secrets/value.ts';
-import { holdsSecret, maskSecrets } from '../../text/secrets.ts';
 import { type Audited, appliesOnceTrusted, isInProject } from './audited.ts';
+import { committedCredentials } from './credentials.ts';
 
 const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: string, remedy = ''): Finding => ({
   code,
@@ -16,16 +15,6 @@ const findingOn = ({ key, value, file, line }: Setting, code: Code, detail: stri
 
 const startsCode = ({ kind, looseness = 0 }: Setting): boolean =>
   looseness >= 0 && (kind === 'hook' || kind === 'mcp-server' || kind === 'program');
-
-/** A secret that looks random, or the password of a remote host. `postgres:postgres@localhost` is nobody's secret. */
-function holdsCredential({ value, options = {} }: Setting): boolean {
-  const text = `${value}\n${JSON.stringify(options)}`;
-  if (!holdsSecret(text)) return false;
-  const masked = maskSecrets(text);
-  const isHidden = (part: string): boolean => !masked.includes(part);
-  const logins = text.match(/\/\/[^\s"@/]+@(?!host\.docker)[\w-]+\.[a-z]/gi) ?? [];
-  return logins.some(isHidden) || (text.match(/[\w-]{20,}/g) ?? []).filter(hasRandomRun).some(isHidden);
-}
 
 function riskOf({ kind, value, risk }: Setting, { snapshot: { cwd, home } }: Audited): string | undefined {
   const holdsHome =
@@ -49,10 +38,6 @@ async function judge(setting: Setting, audited: Audited): Promise<Finding | unde
       setting.remedy ?? remedy,
     );
   }
-  if (inProject && audited.snapshot.tracked.has(setting.file) && holdsCredential(setting)) {
-    const remedy = 'Rotate the credential, and take it from an environment variable.';
-    return findingOn(setting, 'risky-setting', 'It holds a credential in plain text, in a tracked file.', remedy);
-  }
   const mayFailOpen = kind === 'hook' && setting.blocks && !setting.failsClosed;
   if (!startsCode(setting) || !(inProject || mayFailOpen)) return undefined;
   const { downloadsCode, whyFailsOpen } = await import('./hook-command.ts');
@@ -72,5 +57,5 @@ export async function settingFindings(audited: Audited): Promise<Finding[]> {
     (setting) => appliesOnceTrusted(setting) && !audited.ours.hasSetting(setting),
   );
   const findings = await Promise.all(theirs.map((setting) => judge(setting, audited)));
-  return findings.filter((finding) => finding !== undefined);
+  return [...committedCredentials(audited), ...findings.filter((finding) => finding !== undefined)];
 }

@@ -8,7 +8,7 @@ import { type Audited, auditedAtRoot } from './audited.ts';
 import { blanketOf } from './blanket.ts';
 import { destructiveFinder } from './destructive.ts';
 import { withheldFinder } from './withheld.ts';
-import { removing, someOf } from './wording.ts';
+import { noPrompt, removing, someOf } from './wording.ts';
 
 /** The rules that doctor tells the user to remove. None may be the reason why another rule is redundant. */
 export interface Unsafe {
@@ -52,10 +52,15 @@ export function unsafeGrants({ blanket, destructive, withheld }: Unsafe, audited
     sentence(`${removing(rule, audited, false)}, and allow only what you need by name`);
   return [
     ...Array.from(blanket, ([rule, reason]) =>
-      findingAt(rule, 'blanket-grant', `It ${reason} with no prompt${wideAlternative(rule)}.`, byName(rule)),
+      findingAt(
+        rule,
+        'blanket-grant',
+        `It ${reason} with ${noPrompt(rule, audited)}${wideAlternative(rule)}.`,
+        byName(rule),
+      ),
     ),
     ...Array.from(destructive, ([rule, what]) =>
-      findingAt(rule, 'destructive-grant', `With no prompt, it ${what}.`, byName(rule)),
+      findingAt(rule, 'destructive-grant', `With ${noPrompt(rule, audited)}, it ${what}.`, byName(rule)),
     ),
     ...Array.from(withheld, ([rule, subcommands]) => {
       const detail = `It covers what --allowlist withholds: ${someOf(subcommands)}.`;

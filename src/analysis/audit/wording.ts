@@ -26,6 +26,9 @@ export function removing(rule: NativeRule, audited: Audited, pruned = true): str
     : `run ${commandFor(audited, `${flags} --undo`)}`;
 }
 
+export const noPrompt = (allow: NativeRule, { cli }: Audited): string =>
+  cli.autoSetsAside?.(allow) ? 'no prompt outside auto mode' : 'no prompt';
+
 /** A rule and its place, for a sentence about another rule. */
 export function cite(rule: NativeRule, from: NativeRule, { snapshot }: Audited): string {
   if (rule.file === from.file) return `${rule.text} (line ${rule.line()})`;

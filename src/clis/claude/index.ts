@@ -5,6 +5,7 @@ import { faults } from './faults.ts';
 import { MCP_FILE, SHARED_SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
+import { isSetAside } from './match/set-aside.ts';
 import { type ClaudeConfig, read } from './read/index.ts';
 import { canonical } from './rule.ts';
 import { produces, targets, userTargets, write } from './write/index.ts';
@@ -28,6 +29,7 @@ export const cli: WrittenCli<ClaudeConfig> = {
   read,
   decide,
   write,
+  autoSetsAside: ({ text }) => isSetAside({ list: 'allow', text }),
   hints: async (...question) => (await import('./hints/index.ts')).hints(...question),
   traps: async (...given) => (await import('./traps.ts')).traps(...given),
   canonical,

@@ -13,11 +13,15 @@ export const STEERS =
 /** Labels, and keys that a setting or a rule of their own stands for. */
 const NO_OPTION =
   /^(?:type|name|description|statusMessage|\$?comment|required|extensions|args|matcher|if|async|(?:en|dis)abled(?:_tools)?|trust|tools|default_tools_approval_mode|bearer_token_env_var|http_headers_helper)$/;
-const STARTS = ['bash', 'exec', 'command', 'powershell', 'httpUrl', 'url', 'tcp', 'prompt'];
+const ADDRESSES = ['httpUrl', 'url', 'tcp', 'prompt'];
+
+/** The key that says what a hook or an MCP server starts. `commands` are those that may hold a command, best first. */
+export const startKey = (declaration: Json, commands = ['command']): string | undefined =>
+  [...commands, ...ADDRESSES].find((key) => typeof valueAt(declaration, [key]) === 'string');
 
 /** The keys of a hook or an MCP server, apart from the one that says what it starts. */
-export function optionsOf(declaration: Json): JsonObject {
-  const start = STARTS.find((key) => valueAt(declaration, [key]) !== undefined);
+export function optionsOf(declaration: Json, commands?: string[]): JsonObject {
+  const start = startKey(declaration, commands);
   const isEmpty = (value: Json): boolean => typeof value === 'object' && JSON.stringify(value) === '{}';
   return Object.fromEntries(
     membersOf(declaration).filter(([key, value]) => key !== start && !NO_OPTION.test(key) && !isEmpty(value)),
@@ -25,11 +29,12 @@ export function optionsOf(declaration: Json): JsonObject {
 }
 
 /** What a hook or an MCP server starts, as a command line, or else its address or prompt. */
-function startedBy(declaration: Json): string | undefined {
+function startedBy(declaration: Json, commands?: string[]): string | undefined {
   const at = (key: string): Json | undefined => valueAt(declaration, [key]);
-  const first = (...keys: string[]): string | undefined => keys.map(at).find((value) => typeof value === 'string');
-  const program = first('bash', 'exec', 'command', 'powershell');
-  if (program === undefined) return first('httpUrl', 'url', 'tcp', 'prompt');
+  const start = startKey(declaration, commands);
+  if (start === undefined) return undefined;
+  const program = String(at(start));
+  if (ADDRESSES.includes(start)) return program;
   const variables = membersOf(at('env')).filter(([name]) => STEERS.test(name));
   return [
     ...variables.map(([name, value]) => `${name}=${shellQuote(String(value))}`),
@@ -60,7 +65,11 @@ export const declaredHooks = ({ value }: Layer): DeclaredHook[] =>
   );
 
 /** Undefined for a hook that starts nothing. */
-export function hookFacts({ event, group, handler }: DeclaredHook, value = startedBy(handler)): Facts | undefined {
+export function hookFacts(
+  { event, group, handler }: DeclaredHook,
+  value = startedBy(handler),
+  commands?: string[],
+): Facts | undefined {
   if (value === undefined) return undefined;
   const limits = [valueAt(group, ['matcher']), valueAt(handler, ['if'])].flatMap(stringsIn);
   // `Write|Edit` is `Edit|Write`, and `*` is no limit.
@@ -68,12 +77,12 @@ export function hookFacts({ event, group, handler }: DeclaredHook, value = start
     .map((text) => (/^[\w|]+$/.test(text) ? text.split('|').sort().join('|') : text))
     .join('.');
   const blocks = /^(?:PreToolUse|BeforeTool|PermissionRequest)$/i.test(event) && valueAt(handler, ['async']) !== true;
-  return { kind: 'hook', key, value, blocks, options: optionsOf(handler) };
+  return { kind: 'hook', key, value, blocks, options: optionsOf(handler, commands) };
 }
 
-export const hooksIn = (layer: Layer, off?: Skipped): Setting[] =>
+export const hooksIn = (layer: Layer, off?: Skipped, commands?: string[]): Setting[] =>
   declaredHooks(layer).flatMap((hook) => {
-    const facts = hookFacts(hook);
+    const facts = hookFacts(hook, startedBy(hook.handler, commands), commands);
     return facts ? settingAt(layer, hook.path, facts, off) : [];
   });
 

@@ -15,6 +15,7 @@ export const cli: WrittenCli<CopilotConfig> = {
   targets: [],
   userTargets: () => [],
   noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
+  alsoReads: ['.github/copilot/settings.json', '.github/mcp.json'],
   projectNames: ['.github'],
   sideFiles: [
     frontMatter('.github/skills', ['allowed-tools']),

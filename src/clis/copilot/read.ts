@@ -23,7 +23,22 @@ const USERS_ONLY: Skipped = { cause: 'unread', why: "Copilot takes disabledHooks
 
 const switchIn = ({ value }: Layer): unknown => valueAt(value, ['disableAllHooks']);
 
-function hookSettings({ settings, borrowed, hooks }: CopilotFiles, runsIn: string): Setting[] {
+const SYSTEM_KEYS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'osx', win32: 'windows' };
+
+/** The keys of a hook that give a command for this system, the one that wins first. */
+export const commandKeys = ({ platform }: Place): string[] => [
+  SYSTEM_KEYS[platform] ?? 'linux',
+  'bash',
+  'exec',
+  'command',
+  'powershell',
+];
+
+/** One that is only for another system is still listed, and compared by `diff`. */
+export const allCommandKeys = (place: Place): string[] => [...commandKeys(place), 'linux', 'osx', 'windows'];
+
+function hookSettings({ settings, borrowed, hooks }: CopilotFiles, place: Place): Setting[] {
+  const runsIn = place.checkout ?? place.cwd;
   const ordered = [...settings.filter(isUsers), ...borrowed, ...settings.filter((layer) => !isUsers(layer))];
   const switches = ordered.filter((layer) => typeof switchIn(layer) === 'boolean');
   const last = switches.findLast(({ skipped }) => !skipped);
@@ -39,7 +54,11 @@ function hookSettings({ settings, borrowed, hooks }: CopilotFiles, runsIn: strin
       return settingAt(layer, ['disableAllHooks'], { kind: 'hooks-off', value: 'true', risk }, later);
     }),
     ...[...ordered, ...hooks].flatMap((layer) =>
-      hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined).map((hook) => ({ ...hook, failsClosed: true, runsIn })),
+      hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined, allCommandKeys(place)).map((hook) => ({
+        ...hook,
+        failsClosed: true,
+        runsIn,
+      })),
     ),
   ];
 }
@@ -100,7 +119,7 @@ function modeOf(settings: Setting[], place: Place, { mode }: ReadOptions): Confi
 export function read(place: Place, options: ReadOptions = {}): CopilotConfig {
   const layers = layersAt(place, options.trusted === true || place.env.COPILOT_ALLOW_ALL === 'true');
   const named = { ...layers, settings: layers.settings.map(respelled), borrowed: layers.borrowed.map(respelled) };
-  const settings = [...hookSettings(named, place.checkout ?? place.cwd), ...otherSettings(named, place)];
+  const settings = [...hookSettings(named, place), ...otherSettings(named, place)];
   // Files that other CLIs share say nothing of whether Copilot is used here.
   const own = layers.servers.filter(({ file }) => !file.endsWith('.mcp.json'));
   return {

@@ -5,8 +5,10 @@ import { faults } from './faults.ts';
 import { SETTINGS } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
+import { isTooWideForAuto } from './match/auto.ts';
 import { ENV_FILES } from './other-files.ts';
 import { type QwenConfig, read } from './read.ts';
+import type { QwenRule } from './rules.ts';
 import { targetAt, userTarget, write } from './write.ts';
 
 export const cli: WrittenCli<QwenConfig> = {
@@ -26,6 +28,7 @@ export const cli: WrittenCli<QwenConfig> = {
   read,
   decide,
   write,
+  autoSetsAside: (allow) => isTooWideForAuto(allow as QwenRule),
   traps: async (config) => (await import('./traps.ts')).traps(config),
   hints: async (config, call) => (await import('./traps.ts')).hints(config, call),
   faults,

@@ -12,7 +12,7 @@ const SCHEME = /(?:bearer|basic|token|digest|bot|api-?key|key|oauth|ssws|negotia
 const HEADER = /^(?:x-|(?:proxy-)?authorization$|api-?key$|private-token$)/i;
 /** Code that fetches the value: `get_token()`, `env["T"]`, `process.env.T`. */
 const CODE =
-  /^(?:[A-Za-z_][A-Za-z_.]*\\*[([]|(?:process|os|self|this|args|config|settings|env|req|request|secrets|var)\.[A-Za-z_]|(?:await|new) )/;
+  /^(?:[A-Za-z_](?:[A-Za-z_.]|\?\.)*\\*[([]|(?:process|os|self|this|args|config|settings|env|req|request|secrets|var)\.[A-Za-z_]|(?:await|new) )/;
 const COOKIES = /(?:; ?[\w.-]+=[^\s"'\\;)]*)*/y;
 
 /** Whether the text sets the name to a value, rather than just mention it in a sentence or a command. */
@@ -37,7 +37,6 @@ function valueAfter(text: string, from: number, isCookieHeader: boolean): [start
 export function namedSecrets(text: string): Secret[] {
   if (!HINT.test(text)) return [];
   const found: Secret[] = [];
-  if (!HINT.test(text)) return found;
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
     const [, name = '', joint = ''] = match;

@@ -9,7 +9,7 @@ const RUNNERS =
 const SCRIPT_RUNNERS = ['npm run', 'yarn run', 'pnpm run', 'bun run'];
 
 /** While a classifier decides, Claude Code sets aside each allow that would let any code past it. */
-export function isSetAside({ list, text }: LayerRule): boolean {
+export function isSetAside({ list, text }: Pick<LayerRule, 'list' | 'text'>): boolean {
   const { tool, specifier = '*' } = parseRule(text);
   if (list !== 'allow' || tool !== 'Bash') return false;
   const typed = specifier.replace(/:\*$/, ' *').trim().split(/\s+/);
