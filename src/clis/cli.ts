@@ -111,6 +111,8 @@ interface CliQuirks<C extends Config> {
   prefixesOnly?: boolean;
   /** Where the strictest rule does not always win: how to make one beat "that rule", as the start of a sentence. */
   outranking?(rule: NativeRule, winner: NativeRule): string;
+  /** The project's folder that its sandbox keeps read-only, with a last slash. */
+  readOnlyFolder?: string;
   /** Its hooks get no variable such as `CLAUDE_PROJECT_DIR`. */
   noProjectVariable?: boolean;
   /** Whether auto mode passes over this allow, and leaves its calls to a classifier. */

@@ -34,7 +34,10 @@ export function unprotectedScripts(grants: ScriptGrant[], audited: Audited): Fin
     const glob = shield?.glob ?? script.split('*').map(globQuote).join('*');
     if (findings.has(glob) || (!shield && named.has(rule))) continue;
     if (hasDeny && decide({ tool: 'edit', input: join(snapshot.checkout, script) }).verdict === 'deny') continue;
-    const detail = `No deny stops an agent from rewriting ${script} and then running it with ${noPrompt(rule, audited)}.`;
+    const { readOnlyFolder } = audited.cli;
+    const isReadOnly = readOnlyFolder !== undefined && script.startsWith(readOnlyFolder);
+    const writing = isReadOnly ? `writing its own ${script} in a subfolder` : `rewriting ${script}`;
+    const detail = `No deny stops an agent from ${writing} and then running it with ${noPrompt(rule, audited)}.`;
     const code = shield && !audited.cli.noScriptGrants ? 'protection-missing' : 'script-editable';
     named.add(rule);
     findings.set(glob, findingAt(rule, code, detail, remedyFor(grant, glob, audited)));

@@ -28,6 +28,7 @@ export const cli: WrittenCli<CodexConfig> = {
   reaches: { subfolders: true, worktrees: false },
   prefixesOnly: true,
   noProjectVariable: true,
+  readOnlyFolder: '.codex/',
   noScriptGrants: 'Codex would run the script outside its sandbox, and the agent could edit it first',
   hook,
   read,

@@ -1,4 +1,4 @@
-import { isObject, membersOf, valueAt } from '../../documents/json-value.ts';
+import { isObject, membersOf, valueAt, valuesAt } from '../../documents/json-value.ts';
 import type { Json } from '../../model/entry.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
 
@@ -29,10 +29,19 @@ export function actionsIn(permission: Json | undefined): { keys: string[]; actio
   );
 }
 
+const OTHER_VERSION = 'the key "permissions" is of another version';
+
 /** A permission setting with which OpenCode does not start. `filled` puts in the environment's values. */
 export function configMistake(config: Json | undefined, filled: (text: string) => string): Mistake | undefined {
   if (config === undefined) return undefined;
   if (!isObject(config)) return { path: [], cause: 'the top level is not an object', fix: 'Make it an object, {...}.' };
+  const [newer] = valuesAt(config, 'agents.*.permissions');
+  if (newer)
+    return {
+      path: newer.path,
+      cause: OTHER_VERSION,
+      fix: 'Put the agent under "agent", with a "permission" such as {"edit": "deny"}.',
+    };
   for (const owner of ownersIn(config)) {
     const at = (...keys: string[]): Json | undefined => valueAt(config, [...owner, ...keys]);
     const mistake = (keys: string[], cause: string, fix: string): Mistake => ({
@@ -41,11 +50,7 @@ export function configMistake(config: Json | undefined, filled: (text: string) =
       fix,
     });
     if (at('permissions') !== undefined)
-      return mistake(
-        ['permissions'],
-        'the key "permissions" is of another version',
-        'Use "permission", as in {"edit": "deny"}.',
-      );
+      return mistake(['permissions'], OTHER_VERSION, 'Use "permission", as in {"edit": "deny"}.');
     const tools = at('tools');
     if (tools !== undefined && !(isObject(tools) && Object.values(tools).every((on) => typeof on === 'boolean'))) {
       return mistake(['tools'], '"tools" does not give each tool true or false', 'Write it as {"bash": false}.');

@@ -133,16 +133,24 @@ const pipelines = ({ top }: OpenCodeConfig): Finding[] =>
     .filter((rule) => rule.key === 'bash' && rule.effect !== 'allow' && joinsCommands(rule.pattern) && !rule.dead)
     .map((rule) => lapse(rule, `${ONE_COMMAND}, so it misses the plain line.`, 'Name one of the commands alone.'));
 
+const UNREAD_KEYS = {
+  'agent.*.options.permissions': 'Write them under "permission", with a key for each tool, as in `edit: deny`.',
+  'agents.*.permission': 'Rename "agents" to "agent".',
+  'agents.*.tools': 'Rename "agents" to "agent".',
+};
+
 const unreadAgents = ({ layers }: OpenCodeConfig): Finding[] =>
   layers.flatMap(({ value, file, lineOf }) =>
-    valuesAt(value, 'agent.*.options.permissions').map(({ path }) => ({
-      code: 'not-read',
-      name: 'permissions',
-      detail: 'OpenCode 1 does not read this key of an agent, so these rules limit nothing.',
-      remedy: 'Write them under "permission", with a key for each tool, as in `edit: deny`.',
-      file,
-      line: lineOf(path),
-    })),
+    Object.entries(UNREAD_KEYS).flatMap(([key, remedy]) =>
+      valuesAt(value, key).map(({ path }) => ({
+        code: 'not-read',
+        name: String(path.at(-1)),
+        detail: 'OpenCode 1 does not read this key of an agent, so these rules limit nothing.',
+        remedy,
+        file,
+        line: lineOf(path),
+      })),
+    ),
   );
 
 export const traps = (config: OpenCodeConfig, snapshot: Snapshot): Finding[] => [

@@ -72,12 +72,13 @@ function groupLines(group: Finding[], most: number, place: Place, paint: Paint):
   const shown = group.slice(0, most);
   const body = shown.flatMap(({ name, detail, remedy, file, line }, index) => {
     const where = file === undefined ? '' : safe(`${shortPath(file, place)}${line ? `:${line}` : ''}`);
-    const subject = clipped(safe(name), WIDTH - 4);
+    // A finding on a whole file has the file for its name.
+    const subject = where.startsWith(`${safe(name)}:`) ? '' : clipped(safe(name), WIDTH - 4);
     const next = shown[index + 1];
     return [
-      ...(where && where.length + subject.length + 4 > WIDTH
+      ...(where && subject && where.length + subject.length + 4 > WIDTH
         ? [`  ${paint('dim', where)}`, `    ${subject}`]
-        : [`  ${where && `${paint('dim', where)}  `}${subject}`]),
+        : [`  ${where && `${paint('dim', where)}  `}${subject}`.trimEnd()]),
       ...(next?.detail === detail && next.remedy === remedy ? [] : wrap(detail, '    ')),
       ...(next?.remedy === remedy || !remedy ? [] : wrap(remedy, '    fix: ')),
     ];

@@ -113,6 +113,12 @@ checks('opencode', [
     opencode({ bash: { '*': 'ask', 'gradle assemble *': 'allow', 'mvn -q test *': 'allow' } }),
   ],
   ['a task that publishes', opencode({ bash: { '*': 'ask', 'mvn clean deploy *': 'allow' } }), /^destructive/],
+  ["OpenCode 2's agents", { 'opencode.json': { agents: { a: { permissions: [] } } } }, /^file-invalid.* under "agent"/],
+  [
+    'rules under "agents"',
+    { 'opencode.json': { agents: { a: { permission: { bash: 'deny' } } } } },
+    /^not-read.* Rename/,
+  ],
   ['a variable in a header', withKey('{env:CONTEXT7_SERVICE_API_KEY}')],
   ['a placeholder in a header', withKey('your-context7-api-key-goes-here')],
   ['one agent gets a denied tool', opencode({ bash: 'deny' }, { agent: { a: { tools: { bash: true } } } })],
@@ -177,6 +183,12 @@ checks('codex', [
   [
     'code that reads a token',
     { '.codex/rules/a.rules': `prefix_rule(["node", "-e", "jwt=jwtCookie?.split('=')"], decision="prompt")` },
+  ],
+  [
+    'a script that the sandbox protects',
+    { '.codex/rules/a.rules': 'prefix_rule(["node", ".codex/a.mjs"])', '.codex/a.mjs': '' },
+    /^risky-setting/,
+    /^script-editable.* its own \.codex\/a\.mjs in a subfolder/,
   ],
   ['a misnamed key', codex('[sandbox]\nmode = "read-only"'), /^not-read.* Set sandbox_mode/],
   ['a key under a table', codex('[tools]\nsandbox_mode = "read-only"'), /^not-read.* Move it above/],
