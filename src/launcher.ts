@@ -1,34 +1,23 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { openProgram } from './host/parts.ts';
 
-const COMPILERS = {
-  baseline: { on: '--sparkplug', off: '--no-sparkplug' },
-  // In Node 22, `--no-opt` cannot be taken back.
-  optimising: { on: '--max-optimized-bytecode-size=61440', off: '--max-optimized-bytecode-size=0' },
-};
-const compilersOff = new Set<keyof typeof COMPILERS>();
+// A run is over before V8's optimising compiler pays for itself: with it, doctor takes half as long again at 2,000 rules.
+// In Node 22, `--no-opt` cannot be taken back.
+const optimiseUpTo = (bytes: number): void => setFlagsFromString(`--max-optimized-bytecode-size=${bytes}`);
 
-function switchCompilers(state: 'on' | 'off'): void {
-  for (const name of compilersOff) process.getBuiltinModule('node:v8').setFlagsFromString(COMPILERS[name][state]);
+/** Node's code cache for its own modules fits only the default flags. */
+function loadBuiltin(name: string): object {
+  optimiseUpTo(61_440);
+  const module = require(name);
+  optimiseUpTo(0);
+  return module;
 }
 
-export function turnOffCompiler(name: keyof typeof COMPILERS): void {
-  compilersOff.add(name);
-  switchCompilers('off');
-}
-
-/** A cache fits only the flags that it was saved under. */
-export function withDefaultFlags<T>(action: () => T): T {
-  switchCompilers('on');
-  const result = action();
-  switchCompilers('off');
-  return result;
-}
-
-export const program = openProgram<typeof import('./main.ts')>(`${__dirname}/git-setup-cli`, withDefaultFlags);
+export const program = openProgram<typeof import('./main.ts')>(`${__dirname}/git-setup-cli`, loadBuiltin);
 
 export function launch(): void {
-  Object.assign(globalThis, { turnOffCompiler });
+  optimiseUpTo(0);
   program.exports.main(process.argv.slice(2));
 }
 

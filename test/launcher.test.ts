@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeRepo, PROGRAM, tempFolder } from './support/repo.ts';
 
-const LARGE_POLICY = `version: 1\nallow: [shell(make)]\n${'# so large that a V8 flag changes\n'.repeat(2000)}`;
-
-test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'codex --policy large.yaml --dry-run'])(
+test.each(['doctor', 'explain ls', 'claude --allowlist --dry-run', 'codex --preset guardrails --yes'])(
   'V8 takes the cache of each part for %s',
   (args) => {
-    const { root, env } = makeRepo({ 'large.yaml': LARGE_POLICY });
+    const { root, env } = makeRepo();
     const report = `const { launch, program } = require(process.argv[1]);
       launch();
       process.on('exit', () => console.error(...new Set([...program.scripts.values()].map((script) => script.cachedDataRejected))));`;

@@ -28,13 +28,25 @@ const EVERYDAY = [
   [MAIN_CLI, '--undo', '--yes'],
 ];
 
-// A cache marks each function that V8's baseline compiler took up, and every later run would compile it at once.
+// A cache marks each function that V8's baseline compiler took up, and every later run would compile it at once. So
+// that compiler is off, except while a cache is read or made, as it fits only the flags of its making.
 const RUN_AND_SEND = `
-  const { launch, program, turnOffCompiler, withDefaultFlags } = require(process.argv[1]);
-  const caches = () => new Map([...program.scripts].map(([name, script]) => [name, script.createCachedData()]));
-  turnOffCompiler('baseline');
+  const { serialize, setFlagsFromString } = require('v8');
+  const vm = require('vm');
+  const { Script } = vm;
+  vm.Script = function (...args) {
+    setFlagsFromString('--sparkplug');
+    const script = new Script(...args);
+    setFlagsFromString('--no-sparkplug');
+    return script;
+  };
+  const { launch, program } = require(process.argv[1]);
   launch();
-  process.on('exit', () => require('fs').writeFileSync('../caches', require('v8').serialize(withDefaultFlags(caches))));`;
+  process.on('exit', () => {
+    setFlagsFromString('--sparkplug');
+    const caches = [...program.scripts].map(([name, script]) => [name, script.createCachedData()]);
+    require('fs').writeFileSync('../caches', serialize(caches));
+  });`;
 
 const ALLOWS = ['Bash(npm test:*)', 'Bash(npm test -- --run)', 'Edit(src/**)', 'Write(x)', 'WebFetch(domain:a.test)'];
 const settings = (allow: string[], deny: string[]): string => JSON.stringify({ permissions: { allow, deny } }, null, 2);

@@ -79,13 +79,11 @@ export function list(path: string): ReturnType<Disk['list']> {
 export const realpath = (path: string): string | undefined =>
   stat(path) && unlessMissing(path, () => realpathSync.native(path));
 
-export function openDisk(onRead?: (bytes: Buffer | undefined, path: string) => void): Disk {
+/** Each file is read once, so that all of a run sees one version of it. */
+export function openDisk(): Disk {
   const seen = new Map<string, Buffer | undefined>();
   const read = (path: string, limit?: number): Buffer | undefined => {
-    if (!seen.has(path)) {
-      seen.set(path, readBytes(path, limit));
-      onRead?.(seen.get(path), path);
-    }
+    if (!seen.has(path)) seen.set(path, readBytes(path, limit));
     return seen.get(path);
   };
   return { read, stat, list, realpath };

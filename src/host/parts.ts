@@ -29,8 +29,7 @@ export interface Program<T> {
   scripts: Map<string, Script>;
 }
 
-/** `loading` is put round each step that takes code from a cache, ours or Node's. */
-export function openProgram<T>(name: string, loading = <R>(step: () => R): R => step()): Program<T> {
+export function openProgram<T>(name: string, loadBuiltin: (name: string) => object = require): Program<T> {
   const source = openPack(`${name}.parts`);
   const cache = openCache(`${name}.cache`, source);
   const scripts = new Map<string, Script>();
@@ -40,22 +39,25 @@ export function openProgram<T>(name: string, loading = <R>(step: () => R): R => 
   function run(part: string, exports: object): void {
     const code = source.read(part)?.toString();
     if (code === undefined) throw new Error(`${name}.parts is damaged`);
-    const script = loading(() => new Script(code, { filename: part, cachedData: cache?.read(part) }));
+    const script = new Script(code, { filename: part, cachedData: cache?.read(part) });
     scripts.set(part, script);
     script.runInThisContext()(exports, load, __dirname);
   }
 
-  /** The parts' `require`. A part runs when one of its exports is first used, so an undo never loads the shell parser. */
-  function load(part: string): unknown {
-    if (part[0] !== '.') return loading(() => require(part));
-    if (modules.has(part)) return modules.get(part);
+  /** A part runs when one of its exports is first used, so an undo never loads the shell parser. */
+  function onFirstUse(part: string): object {
     const get = (_: object, key: string | symbol): unknown => {
       run(part, Object.setPrototypeOf(exports, Object.prototype));
       return exports[key];
     };
     const exports: Record<string | symbol, unknown> = Object.create(new Proxy({}, { get }));
-    modules.set(part, exports);
     return exports;
+  }
+
+  /** The parts' `require`. */
+  function load(id: string): unknown {
+    if (!modules.has(id)) modules.set(id, id[0] === '.' ? onFirstUse(id) : loadBuiltin(id));
+    return modules.get(id);
   }
 
   return { exports: load(MAIN_PART) as T, source, cache, scripts };

@@ -18,7 +18,6 @@ import {
   UntrustedRepository,
 } from './git.ts';
 import { readRecord } from './record-file.ts';
-import { tuneFor } from './warm-up.ts';
 
 const inWorkTree = (file: string): boolean => !file.startsWith(GIT_FOLDER);
 const filesOf = (clis: Cli[]): string[] =>
@@ -69,19 +68,16 @@ interface Purpose {
   scope?: Snapshot['scope'];
   /** Outside a repository, `cwd` then stands in for the checkout, and its record is empty. */
   anywhere?: boolean;
-  /** It has so much to do that V8's optimising compiler pays for itself. */
-  isLong?: boolean;
   /** With this, an unreadable record is reported and then taken as empty. */
   onBadRecord?(problem: Refusal): void;
 }
 
 export function readSnapshot(clis: Cli[], purpose: Purpose = {}): Snapshot {
-  const { toCreate, onBadRecord, scope = 'repository', anywhere, isLong } = purpose;
+  const { toCreate, onBadRecord, scope = 'repository', anywhere } = purpose;
   const cwd = realpath(process.cwd()) ?? process.cwd();
   const home = realpath(homedir()) ?? homedir();
   const { env, platform } = process;
-  const disk = openDisk(isLong ? undefined : tuneFor);
-  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk, tracked: new Set() };
+  const place: Place = { cwd, home, env, platform, uid: process.getuid?.(), disk: openDisk(), tracked: new Set() };
   const location = findRepository(cwd);
   if ('problem' in location && scope !== 'global' && (!anywhere || location.problem instanceof UntrustedRepository))
     throw location.problem;

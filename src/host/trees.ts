@@ -6,7 +6,6 @@ import { readBytes, stat } from './disk.ts';
 import { findRepository, git } from './git.ts';
 import { type Blobs, blobsOf } from './tree-blobs.ts';
 import { type Listing, listingOf } from './tree-listing.ts';
-import { tuneFor } from './warm-up.ts';
 
 const KINDS: Record<string, ReturnType<Tree['kindOf']>> = { 120000: 'link', 160000: 'submodule' };
 const LIKELY_READ = /(?:\.(?:jsonc?|toml|rules|setup-cli\.yaml)|ignore|\/SKILL\.md|\/(?:agents?|commands?)\/.*\.md)$/;
@@ -26,9 +25,7 @@ function storedTree(listing: Listing, blobs: Blobs): Omit<Tree, 'projectFiles'> 
     },
     read(path) {
       const { kind, id } = entryOf(listing.about(path) ?? '');
-      const bytes = kind === 'submodule' ? Buffer.from(id) : blobs.read(id, path);
-      tuneFor(bytes, path);
-      return bytes;
+      return kind === 'submodule' ? Buffer.from(id) : blobs.read(id, path);
     },
   };
 }

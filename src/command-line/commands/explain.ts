@@ -35,17 +35,10 @@ async function clisOfAll(clis: WrittenCli[], policy: string | undefined, snapsho
   return found.length > 0 ? found : clis;
 }
 
-/** With fewer, V8's optimising compiler doubles the CPU time and saves little waiting. */
-const MANY_VERDICTS = 20_000;
-
-async function sessionsFor(
-  name: string,
-  calls: Call[],
-  options: Options,
-): Promise<{ sessions: Session[]; notes: string[] }> {
+async function sessionsFor(name: string, options: Options): Promise<{ sessions: Session[]; notes: string[] }> {
   const { policy, trusted, mode } = options;
   const candidates = await readableClis(name);
-  const real = readSnapshot(candidates, { anywhere: true, isLong: calls.length * candidates.length > MANY_VERDICTS });
+  const real = readSnapshot(candidates, { anywhere: true });
   const chosen = name === 'all' ? await clisOfAll(candidates, policy, real) : candidates;
   // A policy is tested in fresh clones, which no CLI trusts yet.
   const clis = trusted || policy ? chosen.map((cli) => trusting(cli)) : chosen;
@@ -92,7 +85,7 @@ const MAX_MISMATCHES = 20;
 export async function explain(words: string[], options: Options, literal?: number): Promise<number> {
   const question = splitWords(words, literal);
   const calls = callsOf(question, options);
-  const { sessions, notes } = await sessionsFor(question.name ?? MAIN_CLI, calls, options);
+  const { sessions, notes } = await sessionsFor(question.name ?? MAIN_CLI, options);
   const [[session], [call]] = [sessions, calls];
   const isOne = session && call && question.name !== 'all' && !options.stdin;
   const results = isOne
