@@ -42,6 +42,12 @@ const CLIS = 'claude copilot gemini';
 /** The commands that wrote each fixture. */
 const COMMANDS = ['claude --prune', 'claude --allowlist --hooks', `${CLIS} --preset secrets`];
 
+test('doctor calls the hooks of version 1 out of date, and misses no program that they never had', () => {
+  const { checks } = JSON.parse(setUpBy('record-v1-hooks').repo.run('doctor claude --json').stdout);
+  const aboutHooks = checks.filter(({ name }) => name === '--hooks');
+  expect(aboutHooks.map(({ code }) => code).sort()).toEqual(['not-applied', 'out-of-date']);
+});
+
 describe.each(['record-v1-hooks', 'record-v2'])('%s', (release) => {
   test('is undone to the byte', () => {
     const { repo, original, undo } = setUpBy(release);

@@ -1,10 +1,18 @@
 import { join } from 'node:path';
 import { Refusal } from '../../basics/errors.ts';
+import { OWN_FOLDER } from '../../model/entry.ts';
 import type { Snapshot } from '../../model/place.ts';
+import type { SetupRecord } from '../../model/record.ts';
+import { HOOKS } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
 import { HOOK_LOADER, HOOK_PARTS } from './hook-files.ts';
 
 type Source = Pick<Snapshot, 'disk' | 'program'>;
+
+/** The hooks of version 1 do not count. They had programs of their own, as entries, which did another job. */
+export const hasHook = (cli: string, { items, entries }: SetupRecord): boolean =>
+  items.some((item) => item.cli === cli && item.id === HOOKS) &&
+  !entries.some((entry) => entry.cli === cli && entry.file.startsWith(OWN_FOLDER));
 
 /** One of the program's files, as this release has it. */
 export function shipped(name: string, { disk, program }: Source): Buffer {

@@ -3,14 +3,13 @@ import { distinct } from '../../basics/collections.ts';
 import { FORMATS } from '../../documents/formats.ts';
 import { checkoutFinder } from '../../engine/judge/checkouts.ts';
 import { canRun, commandAtRoot, locate, stateFolder, userFile } from '../../engine/places.ts';
-import { type JsonObject, OWN_FOLDER } from '../../model/entry.ts';
+import type { JsonObject } from '../../model/entry.ts';
 import type { Target, Wanted } from '../../model/outcome.ts';
 import type { Place, Snapshot } from '../../model/place.ts';
-import { HOOKS } from '../../policy/item.ts';
 import type { HookObstacle, HookSetup } from '../cli.ts';
 import type { Dialect } from './hook-dialect.ts';
 import type { Site } from './hook-line.ts';
-import { programState } from './hook-program.ts';
+import { hasHook, programState } from './hook-program.ts';
 
 type Scope = Snapshot['scope'];
 
@@ -94,17 +93,13 @@ function obstaclesTo(
   const site = siteOf(declaring, scope, snapshot);
   const name = site.file;
   const written = locate(snapshot, name);
-  const { items, entries } = isGlobal ? snapshot.userRecord : snapshot.record;
-  const recorded = entries.filter((entry) => entry.cli === cli);
+  const record = isGlobal ? snapshot.userRecord : snapshot.record;
+  const recorded = record.entries.filter((entry) => entry.cli === cli);
   const declarationsIn = (entries: Wanted[]): Wanted[] =>
     entries.filter(
       ({ file, kind, path }) => file === name && (kind === 'whole' || (kind === 'element' && path[0] === 'hooks')),
     );
-  // The hooks of version 1 had programs of their own, which did another job.
-  const isInstalled =
-    items.some((item) => item.cli === cli && item.id === HOOKS) &&
-    !recorded.some(({ file }) => file.startsWith(OWN_FOLDER));
-  if (!planned && !isInstalled) return undefined;
+  if (!planned && !hasHook(cli, record)) return undefined;
   // A declaration that was there first, as one that came through dotfiles, is not recorded as ours.
   const declarations = declarationsIn(declarationsIn(recorded).length > 0 ? recorded : declaring.declare(site));
 

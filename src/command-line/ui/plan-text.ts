@@ -4,8 +4,8 @@ import { containerOf } from '../../documents/json.ts';
 import { isObject } from '../../documents/json-value.ts';
 import { userFile } from '../../engine/places.ts';
 import { ruleKey, ruleText, ruleWithEffect } from '../../engine/rules/text.ts';
-import { OWN_FOLDER } from '../../model/entry.ts';
 import type { Snapshot } from '../../model/place.ts';
+import { PROGRAM_FILES } from '../../plan/hook-program.ts';
 import type { Proposal } from '../../plan/items/proposal.ts';
 import { actionOf, type Change, type FilePlan, type Row, type ScriptPlan, shownFiles } from '../../plan/plan.ts';
 import { plural } from '../../text/quote.ts';
@@ -108,7 +108,7 @@ function filesLines(files: FilePlan[], snapshot: Snapshot, paint: Paint, verbose
   const rest = files.filter((file) => actionOf(file) !== 'none' && !detailed.some(({ path }) => path === file.path));
   const ownFolder = nameOf({ path: snapshot.ownFolder });
   const listed = [...groupBy(rest, actionOf)].flatMap(([action, same]) => {
-    const names = same.map((file) => (file.file.startsWith(OWN_FOLDER) ? `the hook in ${ownFolder}` : nameOf(file)));
+    const names = same.map((file) => (PROGRAM_FILES.includes(file.file) ? `the hook in ${ownFolder}` : nameOf(file)));
     return wrap([...new Set(names)].join(', '), `  ${action}  `);
   });
   return [
