@@ -79,17 +79,17 @@ function isScratch(path: string, scene: Scene): boolean {
 }
 
 /**
- * `whole` is for a call that copies, moves or removes a folder with all that is in it. A path that is not `certain`, such
- * as `/tmp/$X/.env`, may stand for any other.
+ * `whole` is for a call that copies, moves or removes a folder with all that is in it. `stays` is false where what is
+ * written may end up at another path, as with `/tmp/$X/.env`.
  */
 export function fileObjections(
   tool: FileTool,
   path: string,
   scene: Scene,
-  { whole = false, certain = true } = {},
+  { whole = false, stays = (): boolean => true } = {},
 ): Objection[] {
   return scene.formsOf(path).flatMap((form) => {
-    const holds = (rule: Rule): boolean => !(rule.sparesScratch && certain && isScratch(form, scene));
+    const holds = (rule: Rule): boolean => !(rule.sparesScratch && isScratch(form, scene) && stays());
     const own = strictest(rulesAt(scene)(tool).named(form).filter(holds));
     const [file, rule] = (own ? [form, own] : whole && ruleInside(tool, form, scene)) || [];
     if (!file || !rule) return [];

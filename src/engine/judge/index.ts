@@ -1,7 +1,7 @@
 import { distinct } from '../../basics/collections.ts';
 import type { FileUse } from '../../model/effects.ts';
 import type { Access, Objection, ToolUse, World } from '../../model/hook.ts';
-import { absolute } from '../../text/path.ts';
+import { absolute, within } from '../../text/path.ts';
 import { effectsOf } from '../effects/index.ts';
 import { looseAllowObjections } from './allows.ts';
 import { commandObjections } from './commands.ts';
@@ -27,15 +27,16 @@ const PAST_LIMITS =
 
 type Guard = ReturnType<typeof changeGuard>;
 
-function useObjections(
-  { access, path, recursive, anyDepth, certain }: FileUse,
-  guard: Guard,
-  scene: Scene,
-): Objection[] {
+function useObjections(use: FileUse, all: FileUse[], guard: Guard, scene: Scene): Objection[] {
+  const { access, path, recursive, anyDepth } = use;
   if (access === 'read' || access === 'run') return fileObjections('read', path, scene, { whole: recursive });
+  // A copy of its folder, as in `cp -r /tmp/a/. .`, would take a new file on to somewhere else.
+  const isCopied = (folder: FileUse): boolean =>
+    folder.access === 'read' && folder.recursive && !!within(folder.path, path);
+  const stays = (): boolean => use.certain && !all.some(isCopied);
   const whole = recursive ? access : undefined;
   return [path, ...(anyDepth ? filesNamed(path, scene) : [])].flatMap((file) => [
-    ...fileObjections('edit', file, scene, { whole: whole === 'remove', certain }),
+    ...fileObjections('edit', file, scene, { whole: whole === 'remove', stays }),
     ...guard(file, whole),
   ]);
 }
@@ -51,7 +52,7 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
     ...distinct(
       effects.files,
       ({ access, recursive, anyDepth, certain, path }) => `${access} ${recursive} ${anyDepth} ${certain} ${path}`,
-    ).flatMap((file) => useObjections(file, guard, scene)),
+    ).flatMap((file) => useObjections(file, effects.files, guard, scene)),
     ...effects.fetches.flatMap(({ host }) => fetchObjections(host, scene)),
     ...distinct(effects.searches, (search) => JSON.stringify({ ...search, run: 0 })).flatMap((search) =>
       searchObjections(search, scene),

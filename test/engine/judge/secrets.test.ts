@@ -99,6 +99,7 @@ test('a new .env may be made in a scratch folder, and nowhere else', () => {
         ...['old', 'clone/sub', 'link/sub', '$X', '.'].map((folder) => `echo A=1 > ${near}/${folder}/.env`),
         ...['sub', '~/new', '/tmp', '/srv/app'].map((folder) => `echo A=1 > ${folder}/.env`),
         `ln -s "$PWD" ${near}/new && echo A=1 > ${near}/new/.env`,
+        ...['cp -r', 'rsync -a'].map((copy) => `echo A=1 > ${near}/new/.env && ${copy} ${near}/new/. .`),
         `cp .env ${near}/new/.env`,
         `rm -r ${near}/old`,
       ],
