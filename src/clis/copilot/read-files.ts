@@ -119,3 +119,18 @@ export function layersAt(place: Place, assumeTrust: boolean): CopilotFiles {
     trusted,
   };
 }
+
+export const switchIn = (layer: Layer): Json | undefined => settingIn(layer, 'disableAllHooks');
+
+/** The file that has the last word on `disableAllHooks`, among the user's or among the project's. */
+export const lastSwitch = ({ borrowed, settings }: CopilotFiles, isUsers: boolean): Layer | undefined =>
+  [...borrowed, ...settings].findLast(
+    (layer) => (layer.scope === 'user') === isUsers && !layer.skipped && typeof switchIn(layer) === 'boolean',
+  );
+
+/**
+ * The file that stops a project's hooks, or the user's. A project's switch stops every hook. The user's is taken to stop
+ * the user's hooks even where a project says `false`, as that is not known to undo it.
+ */
+export const hooksOffIn = (files: CopilotFiles, forUsersHooks: boolean): Layer | undefined =>
+  [lastSwitch(files, false), lastSwitch(files, forUsersHooks)].find((layer) => layer && switchIn(layer));

@@ -6,7 +6,7 @@ import { hooksIn, serversIn } from '../common/declared-programs.ts';
 import { folderRisk, type KeyRow, settingAt, settingsAt } from '../common/setting-keys.ts';
 import { fileOf, type Layer } from '../common/settings-file.ts';
 import { allowsAllTools } from './files.ts';
-import { type CopilotFiles, layersAt, respelled } from './read-files.ts';
+import { type CopilotFiles, hooksOffIn, lastSwitch, layersAt, respelled, switchIn } from './read-files.ts';
 import { type CopilotRule, locationOf, rulesOf } from './read-rules.ts';
 
 export interface CopilotConfig extends Config {
@@ -20,8 +20,6 @@ const MODES: Record<string, Pick<Setting, 'looseness' | 'risk'>> = {
 };
 const HOOKS_OFF: Skipped = { cause: 'overruled', why: 'disableAllHooks is set' };
 const USERS_ONLY: Skipped = { cause: 'unread', why: "Copilot takes disabledHooks only from the user's settings.json" };
-
-const switchIn = ({ value }: Layer): unknown => valueAt(value, ['disableAllHooks']);
 
 const SYSTEM_KEYS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'osx', win32: 'windows' };
 
@@ -37,22 +35,23 @@ export const commandKeys = ({ platform }: Place): string[] => [
 /** One that is only for another system is still listed, and compared by `diff`. */
 export const allCommandKeys = (place: Place): string[] => [...commandKeys(place), 'linux', 'osx', 'windows'];
 
-function hookSettings({ settings, borrowed, hooks }: CopilotFiles, place: Place): Setting[] {
+function hookSettings(files: CopilotFiles, place: Place): Setting[] {
+  const { settings, borrowed, hooks } = files;
   const runsIn = place.checkout ?? place.cwd;
   const ordered = [...settings.filter(isUsers), ...borrowed, ...settings.filter((layer) => !isUsers(layer))];
-  const switches = ordered.filter((layer) => typeof switchIn(layer) === 'boolean');
-  const last = switches.findLast(({ skipped }) => !skipped);
-  // The user's switch stops only the user's hooks.
   const isOff = (layer: Layer): boolean =>
-    (last !== undefined && switchIn(last) === true && (!isUsers(last) || isUsers(layer))) ||
-    (hooks.includes(layer) && switchIn(layer) === true);
+    hooksOffIn(files, isUsers(layer)) !== undefined ||
+    (hooks.includes(layer) && valueAt(layer.value, ['disableAllHooks']) === true);
   return [
-    ...switches.filter(switchIn).map((layer): Setting => {
-      const later: Skipped | undefined =
-        last && !switchIn(last) ? { cause: 'overruled', why: `${last.file} turns hooks back on` } : undefined;
-      const risk = `turns off ${isUsers(layer) ? 'your hooks' : 'every hook, yours too'}`;
-      return settingAt(layer, ['disableAllHooks'], { kind: 'hooks-off', value: 'true', risk }, later);
-    }),
+    ...ordered
+      .filter((layer) => switchIn(layer) === true)
+      .map((layer): Setting => {
+        const last = lastSwitch(files, isUsers(layer));
+        const later: Skipped | undefined =
+          last && !switchIn(last) ? { cause: 'overruled', why: `${last.file} turns hooks back on` } : undefined;
+        const risk = `turns off ${isUsers(layer) ? 'your hooks' : 'every hook, yours too'}`;
+        return settingAt(layer, ['disableAllHooks'], { kind: 'hooks-off', value: 'true', risk }, later);
+      }),
     ...[...ordered, ...hooks].flatMap((layer) =>
       hooksIn(layer, isOff(layer) ? HOOKS_OFF : undefined, allCommandKeys(place)).map((hook) => ({
         ...hook,

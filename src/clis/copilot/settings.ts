@@ -5,7 +5,7 @@ import type { Place } from '../../model/place.ts';
 import { digest } from '../../text/digest.ts';
 import { readSettings, type SettingsFile } from '../common/settings-file.ts';
 import { HOOK_LIST, userPath } from './files.ts';
-import { keyIn, layersAt, settingIn } from './read-files.ts';
+import { hooksOffIn, keyIn, layersAt, settingIn } from './read-files.ts';
 
 export const userDocument = (place: Place, name: string): SettingsFile =>
   readSettings(place, userPath(place, name), JSONC);
@@ -17,15 +17,9 @@ const whereIs = (document: SettingsFile, name: string): Where => ({
   line: document.lineOf([keyIn(document, name)]),
 });
 
-/** Where `disableAllHooks` is turned on. A project's stops every hook, and the user's only the user's. */
-export function hooksSwitch(place: Place, withUsers = false): Where | undefined {
-  const { borrowed, settings } = layersAt(place, true);
-  const [users = [], projects = []] = [true, false].map((isUsers) =>
-    [...borrowed, ...settings].filter(({ scope, skipped }) => !skipped && (scope === 'user') === isUsers),
-  );
-  const off = [projects, ...(withUsers ? [users] : [])]
-    .map((files) => files.findLast((file) => settingIn(file, 'disableAllHooks') !== undefined))
-    .find((file) => file && settingIn(file, 'disableAllHooks') === true);
+/** Where `disableAllHooks` is turned on, once the folder is trusted. */
+export function hooksSwitch(place: Place, forUsersHooks = false): Where | undefined {
+  const off = hooksOffIn(layersAt(place, true), forUsersHooks);
   return off && whereIs(off, 'disableAllHooks');
 }
 

@@ -43,6 +43,14 @@ test.each([
     {},
     ['hooks-off true overruled'],
   ],
+  [
+    {
+      [`${USER}/settings.json`]: { disableAllHooks: true, ...hooks('mine') },
+      [PROJECT]: { disableAllHooks: false, ...hooks('theirs') },
+    },
+    {},
+    ['hooks-off true', 'hook mine overruled', 'hook theirs'],
+  ],
   [{ [PROJECT]: { disableAllHooks: false, DISABLE_ALL_HOOKS: true } }, {}, ['hooks-off true']],
   [{ [PROJECT]: { 'disable-all-hooks': true, disableallhooks: true } }, {}, []],
   [{ [`${USER}/settings.json`]: { disabled_hooks: ['a'] } }, {}, ['hooks-off a']],
