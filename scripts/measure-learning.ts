@@ -27,6 +27,7 @@ const empty: Snapshot = {
   ...{ cwd: root, checkout: root, root, commonDir, worktrees: [root], linked: false, home, env: {} },
   ...{ scope: 'repository', ownFolder: join(commonDir, 'setup-cli'), record: emptyRecord(), userRecord: emptyRecord() },
   ...{ platform: process.platform, uid: process.getuid?.(), disk: openDisk(), tracked: new Set(), ignored: new Map() },
+  gitTracks: () => false,
   node: process.execPath,
   program: (name) => name,
 };

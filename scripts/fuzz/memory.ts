@@ -40,6 +40,7 @@ export function snapshotOf(files: Files): Snapshot {
     uid: 0,
     disk,
     tracked: new Set(),
+    gitTracks: () => false,
     linked: false,
     worktrees: [PLACE.root],
     ignored: { get: () => ({ state: 'visible' }) },

@@ -97,7 +97,7 @@ interface CliFiles {
   /** A subfolder with one of these names in it has settings of its own. */
   projectNames: string[];
   sideFiles: SideFiles[];
-  /** Other files, relative to a start folder, whose tracked state matters. */
+  /** Other files, relative to a start folder, that `read` treats otherwise when git tracks them. */
   alsoReads?: string[];
 }
 

@@ -1,13 +1,14 @@
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
-import { once } from '../basics/remembering.ts';
+import { once, remembering } from '../basics/remembering.ts';
 import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
 import { stateFolder } from '../engine/places.ts';
 import { GIT_FOLDER } from '../model/entry.ts';
 import type { Place, Snapshot } from '../model/place.ts';
 import type { SetupRecord } from '../model/record.ts';
 import { emptyRecord } from '../plan/record.ts';
+import { within } from '../text/path.ts';
 import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
 import {
   findMainCheckout,
@@ -36,6 +37,15 @@ function trackedAmong(files: string[], { cwd, checkout, root }: Snapshot): Set<s
     ...among(checkout, cwd, here),
     ...(root === checkout ? [] : among(root, root, trackedFiles(root, atTop, true))),
   ]);
+}
+
+/** The first of `checkouts` is the one that we run in. */
+function tracksIn(checkouts: string[], file: string): boolean {
+  // A worktree may lie inside another.
+  const [top] = checkouts.filter((folder) => within(folder, file)).sort((a, b) => b.length - a.length);
+  return (
+    top !== undefined && trackedFiles(top, [`:(icase,literal)${within(top, file)}`], top !== checkouts[0]).length > 0
+  );
 }
 
 /** Adds what git says of these CLIs' files. With `toCreate`, also what it ignores, once a plan asks. */
@@ -98,6 +108,7 @@ export function readSnapshot(clis: Cli[], purpose: Purpose = {}): Snapshot {
   };
   const ownFolder = scope === 'global' ? stateFolder(place) : join(commonDir, 'setup-cli');
   const userRecord = recordIn(stateFolder(place));
+  const worktrees = [...new Set([root, ...(repository ? linkedWorktrees(commonDir) : [])])];
   const snapshot: Snapshot = {
     ...place,
     checkout,
@@ -106,8 +117,9 @@ export function readSnapshot(clis: Cli[], purpose: Purpose = {}): Snapshot {
     linked,
     lacksMainCheckout: linked && main === undefined,
     mainCheckout: main === root ? undefined : main,
-    worktrees: [...new Set([root, ...(repository ? linkedWorktrees(commonDir) : [])])],
+    worktrees,
     outsideRepository: !repository,
+    gitTracks: remembering((file) => repository !== undefined && tracksIn([checkout, ...worktrees], file)),
     ignored: new Map(),
     scope,
     ownFolder,

@@ -58,6 +58,8 @@ export interface Snapshot extends Place {
   mainCheckout?: string;
   /** Every checkout that exists, `root` first. */
   worktrees: string[];
+  /** Asks git about a file that `tracked` does not cover. Each answer costs a process. */
+  gitTracks(file: string): boolean;
   /** By target file. Filled only for a command that may create one. */
   ignored: Pick<ReadonlyMap<string, Ignored>, 'get'>;
   /** For this scope. */

@@ -196,3 +196,22 @@ test.runIf(process.platform !== 'win32').each([
   const modes = [LOCAL, RECORD].map((file) => (lstatSync(repo.path(file)).mode & 0o777).toString(8));
   expect(modes).toEqual([settings, '600']);
 });
+
+test('a credential is found in each tracked file that a CLI reads, whatever its name', () => {
+  const key = ['k7Qm2x9Zp', 'W4tLb8Rn3Vc6Yd'].join('');
+  const hook = { version: 1, hooks: { sessionStart: [{ type: 'command', bash: `acme --token ${key}` }] } };
+  const files = {
+    '.github/hooks/a[1].json': hook,
+    'ci/hooks/b.json': hook,
+    '.codex/rules/team.rules': `# API_KEY=${key}\n`,
+    '.gemini/policies/team.toml': `# API_KEY=${key}\n`,
+    '.opencode/agents/a.md': `---\npermission:\n  edit: deny\n---\nAPI_KEY=${key}\n`,
+    '.qwen/agents/a.md': `---\nmcpServers:\n  a:\n    env:\n      API_KEY: ${key}\n---\n`,
+    '.claude/settings.json': { env: { API_KEY: key } },
+  };
+  const repo = makeRepo({ ...files, '.github/copilot/settings.json': { hookDirectories: ['ci/hooks'] } });
+  repo.write('.github/hooks/untracked.json', hook);
+  const { checks } = repo.run('doctor --json').json();
+  const found = checks.filter(({ detail }) => detail.includes('in a tracked file')).map(({ file }) => file);
+  expect(new Set(found)).toEqual(new Set(Object.keys(files).map((file) => repo.path(file))));
+});

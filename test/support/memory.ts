@@ -29,12 +29,14 @@ export function snapshotOf(files, { recorded = {}, record = {}, tracked = [], ..
       items: ['policy:p.yml'],
     })),
   );
+  const trackedFiles = new Set(tracked.map((file) => posix.resolve('/repo', file)));
   return {
     ...{ cwd: '/repo', checkout: '/repo', root: '/repo', commonDir: '/repo/.git', worktrees: ['/repo'], linked: false },
     ...{ home: '/home/me', env: {}, platform: 'linux', uid: 1, node: '/usr/bin/node', ignored: new Map() },
     ...{ scope: 'repository', ownFolder: '/repo/.git/setup-cli', userRecord: emptyRecord() },
     disk: { read: (path) => texts.get(path), stat, list, realpath: (path) => stat(path) && path },
-    tracked: new Set(tracked.map((file) => posix.resolve('/repo', file))),
+    tracked: trackedFiles,
+    gitTracks: (file) => trackedFiles.has(file),
     record: { ...emptyRecord(), entries, ...record },
     ...more,
   };

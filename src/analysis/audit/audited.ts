@@ -30,6 +30,9 @@ export const appliesOnceTrusted = ({ skipped }: Source): boolean => !skipped || 
 
 export const isInProject = ({ scope }: Pick<Source, 'scope'>): boolean => scope === 'local' || scope === 'shared';
 
+export const isTracked = (file: string, { snapshot, targets }: Audited): boolean =>
+  targets.has(file) ? snapshot.tracked.has(file) : snapshot.gitTracks(file);
+
 /** The mode is fixed, as one that runs or refuses everything would hide what the rules do. */
 export function deciderFor(cli: WrittenCli, snapshot: Snapshot): (call: Call) => Decision {
   let config: Config | undefined;

@@ -3,7 +3,7 @@ import type { Finding } from '../../model/finding.ts';
 import { shortPath } from '../../text/path.ts';
 import { hasRandomRun } from '../../text/secrets/value.ts';
 import { holdsSecret, maskSecrets } from '../../text/secrets.ts';
-import { type Audited, isInProject } from './audited.ts';
+import { type Audited, isInProject, isTracked } from './audited.ts';
 
 /** A long run, a quoted password, or a login to a remote host. `postgres:postgres@localhost` is nobody's secret. */
 const CANDIDATE = /(?<=password"? ?[:=] ?")[^\s"]{10,}|[\w-]{20,}|\/\/[^\s"@/]+@(?!host\.docker)[\w-]+\.[a-z]/gi;
@@ -21,10 +21,13 @@ function credentialsIn(text: string): string[] {
 }
 
 /** Under any key, read by the CLI or not. One in a rule is a finding of its own. */
-export function committedCredentials({ config, snapshot }: Audited): Finding[] {
+export function committedCredentials(audited: Audited): Finding[] {
+  const { config, snapshot, targets } = audited;
   const files = new Set([...config.files, ...config.settings].filter(isInProject).map(({ file }) => file));
   return [...files].flatMap((file) => {
-    const text = String(snapshot.tracked.has(file) && unlessRefused(() => snapshot.disk.read(file)));
+    // A target is often large, and git has been asked about it already.
+    if (targets.has(file) && !isTracked(file, audited)) return [];
+    const text = unlessRefused(() => snapshot.disk.read(file))?.toString() ?? '';
     if (candidatesIn(text).length === 0) return [];
     const lines = text.split('\n');
     // A command's words may each have a line, as `--api-key` and its value do.
@@ -32,6 +35,7 @@ export function committedCredentials({ config, snapshot }: Audited): Finding[] {
     const found = [...new Set([...lines, ...commands].flatMap(credentialsIn))].filter(
       (credential) => !config.rules.some((rule) => rule.text.includes(credential)),
     );
+    if (found.length === 0 || !isTracked(file, audited)) return [];
     const places = found.map((credential) =>
       Math.max(
         lines.findIndex((line) => line.includes(credential)),

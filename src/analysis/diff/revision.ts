@@ -94,7 +94,7 @@ export function revisionOf(tree: Tree): Revision {
   return { tree, disk, asked, outsideParts };
 }
 
-/** All of a tree is tracked. `alsoReads` names the files without a project name that a CLI asks that of. */
+/** All of a tree is tracked. `alsoReads` is the CLI's, such as `.env`, which is no project file. */
 export const placeIn = ({ disk, tree }: Revision, folder = '', alsoReads: string[] = []): Place => ({
   cwd: join(ROOT, folder),
   checkout: ROOT,

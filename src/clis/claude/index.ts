@@ -2,7 +2,7 @@ import type { WrittenCli } from '../cli.ts';
 import { frontMatter } from '../common/side-files.ts';
 import { decide } from './decide.ts';
 import { faults } from './faults.ts';
-import { MCP_FILE, SHARED_SETTINGS } from './files.ts';
+import { MCP_FILE } from './files.ts';
 import { hook } from './hook/setup.ts';
 import { launch } from './launch.ts';
 import { isSetAside } from './match/set-aside.ts';
@@ -18,7 +18,6 @@ export const cli: WrittenCli<ClaudeConfig> = {
   userTargets,
   hasSandbox: true,
   hook,
-  alsoReads: [SHARED_SETTINGS, MCP_FILE],
   projectNames: ['.claude', MCP_FILE],
   sideFiles: [
     frontMatter('.claude/skills', ['allowed-tools', 'hooks']),

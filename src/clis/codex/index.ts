@@ -13,7 +13,6 @@ export const cli: WrittenCli<CodexConfig> = {
   provedAgainst: ['0.177.4'],
   targets: [{ file: RULES_FILE, format: 'lines' }],
   userTargets: (place) => [{ file: userRulesFile(place), format: 'lines' }],
-  alsoReads: ['.codex/config.toml', '.codex/hooks.json', '.codex/rules/default.rules'],
   projectNames: ['.codex'],
   sideFiles: [
     {

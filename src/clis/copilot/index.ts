@@ -15,7 +15,6 @@ export const cli: WrittenCli<CopilotConfig> = {
   targets: [],
   userTargets: () => [],
   noScriptGrants: 'once Copilot may write, a shell command can change the script unprompted',
-  alsoReads: ['.github/copilot/settings.json', '.github/mcp.json'],
   projectNames: ['.github'],
   sideFiles: [
     frontMatter('.github/skills', ['allowed-tools']),

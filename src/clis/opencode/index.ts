@@ -21,7 +21,6 @@ export const cli: WrittenCli<OpenCodeConfig> = {
   noScriptGrants: "OpenCode's edit rules do not bind commands, so any redirect can rewrite the script",
   targets: [targetAt(CONFIG)],
   userTargets: (place) => [targetAt(userConfig(place))],
-  alsoReads: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json'],
   projectNames: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   sideFiles: [
     ...['command', 'commands'].map((name) => ({
