@@ -1,5 +1,11 @@
 import { dump } from 'js-yaml';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { acme, HOOKED } from '../../src/harness/hook-facts.ts';
+import { openSandbox } from '../../src/harness/sandbox.ts';
+import { observe } from '../../src/harness/session.ts';
+import { PROGRAM } from '../support/repo.ts';
 import { testAgreement } from './agreement.ts';
+import { PINS } from './pins.ts';
 
 const CONFIGS = ['~/.config/opencode/opencode.json', 'opencode.json', 'sub/opencode.jsonc', '.opencode/opencode.json'];
 
@@ -69,3 +75,18 @@ function roundOf(random) {
 }
 
 testAgreement('opencode', roundOf, { rounds: 1, grammar });
+
+const pin = PINS.find(({ cli }) => cli.name === 'opencode');
+
+// `opencode run` keeps the deny in both.
+test.skipIf(!pin).each([
+  ['"Use when: building"', 'deny'],
+  ['Use when: building', 'allow'],
+])("over ACP, an agent's deny beside the description %s gives %s", async (description, verdict) => {
+  vi.stubEnv('PATH', pin.PATH);
+  const sandbox = await openSandbox(PROGRAM);
+  onTestFinished(sandbox.remove);
+  const agent = `---\ndescription: ${description}\npermission:\n  bash:\n    "acme deploy *": deny\n---\nBuild.\n`;
+  sandbox.write({ ...pin.proof.files, ...HOOKED.files, '.opencode/agents/build.md': agent });
+  expect(await observe(pin.proof, sandbox, { calls: [acme('deploy a')] })).toEqual([verdict]);
+});

@@ -12,7 +12,7 @@ import { repairsFor } from './repair.ts';
 import { scriptGrants } from './script-grants.ts';
 import { savedSecrets } from './secrets.ts';
 import { settingFindings } from './settings.ts';
-import { shadowedRules } from './shadowed.ts';
+import { shadowedRules, shadowFindings } from './shadowed.ts';
 import { skippedFiles } from './skipped.ts';
 import { secretsAmong, unsafeGrants, unsafeIn } from './unsafe.ts';
 import { commandFor } from './wording.ts';
@@ -38,9 +38,8 @@ async function findingsIn(audited: Audited): Promise<Finding[]> {
   const grants = scriptGrants(audited);
   const shadowed = shadowedRules(audited);
   // An allow that never wins hands nothing over.
-  const keyOf = ({ file, line, name }: Finding): string => `${file} ${line} ${name}`;
-  const beaten = new Set(shadowed.map(keyOf));
-  const canWin = (finding: Finding): boolean => !beaten.has(keyOf(finding));
+  const beaten = new Set(shadowed.map(({ rule }) => `${rule.file} ${rule.line()} ${rule.text}`));
+  const canWin = ({ file, line, name }: Finding): boolean => !beaten.has(`${file} ${line} ${name}`);
   return [
     ...(await savedSecrets(unsafe.secret, audited)),
     ...unprotectedScripts(grants, audited).filter(canWin),
@@ -49,7 +48,7 @@ async function findingsIn(audited: Audited): Promise<Finding[]> {
     ...lookalikes(grants, audited),
     ...gapsWithRemedies(audited),
     ...deadAllows(audited),
-    ...shadowed,
+    ...shadowFindings(shadowed, audited),
     ...redundantRules(audited, unsafe),
   ];
 }

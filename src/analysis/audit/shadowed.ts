@@ -8,7 +8,7 @@ import { sentence } from '../../text/quote.ts';
 import { bindsAsMuch, coversAmong, isLooser } from '../rules-in-force.ts';
 import type { Audited } from './audited.ts';
 import { isTableRow } from './table-rows.ts';
-import { cite, removing } from './wording.ts';
+import { cite, removing, someOf } from './wording.ts';
 
 /** A plan names each allow that another rule of the same item beats, and our tables narrow their own allows. */
 function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): boolean {
@@ -17,7 +17,13 @@ function isIntended(allow: NativeRule, winner: NativeRule, audited: Audited): bo
   return isTableRow(allow, audited) && isTableRow(winner, audited);
 }
 
-function beaten(rule: NativeRule, winner: NativeRule, audited: Audited): Finding {
+/** A rule that never decides a call, and the one that does. */
+interface Shadowed {
+  rule: NativeRule;
+  winner: NativeRule;
+}
+
+function findingOn({ rule, winner }: Shadowed, audited: Audited): Finding {
   const rival = `The ${winner.effect} ${cite(winner, rule, audited)}`;
   const outranking = audited.cli.outranking?.(rule, winner);
   const finding = (detail: string, remedy: string): Finding =>
@@ -36,7 +42,7 @@ function beaten(rule: NativeRule, winner: NativeRule, audited: Audited): Finding
   );
 }
 
-function shadowedAllows(audited: Audited): Finding[] {
+function shadowedAllows(audited: Audited): Shadowed[] {
   const { live, snapshot, decide } = audited;
   const coversOf = coversAmong(['deny', 'ask'].flatMap((effect) => live.filter((rule) => rule.effect === effect)));
   const verdictsOn = ({ meaning }: NativeRule): Verdict[] =>
@@ -58,14 +64,14 @@ function shadowedAllows(audited: Audited): Finding[] {
 
   return live.flatMap((rule) => {
     const winner = rule.effect === 'allow' && winnerOver(rule);
-    return winner ? beaten(rule, winner, audited) : [];
+    return winner ? { rule, winner } : [];
   });
 }
 
 /** Where order or priority decides, a looser rule can win. Whether ours hold is judged from the record. */
-function cancelledRules(audited: Audited): Finding[] {
+function cancelledRules(audited: Audited): Shadowed[] {
   const { live, ours } = audited;
-  return (['ask', 'deny'] as const).flatMap((effect) => {
+  return (['deny', 'ask'] as const).flatMap((effect) => {
     const rules = live.filter((rule) => rule.effect === effect && !ours.ofRule(rule));
     const lowest = rules.reduce((least, { precedence }) => Math.min(least, precedence), Infinity);
     const rivals = live.filter(({ precedence }) => precedence > lowest);
@@ -74,31 +80,44 @@ function cancelledRules(audited: Audited): Finding[] {
     return rules.flatMap((rule) => {
       const [winner] = coversOf(rule.meaning);
       if (!winner || winner.precedence <= rule.precedence || !isLooser(winner.effect, effect)) return [];
-      return beaten(rule, winner, audited);
+      return { rule, winner };
     });
   });
 }
 
+const isCatchAll = ({ meaning }: NativeRule): boolean => meaning.some(({ pattern }) => pattern === '');
+
 /** Rules for one agent are partial, but a last `"*"` among them still cancels those before it. */
-function beatenForAgents(audited: Audited): Finding[] {
+function beatenForAgents(audited: Audited): Shadowed[] {
   const idle = audited.live.filter(({ partial, agent }) => partial && agent !== undefined);
   return [...groupBy(idle, ({ agent }) => agent).values()].flatMap((rules) => {
-    const wide = rules
-      .filter(({ meaning }) => meaning.some(({ pattern }) => pattern === ''))
-      .sort((a, b) => b.precedence - a.precedence);
+    const wide = rules.filter(isCatchAll).sort((a, b) => b.precedence - a.precedence);
     const coversOf = coversAmong(wide.map((rule) => ({ ...rule, partial: false })));
     return rules.flatMap((rule) => {
       const [winner] = coversOf(rule.meaning);
       const wins = winner && winner.precedence > rule.precedence && winner.effect !== rule.effect;
-      return wins && (rule.effect === 'allow' || isLooser(winner.effect, rule.effect))
-        ? beaten(rule, winner, audited)
-        : [];
+      return wins && (rule.effect === 'allow' || isLooser(winner.effect, rule.effect)) ? { rule, winner } : [];
     });
   });
 }
 
-export const shadowedRules = (audited: Audited): Finding[] => [
+export const shadowedRules = (audited: Audited): Shadowed[] => [
   ...cancelledRules(audited),
   ...beatenForAgents(audited),
   ...shadowedAllows(audited),
 ];
+
+/** Where order or priority decides, a misplaced catch-all is one mistake, however many of a file's rules it beats. */
+export function shadowFindings(shadowed: Shadowed[], audited: Audited): Finding[] {
+  const isMisplaced = ({ rule, winner }: Shadowed): boolean =>
+    audited.cli.outranking !== undefined && isCatchAll(winner) && winner.file === rule.file;
+  return Array.from(
+    groupBy(shadowed, (one) => (isMisplaced(one) ? one.winner : one)).values(),
+    ([first, ...others]) => {
+      const finding = findingOn(first as Shadowed, audited);
+      if (others.length === 0) return finding;
+      const detail = `${finding.detail} It also beats ${someOf(others.map(({ rule }) => rule.text))}.`;
+      return { ...finding, detail, remedy: `${finding.remedy} Do the same for each rule that it beats.` };
+    },
+  );
+}

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { membersOf, valueAt } from '../../documents/json-value.ts';
 import { parseToml } from '../../documents/toml.ts';
+import { tomlLineFinder } from '../../documents/toml-lines.ts';
 import type { ConfigFile, Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Place } from '../../model/place.ts';
@@ -8,7 +9,6 @@ import { upFrom, within } from '../../text/path.ts';
 import { type Layer, skippedOver } from '../common/settings-file.ts';
 import { userFolder } from './files.ts';
 import { configMistake } from './schema.ts';
-import { tomlLineFinder } from './toml-lines.ts';
 
 /** A folder that can hold `config.toml`, `hooks.json` and `rules/`. */
 export interface Folder extends Omit<ConfigFile, 'file'> {
@@ -59,7 +59,7 @@ function readLayer(place: Place, folder: Folder, name = 'config.toml'): Layer[] 
   if (!bytes) return [];
   const text = new TextDecoder().decode(bytes);
   const { value, problem: syntax } = parseToml(text, { integersAsBigInt: 'asNeeded' });
-  const [lineOf, mistake] = [tomlLineFinder(text), configMistake(value, scope)];
+  const [lineOf, mistake] = [tomlLineFinder(syntax ? '' : text), configMistake(value, scope)];
   const problem = syntax ?? (mistake && { ...mistake, line: lineOf(mistake.path) });
   return [{ file, scope, value, lineOf, problem, skipped: skippedOver(problem, NO_START) ?? skipped }];
 }
@@ -104,8 +104,8 @@ export function readConfig(place: Place, assumeTrust = false): TomlConfig {
         cause: 'overruled',
         why: `${userFile} marks this folder as untrusted. Set its trust_level to "trusted"`,
       };
-    const why = `Codex does not trust this folder. Start it there and trust the folder, or set trust_level = "trusted" under [projects.${JSON.stringify(root)}] in ${userFile}`;
-    return { cause: 'untrusted', why };
+    const remedy = `Read its .codex folder. Then start Codex here and trust the folder, or set trust_level = "trusted" under [projects.${JSON.stringify(root)}] in ${userFile}.`;
+    return { cause: 'untrusted', why: 'Codex does not trust this folder', remedy };
   };
   const project = upFrom(cwd)
     .filter((folder) => [top, checkout].some((above) => within(above, folder) !== undefined))

@@ -16,9 +16,12 @@ export const linesMatching =
   (text: string): string[] =>
     text.split('\n').flatMap((line) => (pattern.test(line.trim()) ? line.trim() : []));
 
+/** The text between the `---` lines that start a Markdown file. It keeps the first line break. */
+export const frontMatterOf = (text: string): string => /^\s*---.*([\s\S]*?)(?:\n---|$)/.exec(text)?.[1] ?? '';
+
 /** What front matter has under a key, on one line. The CLIs take more than valid YAML, so it is not parsed as that. */
 function fieldOf(text: string, key: string): string {
-  const [, header = ''] = /^\s*---.*\n([\s\S]*?)\n---/.exec(text) ?? [];
+  const header = frontMatterOf(text);
   const start = header.search(new RegExp(`(?<=(?:^|[{,])[ \\t]{0,8}["']?${key}["']?[ \\t]{0,8}:)`, 'm'));
   const [value = ''] = start < 0 ? [] : header.slice(start).split(/\n(?=["'\w])/, 1);
   return value.replace(/\s+/g, ' ').trim();

@@ -8,6 +8,7 @@ import type { Skipped } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
 import type { Layer } from '../common/settings-file.ts';
+import { frontMatterOf } from '../common/side-files.ts';
 import type { Location } from './config.ts';
 
 /** Their built-in deny of edits comes before all of `permission`, so an ask or allow of ours would lift it. */
@@ -50,14 +51,16 @@ const lineIn = (lines: string[], path: KeyPath): number =>
 
 const UNPARSED: Skipped = {
   cause: 'invalid',
-  why: 'its front matter is not valid YAML, so OpenCode skips this agent. Correct it, and put each pattern in quotes',
+  why: 'its front matter is not valid YAML, so OpenCode skips this agent',
+  remedy: 'Correct it, and put each pattern in quotes.',
   line: 1,
 };
 
-/** It mends such front matter only when a process first loads it. So the agent's allows may count, and its denies may not. */
+/** `opencode run` mends such front matter, and `opencode acp` does not. So the agent's allows may count, and its denies may not. */
 const MENDED: Skipped = {
   cause: 'invalid',
-  why: 'a value in its front matter has a colon and no quotes, so OpenCode can load this agent without its rules. Put that value in quotes',
+  why: 'a value in its front matter has a colon and no quotes, so OpenCode can load this agent without its rules',
+  remedy: 'Put that value in quotes.',
 };
 
 export interface AgentLayer extends Layer {
@@ -73,8 +76,8 @@ export function markdownAgents({ disk }: Place, { path, scope, skipped }: Locati
       const text = new TextDecoder().decode(disk.read(file));
       const problem = utf16Problem(text);
       if (problem) throw refusalAt(file, problem);
-      const [before, matter = ''] = text.split(/^---(?:yaml)?[ \t]*\r?$/m, 2);
-      if (before !== '' || !/permission|tools|disable/.test(matter)) return [];
+      const matter = /^---(?:yaml)?[ \t]*\r?\n/.test(text) ? frontMatterOf(text) : '';
+      if (!/permission|tools|disable/.test(matter)) return [];
       const lineOf = (keys: KeyPath): number => lineIn(text.split('\n'), keys.slice(2));
       const valid = yamlOf(matter);
       const layer = { file, scope, skipped, lineOf, unreliable: valid ? undefined : MENDED };

@@ -3,6 +3,7 @@ import { unlessRefused } from '../../basics/errors.ts';
 import type { Setting, Skipped } from '../../model/config.ts';
 import type { Place } from '../../model/place.ts';
 import { variablesIn } from '../common/gemini-family.ts';
+import { frontMatterOf } from '../common/side-files.ts';
 import { ADDRESS_VARIABLE, address, modeFacts } from './settings.ts';
 
 /** Qwen Code loads the first of these into its own environment. */
@@ -21,8 +22,7 @@ const CLAUDE_MODES: Record<string, string> = { acceptEdits: 'auto-edit', bypassP
 
 /** A subagent's front matter can give it a mode, hooks and MCP servers of its own. */
 function ofSubagent(file: string, place: Place, skipped: Skipped | undefined): Setting[] {
-  const lines = unlessRefused(() => place.disk.read(file)?.toString().split(/\r?\n/)) ?? [];
-  const header = lines[0]?.trim() === '---' ? lines.slice(0, Math.max(0, lines.indexOf('---', 1))) : [];
+  const header = frontMatterOf(unlessRefused(() => place.disk.read(file))?.toString() ?? '').split('\n');
   return header.flatMap((text, index): Setting[] => {
     const [, name, word = ''] =
       /^["']?(approvalMode|permissionMode|hooks|mcpServers)["']?\s*:\s*["']?([\w-]*)/.exec(text) ?? [];

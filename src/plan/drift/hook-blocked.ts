@@ -21,6 +21,6 @@ export function rulesAwaitTrust({ cli, config, ours, snapshot }: Audited): Findi
   const rule = config.rules.find((rule) => rule.skipped?.cause === 'untrusted' && ours.ofRule(rule));
   if (!rule) return [];
   const detail = `The rules that you applied are not in force: ${rule.skipped?.why}.`;
-  const remedy = `Start ${cli.title} here, and trust the folder.`;
+  const remedy = rule.skipped?.remedy ?? `Start ${cli.title} here, and trust the folder.`;
   return [{ code: 'not-trusted', name: snapshot.cwd, detail, remedy, file: rule.file, line: rule.line() }];
 }

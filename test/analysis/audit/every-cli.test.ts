@@ -72,6 +72,13 @@ test.each([
   expect((await codesOf({ [SHARED]: rules(permissions) })).includes('destructive-grant')).toBe(expected);
 });
 
+test('a folder that Codex does not trust gets its advice once', async () => {
+  const files = { '.codex/rules/a.rules': prefixRule('acme', 'forbidden') };
+  const [{ detail, remedy }] = await findingsOf(files, { cli: 'codex' });
+  expect(detail).toMatch(/Codex does not trust this folder\.$/);
+  expect(remedy).toMatch(/trust the folder, or set trust_level/);
+});
+
 test('an ordinary hook and MCP server are listed', async () => {
   const files = { [SHARED]: hook('npm run fmt', 'Stop'), '.mcp.json': { mcpServers: { a: { command: 'a' } } } };
   expect((await findingsOf(files)).map(({ code, name }) => `${code} ${name}`)).toEqual([

@@ -44,6 +44,16 @@ checks('opencode', [
   ['all is allowed', opencode('allow'), /"external_directory": "ask"/, READ, /^blanket.* no prompt\. Make/],
   ['no rule asks for the rest', opencode({ bash: { 'npx *': 'allow' } }), /^blanket.* put "\*": "ask" first/],
   ['an ask comes first', opencode({ bash: { '*': 'ask', 'npx *': 'allow' } }), /^blanket.* Remove it, and allow/],
+  [
+    'a last catch-all is one mistake',
+    opencode({ bash: { 'npx *': 'allow', 'make *': 'allow', 'acme *': 'deny', '*': 'ask' } }),
+    /^rule-shadowed.* cancels this deny\. It also beats .*npx \*.*make \*.* Do the same/,
+  ],
+  [
+    "an agent's front matter has a colon and no quotes",
+    { '.opencode/agents/build.md': '---\ndescription: Use when: building\npermission:\n  edit: deny\n---\n' },
+    /^file-invalid.* has a colon and no quotes.* Put that value in quotes\.$/,
+  ],
   ['an ask comes last', opencode({ bash: { 'npx *': 'allow', '*': 'ask' } }), /^rule-shadowed.* Move it after/],
   [
     'an allow wins over what covers an exact ask',
