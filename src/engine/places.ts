@@ -47,11 +47,9 @@ export function followLinks(path: string, disk: Disk): string {
   return path;
 }
 
-const linksAt = oncePer(({ disk }: Pick<Place, 'disk'>) =>
-  remembering((path: string) => unlessRefused(() => followLinks(path, disk)) ?? path),
-);
+const linksAt = oncePer(({ disk }: Pick<Place, 'disk'>) => remembering((path: string) => followLinks(path, disk)));
 
-/** The same for a word of a command, which may be a sentence or in a closed folder. It then leads nowhere else. */
+/** The same, worked out once for each place and path. */
 export const leadsTo = (path: string, place: Pick<Place, 'disk'>): string => linksAt(place)(path);
 
 export function canRun(program: string, { disk, platform }: Place): boolean {

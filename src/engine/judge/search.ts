@@ -3,11 +3,12 @@ import type { Search } from '../../model/effects.ts';
 import type { Objection } from '../../model/hook.ts';
 import type { Rule } from '../../model/rule.ts';
 import { globMatches, namesOf } from '../../text/glob.ts';
+import { floating } from '../../text/ignore-file.ts';
 import { shortPath } from '../../text/path.ts';
 import { regexQuote } from '../../text/quote.ts';
 import { ruleOn } from './files.ts';
 import { limitsOn, type Scene } from './scene.ts';
-import { filesUnder, floating } from './walk.ts';
+import { filesUnder } from './walk.ts';
 import { meets, quoted } from './wording.ts';
 
 type Query = Omit<Search, 'run'>;
@@ -47,7 +48,9 @@ function wouldPrint(file: string, { patterns, syntax, ignoreCase }: Query, scene
 /** Each file that a search opens and that a read rule is on. */
 function* ruledFiles(folder: string, search: Query, scene: Scene): Generator<[file: string, rule: Rule]> {
   const depth = namesOf(folder).length;
-  const [include = [], exclude = []] = [search.include, search.exclude].map((all) => withoutBraces(all).map(floating));
+  const [include = [], exclude = []] = [search.include, search.exclude].map((all) =>
+    withoutBraces(all).map((glob) => floating(glob).replace(/^\.\//, '')),
+  );
   const isIn = (globs: string[], path: string): boolean => {
     const names = globs.length > 0 ? namesOf(path).slice(depth) : [];
     return globs.some((glob) => globMatches(glob, names));

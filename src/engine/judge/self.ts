@@ -50,7 +50,7 @@ export function changeGuard(all: AllSwitches, scene: Scene): (path: string, whol
   const byCheckout = new Map<string | undefined, string[]>();
   return (path, whole) =>
     scene.formsOf(path).flatMap((form) => {
-      if (form.startsWith('/dev/')) return [];
+      if (dirname(form) === '/dev') return [];
       const key = scene.checkoutsOf(form)[0]?.top;
       const guarded = byCheckout.get(key) ?? guardedPaths(form, all, scene);
       byCheckout.set(key, guarded);

@@ -1,28 +1,11 @@
 import { dirname, join, sep } from 'node:path';
-import { globMatches, namesOf } from '../../text/glob.ts';
+import { type IgnoreLine, ignoreLines, isIgnored } from '../../text/ignore-file.ts';
 import type { Scene } from './scene.ts';
 
 const MAX_ENTRIES = 10_000;
 
-interface IgnoreLine {
-  /** How many names deep the folder is that it starts at. */
-  depth: number;
-  glob: string;
-  negated: boolean;
-}
-
-/** As in `.gitignore`: with no slash but a last one, it matches at any depth. */
-export const floating = (glob: string): string => (/\/./.test(glob) ? glob.replace(/^\.\//, '') : `**/${glob}`);
-
-function ignoreLines(file: string, folder: string, { disk }: Scene): IgnoreLine[] {
-  const depth = namesOf(folder).length;
-  return new TextDecoder()
-    .decode(disk.read(file))
-    .split('\n')
-    .map((line) => line.trimEnd())
-    .filter((line) => line !== '' && !line.startsWith('#'))
-    .map((line) => ({ depth, glob: floating(line.replace(/^!/, '')), negated: line.startsWith('!') }));
-}
+const linesIn = (file: string, folder: string, { disk }: Scene): IgnoreLine[] =>
+  ignoreLines(new TextDecoder().decode(disk.read(file)), folder);
 
 /** The lines that bear on a folder from outside it, weakest first. Undefined outside a repository. */
 function inheritedLines(folder: string, scene: Scene): IgnoreLine[] | undefined {
@@ -30,20 +13,14 @@ function inheritedLines(folder: string, scene: Scene): IgnoreLine[] | undefined 
   if (!checkout) return undefined;
   const above: IgnoreLine[][] = [];
   for (let at = folder; at !== checkout.top; at = dirname(at)) {
-    above.unshift(ignoreLines(join(dirname(at), '.gitignore'), dirname(at), scene));
+    above.unshift(linesIn(join(dirname(at), '.gitignore'), dirname(at), scene));
   }
   const personal = [join(scene.home, '.config', 'git', 'ignore'), join(checkout.commonDir, 'info', 'exclude')];
-  const lines = [...personal.flatMap((file) => ignoreLines(file, checkout.top, scene)), ...above.flat()];
+  const lines = [...personal.flatMap((file) => linesIn(file, checkout.top, scene)), ...above.flat()];
   // A search that is aimed at an ignored folder goes into it.
   return lines.filter(
     (line) => !isIgnored(join(folder, '_'), [{ ...line, negated: false }]) || /\*\/?$/.test(line.glob),
   );
-}
-
-function isIgnored(path: string, lines: IgnoreLine[]): boolean {
-  if (lines.length === 0) return false;
-  const names = namesOf(path);
-  return lines.findLast(({ depth, glob }) => globMatches(glob, names.slice(depth)))?.negated === false;
 }
 
 interface Walk {
@@ -58,7 +35,7 @@ export function* filesUnder(top: string, { ignored, hidden, skips }: Walk, scene
   const queue = [{ folder: top, inherited: ignored ? undefined : inheritedLines(top, scene) }];
   let seen = 0;
   for (const { folder, inherited } of queue) {
-    const lines = inherited?.concat(ignoreLines(join(folder, '.gitignore'), folder, scene));
+    const lines = inherited?.concat(linesIn(join(folder, '.gitignore'), folder, scene));
     const inside = join(folder, sep);
     for (const { name, kind } of scene.disk.list(folder)) {
       if (++seen > MAX_ENTRIES) return;

@@ -125,7 +125,7 @@ test('a search is stopped only if it would print a line of a denied file', () =>
     hidden: true,
   };
   const search = (pattern, more) => ({ ...usual, patterns: pattern && [pattern], ...more });
-  const repo = withFiles({ '.gitignore': 'built/\n*.local\n' });
+  const repo = withFiles({ '.gitignore': 'built/\n*.local\n./sub\n' });
   repo.write('built/.env', 'BUILT=1');
   repo.write('src/.env.local', 'LOCAL=1');
   repo.check({
@@ -134,6 +134,8 @@ test('a search is stopped only if it would print a line of a denied file', () =>
       ...[search('x\\|KEY', { syntax: 'basic' }), search('a|b', { syntax: 'fixed' }), search('\\<KEY\\>')],
       ...[search('KEY', { include: ['*.{ts,env}'] }), search('x', { folder: 'sub/.env' })],
       search('BUILT', { ignored: false, folder: 'built' }),
+      // To git, the line `./sub` matches nothing.
+      search('KEY', { ignored: false }),
     ],
     nothing: [
       ...[search('key'), search('x|KEY', { syntax: 'basic' }), search('K.Y', { syntax: 'fixed' }), search('(a*)*z$')],

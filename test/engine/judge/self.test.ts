@@ -87,3 +87,10 @@ test.each(Object.keys(DIALECTS))('every file that we write for %s is guarded', a
   const files = [...targetsOf(cli), ...targetsOf(cli, place)].map(({ file }) => file.replace('<git>', '.git'));
   expect(each('write', ...files).filter((call) => !repo.answer(call, { cli: name }))).toEqual([]);
 });
+
+test('a checkout under /dev/shm is guarded like any other', () => {
+  const { disk } = snapshotOf({ '/dev/shm/repo/.git/HEAD': '' });
+  const where = { start: '/dev/shm/repo', cwd: '/dev/shm/repo', disk };
+  const answer = (line) => judged(RULES).answer(line, where)?.effect;
+  expect(['echo >.claude/settings.local.json', 'echo >/dev/tty1'].map(answer)).toEqual(['ask', undefined]);
+});

@@ -7,7 +7,7 @@ import { decisionOf } from '../../common/verdicts.ts';
 import type { GeminiConfig } from '../config.ts';
 import { trustsServer } from '../files.ts';
 import { mcpToolName, TOOLS } from '../tools.ts';
-import { isBuildFile, isIgnored, whyOutOfReach } from './paths.ts';
+import { isBuildFile, isIgnoredFile, whyOutOfReach } from './paths.ts';
 import { finderFor, type ToolCall } from './rule-finder.ts';
 import { decideShell } from './shell.ts';
 import { builtIn, byRule, type Judged } from './verdicts.ts';
@@ -33,7 +33,9 @@ function file(config: GeminiConfig, tool: 'read' | 'edit' | 'write', input: stri
   });
   const refusal =
     whyOutOfReach(config, path) ||
-    (tool === 'read' && (isIgnored(config, named) || isIgnored(config, path)) && 'git or .geminiignore ignores it') ||
+    (tool === 'read' &&
+      (isIgnoredFile(config, named) || isIgnoredFile(config, path)) &&
+      'git or .geminiignore ignores it') ||
     (tool !== 'read' && mode === 'plan' && 'plan mode writes only plans');
   if (refusal) return judged.verdict === 'deny' ? judged : deny(refusal);
   if (tool === 'read') return judged;

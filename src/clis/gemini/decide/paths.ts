@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import { followLinks } from '../../../engine/places.ts';
 import type { Place } from '../../../model/place.ts';
-import { globMatches } from '../../../text/glob.ts';
+import { type IgnoreLine, ignoreLines, isIgnored } from '../../../text/ignore-file.ts';
 import { within } from '../../../text/path.ts';
 import { lastSet } from '../../common/settings-file.ts';
 import type { GeminiConfig } from '../config.ts';
@@ -30,29 +30,24 @@ export function whyOutOfReach({ place, layers }: GeminiConfig, path: string): st
   return rest === undefined && !isOwn ? 'it is outside the start folder and the extra folders' : undefined;
 }
 
-/** Whether each line that fits the path ignores it, or takes it back with `!`. */
-function answersOf({ disk }: Place, file: string, names: string[]): boolean[] {
-  const lines = disk.stat(file)?.kind === 'file' ? String(disk.read(file)).split('\n') : [];
-  return lines.flatMap((line) => {
-    const [, negated, glob = ''] = /^(!?)([^#].*)/.exec(line.trim()) ?? [];
-    return glob && globMatches(/\/./.test(glob) ? glob : `**/${glob}`, names) ? !negated : [];
-  });
-}
+/** Gemini CLI trims each line at both ends. */
+const linesIn = ({ disk }: Place, folder: string, name: string): IgnoreLine[] =>
+  disk.stat(join(folder, name))?.kind === 'file'
+    ? ignoreLines(String(disk.read(join(folder, name))).replace(/^\s+/gm, ''), folder)
+    : [];
 
 /** `read_file` refuses what git or `.geminiignore` ignores. */
-export function isIgnored({ place, layers }: GeminiConfig, path: string): boolean {
+export function isIgnoredFile({ place, layers }: GeminiConfig, path: string): boolean {
   const { cwd, checkout } = place;
-  const names = within(cwd, path)?.split('/') ?? [];
+  const names = within(cwd, path)?.split('/');
+  if (!names) return false;
   const respects = (key: string): boolean => lastSet(layers, 'context', 'fileFiltering', key).value !== false;
-  const byGit = (): boolean[] => [
-    ...answersOf(place, join(cwd, '.git', 'info', 'exclude'), names),
-    ...names.flatMap((_, depth) =>
-      answersOf(place, join(cwd, ...names.slice(0, depth), '.gitignore'), names.slice(depth)),
-    ),
+  const byGit = (): IgnoreLine[] => [
+    ...linesIn(place, cwd, '.git/info/exclude'),
+    ...names.flatMap((_, depth) => linesIn(place, join(cwd, ...names.slice(0, depth)), '.gitignore')),
   ];
-  const answers = [
+  return isIgnored(path, [
     ...(checkout && respects('respectGitIgnore') ? byGit() : []),
-    ...(respects('respectGeminiIgnore') ? answersOf(place, join(cwd, '.geminiignore'), names) : []),
-  ];
-  return answers.at(-1) ?? false;
+    ...(respects('respectGeminiIgnore') ? linesIn(place, cwd, '.geminiignore') : []),
+  ]);
 }
