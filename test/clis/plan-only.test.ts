@@ -59,7 +59,7 @@ describe.each([
     ));
   test('a folder and a mode that it lacks are listed', () => {
     const snippet = snippetOf(cli, '', { mode: 'dontAsk', directories: ['/d'] });
-    expect(gapsOf(snippet)).toBe('mode dontAsk; folder /d');
+    expect(gapsOf(snippet)).toBe('mode dontAsk; directory /d');
   });
 });
 

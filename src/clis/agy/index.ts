@@ -2,7 +2,8 @@ import type { Snapshot } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { jsonFile } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote } from '../common/plan-only.ts';
+import { settingGaps } from '../common/outcomes.ts';
+import { modeGap, NO_SCRIPT_GRANTS, reachNote } from '../common/plan-only.ts';
 import { launch } from './launch.ts';
 import { AGENT_MODES, permissions, settingsFile, TITLE } from './rules.ts';
 
@@ -16,7 +17,10 @@ function snippet(policy: Policy, snapshot: Snapshot): Snippet {
     notEnforced: [
       ...notEnforced,
       ...modeGap(agentMode === undefined ? policy.mode : undefined, TITLE),
-      ...folderGaps(policy, 'Antigravity takes a folder only as a flag, which `git setup-cli run agy` passes'),
+      ...settingGaps(
+        { directories: policy.directories },
+        'Antigravity takes a folder only as a flag, which `git setup-cli run agy` passes',
+      ),
     ],
     notes: [
       reachNote(TITLE),

@@ -3,7 +3,7 @@ import { oncePer } from '../../basics/collections.ts';
 import { type Refusal, refusalIn } from '../../basics/errors.ts';
 import { once } from '../../basics/remembering.ts';
 import { elementsOf, valueAt } from '../../documents/json-value.ts';
-import type { Scope } from '../../model/config.ts';
+import type { ReadOptions, Scope } from '../../model/config.ts';
 import type { Json } from '../../model/entry.ts';
 import type { Disk, Place } from '../../model/place.ts';
 import { EFFECTS, type Effect } from '../../model/rule.ts';
@@ -34,13 +34,6 @@ export interface ClaudeLayer extends Layer {
   allowsSkipped?: 'shared' | 'tracked' | 'symlink';
   /** Managed settings say that only their own rules count. */
   overruled?: boolean;
-}
-
-export interface LayerOptions {
-  /** Assume that the folder is trusted, and do not look. */
-  trusted?: boolean;
-  /** Where the managed settings are, if not in the platform's usual place. */
-  managedFolder?: string;
 }
 
 export const isProject = ({ scope }: ClaudeLayer): boolean => scope === 'local' || scope === 'shared';
@@ -88,7 +81,8 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** Strongest first: a later drop-in overrides an earlier one, and all override the main file. */
-function managedFiles({ disk, platform }: Place, folder = MANAGED_FOLDERS[platform] ?? '/etc/claude-code'): string[] {
+function managedFiles({ disk, platform }: Place): string[] {
+  const folder = MANAGED_FOLDERS[platform] ?? '/etc/claude-code';
   const dropIns = join(folder, 'managed-settings.d');
   const names = disk.list(dropIns).flatMap(({ name }) => (name.endsWith('.json') && name[0] !== '.' ? [name] : []));
   return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse();
@@ -149,11 +143,11 @@ export function needsTrust(
 const grantsSomething = ({ rules, value }: ClaudeLayer): boolean =>
   rules[0]?.list === 'allow' || valueAt(value, ['permissions', 'additionalDirectories']) !== undefined;
 
-function loadLayers(place: Place, cwd: string, managedFolder?: string): ClaudeLayer[] {
+function loadLayers(place: Place, cwd: string): ClaudeLayer[] {
   const user = userSettings(place);
   const shared = join(cwd, SHARED_SETTINGS);
   const layers = [
-    ...managedFiles(place, managedFolder).map((file) => readLayer(place, 'managed', file, cwd)),
+    ...managedFiles(place).map((file) => readLayer(place, 'managed', file, cwd)),
     ...localFolders(place, cwd).map((folder) => readLayer(place, 'local', join(folder, LOCAL_SETTINGS), cwd)),
     shared === user ? undefined : readLayer(place, 'shared', shared, cwd),
     readLayer(place, 'user', user, dirname(user)),
@@ -167,18 +161,18 @@ function loadLayers(place: Place, cwd: string, managedFolder?: string): ClaudeLa
 const loadedFrom = oncePer((_: Disk) => new Map<string, ClaudeLayer[]>());
 
 /** As if trusted: a grant that waits for trust is one dialog away from being in force, and the trust file can be large. */
-export function trustedLayers(place: Place, cwd: string, managedFolder?: string): ClaudeLayer[] {
+export function trustedLayers(place: Place, cwd: string): ClaudeLayer[] {
   const { disk, root, home, uid, platform } = place;
-  const key = [cwd, root, home, uid, platform, configFolder(place), managedFolder].join('\0');
-  const layers = loadedFrom(disk).get(key) ?? loadLayers(place, cwd, managedFolder);
+  const key = [cwd, root, home, uid, platform, configFolder(place)].join('\0');
+  const layers = loadedFrom(disk).get(key) ?? loadLayers(place, cwd);
   loadedFrom(disk).set(key, layers);
   return layers;
 }
 
 /** Every settings file that Claude Code reads when it starts in `place.cwd`, strongest first. Never throws for a file. */
-export function readLayers(place: Place, { trusted, managedFolder }: LayerOptions = {}): ClaudeLayer[] {
+export function readLayers(place: Place, { trusted }: ReadOptions = {}): ClaudeLayer[] {
   const isWaiting = once(() => !isTrusted(place));
-  return trustedLayers(place, place.cwd, managedFolder).map((layer) => {
+  return trustedLayers(place, place.cwd).map((layer) => {
     const allowsSkipped = !trusted && grantsSomething(layer) && needsTrust(layer, place);
     return allowsSkipped && isWaiting() ? withRules({ ...layer, allowsSkipped }) : layer;
   });

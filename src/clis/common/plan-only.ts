@@ -1,6 +1,7 @@
 import { notEnforced } from '../../engine/rules/text.ts';
-import type { NotEnforced, Policy } from '../../model/policy.ts';
+import type { Mode, NotEnforced } from '../../model/policy.ts';
 import type { Effect, Rule } from '../../model/rule.ts';
+import { settingGaps } from './outcomes.ts';
 
 /** A rule in one CLI's terms. `gap` says what that leaves unenforced: all of it, if there are no `values`. */
 export interface Spelled {
@@ -30,8 +31,5 @@ export function spellRules(rules: readonly Rule[], spell: (rule: Rule) => Spelle
   return { allow: [...lists.allow], ask: [...lists.ask], deny: [...lists.deny], notEnforced: gaps };
 }
 
-export const modeGap = (mode: string | undefined, title: string): NotEnforced[] =>
-  mode === undefined ? [] : [{ rule: `mode ${mode}`, reason: `${title} has no setting that does the same` }];
-
-export const folderGaps = ({ directories }: Policy, reason: string): NotEnforced[] =>
-  directories.map((folder) => ({ rule: `folder ${folder}`, reason }));
+export const modeGap = (mode: Mode | undefined, title: string): NotEnforced[] =>
+  settingGaps({ mode }, `${title} has no setting that does the same`);

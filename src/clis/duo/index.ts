@@ -4,7 +4,8 @@ import type { Place } from '../../model/place.ts';
 import type { Policy } from '../../model/policy.ts';
 import { EFFECTS, type Rule } from '../../model/rule.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelled, spellRules } from '../common/plan-only.ts';
+import { settingGaps } from '../common/outcomes.ts';
+import { modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelled, spellRules } from '../common/plan-only.ts';
 
 const TITLE = 'GitLab Duo';
 const TOOLS = {
@@ -55,7 +56,7 @@ function snippet(policy: Policy, place: Place): Snippet {
     notEnforced: [
       ...spelled.notEnforced,
       ...modeGap(policy.mode, TITLE),
-      ...folderGaps(policy, `${TITLE} has no extra folders`),
+      ...settingGaps({ directories: policy.directories }, `${TITLE} has no extra folders`),
     ],
     notes: [
       "This is the format of GitLab's epic 21877. No release is known to read it, so do not rely on these rules.",

@@ -6,7 +6,8 @@ import type { Rule } from '../../model/rule.ts';
 import { WARP_DEFAULT_ASKS } from '../../policy/formats/warp.ts';
 import { regexQuote } from '../../text/quote.ts';
 import type { PlanOnlyCli, Snippet } from '../cli.ts';
-import { folderGaps, modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelled, spellRules } from '../common/plan-only.ts';
+import { settingGaps } from '../common/outcomes.ts';
+import { modeGap, NO_SCRIPT_GRANTS, reachNote, type Spelled, spellRules } from '../common/plan-only.ts';
 
 const ONLY_PROMPTS = 'Warp cannot deny, so it is written as a prompt';
 
@@ -78,7 +79,7 @@ function snippet(policy: Policy, place: Place): Snippet {
     notEnforced: [
       ...notEnforced,
       ...modeGap(policy.mode === 'default' ? undefined : policy.mode, 'Warp'),
-      ...folderGaps(policy, 'Warp has no extra folders'),
+      ...settingGaps({ directories: policy.directories }, 'Warp has no extra folders'),
     ],
     notes: [
       reachNote('Warp'),

@@ -13,7 +13,7 @@ function active(files, placeOf = () => ({}), options = {}) {
   const repo = makeRepo();
   for (const [file, content] of Object.entries(files))
     repo.write(file, typeof content === 'function' ? content(repo) : content);
-  const layers = readLayers(placeIn(repo, placeOf(repo)), { managedFolder: repo.path('../managed'), ...options });
+  const layers = readLayers(placeIn(repo, placeOf(repo)), options);
   return layers.flatMap(({ rules }) => rules.filter(inForce).map(({ text }) => text)).join(' ');
 }
 

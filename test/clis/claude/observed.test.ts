@@ -16,7 +16,7 @@ test('the matcher agrees with each verdict that was observed from Claude Code', 
     const place = placeIn(repo, { cwd: row.cwd });
     const tool = TOOLS[row.tool];
     const input = tool === 'shell' || tool === 'fetch' || row.input[0] === '~' ? row.input : repo.path(row.input);
-    const layers = readLayers(place, { managedFolder: repo.base });
+    const layers = readLayers(place);
     const { verdict } = decide({ tool, input }, contextOf(layers, place, row.mode));
     return verdict === row.verdict ? [] : [`${verdict}: ${JSON.stringify(row)}`];
   });

@@ -1,6 +1,13 @@
 import { symlinkSync } from 'node:fs';
 import { openDisk } from '../../../src/host/disk.ts';
 
+/** The real disk, with the managed settings in `../managed` in place of the system's folder. */
+function diskOf(repo) {
+  const moved = (path) => path.replace(/^.*claude-?code(?=[\\/]managed-settings)/i, () => repo.path('../managed'));
+  const methods = Object.entries(openDisk());
+  return Object.fromEntries(methods.map(([name, method]) => [name, (path, ...rest) => method(moved(path), ...rest)]));
+}
+
 /** The place that the program would read in a test repository, without starting git. */
 export const placeIn = (repo, { cwd = '.', ...more } = {}) => ({
   cwd: repo.path(cwd),
@@ -10,7 +17,7 @@ export const placeIn = (repo, { cwd = '.', ...more } = {}) => ({
   env: {},
   platform: process.platform,
   uid: process.getuid?.(),
-  disk: openDisk(),
+  disk: diskOf(repo),
   tracked: new Set(),
   ...more,
 });

@@ -194,7 +194,7 @@ test.each(GROUPS)('in %s mode with %j', (mode, rules, expected) => {
   repo.write(LOCAL, { permissions: permissionsOf(rules) });
   linkFolder(repo, '../out', 'outward');
   const place = placeIn(repo);
-  const context = contextOf(readLayers(place, { managedFolder: repo.base }), place, mode);
+  const context = contextOf(readLayers(place), place, mode);
   const found = {};
   for (const text of Object.values(expected).flat()) {
     const { verdict } = decide(callOf(text), context);

@@ -8,15 +8,7 @@ import { serversIn } from '../../common/declared-programs.ts';
 import { fileOf } from '../../common/settings-file.ts';
 import { whyDead } from '../dead/index.ts';
 import type { WrittenRule } from '../dead/target.ts';
-import {
-  type ClaudeLayer,
-  isTrusted,
-  type LayerOptions,
-  type LayerRule,
-  lineOfRule,
-  readLayers,
-  unreadLayers,
-} from '../layers.ts';
+import { type ClaudeLayer, isTrusted, type LayerRule, lineOfRule, readLayers, unreadLayers } from '../layers.ts';
 import { sandboxIsOn } from '../match/bash/sandbox.ts';
 import { contextOf, type MatchContext } from '../match/context.ts';
 import { pathSegments } from '../match/path-pattern.ts';
@@ -123,7 +115,7 @@ function markSandboxed(rules: NativeRule[]): void {
   }
 }
 
-export function read(place: Place, options: ReadOptions & LayerOptions = {}): ClaudeConfig {
+export function read(place: Place, options: ReadOptions = {}): ClaudeConfig {
   const layers = readLayers(place, options);
   // The file may hold the rule that decides, so any answer would be a guess.
   for (const { unreadable } of layers) if (unreadable) throw unreadable;
