@@ -6,9 +6,16 @@ const NAME = /[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*'/y;
 /** A string of any of the four kinds, or a number, date or boolean. */
 const SCALAR = /"""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5}|"(?:[^"\\]|\\.)*"|'[^']*'|[^,\]}#\n]+/sy;
 
-/** Where each table, key and element starts, by its path with a NUL before each step. */
-function offsetsIn(text: string): Map<string, number> {
-  const offsets = new Map<string, number>();
+/** A table, key or list element, and where it is first named. */
+interface Position {
+  offset: number;
+  below: Map<string, Position>;
+  /** Of a `[[list]]`: its latest table, which `[list.a]` goes into. */
+  latest?: Position;
+}
+
+function positionsIn(text: string): Position {
+  const top: Position = { offset: 0, below: new Map() };
   let at = 0;
 
   function take(pattern: RegExp): string {
@@ -26,54 +33,58 @@ function offsetsIn(text: string): Map<string, number> {
     return found;
   }
 
-  function step(parent: string, name: string | number): string {
-    const path = `${parent}\0${name}`;
-    if (!offsets.has(path)) offsets.set(path, at);
-    return path;
+  /** With no name, the next element of a list. */
+  function child({ below }: Position, name = String(below.size)): Position {
+    const found = below.get(name) ?? { offset: at, below: new Map() };
+    below.set(name, found);
+    return found;
   }
 
-  /** By the path of each `[[list]]`. After two of them, `[list.a]` is at `list`, `1`, `a`. */
-  const lastIndex = new Map<string, number>();
-
-  function key(parent: string): string {
-    take(GAP);
-    const path = step(parent, take(NAME).replace(/^["'](.*).$/, '$1'));
-    if (!takes('.')) return path;
-    return key(lastIndex.has(path) ? `${path}\0${lastIndex.get(path)}` : path);
+  function key(parent: Position): Position {
+    let found = parent;
+    do {
+      take(GAP);
+      found = child(found.latest ?? found, take(NAME).replace(/^["'](.*).$/, '$1'));
+    } while (takes('.'));
+    return found;
   }
 
-  function pair(table: string): void {
-    const path = key(table);
+  function pair(table: Position): void {
+    const position = key(table);
     takes('=');
-    value(path);
+    value(position);
   }
 
-  function value(path: string): void {
-    if (takes('[')) for (let index = 0; !takes(']') && at < text.length; index++) value(step(path, index));
-    else if (takes('{')) while (!takes('}') && at < text.length) pair(path);
+  function value(position: Position): void {
+    if (takes('[')) while (!takes(']') && at < text.length) value(child(position));
+    else if (takes('{')) while (!takes('}') && at < text.length) pair(position);
     else if (!take(SCALAR)) at++;
   }
 
-  for (let table = ''; at < text.length; ) {
+  for (let table = top; at < text.length; ) {
     if (takes('[[')) {
-      const list = key('');
-      lastIndex.set(list, (lastIndex.get(list) ?? -1) + 1);
-      table = step(list, lastIndex.get(list) as number);
+      const list = key(top);
+      table = child(list);
+      list.latest = table;
       takes(']]');
     } else if (takes('[')) {
-      table = key('');
+      table = key(top);
       takes(']');
     } else pair(table);
   }
-  return offsets;
+  return top;
 }
 
 /** For valid TOML: the line of what is at a path, or of the nearest thing above it. The parser keeps no positions. */
 export function tomlLineFinder(text: string): (path: KeyPath) => number {
-  const [offsets, lineAt] = [once(() => offsetsIn(text)), lineFinder(text)];
-  return function lineOf(path: KeyPath): number {
-    if (path.length === 0) return 1;
-    const offset = offsets().get(`\0${path.join('\0')}`);
-    return offset === undefined ? lineOf(path.slice(0, -1)) : lineAt(offset);
+  const [top, lineAt] = [once(() => positionsIn(text)), lineFinder(text)];
+  return (path) => {
+    let found = top();
+    for (const step of path) {
+      const next = found.below.get(String(step));
+      if (!next) break;
+      found = next;
+    }
+    return lineAt(found.offset);
   };
 }
