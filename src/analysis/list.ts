@@ -8,6 +8,7 @@ import type { Config, NativeRule, Scope } from '../model/config.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { RecordedItem } from '../model/record.ts';
 import type { Effect, Rule } from '../model/rule.ts';
+import { isHookRule } from '../policy/item.ts';
 import { ownershipOf } from './ownership.ts';
 import { coveringRules, isLooser } from './rules-in-force.ts';
 
@@ -40,7 +41,7 @@ export const appliedLimits = (cli: string, { record, userRecord }: Snapshot): Ap
     items
       .filter((item) => item.cli === cli)
       .flatMap((item) => item.policy.rules.map((rule) => ({ rule, item, global: index > 0 })))
-      .filter(({ rule }) => rule.effect !== 'allow' && rule.tool !== 'native' && !rule.standsIn),
+      .filter(({ rule }) => isHookRule(rule)),
   );
 
 export const recordFileOf = (global: boolean, snapshot: Snapshot): string =>

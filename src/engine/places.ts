@@ -1,4 +1,4 @@
-import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { oncePer } from '../basics/collections.ts';
 import { unlessRefused } from '../basics/errors.ts';
 import { remembering } from '../basics/remembering.ts';
@@ -18,6 +18,17 @@ export function locate(where: Pick<Snapshot, 'root' | 'commonDir' | 'ownFolder' 
 export function userFile(path: string, { home }: Pick<Place, 'home'>): string {
   const rest = within(home, path);
   return rest === undefined ? path : `~/${rest}`;
+}
+
+/** The linked worktrees that git's own files list, which saves a process. Some may have been deleted. */
+export function listedWorktrees(commonDir: string, disk: Disk): string[] {
+  return disk.list(join(commonDir, 'worktrees')).flatMap(({ name }) => {
+    const folder = join(commonDir, 'worktrees', name);
+    const dotGit = unlessRefused(() => disk.read(join(folder, 'gitdir')))
+      ?.toString()
+      .replace(/\r?\n$/, '');
+    return dotGit ? dirname(resolve(folder, dotGit)) : [];
+  });
 }
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/private/tmp', '/private/var/tmp'];

@@ -1,15 +1,15 @@
 import { homedir } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { Refusal } from '../basics/errors.ts';
 import { once, remembering } from '../basics/remembering.ts';
 import { type Cli, isWritten, targetsOf } from '../clis/cli.ts';
-import { stateFolder } from '../engine/places.ts';
+import { listedWorktrees, stateFolder } from '../engine/places.ts';
 import { GIT_FOLDER } from '../model/entry.ts';
 import type { Place, Snapshot } from '../model/place.ts';
 import type { SetupRecord } from '../model/record.ts';
 import { emptyRecord } from '../plan/record.ts';
 import { within } from '../text/path.ts';
-import { list, openDisk, readBytes, realpath, stat } from './disk.ts';
+import { openDisk, realpath, stat } from './disk.ts';
 import {
   findMainCheckout,
   findRepository,
@@ -61,16 +61,6 @@ export function withFilesOf(clis: Cli[], snapshot: Snapshot, toCreate = false): 
   };
 }
 
-/** From git's own files, which saves a process. A deleted worktree is left out. */
-function linkedWorktrees(commonDir: string): string[] {
-  return list(join(commonDir, 'worktrees')).flatMap(({ name }) => {
-    const folder = join(commonDir, 'worktrees', name);
-    const dotGit = readBytes(join(folder, 'gitdir'))?.toString().replace(/\n$/, '');
-    const path = dotGit && resolve(folder, dotGit);
-    return path && stat(path) ? [dirname(path)] : [];
-  });
-}
-
 interface Purpose {
   /** Whether it may create a file, and so must know what git ignores. */
   toCreate?: boolean;
@@ -108,7 +98,8 @@ export function readSnapshot(clis: Cli[], purpose: Purpose = {}): Snapshot {
   };
   const ownFolder = scope === 'global' ? stateFolder(place) : join(commonDir, 'setup-cli');
   const userRecord = recordIn(stateFolder(place));
-  const worktrees = [...new Set([root, ...(repository ? linkedWorktrees(commonDir) : [])])];
+  const listed = repository ? listedWorktrees(commonDir, place.disk) : [];
+  const worktrees = [...new Set([root, ...listed.filter((top) => stat(join(top, '.git')))])];
   const snapshot: Snapshot = {
     ...place,
     checkout,

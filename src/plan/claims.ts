@@ -1,4 +1,5 @@
 import { NotAttempted } from '../basics/errors.ts';
+import { remembering } from '../basics/remembering.ts';
 import { targetsOf, type WrittenCli } from '../clis/cli.ts';
 import { identity } from '../documents/json.ts';
 import { locate } from '../engine/places.ts';
@@ -9,7 +10,8 @@ import type { Snapshot } from '../model/place.ts';
 import type { RecordedEntry } from '../model/record.ts';
 import { flagOf, HOOKS } from '../policy/item.ts';
 import { matchesWildcard } from '../text/wildcard.ts';
-import type { Request } from './plan.ts';
+import { isSpelledOut, type Request } from './plan.ts';
+import { recordedFor } from './record.ts';
 import { entryKey, policyFor, type Translation } from './wanted.ts';
 
 /** An entry that is recorded, or wanted in this run, or both. `entry.items` is who wants it after this run. */
@@ -35,7 +37,7 @@ function claim(claims: Map<string, Claim>, cli: WrittenCli, id: string, wanted: 
   }
   const { entry, recorded } = found;
   if (!entry.items.includes(id)) {
-    // In their old order, so that applying again leaves the record as it is.
+    // In their old order, so that applying again leaves the record as it is. `>>> 0` puts a new one, at -1, last.
     const order = (item: string): number => (recorded?.items.indexOf(item) ?? -1) >>> 0;
     entry.items = entry.items.length === 0 ? [id] : [...entry.items, id].sort((a, b) => order(a) - order(b));
   }
@@ -99,7 +101,7 @@ export function claimsOf(request: Request, translations: Map<string, Translation
     const entry = { ...recorded, items: recorded.items.filter((id) => !touched.has(id)) };
     claims.set(entryKey(cli, recorded), { entry, recorded });
   }
-  const spelledOut = new Set(request.apply.flatMap(({ id, withheld, implied }) => (withheld && !implied ? id : [])));
+  const spelledOut = new Set(request.apply.filter(isSpelledOut).map(({ id }) => id));
   const members = new Map<string, { id: string; claim: Claim }>();
   for (const [id, { entries }] of translations) {
     for (const wanted of entries) {
@@ -123,25 +125,16 @@ export function claimsOf(request: Request, translations: Map<string, Translation
 /** Whether a recorded entry is one that its items could have written. A damaged record must not cost the user a rule. */
 export function shapeTest(cli: WrittenCli, snapshot: Snapshot): (entry: RecordedEntry) => boolean {
   const targets = targetsOf(cli, snapshot);
-  const tests = new Map<string, (entry: Entry) => boolean>();
-  const producedBy = (id: string, entry: Entry): boolean => {
-    if (!tests.has(id)) {
-      const item = snapshot.record.items.find((item) => item.cli === cli.name && item.id === id);
-      const where = { ...snapshot, root: item?.root ?? snapshot.root };
-      tests.set(
-        id,
-        id === HOOKS
-          ? () => true
-          : item
-            ? (cli.produces?.(policyFor(cli, item.policy, false).policy, where) ?? (() => true))
-            : () => false,
-      );
-    }
-    return tests.get(id)?.(entry) ?? false;
-  };
+  const testFor = remembering((id: string): ((entry: Entry) => boolean) => {
+    if (id === HOOKS) return () => true;
+    const item = recordedFor(cli, snapshot).find((item) => item.id === id);
+    if (!item) return () => false;
+    const where = { ...snapshot, root: item.root ?? snapshot.root };
+    return cli.produces?.(policyFor(cli, item.policy, false).policy, where) ?? (() => true);
+  });
   return (entry) => {
     const keys = targets.find(({ file }) => file === entry.file)?.keys;
     const inOurKeys = keys?.some((key) => `${entry.path.join('.')}.`.startsWith(`${key}.`)) ?? true;
-    return inOurKeys && (entry.items.length === 0 || entry.items.some((id) => producedBy(id, entry)));
+    return inOurKeys && (entry.items.length === 0 || entry.items.some((id) => testFor(id)(entry)));
   };
 }

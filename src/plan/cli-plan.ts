@@ -72,10 +72,10 @@ function jobsOf(request: Request, claims: Claim[], snapshot: Snapshot) {
       job.removals.length + job.unprune.length + job.restore.length > 0 || job.claims.some(({ wanted }) => wanted);
     const isKnown =
       job.claims.length > 0 || record.entries.some(({ hides }) => hides === target.file) || record.own.some(isHere);
-    const frozen = !adds && snapshot.scope === 'repository' && snapshot.tracked.has(locate(snapshot, target.file));
+    const isTracked = !adds && snapshot.scope === 'repository' && snapshot.tracked.has(locate(snapshot, target.file));
     const forgotten = forgetLost ? job.lost.splice(0) : [];
     return adds || isKnown
-      ? { ...job, frozen, forgotten, touched: !frozen && (adds || job.claims.some(isLeaving)) }
+      ? { ...job, isTracked, forgotten, touched: !isTracked && (adds || job.claims.some(isLeaving)) }
       : [];
   });
 }
@@ -86,9 +86,9 @@ export function planCli(request: Request, snapshot: Snapshot): CliPlan {
   const jobs = jobsOf(request, claimsOf(request, translations, snapshot), snapshot);
   for (const { target, touched } of jobs) if (touched) checkPlace(target.file, cli.name, snapshot);
   if (!request.undoing && !readinessOf(cli, snapshot).noRules) refuseFaults(request, snapshot);
-  for (const { target, claims, unprune, restore, frozen } of jobs) {
+  for (const { target, claims, unprune, restore, isTracked } of jobs) {
     const entries = [...claims.map(({ entry }) => entry), ...unprune.flatMap(({ entries }) => entries), ...restore];
-    if (!frozen) checkContent(target, entries, snapshot);
+    if (!isTracked) checkContent(target, entries, snapshot);
   }
 
   const plan: CliPlan = {
@@ -105,7 +105,7 @@ export function planCli(request: Request, snapshot: Snapshot): CliPlan {
   for (const job of jobs) {
     const { target, removals, lost, forgotten } = job;
     const pruner = removals.length > 0 ? (raw: string) => prune(raw, removals, cli.name) : undefined;
-    const result = job.frozen
+    const result = job.isTracked
       ? forgetFile(job, snapshot)
       : planFile({ ...job, canonical: cli.canonical, isOurs, prune: pruner }, snapshot);
     const { path } = result.plan;
@@ -113,7 +113,7 @@ export function planCli(request: Request, snapshot: Snapshot): CliPlan {
     const { claim, caution } = snapshot.scope === 'global' ? {} : excludeClaim(cli.name, target, result, snapshot);
     plan.results.push(result);
     // What a tracked file holds may be anyone's, and must not come back as the user's own.
-    const written = job.frozen ? { ...result, ours: [] } : result;
+    const written = job.isTracked ? { ...result, ours: [] } : result;
     plan.own.push(...ownRulesAfter(cli.name, target, written, lost, snapshot));
     plan.notes.push(...result.notes);
     if (path !== locate(snapshot, target.file)) plan.notes.push(`${locate(snapshot, target.file)} leads to ${path}.`);

@@ -43,8 +43,8 @@ const rowOf = ({ entry, wanted, spelledOut }: Claim, reason = wanted?.rule?.reas
   return { file, kind, path, value, previous, reason, rule: wanted?.rule, summarised };
 };
 
-/** Our later member, if any, that replaced this one and would bring it back. */
-export const coverOf = <T extends Placed>(entry: Placed, others: readonly T[]): T | undefined =>
+/** Our later value for the same key, if it replaced this one, as `--mode plan` does an earlier `--mode acceptEdits`. */
+export const replacerOf = <T extends Placed>(entry: Placed, others: readonly T[]): T | undefined =>
   entry.kind !== 'member'
     ? undefined
     : others.find(
@@ -52,16 +52,13 @@ export const coverOf = <T extends Placed>(entry: Placed, others: readonly T[]): 
           previous !== undefined && identity([path, JSON.parse(previous)]) === identity([entry.path, entry.value]),
       );
 
-/** Takes a covered member out of the stack: its cover now brings back what it would have. */
-function uncover(entry: RecordedEntry, claims: Claim[]): boolean {
-  const cover =
-    entry.kind === 'member' &&
-    coverOf(
-      entry,
-      claims.map((claim) => claim.entry).filter((other) => other !== entry),
-    );
-  if (cover) cover.previous = entry.previous;
-  return Boolean(cover);
+/** For a replaced value that leaves: an undo of its replacer must now bring back what stood before both. */
+function skipOver(entry: RecordedEntry, claims: Claim[]): boolean {
+  if (entry.kind !== 'member') return false;
+  const others = claims.map((claim) => claim.entry).filter((other) => other !== entry);
+  const replacer = replacerOf(entry, others);
+  if (replacer) replacer.previous = entry.previous;
+  return replacer !== undefined;
 }
 
 /** A protection that has outlived its item stays recorded only while it is in the file. */
@@ -77,14 +74,14 @@ function removeLeaving(draft: Draft, { target, claims, isOurs }: FileJob, plan: 
   const format = FORMATS[target.format];
   const holds = format.holds(draft.raw);
   const present = new Set(leaving.filter(({ entry }) => holds(entry)));
-  const uncovered = new Set(leaving.filter((claim) => !present.has(claim) && uncover(claim.entry, claims)));
+  const replaced = new Set(leaving.filter((claim) => !present.has(claim) && skipOver(claim.entry, claims)));
   const isNeededByUser = ({ keepIfUserAdds, path }: RecordedEntry): boolean => {
     const isHere = (other: string[]): boolean => identity(other) === identity(path);
     const list = keepIfUserAdds && draft.memory.containers?.some(isHere) && valueAt(jsonOf(draft.raw), path);
     return Array.isArray(list) && list.length > [...present].filter(({ entry }) => isHere(entry.path)).length;
   };
   for (const claim of leaving) {
-    if (uncovered.has(claim)) continue;
+    if (replaced.has(claim)) continue;
     if (!present.has(claim)) plan.dropped.push(rowOf(claim, 'changed or gone since we wrote it'));
     else if (isNeededByUser(claim.entry)) plan.dropped.push(rowOf(claim, 'what you have added here depends on it'));
     else if (claim.recorded && isOurs(claim.recorded)) plan.remove.push(rowOf(claim));
@@ -110,7 +107,7 @@ function addWanted(draft: Draft, { target, claims, canonical }: FileJob, plan: F
       return recorded;
     }
     if (!wanted) return true;
-    if (recorded) uncover(entry, staying);
+    if (recorded) skipOver(entry, staying);
     entry.previous = replaces?.(entry);
     added.push(wanted.content === undefined ? entry : { ...entry, content: wanted.content });
     plan.add.push(rowOf(claim));
@@ -124,11 +121,11 @@ function putBack(draft: Draft, prunes: RecordedPrune[], format: Format, plan: Fi
   const exact = unpatch(draft.raw, prunes);
   const holds = format.holds(exact.raw);
   const replaces = format.replaces?.(exact.raw);
-  const once = distinct(
+  const pruned = distinct(
     exact.left.flatMap(({ entries }) => entries),
     ({ path, value }) => identity([path, value]),
   );
-  const missing = once.filter((entry) => (entry.kind === 'member' ? replaces?.(entry) === undefined : !holds(entry)));
+  const missing = pruned.filter((entry) => (entry.kind === 'member' ? replaces?.(entry) === undefined : !holds(entry)));
   plan.add = [...plan.add, ...exact.restored, ...missing];
   return format.add({ ...draft, raw: exact.raw }, missing, []);
 }

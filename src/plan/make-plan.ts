@@ -4,15 +4,14 @@ import { ruleKey } from '../engine/rules/text.ts';
 import { OWN_FOLDER } from '../model/entry.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { RecordedItem } from '../model/record.ts';
-import { HOOKS, scriptsIn } from '../policy/item.ts';
+import { HOOKS, isHookRule, scriptsIn } from '../policy/item.ts';
 import { type Claim, isLeaving } from './claims.ts';
 import { type CliPlan, planCli } from './cli-plan.ts';
 import { EXCLUDE } from './exclude.ts';
 import { type FileResult, planFile } from './file.ts';
 import { planProgram } from './hook-program.ts';
 import { nextRecord, recordDuring } from './next-record.ts';
-import type { FilePlan, Plan, Request } from './plan.ts';
-import { isHookRule } from './readiness.ts';
+import { type FilePlan, isSpelledOut, type Plan, type Request } from './plan.ts';
 import { RECORD_FILE } from './record.ts';
 import { checkContent, checkPlace, foldersOf } from './safe-target.ts';
 import { planScript } from './scripts.ts';
@@ -86,7 +85,7 @@ export function makePlan(requests: Request[], snapshot: Snapshot): Plan {
     files,
     scripts: scripts.map((plan) => (Object.hasOwn(after.scripts, plan.script) ? plan : { ...plan, fresh: [] })),
     notEnforced: distinct([...named.flatMap(({ notEnforced = [] }) => notEnforced), ...missed]),
-    withheld: (gains && named.find(({ withheld, implied }) => withheld && !implied)?.withheld) || [],
+    withheld: (gains && named.find(isSpelledOut)?.withheld) || [],
     notes: [...new Set(remarks.flatMap(({ notes = [] }) => notes))],
     cautions: [...new Set(remarks.flatMap(({ cautions = [] }) => cautions))],
     folders: {

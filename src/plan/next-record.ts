@@ -22,7 +22,7 @@ interface Planned {
 }
 
 const itemKey = ({ cli, id }: { cli: string; id: string }): string => `${cli} ${id}`;
-const entryKey = ({ file, path, value }: Entry): string => `${file}\0${path}\0${identity(value)}`;
+const placedKey = ({ file, path, value }: Entry): string => `${file}\0${path}\0${identity(value)}`;
 
 /** What stays keeps its place, and what is new comes last, so that apply then undo gives the record its old bytes too. */
 export function nextRecord(
@@ -86,9 +86,9 @@ export function nextRecord(
 
 /** The record while the files are being written: the new state, and what is on its way out, wanted by no item. */
 export function recordDuring(before: SetupRecord, after: SetupRecord, results: FileResult[]): SetupRecord {
-  const forgotten = new Set(results.flatMap(({ plan }) => plan.dropped.map(entryKey)));
-  const staying = new Set(after.entries.map(entryKey));
-  const leaving = before.entries.filter((entry) => !staying.has(entryKey(entry)) && !forgotten.has(entryKey(entry)));
+  const forgotten = new Set(results.flatMap(({ plan }) => plan.dropped.map(placedKey)));
+  const staying = new Set(after.entries.map(placedKey));
+  const leaving = before.entries.filter((entry) => !staying.has(placedKey(entry)) && !forgotten.has(placedKey(entry)));
   const both = <T>(a: T[] = [], b: T[] = []): T[] | undefined =>
     a.length + b.length > 0 ? distinct([...a, ...b]) : undefined;
   const memory = (file: string): Memory => {

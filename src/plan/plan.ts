@@ -127,3 +127,6 @@ export function refuseUnenforced(rows: Plan['notEnforced'], outcome: string): vo
     'Mend that, leave the rule out, or run it without --strict.',
   );
 }
+
+/** A named table that withholds something, as the allowlist does, is shown entry by entry even in the short plan. */
+export const isSpelledOut = ({ withheld, implied }: NamedItem): boolean => withheld !== undefined && !implied;

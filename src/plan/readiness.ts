@@ -5,8 +5,9 @@ import type { Item } from '../model/item.ts';
 import type { Target } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { Rule } from '../model/rule.ts';
-import { HOOKS } from '../policy/item.ts';
+import { HOOKS, isHookRule } from '../policy/item.ts';
 import { checkContent, checkPlace } from './safe-target.ts';
+
 /** What can hold our rules for one CLI, at the root or for the user. */
 export interface Readiness {
   /** Whether the user-level hook is installed. */
@@ -57,10 +58,6 @@ export const readinessOf = (cli: WrittenCli, snapshot: Snapshot): Readiness => k
 /** The obstacles that are more than the CLI's ordinary question about trusting a folder. */
 export const obstaclesBeyondTrust = ({ obstacles }: Readiness): HookObstacle[] =>
   obstacles.filter(({ cause }) => cause !== 'untrusted');
-
-/** Whether the hook has anything to do for this rule. */
-export const isHookRule = ({ effect, tool, standsIn }: Rule): boolean =>
-  effect !== 'allow' && tool !== 'native' && !standsIn;
 
 export const wantsHook = (cli: WrittenCli, { policy, noHooks }: Item): boolean =>
   !noHooks && policy.rules.some((rule) => isHookRule(rule) || needsHook(cli, rule));

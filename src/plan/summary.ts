@@ -6,10 +6,10 @@ import type { Outcome } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import { MODES, type Policy } from '../model/policy.ts';
 import type { SetupRecord } from '../model/record.ts';
-import { flagOf, HOOKS, mergedPolicy } from '../policy/item.ts';
+import { flagOf, HOOKS, isHookRule, mergedPolicy } from '../policy/item.ts';
 import type { CliPlan } from './cli-plan.ts';
-import type { Change, Coverage, Row } from './plan.ts';
-import { isHookRule, obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
+import { type Change, type Coverage, isSpelledOut, type Row } from './plan.ts';
+import { obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
 import { recordedFor } from './record.ts';
 import { entryKey } from './wanted.ts';
 
@@ -38,7 +38,7 @@ export function coverageOf({ request }: CliPlan, after: SetupRecord, snapshot: S
       ? 'asks and denies in every folder and worktree, through the hook'
       : natively;
   const trust = obstacles.some(({ cause }) => cause === 'untrusted') ? ', once you trust the folder' : '';
-  const falls = !isGlobal && !worktrees && !byHook;
+  const missesWorktrees = !isGlobal && !worktrees && !byHook;
   const unhooked = items.filter((item) => item.noHooks && item.policy.rules.some(isHookRule));
   const gaps = [
     ...blocking.map(
@@ -53,10 +53,10 @@ export function coverageOf({ request }: CliPlan, after: SetupRecord, snapshot: S
   ];
   return {
     cli: cli.name,
-    holds: `${reach}${trust}${falls ? `; not in ${subfolders ? '' : 'subfolders or '}worktrees` : ''}`,
+    holds: `${reach}${trust}${missesWorktrees ? `; not in ${subfolders ? '' : 'subfolders or '}worktrees` : ''}`,
     gaps,
     needsUserHook:
-      wanted && !isGlobal && !userHook && (falls || blocking.some(({ cause }) => cause !== 'switched-off')),
+      wanted && !isGlobal && !userHook && (missesWorktrees || blocking.some(({ cause }) => cause !== 'switched-off')),
   };
 }
 
@@ -90,10 +90,7 @@ function addedTest({ request: { cli, apply }, translations, results }: CliPlan) 
   const isWritten = (entry: Entry): boolean => written().size > 0 && written().has(entryKey(cli, entry));
   const outcomes = new Map<string, Outcome>();
   for (const item of translations.values()) for (const one of item.outcomes) outcomes.set(ruleKey(one.rule), one);
-  // These are shown entry by entry.
-  const spelledOut = new Set(
-    apply.flatMap(({ withheld, implied, policy }) => (withheld && !implied ? policy.rules.map(ruleKey) : [])),
-  );
+  const spelledOut = new Set(apply.filter(isSpelledOut).flatMap(({ policy }) => policy.rules.map(ruleKey)));
   return (subject: Change['subject'], isNew: boolean): boolean => {
     if ('setting' in subject) {
       const entries = subject === HOOK ? translations.get(HOOKS)?.entries : undefined;

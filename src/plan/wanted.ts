@@ -1,5 +1,6 @@
 import { distinct } from '../basics/collections.ts';
 import { type Cli, isWritten, type WrittenCli } from '../clis/cli.ts';
+import { settingGaps } from '../clis/common/outcomes.ts';
 import { CLI_NAMES } from '../clis/index.ts';
 import { identity } from '../documents/json.ts';
 import { notEnforced, ruleKey } from '../engine/rules/text.ts';
@@ -10,10 +11,10 @@ import type { Outcome, Wanted, Writing } from '../model/outcome.ts';
 import type { Snapshot } from '../model/place.ts';
 import type { NotEnforced, Policy } from '../model/policy.ts';
 import type { Rule } from '../model/rule.ts';
-import { HOOKS } from '../policy/item.ts';
+import { HOOKS, isHookRule } from '../policy/item.ts';
 import { nativeForms } from '../policy/native-forms.ts';
 import { isConsent } from '../policy/protect.ts';
-import { isHookRule, needsHook, obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
+import { needsHook, obstaclesBeyondTrust, readinessOf, wantsHook } from './readiness.ts';
 
 /** One item in one CLI's terms. */
 export interface Translation {
@@ -71,13 +72,10 @@ function joined(rule: Rule, parts: Outcome[]): Outcome {
   return { rule, entries, status: entries.length > 0 ? 'partial' : 'dropped', why: UNSPELLED };
 }
 
-const droppedAll = ({ rules, directories, mode }: Policy, why: string): Writing => ({
-  outcomes: rules.map((rule) => ({ rule, status: 'dropped', entries: [], why })),
+const droppedAll = (policy: Policy, why: string): Writing => ({
+  outcomes: policy.rules.map((rule) => ({ rule, status: 'dropped', entries: [], why })),
   settings: [],
-  skipped: [...directories.map((folder) => `directory ${folder}`), ...(mode ? [`mode ${mode}`] : [])].map((rule) => ({
-    rule,
-    reason: why,
-  })),
+  skipped: settingGaps(policy, why),
   notes: [],
 });
 

@@ -59,3 +59,7 @@ export function mergedPolicy(items: readonly Item[]): Policy {
     sandbox: policies.some(({ sandbox }) => sandbox) || undefined,
   };
 }
+
+/** Whether the hook has anything to do for this rule. */
+export const isHookRule = ({ effect, tool, standsIn }: Rule): boolean =>
+  effect !== 'allow' && tool !== 'native' && !standsIn;

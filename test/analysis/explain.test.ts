@@ -47,6 +47,7 @@ test.each([
   ['uv run pytest -x', "--allow 'uv run pytest *'"],
   ['git commit -m "a b"', "--allow 'git commit *'"],
   ['make', '--allow make'],
+  ['turbo run lint', "--allow 'turbo run lint'"],
   ['make -j4 test', "--allow 'make -j4 test'"],
   ['npm install left-pad', "--allow 'npm install left-pad *'"],
   ['gh api user', "--allow 'gh api user *'"],

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
-import { examplesOf } from '../../engine/rules/examples.ts';
+import { examplesOf, FILLER } from '../../engine/rules/examples.ts';
 import { type Anchors, isPathRule, matches, wildcardsOf } from '../../engine/rules/matches.ts';
 import type { Call } from '../../model/call.ts';
 import type { Rule } from '../../model/rule.ts';
@@ -8,8 +8,6 @@ import { shortPath } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
 
 // Calls to try on both revisions. A wildcard is filled with a word that no rule names, so that no other rule hides it.
-
-const FILLER = 'example';
 
 /** Calls that some CLI treats apart from all rules. */
 export function standardCalls({ start, home }: Anchors): Call[] {

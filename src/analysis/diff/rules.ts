@@ -1,4 +1,3 @@
-import { distinct } from '../../basics/collections.ts';
 import type { Anchors } from '../../engine/rules/matches.ts';
 import type { Difference } from './change.ts';
 import { changeKey, ruleEdits, type Side } from './rule-edits.ts';
@@ -13,8 +12,10 @@ export function compareRules(
 ): Pick<Trials, 'unexplained'> & { differences: Difference[] } {
   const edits = ruleEdits(before, after, anchors);
   const { shown, untried, unexplained } = tryCalls(edits);
-  const all = [...shown, ...unshownChanges(edits, shown, untried)];
-  const firsts = distinct(all.toReversed(), ({ rule, difference }) => changeKey(rule, difference.direction));
-  const chosen = new Set(firsts);
-  return { differences: all.flatMap((change) => (chosen.has(change) ? change.difference : [])), unexplained };
+  const firsts = new Map<string, Difference>();
+  for (const { rule, difference } of [...shown, ...unshownChanges(edits, shown, untried)]) {
+    const key = changeKey(rule, difference.direction);
+    if (!firsts.has(key)) firsts.set(key, difference);
+  }
+  return { differences: [...firsts.values()], unexplained };
 }

@@ -30,7 +30,7 @@ function compareFile({ grants, limits }: SideFiles, file: string, revisions: Pai
     ['stricter', 'now has', now, only(limits, now, old)],
     ['stricter', 'no longer has', old, only(grants, old, now)],
   ];
-  const [found] = changes.filter(([, , , statements]) => statements.length > 0);
+  const found = changes.find(([, , , statements]) => statements.length > 0);
   return changes.flatMap(([direction, verb, text, statements]) => {
     const [first] = statements;
     if (first === undefined || direction !== found?.[0]) return [];

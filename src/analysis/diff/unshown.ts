@@ -1,5 +1,6 @@
 import { once } from '../../basics/remembering.ts';
 import { isOpaque } from '../../engine/rules/compare.ts';
+import { FILLER } from '../../engine/rules/examples.ts';
 import type { NativeRule } from '../../model/config.ts';
 import { bindsAsMuch, coveringRules, isLive, isLooser, meantRules } from '../rules-in-force.ts';
 import type { Direction } from './change.ts';
@@ -56,7 +57,7 @@ function judgeOf(side: Side, edits: RuleEdits) {
     isShownByCalls: (allow: NativeRule): boolean =>
       !isPartlyKnown(allow) &&
       (allow.meaning.every(({ tool, pattern }) => tool !== 'shell' || /^[^*]+$/.test(pattern)) ||
-        side.judge({ tool: 'shell', input: 'example' }).outcome === 'allow'),
+        side.judge({ tool: 'shell', input: FILLER }).outcome === 'allow'),
   };
 }
 

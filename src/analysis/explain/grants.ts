@@ -4,6 +4,7 @@ import { actionsGrantedBy } from '../../engine/actions/granted.ts';
 import { ACTIONS } from '../../engine/actions/table.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
+import { TAKES_GOALS } from '../../engine/programs/describe.ts';
 import { hostOf } from '../../engine/rules/matches.ts';
 import { parseCommandLine } from '../../engine/shell/parse.ts';
 import type { Call, PartDecision } from '../../model/call.ts';
@@ -23,9 +24,6 @@ const SUBCOMMAND = /^[a-z][a-z\d:_-]*$/i;
 /** After these, the next word says what is done too: `gh issue list`, `npm run build`, `pip install ruff`. */
 const TAKES_THREE =
   /^(?:gh|glab|aws|az|gcloud|docker|podman|kubectl|helm|git (?:stash|remote|worktree|submodule)|\S+ (?:run|task|exec|install|add|i)) /;
-
-/** These take several goals on a line, so `make ci *` would allow `make ci release`. */
-const TAKES_GOALS = /(?:^|\/)(?:make|just|task|gradlew?|mvnw?|rake|sbt)$/;
 
 /** `cargo test *` for `cargo test -p api`. What writes files or is a guardrail action stays as it was typed. */
 function commandGrants(command: string, snapshot: Snapshot): Rule[] {

@@ -1,5 +1,5 @@
 import { once } from '../../basics/remembering.ts';
-import { describeCommand } from '../../engine/programs/describe.ts';
+import { describeCommand, TAKES_GOALS } from '../../engine/programs/describe.ts';
 import { rowOf } from '../../engine/programs/table.ts';
 import { grantedScripts } from '../../engine/scripts.ts';
 import { GIT_LOCAL } from '../../policy/tables/everyday.ts';
@@ -104,8 +104,6 @@ function hostReaderDraft({ words }: Words): RuleDraft | undefined {
 const TASK_STARTS =
   commands(`npm|pnpm|yarn|bun|mise|turbo|composer|pdm run, deno task, npm|pnpm|yarn|bun|turbo|composer|poe,
   mise|just|task|make|gradle|./gradlew|mvn|./mvnw|rake|sbt|lein`);
-/** These take any number of tasks, and settings that replace what a task runs. */
-const TAKES_GOALS = /^(?:make|task|(?:\.\/)?(?:gradle|mvn)w?|rake|sbt|lein|just|turbo)$/;
 const GOAL_FLAG = /^(?:-[qskB]|-j\d*|--(?:quiet|offline|no-daemon|info|stacktrace)|clean|package|--filter=[\w@/-]+)$/;
 /** Without `run`, these are the package manager's own commands, even where a script has the name. */
 const MANAGER_COMMAND =

@@ -1,4 +1,4 @@
-import { extname, join } from 'node:path';
+import { extname, join, posix } from 'node:path';
 import { addTo } from '../../basics/collections.ts';
 import { unlessRefused } from '../../basics/errors.ts';
 import { remembering } from '../../basics/remembering.ts';
@@ -65,12 +65,13 @@ export function readProject({ root, home, disk }: Snapshot): Project {
   walk('', (folder, name) => {
     const reader = TASK_FILES.get(name.toLowerCase()) ?? TASK_FILES.get(extname(name));
     if (!reader || room <= 0) return;
-    const content = text(join(folder, name));
+    const path = posix.join(folder, name);
+    const content = text(path);
     try {
-      if (content === undefined) project.unreadable.push(join(folder, name));
-      else for (const task of reader(content)) add(task, folder, folder ? `${folder}/${name}` : name);
+      if (content === undefined) project.unreadable.push(path);
+      else for (const task of reader(content)) add(task, folder, path);
     } catch {
-      project.unreadable.push(join(folder, name));
+      project.unreadable.push(path);
     }
   });
   for (const top of MISE_FOLDERS) {

@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { unlessRefused } from '../../basics/errors.ts';
+import { listedWorktrees } from '../../engine/places.ts';
 import { parseCommandLine } from '../../engine/shell/parse.ts';
 import type { Call } from '../../model/call.ts';
 import type { Habit, History, PastCall } from '../../model/history.ts';
@@ -13,14 +14,9 @@ const MOST_CHARACTERS = 8_000_000;
 const LONGEST_CALL = 20_000;
 
 /** This repository's checkouts, with those that were deleted and that git still lists. */
-function checkoutsOf({ worktrees, commonDir, disk }: Snapshot): string[] {
-  const folder = join(commonDir, 'worktrees');
-  const listed = disk.list(folder).flatMap(({ name }) => {
-    const link = unlessRefused(() => disk.read(join(folder, name, 'gitdir')));
-    return link ? dirname(resolve(folder, name, link.toString().trim())) : [];
-  });
-  return [...new Set([...worktrees, ...listed])];
-}
+const checkoutsOf = ({ worktrees, commonDir, disk }: Snapshot): string[] => [
+  ...new Set([...worktrees, ...listedWorktrees(commonDir, disk)]),
+];
 
 /** The folders that a line makes worktrees in. */
 function addedWorktrees({ input, folder }: PastCall): string[] {

@@ -1,3 +1,4 @@
+import { distinct } from '../../basics/collections.ts';
 import { actionsGrantedBy } from '../../engine/actions/granted.ts';
 import { blanketReason } from '../../engine/blanket.ts';
 import { effectsOf } from '../../engine/effects/index.ts';
@@ -60,7 +61,7 @@ export function vetoesOf(declined: Call[], rules: Rule[], snapshot: Snapshot): V
         .filter((limit) => limit.tool === 'shell' && asTask(limit.pattern).startsWith(start))
         .filter((limit) => !limit.pattern.startsWith(rule.pattern.slice(0, -1)))
         .map(({ pattern }) => askWithin(rule, asTask(pattern).slice(start.length - 1)));
-      return { ...grant, asks: [...new Map([...asks, ...carried].map((ask) => [ask.pattern, ask])).values()] };
+      return { ...grant, asks: distinct([...asks, ...carried], ({ pattern }) => pattern) };
     },
     stops: ({ spellings, onlyReads }) =>
       spellings.some((spelling) => (!onlyReads && texts.has(spelling)) || limits.some(matching(spelling))),

@@ -11,6 +11,7 @@ import { within } from '../../text/path.ts';
 import { globQuote } from '../../text/quote.ts';
 import { whyDead } from './dead/index.ts';
 import type { RulePlace, WrittenRule } from './dead/target.ts';
+import { pathSegments } from './match/path-pattern.ts';
 import { canonical, type Malformation, parseRule, testsParameter } from './rule.ts';
 
 const TELLING_KEYS = [
@@ -179,11 +180,11 @@ function neutral(effect: Effect, tool: string, specifier: string | undefined, al
   return allEdits && (tool === 'Edit' || tool === 'Write') ? makeRule(effect, 'edit') : undefined;
 }
 
-/** In Claude Code a lone name matches at any depth, and so does `name/**` in an ask or deny. */
+/** A path as a policy spells it. Claude Code's `.env` matches at any depth, so it gains a `**`. */
 function rootedPath(specifier: string, effect: Effect, { slash, plain }: Bases): string {
   if (/^(?:\/\/|[~$]|[a-z]:)/i.test(specifier)) return specifier;
   if (specifier.startsWith('/')) return slash + specifier;
   const path = specifier.replace(/^\.\//, '');
-  const anyDepth = effect === 'allow' ? /^[^/]+\/?$/ : /^[^/]+(?:\/|\/\*\*)?$/;
-  return anyDepth.test(path) && !/^(?:\*\*|\.)(?:\/|$)/.test(path) ? `${plain}/**/${path}` : `${plain}/${path}`;
+  const isAtAnyDepth = pathSegments(specifier, effect).segments[0] === '**' && !/^(?:\*\*|\.)(?:\/|$)/.test(path);
+  return isAtAnyDepth ? `${plain}/**/${path}` : `${plain}/${path}`;
 }

@@ -57,7 +57,7 @@ function readConfig(file: string, settings: Map<string, string>, scope: Scope, d
 }
 
 /** The aliases in the system's, the user's and the repository's config files. */
-export function gitSettingsOnDisk(shell: Shell, scope: Scope): Map<string, string> {
+export function aliasesOnDisk(shell: Shell, scope: Scope): Map<string, string> {
   const { home, env = {} } = scope.trace.surroundings;
   const { join } = pathsFor(scope.trace.surroundings);
   const user = env.GIT_CONFIG_GLOBAL ?? [

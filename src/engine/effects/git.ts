@@ -2,7 +2,7 @@ import { type Argument, isKnown, joined, literal, sliced, valuesOf } from '../pr
 import { isIdle, withRole } from '../programs/usage.ts';
 import { asShellText } from './command.ts';
 import { useFile } from './files.ts';
-import { gitSettingsOnDisk } from './git-files.ts';
+import { aliasesOnDisk } from './git-files.ts';
 import { checkoutAround, kindOf, locate } from './paths.ts';
 import { deeper, type Invocation, type Result } from './state.ts';
 
@@ -63,7 +63,7 @@ function runAlias(call: Invocation, settings: Map<string, string>): Result | und
   const [name] = usage.operands;
   const key = `alias.${name?.value.toLowerCase()}`;
   if (!name || usage.command.length > 1 || scope.calling.includes(key)) return undefined;
-  const alias = settings.get(key) ?? gitSettingsOnDisk(shell, scope).get(key);
+  const alias = settings.get(key) ?? aliasesOnDisk(shell, scope).get(key);
   if (alias === undefined) return undefined;
   const at = args.indexOf(name);
   const rest = asShellText(args.slice(at + 1));

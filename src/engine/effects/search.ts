@@ -25,6 +25,9 @@ export function addSearches({ usage, shell, scope, run }: Invocation): void {
   const roots: Argument[] = named.length > 0 || isFed ? named : [literal('.')];
   const patterns = withRole(usage, 'pattern');
   const globs = valuesOf(withRole(usage, 'glob'));
+  const wanted = globs.filter((glob) => !glob.startsWith('!'));
+  // A glob that is given to ripgrep outranks its own filters.
+  const isUnfiltered = marks.has('unrestricted') || wanted.length > 0;
   const types = values
     .filter(({ option, arg }) => option === '-t' && /^\w+$/.test(arg.value))
     .map(({ arg }) => arg.value);
@@ -39,16 +42,15 @@ export function addSearches({ usage, shell, scope, run }: Invocation): void {
     ignoreCase: marks.has('caseless'),
     include: [
       ...valuesOf(withRole(usage, 'include')),
-      ...globs.filter((glob) => !glob.startsWith('!')),
+      ...wanted,
       ...types.map((type) => `*.${Object.hasOwn(TYPES, type) ? TYPES[type] : type}`),
     ],
     exclude: [
       ...valuesOf(withRole(usage, 'exclude')),
       ...globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)),
     ],
-    // A glob that is given to ripgrep outranks its own filters.
-    ignored: marks.has('ignored') || marks.has('unrestricted') || globs.some((glob) => !glob.startsWith('!')),
-    hidden: marks.has('hidden') || marks.has('unrestricted') || globs.some((glob) => !glob.startsWith('!')),
+    ignored: marks.has('ignored') || isUnfiltered,
+    hidden: marks.has('hidden') || isUnfiltered,
     run,
   };
   for (const root of roots) {

@@ -21,7 +21,7 @@ function unquoted(pattern: string): string {
   return isPlain ? command.words.map(({ value }) => value).join(' ') : pattern;
 }
 
-/** As typed too, since a rule may name an assignment or a redirect.  */
+/** As typed too, since a rule may name an assignment or a redirect. */
 const textsOf = ({ text, spellings }: Run): string[] => [text, ...spellings];
 
 const QUOTING = /["'\\]/;

@@ -6,6 +6,9 @@ import { canChange, commandStart, onlyReads, type Usage, usageOf } from './usage
 
 const MOST_LAUNCHERS = 16;
 
+/** These take any number of tasks and settings, so `make ci *` would allow `make ci release`. */
+export const TAKES_GOALS = /(?:^|\/)(?:make|just|task|gradlew?|mvnw?|rake|sbt|lein|turbo)$/;
+
 /** The command that a wrapper, a runner or a proxy is given. Empty if it still waits for one; undefined if it takes none. */
 export function launched({ rest, marks, operands, dashes }: Usage): Argument[] | undefined {
   if (!rest) return marks.has('open') && dashes !== undefined ? operands.slice(dashes) : undefined;

@@ -5,7 +5,7 @@ import { characterOf, tokenMatches, tokensOf } from '../../text/glob.ts';
 import { type Anchors, foldersOf, matches, wildcardsOf } from './matches.ts';
 
 /** What stands where a rule has a wildcard. */
-const FILLER = 'example';
+export const FILLER = 'example';
 
 const fill = (wildcard: string): string => wildcard.replace(/\*+/g, FILLER);
 

@@ -12,6 +12,7 @@ import type { Snapshot } from '../../model/place.ts';
 import type { RecordedEntry, RecordedItem } from '../../model/record.ts';
 import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
 import { EXCLUDE } from '../exclude.ts';
+import { recordedFor } from '../record.ts';
 import { type Translation, translateItem } from '../wanted.ts';
 
 /** What the checks of one CLI share. */
@@ -57,7 +58,7 @@ export function contextOf(cli: WrittenCli, snapshot: Snapshot): Context {
   return {
     cli,
     snapshot,
-    items: snapshot.record.items.filter((item) => item.cli === cli.name),
+    items: recordedFor(cli, snapshot),
     entries,
     holds,
     gone: entries.filter((entry) => holds(entry) === false),

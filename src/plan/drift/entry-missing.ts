@@ -1,5 +1,5 @@
 import type { Finding } from '../../model/finding.ts';
-import { coverOf } from '../file.ts';
+import { replacerOf } from '../file.ts';
 import { entryText } from '../own-rules.ts';
 import type { Context } from './context.ts';
 
@@ -7,7 +7,7 @@ export function entryMissing({ cli, items, entries, gone, placeOf, command, sync
   const members = entries.filter(({ kind }) => kind === 'member');
   return gone.flatMap((entry): Finding | [] => {
     const { path, hides } = entry;
-    if (coverOf(entry, members)) return [];
+    if (replacerOf(entry, members)) return [];
     const ids = hides ? (entries.find(({ file }) => file === hides)?.items ?? []) : entry.items;
     const item = items.find(({ id }) => ids.includes(id));
     return {

@@ -50,12 +50,11 @@ function summary(lapses: Lapse[], snapshot: Snapshot, who = 'nothing'): { name: 
 }
 
 function reachRemedy({ cli, snapshot }: Context): string {
-  const everywhere = `run \`git setup-cli ${cli.name} --hooks --global\``;
   if (snapshot.lacksMainCheckout)
     return `Apply the rules with --global, or start ${cli.title} with \`git setup-cli run\`.`;
   const [obstacle] = hasUserHook(cli, snapshot) ? cli.hook.obstacles(snapshot) : [];
   if (obstacle) return obstacle.remedy;
-  return sentence(`${everywhere}, or start ${cli.title} at the top of the main checkout`);
+  return `Run \`git setup-cli ${cli.name} --hooks --global\`, or start ${cli.title} at the top of the main checkout.`;
 }
 
 function remedyFor(lapses: Lapse[], context: Context): string {

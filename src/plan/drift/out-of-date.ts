@@ -6,6 +6,7 @@ import type { RecordedItem } from '../../model/record.ts';
 import { flagOf, HOOKS } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
 import { plural } from '../../text/quote.ts';
+import { policyFileOf } from '../items/options.ts';
 import { readinessOf, wantsHook } from '../readiness.ts';
 import { entryKey } from '../wanted.ts';
 import type { Context } from './context.ts';
@@ -13,7 +14,7 @@ import type { Context } from './context.ts';
 /** A policy file is a request, so it is not read here: only its digest is compared. */
 function changedSource(item: RecordedItem, { snapshot, command, sync }: Context): Finding | undefined {
   if (item.source === undefined) return undefined;
-  const file = resolve(snapshot.root, item.id.slice('policy:'.length));
+  const file = resolve(snapshot.root, policyFileOf(item.id) ?? '');
   const bytes = snapshot.disk.read(file);
   if (bytes && digest(bytes) === item.source) return undefined;
   return {

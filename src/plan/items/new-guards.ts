@@ -1,17 +1,17 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { ruleKey, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { TEAM_POLICY } from '../../policy/item.ts';
 import { digest } from '../../text/digest.ts';
-import { policyFileOf, TEAM_ITEM } from './options.ts';
+import { hasTeamPolicy, policyFileOf, TEAM_ITEM } from './options.ts';
 import { rowItems } from './row-items.ts';
+
 /** The applied policy files, and the team's, may have gained asks and denies. A run takes those, and nothing that loosens. */
 export async function withNewGuards(
   items: NamedItem[],
   snapshot: Snapshot,
 ): Promise<{ items: NamedItem[]; notes: string[] }> {
-  const team = snapshot.disk.stat(join(snapshot.checkout, TEAM_POLICY)) ? [TEAM_ITEM] : [];
+  const team = hasTeamPolicy(snapshot) ? [TEAM_ITEM] : [];
   const ids = new Set([...items.map(({ id }) => id), ...team]);
   const result = { items: [...items], notes: [] as string[] };
   for (const id of ids) {

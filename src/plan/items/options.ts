@@ -88,5 +88,8 @@ export const idsOf = (options: ItemOptions, snapshot: Snapshot): string[] => [
 
 export const TEAM_ITEM = `policy:${TEAM_POLICY}`;
 
+export const hasTeamPolicy = ({ scope, disk, checkout }: Snapshot): boolean =>
+  scope === 'repository' && disk.stat(join(checkout, TEAM_POLICY)) !== undefined;
+
 /** The inverse of `policyId`. Undefined for any other item. */
 export const policyFileOf = (id: string): string | undefined => /^policy:(.*)/s.exec(id)?.[1];

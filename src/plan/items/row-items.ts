@@ -9,6 +9,7 @@ import { flagOf, TABLES, tableItem } from '../../policy/item.ts';
 import { nativeForms } from '../../policy/native-forms.ts';
 import { withProtections } from '../../policy/protect.ts';
 import { shellQuote } from '../../text/quote.ts';
+
 // Tables and policy files: the items that have rows, which `--except` can leave out.
 
 export interface Rows {

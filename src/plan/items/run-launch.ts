@@ -1,7 +1,8 @@
 import { type Cli, isWritten, type Launch, type RunRequest } from '../../clis/cli.ts';
 import { notEnforced, ruleWithEffect } from '../../engine/rules/text.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { isHookRule, needsHook } from '../readiness.ts';
+import { isHookRule } from '../../policy/item.ts';
+import { needsHook } from '../readiness.ts';
 import { policyFor, UNGUARDED } from '../wanted.ts';
 
 type Launchable = Cli & Required<Pick<Cli, 'launch'>>;

@@ -10,6 +10,7 @@ import { recordedFor } from '../record.ts';
 import { translateItem } from '../wanted.ts';
 import { installedClis } from './installed.ts';
 import { TEAM_ITEM } from './options.ts';
+
 /** Doctor's findings on what only `sync` mends: the user's lost rules, and a team policy that is not applied. */
 export async function syncFindings(cli: WrittenCli, snapshot: Snapshot): Promise<Finding[]> {
   const sync = `\`${commandAtRoot(snapshot)} sync\``;
@@ -25,7 +26,6 @@ export async function syncFindings(cli: WrittenCli, snapshot: Snapshot): Promise
     }),
   );
   const file = join(snapshot.root, TEAM_POLICY);
-
   if (!snapshot.disk.stat(file) || recordedFor(cli, snapshot).some((item) => item.id === TEAM_ITEM)) return findings;
   const atRoot = { ...snapshot, checkout: snapshot.root };
   const item = await (await import('./sync.ts')).freshItem(TEAM_ITEM, [], atRoot);

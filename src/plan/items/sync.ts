@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { distinct } from '../../basics/collections.ts';
 import { type Refusal, refusalIn, refusalOf, unlessRefused } from '../../basics/errors.ts';
 import { type Cli, isWritten, targetsOf, type WrittenCli } from '../../clis/cli.ts';
@@ -6,16 +6,16 @@ import { WRITTEN_CLIS } from '../../clis/index.ts';
 import type { Entry } from '../../model/entry.ts';
 import type { Item, NamedItem } from '../../model/item.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { flagOf, HOOKS, scriptsIn, TABLES, TEAM_POLICY } from '../../policy/item.ts';
+import { flagOf, HOOKS, scriptsIn, TABLES } from '../../policy/item.ts';
 import { isConsent, withProtections } from '../../policy/protect.ts';
 import { makePlan } from '../make-plan.ts';
 import { entryText, lostRules, tightens } from '../own-rules.ts';
-import { changesNothing, type Plan, type Request } from '../plan.ts';
+import { changesNothing, type Request } from '../plan.ts';
 import { recordedFor } from '../record.ts';
 import { planScript } from '../scripts.ts';
 import { withFollowers } from './followers.ts';
 import { installedClis, noCliFound } from './installed.ts';
-import { type ItemOptions, idsOf, policyFileOf, TEAM_ITEM } from './options.ts';
+import { hasTeamPolicy, type ItemOptions, idsOf, policyFileOf, TEAM_ITEM } from './options.ts';
 import type { Proposal, Waiting } from './proposal.ts';
 import { emptyRequest } from './request.ts';
 import { rowItems } from './row-items.ts';
@@ -45,9 +45,6 @@ export async function freshItem(id: string, recorded: Item[], snapshot: Snapshot
     : withProtections(old.policy.rules.filter((rule) => !isConsent(rule) && !(rule.standsIn && rule.tool === 'shell')));
   return { ...old, policy: { ...old.policy, rules } };
 }
-
-const hasTeamPolicy = ({ scope, disk, checkout }: Snapshot): boolean =>
-  scope === 'repository' && disk.stat(join(checkout, TEAM_POLICY)) !== undefined;
 
 /** Those in the record, or all if there is an item that may be new to one. */
 export function clisToSync(options: Omit<SyncOptions, 'unattended'>, snapshot: Snapshot): string[] {
@@ -83,12 +80,12 @@ async function syncRequest(
       return old && { ...old, implied: true };
     });
     if (!next) continue;
-    const { item, withheld } = tightened(old, next);
+    const { item, loosenings } = tightened(old, next);
     const versions = scriptsIn([old ?? { id, policy: item.policy }]).flatMap((script) =>
       planScript(script, snapshot).fresh.length > 0 ? `run the new version of ${script}` : [],
     );
     if (!named.includes(id))
-      waiting.push(...[...withheld, ...versions].map((change) => ({ cli: cli.name, item: flagOf(next), change })));
+      waiting.push(...[...loosenings, ...versions].map((change) => ({ cli: cli.name, item: flagOf(next), change })));
     // What was said when it was first applied is not said again.
     const isSame = old && JSON.stringify(old.policy) === JSON.stringify(next.policy);
     const chosen = unattended && !named.includes(id) ? item : next;
@@ -134,13 +131,12 @@ export async function proposeSync(clis: Cli[], options: SyncOptions, snapshot: S
     }
   }
   if (named.length > 0 && installed.length + requests.length + failures.length === 0) failures.push(noCliFound());
-  const tried = (some: Request[]): Plan | undefined => unlessRefused(() => makePlan(some, snapshot));
   const isPossible = (request: Request): boolean => {
     const refusal = refusalOf(() => makePlan([request], snapshot));
     if (refusal) failures.push(refusal);
     return !refusal;
   };
-  const plan = tried(requests) ?? makePlan(requests.filter(isPossible), snapshot);
+  const plan = unlessRefused(() => makePlan(requests, snapshot)) ?? makePlan(requests.filter(isPossible), snapshot);
   // With nothing to write, all that could be said was said when it was applied.
   const quiet = { coverage: [], changes: [], files: [], scripts: [], notes: [], cautions: [] };
   return {

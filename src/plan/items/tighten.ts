@@ -37,7 +37,7 @@ function stopsAsMuch(rules: Rule[]): (old: Rule) => boolean {
  * As much of an item's new version as loosens nothing beyond what was consented to, and the rest as phrases. With no
  * `old` version, that is its asks and denies.
  */
-export function tightened(old: Item | undefined, next: NamedItem): { item: NamedItem; withheld: string[] } {
+export function tightened(old: Item | undefined, next: NamedItem): { item: NamedItem; loosenings: string[] } {
   const before = old?.policy ?? { rules: [], directories: [] };
   const { rules, directories, mode } = next.policy;
   const consented = new Set(before.rules.map(ruleKey));
@@ -48,13 +48,13 @@ export function tightened(old: Item | undefined, next: NamedItem): { item: Named
   const dropped = before.rules.filter((rule) => rule.effect !== 'allow' && !rule.standsIn && !isStillStopped(rule));
   const newFolders = directories.filter((folder) => !before.directories.includes(folder));
   const keepsMode = !modeTightens(before.mode, mode);
-  const withheld = [
+  const loosenings = [
     ...[...newAllows].map((rule) => `add ${ruleWithEffect(rule)}`),
     ...dropped.map((rule) => `drop ${ruleWithEffect(rule)}`),
     ...newFolders.map((folder) => `add the folder ${folder}`),
     ...(keepsMode ? [mode ? `set the mode ${mode}` : `drop the mode ${before.mode}`] : []),
   ];
-  if (withheld.length === 0) return { item: { ...next, implied: true }, withheld };
+  if (loosenings.length === 0) return { item: { ...next, implied: true }, loosenings };
   const droppedKeys = new Set(dropped.map(ruleKey));
   const spellings = before.rules.filter(
     ({ standsIn, tool }) => standsIn && tool !== 'shell' && dropped.some(({ unless }) => unless),
@@ -71,5 +71,5 @@ export function tightened(old: Item | undefined, next: NamedItem): { item: Named
   };
   // With the old digest, or none, doctor goes on saying that the file is not fully applied.
   const source = next.source === undefined ? undefined : (old?.source ?? '');
-  return { item: { ...next, policy, source, implied: true, cautions: [], withheld: undefined }, withheld };
+  return { item: { ...next, policy, source, implied: true, cautions: [], withheld: undefined }, loosenings };
 }
