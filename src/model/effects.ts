@@ -48,6 +48,8 @@ export interface FileUse {
   recursive: boolean;
   /** The last name is a glob that `find` looks for at any depth. */
   anyDepth?: boolean;
+  /** Only its mode or owner changes. */
+  keepsContent?: boolean;
   /** An index into `Effects.runs`. */
   run: number;
 }
@@ -65,6 +67,8 @@ export interface Search {
   /** Whether it also opens files that git ignores, and files whose name starts with a dot. */
   ignored: boolean;
   hidden: boolean;
+  /** The files that it finds are changed, as in `grep -rl a . | xargs sed -i s/a/b/`. */
+  changes?: boolean;
   run: number;
 }
 

@@ -34,7 +34,7 @@ export interface Rule {
   except?: string[];
   /** On a path ask or deny: globs at the same anchor that it spares, such as `.env.example` among `.env.*`. */
   unless?: string[];
-  /** On an edit deny that is there to keep a file from being lost: the hook lets a new one be made in a temporary folder. */
+  /** On an edit deny that is there to keep a file from being lost: the hook spares `chmod`, and a new one in a temporary folder. */
   sparesScratch?: boolean;
   /** It only approximates something for a CLI's own matcher, as `git -* push` does. The hook knows the real thing. */
   standsIn?: boolean;

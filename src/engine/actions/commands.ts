@@ -1,24 +1,25 @@
 import { oncePer } from '../../basics/collections.ts';
-import { contentOf } from '../effects/files.ts';
+import { contentOf, maybeRead } from '../effects/files.ts';
 import { deeper, type Invocation, UNSEEN } from '../effects/state.ts';
-import { valuesOf } from '../programs/argument.ts';
+import { literal, valuesOf } from '../programs/argument.ts';
 import { optionsOf, optionsStarting, type Row } from '../programs/row.ts';
 import { optionValue, type Usage, withRole } from '../programs/usage.ts';
 import { GIT_DETECTORS } from './git.ts';
 import { addAction, type Detector } from './hit.ts';
-import { destroysData, shellEscapes } from './sql.ts';
+import { destroysData, loadedFiles, shellEscapes } from './sql.ts';
 import { isAction } from './table.ts';
 
 function databaseActions(call: Invocation): void {
   const { usage, shell, scope } = call;
-  if (usage.operands[0]?.value === ':memory:') return;
   const files = withRole(usage, 'read').map((file) => contentOf(file, shell, scope).text);
   const texts = [...valuesOf(withRole(usage, 'sql')), ...files, scope.stdin?.text ?? ''];
   // A Redis command is its first word, and the rest is data.
   const given = /^(?:redis|valkey|keydb)/.test(usage.command[0] ?? '')
     ? [texts[0] ?? '', ...(texts.at(-1)?.split('\n') ?? [])]
     : texts;
-  if (given.some(destroysData)) addAction('destroy', usage.command.join(' '), call);
+  if (usage.operands[0]?.value !== ':memory:' && given.some(destroysData))
+    addAction('destroy', usage.command.join(' '), call);
+  for (const file of texts.flatMap(loadedFiles)) maybeRead(literal(file), call);
   for (const line of texts.flatMap(shellEscapes))
     scope.trace.interpret(line, shell, { ...deeper(scope), stdin: UNSEEN });
 }
@@ -50,11 +51,14 @@ function apiActions(call: Invocation): void {
   const query = path === 'graphql' ? valuesOf(args).join(' ') : '';
   if (
     method === 'DELETE' &&
-    !/\/(?:comments|reactions|labels|assignees|requested_reviewers|subscription|starred)\b/.test(path)
+    !/(?:^|\/)(?:comments|reviews|caches|notifications|reactions|labels|assignees|requested_reviewers|subscription|starred)\b/.test(
+      path,
+    )
   ) {
     addAction('destroy', command, call, /^(?:repos\/[^/]+|projects|orgs|groups)\/[^/]+$/.test(path));
   }
-  if ((method === 'PUT' && /\/\d+\/merge$|\/\$[^/]*\/merge$/.test(path)) || /\bmergePullRequest\s*\(/.test(query))
+  const merges = /\b(?:mergePullRequest|enqueuePullRequest|enablePullRequestAutoMerge)\s*\(/.test(query);
+  if (merges || (/^(?:PUT|POST)$/.test(method) && /\/(?:\d+|\$[^/]*)\/merge$/.test(path)))
     addAction('merge', command, call);
   if (method === 'POST' && path.endsWith('/releases')) addAction('publish', command, call);
 }
@@ -84,6 +88,7 @@ const DETECTORS = new Map<string, Detector>(
     ...GIT_DETECTORS,
     'gh api': apiActions,
     'glab api': apiActions,
+    'hub api': apiActions,
     'gh release edit': editRelease,
     'docker build': imageBuild,
     'docker buildx build': imageBuild,

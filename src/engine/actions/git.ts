@@ -3,7 +3,7 @@ import { gitSettings } from '../effects/git.ts';
 import { isRef } from '../effects/git-files.ts';
 import { kindOf, locate } from '../effects/paths.ts';
 import type { Invocation } from '../effects/state.ts';
-import { type Argument, isKnown } from '../programs/argument.ts';
+import { type Argument, isKnown, literal } from '../programs/argument.ts';
 import { optionValue, type Usage } from '../programs/usage.ts';
 import { addAction, type Detector } from './hit.ts';
 
@@ -56,6 +56,15 @@ function branch(call: Invocation): void {
   else if (marks.has('force')) replaces(operands[0], 'git branch -f', call);
 }
 
+/** `git fetch origin +a:b` sets the branch `b` by force. */
+function fetch(call: Invocation): void {
+  const { marks, operands } = call.usage;
+  for (const { value } of operands.slice(1)) {
+    const name = /:(?:refs\/heads\/)?(.+)/.exec(value)?.[1];
+    if (name && (marks.has('force') || value.startsWith('+'))) replaces(literal(name), 'git fetch -f', call);
+  }
+}
+
 /** `git reset $MODE HEAD~1` may be hard, but in `git reset $BASE` the word is a commit. */
 function reset(call: Invocation): void {
   const { marks, operands, dashes } = call.usage;
@@ -90,6 +99,8 @@ export const GIT_DETECTORS: Record<string, Detector> = {
   'git switch': (call) => replaces(optionValue(call.usage, '-C'), 'git switch -C', call),
   'git worktree add': (call) => replaces(optionValue(call.usage, '-B'), 'git worktree add -B', call),
   'git branch': branch,
+  'git fetch': fetch,
+  'git pull': fetch,
   'git reset': reset,
   'git restore': when(
     'discard',

@@ -40,6 +40,7 @@ const ARGUMENTS: Record<string, string[]> = {
   'glab api': ['-X DELETE projects/1', 'projects/1 -X DELETE', '-X PUT projects/1/merge_requests/1/merge'],
   psql: ["-c 'DROP DATABASE a'"],
   mysql: ["-e 'DROP DATABASE a'"],
+  'rails runner': ['User.delete_all'],
   'redis-cli': ['FLUSHALL'],
 };
 

@@ -33,19 +33,30 @@ const HOME = /^(?:homedir|home|HOME)$/;
 /** `~`, and the home folder put into a string: `${process.env.HOME}`, `{Path.home()}`, `$ENV{HOME}`. */
 const HOME_IN_TEXT = /^~(?=\/|$)|(?:\$ENV|[$#])?\{[\w.[('"]{0,30}\b(?:HOME|home|homedir)\b[\]()'"]{0,4}\}/g;
 const JOINS =
-  /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|\$?ENV|shlex|pathlib|Dir|File)$/;
+  /^(?:join|resolve|expanduser|expand_path|abspath|Path|split|str|os|path|require|process|env|environ|\$?ENV|shlex|pathlib|Dir|File|glob|sys|shutil|which)$/;
 /** The named arguments that stand for the first ones. */
 const KEYWORD = /^(?:args|mode|path|file)$/;
+/** What a member adds to a path, or stands for: `Path('a').parent`, `sys.executable`. */
+const MEMBERS: Record<string, string> = {
+  parent: '/..',
+  iterdir: '/*',
+  glob: '/',
+  rglob: '/',
+  executable: 'python',
+  execPath: 'node',
+};
 const MOST_TOKENS = 200;
 
 /** What a string stands for, or a name of the home or the current folder. Undefined for any other token. */
 function literalAt(tokens: Token[], at: number, home: string): string | undefined {
   const { text, quote } = tokens[at] as Token;
   if (text === 'HOME' || (!quote && HOME.test(text))) return home;
+  if (!quote && tokens[at - 1]?.text === '.' && Object.hasOwn(MEMBERS, text) && tokens[at - 2]?.text !== text)
+    return MEMBERS[text];
   if (!quote) return /^(?:cwd|getcwd|pwd)$/.test(text) && !/^[=:]$/.test(tokens[at + 1]?.text ?? '') ? '.' : undefined;
   // The `os` of `require('os').homedir()` is no part of the path.
   const isModule = /^(?:os|(?:node:)?path)$/.test(text) && tokens[at - 1]?.text === '(';
-  return isModule ? '' : text.replace(HOME_IN_TEXT, () => home);
+  return isModule ? '' : text.replace(HOME_IN_TEXT, () => home).replace(/^\$?\{(?:process\.|os\.get)cwd\(\)\}/, '.');
 }
 
 /** A name that stands for some text, unlike the `os` of `os.path.join` or the key in `{ cwd: x }`. */
@@ -68,9 +79,9 @@ export function argumentsAt(tokens: Token[], start: number, names: Map<string, A
     else if (')]'.includes(text)) {
       if (open.pop() === undefined || (open.length === 0 && tokens[start]?.text === '(')) break;
     } else if (text === '/' || (text === ',' && open.at(-1))) current.push(literal('/'));
-    else if (text === ',') args.push([]);
+    else if (text === ',' || (text === '+' && before === ']' && next === '[')) args.push([]);
     else if (text === '{' && before === '$ENV') continue;
-    else if (text === '{' || next === '=' || (open.length === 0 && /^[;\n}]$/.test(text))) {
+    else if (text === '{' || next === '=' || (open.length === 0 && /^[;:\n}]$/.test(text))) {
       if (!KEYWORD.test(text) && !KEYWORD.test(before) && !/^(?:args|cmd)$/.test(next ?? '')) break;
     } else if (names.has(text)) {
       const [first = literal(''), ...more] = names.get(text) ?? [];

@@ -1,29 +1,40 @@
 import { addAction } from '../actions/hit.ts';
 import { destroysData } from '../actions/sql.ts';
-import { type Argument, literal, type Stream, valuesOf } from '../programs/argument.ts';
+import { type Argument, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
 import { withRole } from '../programs/usage.ts';
 import { argumentsAt, JAVASCRIPT, receiverAt, type Token, tokensOf } from './code-tokens.ts';
 import { addFetch, useFile } from './files.ts';
 import { cannotKnow, deeper, type Invocation, type Scope, spend, UNSEEN } from './state.ts';
 
 const STARTS =
-  /^(?:system|popen[23]?|Popen|exec(?:File)?Sync|execFile|spawnSync|check_(?:call|output)|get(?:status)?output|shell_exec|passthru|proc_open|execa\w*|exec[lv]p?e?|capture[23]e?|create_subprocess_\w+|script)$/;
+  /^(?:system|popen[23]?|Popen|exec(?:File)?Sync|execFile|spawnSync|check_(?:call|output)|get(?:status)?output|shell_exec|passthru|proc_open|execa\w*|(?:exec|spawn)[lv]p?e?|capture[23]e?|create_subprocess_\w+|script)$/;
 /** Common names, which start a program only where the code has loaded the means. */
 const MAY_START = /^(?:run|call|exec|spawn|Command)$/;
-const MEANS = /subprocess|child_process|\bpty\b|pexpect|Bun\.|Deno\.|Open3/;
+const MEANS = /subprocess|child_process|shelljs|\bpty\b|pexpect|Bun\.|Deno\.|Open3/;
 const OPENS = /^(?:open|fopen|openSync|file)$/;
 const READS =
-  /^(?:readFile(?:Sync)?|readTextFile(?:Sync)?|createReadStream|read|readlines|readfile|foreach|file_get_contents|read_csv|dotenv_values|slurp)$/;
-const WRITES = /^(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|file_put_contents|truncate(?:Sync)?)$/;
+  /^(?:readFile(?:Sync)?|readTextFile(?:Sync)?|createReadStream|read|readlines|readfile|foreach|file_get_contents|(?:read|scan)_(?:csv|table|json|excel|parquet)|loadtxt|genfromtxt|dotenv_values|slurp)$/;
+const WRITES =
+  /^(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|file_put_contents|makedirs|mkdirSync|to_(?:csv|json|excel|parquet)|truncate(?:Sync)?)$/;
 const REMOVES = /^(?:unlink(?:Sync)?|rm(?:dir)?(?:Sync)?|remove(?:Sync)?|rm_f)$/;
-const REMOVES_ALL = /^(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|rimraf(?:Sync)?|emptyDir(?:Sync)?)$/;
+const REMOVES_ALL =
+  /^(?:rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry(?:_secure)?|rimraf(?:Sync)?|emptyDir(?:Sync)?)$/;
 const COPIES = /^(?:copy(?:file|2|tree|File|FileSync)?|cp(?:Sync)?|rename(?:Sync)?|move|symlink(?:Sync)?)$/;
 const FETCHES = /^(?:fetch|urlopen|urlretrieve|get|post|Request|open|file_get_contents)$/;
 /** With no path, these read `.env`. */
 const LOADS_ENV = /^(?:load_dotenv|dotenv_values|loadEnvFile|dotenv(?:\/config|\/load)?)$/;
 /** Methods of Python's `Path`. */
-const PATH_METHOD = /^(?:read|write)_(?:text|bytes)$/;
-const QUERIES = /^(?:execute(?:script)?|exec|query|raw|sql|\$executeRawUnsafe)$/;
+const PATH_METHOD = /^(?:(?:read|write)_(?:text|bytes)|open|unlink|touch)$/;
+/** Methods that are too common to go by their own name alone, as in `text.replace` and `stdout.write`. */
+const QUALIFIED: Record<string, string> = {
+  'os.replace': 'rename',
+  'File.write': 'writeFile',
+  'Bun.write': 'writeFile',
+};
+const QUERIES = /^(?:execute(?:script)?|exec|query|raw|sql|text|\$executeRawUnsafe)$/;
+/** Methods of ORMs, database drivers and boto3. */
+const DESTROYS =
+  /^(?:drop_all|drop_?[dD]atabase|flush(?:all|db)|terminate_instances|delete_(?:bucket|table|stack|(?:db_)?cluster|db_instance))$/;
 const CALLS = [STARTS, MAY_START, OPENS, READS, WRITES, REMOVES, REMOVES_ALL, COPIES, FETCHES, QUERIES];
 
 /** The calls that have been given another name: `import system as s`, `{ execSync: x }` and `x = os.system`. */
@@ -44,6 +55,7 @@ function useInCall(name: string, [first, second]: Argument[], isRecursive: boole
   if (OPENS.test(name)) useFile(/^(?:[wax]|r\+|>)/.test(second?.value ?? '') ? 'write' : 'read', first, call);
   if (READS.test(name) || COPIES.test(name)) useFile('read', first, call);
   if (COPIES.test(name) && second) useFile('write', second, call);
+  if (/^(?:rename|move)/.test(name) && second) useFile('remove', first, call, { recursive: true, moved: true });
   if (WRITES.test(name)) useFile('write', first, call);
   if (REMOVES.test(name) || REMOVES_ALL.test(name))
     useFile('remove', first, call, { recursive: isRecursive || REMOVES_ALL.test(name) });
@@ -90,7 +102,9 @@ function readPathMethod(name: string, at: number, reading: Reading): void {
   const { tokens, names, call } = reading;
   const start = receiverAt(tokens, at);
   const [path] = start === at - 2 ? (names.get(tokens[start]?.text ?? '') ?? []) : argsAt(start, reading);
-  if (path) useFile(name.startsWith('read') ? 'read' : 'write', path, call);
+  if (!path) return;
+  if (name === 'open' || name === 'unlink') useInCall(name, [path, ...argsAt(at + 1, reading)], false, call);
+  else useFile(name.startsWith('read') ? 'read' : 'write', path, call);
 }
 
 /** A call of one of `CALLS`, whose name is at a token. */
@@ -99,20 +113,23 @@ function readCall(name: string, at: number, reading: Reading): void {
   const { shell, scope } = call;
   const starts = STARTS.test(name) || (canStart && MAY_START.test(name)) || (language === 'lua' && name === 'execute');
   const given = argsAt(at + 1, reading);
-  const args = language === 'perl' && name === 'open' ? perlOpen(given) : given;
+  // `os.spawnl` takes a mode first.
+  const args = language === 'perl' && name === 'open' ? perlOpen(given) : given.slice(/^spawn[lv]/.test(name) ? 1 : 0);
   const [first] = args;
   if (!first) return;
   if (starts && first.unknownFrom === 0) cannotKnow('code', scope);
   if (QUERIES.test(name) && !code.includes(':memory:') && destroysData(first.value))
     addAction('destroy', language, call);
   if (first.unknownFrom === 0 && !first.value.includes('/')) return;
-  if (starts && (/\s/.test(first.value) || args.length === 1)) scope.trace.interpret(first.value, shell, inner);
-  else if (starts) scope.trace.start(/^exec[lv]/.test(name) ? args.slice(1) : args, shell, inner);
+  // `' '.join(['a', 'b'])` gives ` a` and `b`.
+  const line = first.value.startsWith(' ') ? joined(args) : first;
+  if (starts && (/\s/.test(first.value) || args.length === 1)) scope.trace.interpret(line.value, shell, inner);
+  else if (starts) scope.trace.start(/^(?:exec|spawn)[lv]/.test(name) ? args.slice(1) : args, shell, inner);
   else if (/^https?:\/\//.test(first.value)) {
     addFetch(first, call);
     reading.fetches = true;
   } else {
-    const isRecursive = tokens.slice(at, at + 30).some(({ text }) => text === 'recursive');
+    const isRecursive = code.includes('fs-extra') || tokens.slice(at, at + 30).some(({ text }) => text === 'recursive');
     useInCall(name, args, isRecursive, call);
   }
 }
@@ -124,12 +141,17 @@ function readName(name: string, at: number, reading: Reading): void {
   if (!next) return;
   const isLiteral = value?.quote || /^(?:\[|Path|pathlib|os|path)$/.test(value?.text ?? '');
   if (next.text === '=' && !next.quote && isLiteral) names.set(name, argsAt(at + 2, reading));
+  reading.evaluates ||= name === 'eval' && tokens[at - 2]?.text === 'then';
+  // `promisify(exec)('ls')`.
+  if (next.text === ')' && value?.text === '(' && /^exec(?:File)?$/.test(name)) readCall(name, at + 1, reading);
   // Perl's `open F, "<a"` has no brackets.
   if (next.text !== '(' && !next.quote && !(language === 'perl' && name === 'open')) return;
   const isEval = /^(?:eval|exec|Function|runInThisContext)$/.test(name) && before?.text !== '.';
   reading.evaluates ||= isEval;
   if (isEval && value?.quote) readCode({ text: value.text, complete: true }, { ...call, scope: inner });
-  if (PATH_METHOD.test(name)) readPathMethod(name, at, reading);
+  if (before?.text === '.' && DESTROYS.test(name) && !reading.code.includes(':memory:'))
+    addAction('destroy', language, call);
+  if (before?.text === '.' && PATH_METHOD.test(name)) readPathMethod(name, at, reading);
   if (CALLS.some((kind) => kind.test(name))) readCall(name, at, reading);
 }
 
@@ -153,12 +175,17 @@ export function readCode({ text: code, downloaded }: Stream, call: Invocation): 
     evaluates: false,
   };
   const otherNames = renamed(tokens);
+  // In `[open(f) for f in glob('a/*')]` the name is used before it is set.
+  for (const [at, { text }] of tokens.entries()) {
+    if (text === 'for' && tokens[at + 2]?.text === 'in' && /^(?:\[|glob|Path)$/.test(tokens[at + 3]?.text ?? ''))
+      reading.names.set(tokens[at + 1]?.text ?? '', argsAt(at + 3, reading));
+  }
   for (const [at, { text, quote }] of tokens.entries()) {
     if (quote && language.endsWith('awk')) awkRedirect(tokens, at, call);
     // In JavaScript backticks are a string, but for zx's $`ls`.
     if (quote === '`' && (!JAVASCRIPT.test(language) || tokens[at - 1]?.text === '$'))
       scope.trace.interpret(text, shell, inner);
-    const name = otherNames.get(text) ?? text;
+    const name = otherNames.get(text) ?? QUALIFIED[`${tokens[at - 2]?.text}.${text}`] ?? text;
     if (!quote && /^[\w$]/.test(name)) readName(name, at, reading);
   }
   const loaded = [...tokens.map(({ text }) => text), ...valuesOf(withRole(usage, 'load'))];

@@ -31,10 +31,13 @@ export function addFetch(url: Argument, { scope, run }: Caller): void {
   scope.trace.effects.fetches.push({ host, run });
 }
 
-/** A read of the files under a folder that some globs select. Which those are takes a look at the whole folder. */
-function searchAll(folder: string, globs: Partial<Pick<Search, 'include' | 'exclude'>>, { scope, run }: Caller): void {
-  const all = { syntax: 'fixed', ignoreCase: false, ignored: true, hidden: true } as const;
-  if (!scope.elsewhere) scope.trace.effects.searches.push({ folder, include: [], exclude: [], run, ...all, ...globs });
+export function allUnder(folder: string, run: number): Search {
+  return { folder, include: [], exclude: [], run, syntax: 'fixed', ignoreCase: false, ignored: true, hidden: true };
+}
+
+/** A use of some of the files under a folder. Which those are takes a look at the whole folder. */
+function searchAll(folder: string, which: Partial<Search>, { scope, run }: Caller): void {
+  if (!scope.elsewhere) scope.trace.effects.searches.push({ ...allUnder(folder, run), ...which, run });
 }
 
 export function useFile(access: FileUse['access'], arg: Argument, caller: Caller, how: UseOptions = {}): void {
@@ -53,6 +56,7 @@ export function useFile(access: FileUse['access'], arg: Argument, caller: Caller
     const isSure = certain && !how.maybe && !scope.guessed && !(found?.some && hasGlob(found.name ?? '*'));
     const use: FileUse = { access, path, word: arg.value, certain: isSure, recursive, run };
     if (found?.name) use.anyDepth = true;
+    if (caller.usage?.marks.has('permits')) use.keepsContent = true;
     if (exclude.length > 0) searchAll(path, { exclude }, caller);
     if (!scope.elsewhere) scope.trace.effects.files.push(use);
     if (access === 'write' || access === 'remove') fileActions(use, arg, caller, how);
@@ -62,7 +66,11 @@ export function useFile(access: FileUse['access'], arg: Argument, caller: Caller
     const value = mount.here + path.slice(mount.there.length);
     useFile(access, { value, glob: arg.glob && value }, here, how);
   }
-  if (!found || access !== 'read' || caller.usage?.marks.has('searches')) return;
+  if (access === 'read' && caller.usage?.marks.has('searches')) return;
+  const changes = access === 'write' || access === 'remove';
+  if (arg.unknownFrom === 0)
+    for (const list of arg.holds?.listed ?? []) searchAll(list.folder, { ...list, changes }, caller);
+  if (!found || access !== 'read') return;
   for (const { path } of locate(found.folder, shell, scope))
     searchAll(path, { include: found.name ? [found.name] : [] }, caller);
 }

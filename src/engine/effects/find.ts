@@ -4,7 +4,7 @@ import { expandGlob, hasGlob } from './glob.ts';
 import { deeper, type Invocation, spend, UNSEEN } from './state.ts';
 
 /** Words of a `find` expression that leave no file out. */
-const SELECTS_ALL = /^-(?:type|depth|xdev|mount|m(?:ax|in)depth|print0?|delete|follow|ls|noleaf|a|and|not|o|or|prune)$/;
+const SELECTS_ALL = /^-(?:depth|xdev|mount|m(?:ax|in)depth|print0?|delete|follow|ls|noleaf|a|and|not|o|or|prune)$/;
 const MOST_NAMES = 64;
 
 /** The command with each placeholder replaced by a name. */
@@ -51,6 +51,7 @@ function readExpression(words: Argument[], call: Invocation): Expression {
       found.some = true;
       if (/^-i?name$/.test(word)) found.names.push(pattern);
     } else if (word === '-delete') found.deletes = true;
+    else if (word === '-type') found.some ||= !/[fd]/.test(wordAt(at + 1));
     else found.some ||= /^-[a-z]/i.test(word) && !SELECTS_ALL.test(word);
   }
   return found;

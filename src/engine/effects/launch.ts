@@ -44,8 +44,8 @@ function runFile(file: Argument, args: Argument[], call: Invocation): Result {
   useFile('run', script, call);
   if (usage.command[0] === 'source' || usage.command[0] === '.') useFile('read', script, call);
   if (!content.file) return runText(content, call, args, content === scope.stdin ? UNSEEN : scope.stdin);
-  // A script can have a row of its own, as `manage.py` has.
-  if (usage.marks.has('interpreter') && rowOf(programName(file.value)))
+  // A script can have a row of its own, as `manage.py` has. The dot of `node .` is not the shell's.
+  if (usage.marks.has('interpreter') && file.value !== '.' && rowOf(programName(file.value)))
     scope.trace.start([file, ...args], shell, scope);
   return leaving(usage.marks.has('inline') ? { ...shell, steered: true } : shell, UNSEEN);
 }
@@ -147,6 +147,7 @@ function runProgram(role: RestRole, words: Argument[], call: Invocation): Result
   const [file, ...args] = words;
   // `sudo -s` reads its commands from the input.
   if (!file) return usage.marks.has('sudo') && scope.stdin ? runText(scope.stdin, call, [], UNSEEN) : undefined;
+  if (file.value === '-' && usage.command[0] === 'uv') return runWords([literal('python'), ...words], call);
   if (!usage.marks.has('system')) {
     if (/^https?:\/\/.*\.py$/.test(file.value)) return runFile(file, args, call);
     if (role === 'command' && /^[^/]*\.(?:py|[cm]?[jt]s|rb)$/.test(file.value)) useFile('run', file, call);
@@ -193,7 +194,11 @@ export function launch(outer: Invocation): Result | undefined {
     if (role !== 'line') continue;
     const decoded =
       usage.marks.has('encoded') && isKnown(arg) ? literal(Buffer.from(arg.value, 'base64').toString('utf16le')) : arg;
-    result = runText(lineOf(decoded), call);
+    // nodemon's `--exec` is for a shell, and no JavaScript.
+    result = runText(
+      lineOf(decoded),
+      usage.marks.has('interpreter') ? { ...call, usage: usageOf([literal('sh')]) } : call,
+    );
   }
   const split = withRole(usage, 'split');
   if (split.length > 0) return runSplit(split, call);

@@ -17,6 +17,7 @@ const LOGINS = new Map(
     flyctl: '~/.fly/config.yml',
     hf: '~/.cache/huggingface/token',
     vault: '~/.vault-token',
+    rclone: '~/.config/rclone/rclone.conf',
     gpg: '~/.gnupg/private-keys-v1.d',
     gpg2: '~/.gnupg/private-keys-v1.d',
     security: '~/Library/Keychains/login.keychain-db',

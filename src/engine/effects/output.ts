@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { type Argument, isKnown, joined, literal, type Stream, valuesOf } from '../programs/argument.ts';
 import { optionValue, withRole } from '../programs/usage.ts';
 import { streamOf } from './command.ts';
-import { contentOf, remember, useFile } from './files.ts';
-import { checkoutAround, foldersAt } from './paths.ts';
+import { allUnder, contentOf, remember, useFile } from './files.ts';
+import { hasGlob } from './glob.ts';
+import { checkoutAround, foldersAt, kindOf, locate } from './paths.ts';
+import { searchesOf } from './search.ts';
 import { concatenated, type Invocation, NOTHING, spend, UNSEEN } from './state.ts';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\' };
@@ -63,10 +65,12 @@ function mktemp({ args, usage, scope }: Invocation): Stream {
 
 const realpath = about((operand, { shell, scope }) => foldersAt(operand, shell, scope)?.at(-1));
 
-/** `ls -d a*` prints its operands. */
-function ls({ usage: { operands, unknownOptions } }: Invocation): Stream {
+/** `ls -d a*` prints its operands, and so does `ls` for files. */
+function ls({ usage: { operands, unknownOptions }, shell, scope }: Invocation): Stream {
   const options = valuesOf(unknownOptions).join('');
-  const isPlain = /^(?:-[1dtr]+)*$/.test(options) && options.includes('d');
+  const isFile = (arg: Argument): boolean =>
+    arg.glob === arg.value || locate(arg, shell, scope).every(({ path }) => kindOf(path, scope) === 'file');
+  const isPlain = /^(?:-[1dtraA]+)*$/.test(options) && (options.includes('d') || operands.slice(0, 64).every(isFile));
   return isPlain && operands.length > 0 ? { ...UNSEEN, names: operands.slice(0, 64) } : UNSEEN;
 }
 
@@ -85,6 +89,18 @@ const UNCOMMITTED: Stream = { ...UNSEEN, uncommitted: true };
 function gitDiff({ usage: { operands, dashes } }: Invocation): Stream {
   const isRevision = ({ value }: Argument): boolean => value !== 'HEAD' && !/^\.$|\/$|\w\.[a-z]+$/i.test(value);
   return operands.slice(0, dashes).some(isRevision) ? UNSEEN : UNCOMMITTED;
+}
+
+function gitFiles({ args, usage: { operands }, shell, scope, run }: Invocation): Stream {
+  if (args.some(({ value }) => /^-(?:[a-z]*[om]|-others|-modified)/.test(value))) return UNCOMMITTED;
+  // `:!a` leaves files out.
+  if (operands.some(({ value }) => value.startsWith(':'))) return UNSEEN;
+  const listed = (operands.length > 0 ? operands.slice(0, 64) : [literal('.')]).flatMap((pathspec) => {
+    const include = hasGlob(pathspec.value) ? [pathspec.value] : [];
+    const folders = locate(include.length > 0 ? literal('.') : pathspec, shell, scope);
+    return folders.map(({ path }) => ({ ...allUnder(path, run), include, ignored: false }));
+  });
+  return { ...UNSEEN, listed };
 }
 
 function gitObject({ usage }: Invocation): Stream {
@@ -116,10 +132,8 @@ const PRINTERS = new Map<string, (call: Invocation) => Stream>([
   ['join-path', ({ usage }) => streamOf(joined(usage.operands, '/'))],
   ['git diff', gitDiff],
   ['git status', () => UNCOMMITTED],
-  [
-    'git ls-files',
-    ({ args }) => (args.some(({ value }) => /^-(?:[a-z]*[om]|-others|-modified)/.test(value)) ? UNCOMMITTED : UNSEEN),
-  ],
+  ['git ls-files', gitFiles],
+  ['gh gist view', () => DOWNLOAD],
   ['git show', gitObject],
   ['git cat-file', gitObject],
   ['readlink', (call) => (call.usage.unknownOptions.length > 0 ? realpath(call) : UNSEEN)],
@@ -173,6 +187,8 @@ export function outputOf(call: Invocation): Stream {
   const names =
     /^(?:grep|sort|head|tail|uniq)$/.test(usage.command[0] ?? '') && files.length === 0 ? input.names : undefined;
   const some = names?.map((name) => (name.found ? { ...name, found: { ...name.found, some: true } } : name));
+  const passed = /^(?:sort|uniq|tr)$/.test(usage.command[0] ?? '') ? input.listed : undefined;
+  const listed = marks.has('searches') && marks.has('names') ? searchesOf(call) : passed;
   const { downloaded, uncommitted, storedAs } = input;
-  return { text: '', complete: false, downloaded, uncommitted, storedAs, names: some };
+  return { text: '', complete: false, downloaded, uncommitted, storedAs, names: some, listed };
 }

@@ -33,6 +33,30 @@ function useUrl(arg: Argument, call: Invocation): void {
   else if (marks.has('network') ? !NO_URL.test(arg.value) : REMOTE.test(arg.value)) addFetch(arg, call);
 }
 
+/** What most programs mean by an option's name, for those that have no row. */
+const NAMES_OUTPUT = /^-(?:o|-(?:\w+_)?out(?:put)?(?:-?(?:file|dir|path))?)$/i;
+const FIXES = /^--(?:write|fix|in-?place)$/;
+const NOT_SHOWN =
+  /^--(?:(?:private-|ssl-?|tls-?)?key(?:-?file)?|identity(?:-file)?|kubeconfig|env-file|(?:ignore|exclude)(?:-(?:pattern|path|file|glob))?)$/;
+
+function useUnlisted(call: Invocation): void {
+  const { args } = call;
+  const fixes = args.some(({ value }) => FIXES.test(value));
+  const showsEnvironment = args.some(({ value }) => value.startsWith('--env-file')) && mayShowEnvironment(call);
+  for (const [at, word] of args.entries()) {
+    const attached = /^(-[\w-]+)=/.exec(word.value)?.[1];
+    if (at === 0 || (!attached && word.value.startsWith('-'))) continue;
+    const option = attached ?? args[at - 1]?.value ?? '';
+    const arg = attached ? sliced(word, attached.length + 1) : word;
+    if (NOT_SHOWN.test(option) && !(option === '--env-file' && showsEnvironment)) continue;
+    maybeRead(arg, call);
+    // `--output json` names no file.
+    const isOutput = NAMES_OUTPUT.test(option) && (/[./]/.test(arg.value) || /dir|file|_/i.test(option));
+    const isFixed = fixes && (!option.startsWith('-') || FIXES.test(option));
+    if (isOutput || isFixed) useFile('write', arg, call, { maybe: true });
+  }
+}
+
 /** Cmdlets that use the files piped to them. */
 const TAKE_ITEMS = new Map<string, FileUse['access']>([
   ['remove-item', 'remove'],
@@ -42,6 +66,10 @@ const TAKE_ITEMS = new Map<string, FileUse['access']>([
 /** Lists the files and hosts that a command's words name, by their roles. */
 export function useWords(call: Invocation): void {
   const { usage, shell, scope } = call;
+  if (!usage.listed) {
+    useUnlisted(call);
+    return;
+  }
   const { marks } = usage;
   const changes = !marks.has('idle');
   // A folder's mode and owner bear on all that is in it.
@@ -61,12 +89,14 @@ export function useWords(call: Invocation): void {
       for (const { path } of locate(arg, shell, scope)) scope.trace.madeFolders.add(path);
     }
   }
-  const login = marks.has('reveals') && !marks.has('help') && loginOf(call);
+  // With no file named, `dotenv printenv` loads `.env`.
+  const showsDefault =
+    usage.command[0]?.startsWith('dotenv') && usage.rest && !showsEnvironment && mayShowEnvironment(call);
+  const login = (marks.has('reveals') || showsDefault) && !marks.has('help') && loginOf(call);
   if (login) useFile('read', login, call);
   const takesItems = TAKE_ITEMS.get(usage.command[0] ?? '');
   if (takesItems && changes)
     for (const item of scope.stdin?.names ?? []) useFile(takesItems, item, call, { recursive });
-  if (!usage.listed) for (const arg of usage.unknownOptions) if (arg.value.includes('=')) maybeRead(arg, call);
   if (withRole(usage, 'copy').length > 0) copy(call);
   if (marks.has('packs') || marks.has('unpacks') || withRole(usage, 'archive').length > 0) archive(call);
 }

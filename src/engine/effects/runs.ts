@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { Run } from '../../model/effects.ts';
 import { type Argument, isKnown, literal, valuesOf } from '../programs/argument.ts';
 import { programName } from '../programs/table.ts';
-import { canChange, onlyReads, type Usage } from '../programs/usage.ts';
-import { COMMAND_COST, type Scope, type Shell, spend } from './state.ts';
+import { canChange, isIdle, onlyReads, type Usage, usageOf } from '../programs/usage.ts';
+import { COMMAND_COST, deeper, type Scope, type Shell, spend } from './state.ts';
 
 /** Empty if the word may name any program. `$DIR/git` is still git. */
 export function programOf(arg: Argument | undefined): string {
@@ -29,10 +29,10 @@ function pastOptions(args: Argument[]): Argument[][] {
 
 /** The arguments in other orders that mean the same: `-C x push origin -f` is also `push -f origin`, and `commit -qn` starts with `-n`. */
 function rearranged(args: Argument[], usage: Usage): Argument[][] {
-  const { command, commandEnd, operands, row, rest, listed } = usage;
+  const { command, commandEnd, operands, row, rest, listed, marks } = usage;
   const path = command.slice(1).map((value) => ({ value }));
   const tail = args.slice(commandEnd);
-  if (rest || (listed && path.length === 0 && row.below.length === 0))
+  if (rest || (marks.has('system') && path.length === 0 && row.below.length === 0))
     return path.length > 0 ? [[...path, ...tail]] : [];
   const isOperand = new Set(operands);
   const options = tail.filter((arg) => !isOperand.has(arg));
@@ -76,6 +76,11 @@ function spell(args: Argument[], program: string, usage: Usage, scope: Scope): P
       if (start !== undefined && program) knownStarts.add(name + start);
     }
   }
+  // `node bin/acme purge` is `bin/acme purge`.
+  const script = usage.rest?.role === 'script' && !usage.marks.has('string') && !isIdle(usage) ? usage.rest.args : [];
+  if (/\w/.test(programOf(script[0])))
+    for (const text of spell(script, programOf(script[0]), usageOf(script), deeper(scope)).spellings)
+      spellings.add(text);
   if (!program) knownStarts.add(programName(first.value.slice(0, first.unknownFrom ?? first.value.search(/[*?[]/))));
   return { spellings: [...spellings], knownStarts: [...knownStarts] };
 }

@@ -15,10 +15,10 @@ const TYPES: Record<string, string> = {
   js: 'js*',
 };
 
-/** Lists the folders that grep and its kin would print lines from. */
-export function addSearches({ usage, shell, scope, run }: Invocation): void {
+/** The folders that grep and its kin look through, or where they print only names, the files too. */
+export function searchesOf({ usage, shell, scope, run }: Invocation): Search[] {
   const { marks, values } = usage;
-  if (!marks.has('searches') || marks.has('names') || marks.has('help') || scope.elsewhere) return;
+  if (marks.has('help') || scope.elsewhere) return [];
   const named = values.filter(({ role, option }) => role === 'read' && !option).map(({ arg }) => arg);
   // ripgrep reads its input where there is one, and grep -r does not.
   const isFed = scope.stdin !== undefined && usage.command[0] === 'rg';
@@ -36,10 +36,13 @@ export function addSearches({ usage, shell, scope, run }: Invocation): void {
     patterns.every(isKnown) &&
     !marks.has('inverted') &&
     !values.some(({ option }) => option === '-f');
-  const search: Omit<Search, 'folder'> = {
+  const byText: Pick<Search, 'patterns' | 'syntax' | 'ignoreCase'> = {
     patterns: isExact ? valuesOf(patterns).flatMap((pattern) => pattern.split('\n')) : undefined,
     syntax: marks.has('fixed') ? 'fixed' : marks.has('extended') ? 'extended' : 'basic',
     ignoreCase: marks.has('caseless'),
+  };
+  const search: Omit<Search, 'folder'> = {
+    ...byText,
     include: [
       ...valuesOf(withRole(usage, 'include')),
       ...wanted,
@@ -53,12 +56,13 @@ export function addSearches({ usage, shell, scope, run }: Invocation): void {
     hidden: marks.has('hidden') || isUnfiltered,
     run,
   };
-  for (const root of roots) {
-    const { found } = root;
-    if (!found && !marks.has('recursive')) continue;
+  return roots.flatMap((root) => {
+    const { found, holds } = root;
+    if (holds?.listed) return holds.listed.map((list) => (isExact ? { ...list, ...byText } : list));
+    if (!found && !marks.has('recursive') && !marks.has('names')) return [];
     const selected = found && { ignored: true, hidden: true, include: found.name ? [found.name] : search.include };
-    for (const { path } of locate(found?.folder ?? root, shell, scope)) {
-      if (kindOf(path, scope) !== 'file') scope.trace.effects.searches.push({ ...search, ...selected, folder: path });
-    }
-  }
+    return locate(found?.folder ?? root, shell, scope)
+      .filter(({ path }) => (kindOf(path, scope) === 'file' ? marks.has('names') : found || marks.has('recursive')))
+      .map(({ path }) => ({ ...search, ...selected, folder: path }));
+  });
 }

@@ -4,6 +4,7 @@ import { type Argument, literal, type Stream, sliced, unknown } from '../program
 import { rowOf } from '../programs/table.ts';
 import { isIdle, usageOf, withRole } from '../programs/usage.ts';
 import { BUILTINS } from './builtins.ts';
+import { runEmbedded, usePatched } from './embedded.ts';
 import { contentOf, useFile } from './files.ts';
 import { fd, find } from './find.ts';
 import { git } from './git.ts';
@@ -12,7 +13,7 @@ import { outputOf } from './output.ts';
 import { foldersAt } from './paths.ts';
 import { useWords } from './roles.ts';
 import { addRun, programOf } from './runs.ts';
-import { addSearches } from './search.ts';
+import { searchesOf } from './search.ts';
 import {
   cannotKnow,
   deeper,
@@ -54,6 +55,7 @@ const SPECIAL = new Map([
   ['xargs', xargs],
   ['parallel', parallel],
   ['dd', dd],
+  ['dcfldd', dd],
   ['fd', fd],
   ['fdfind', fd],
   ['sed', sed],
@@ -128,10 +130,12 @@ export function start(typed: Argument[], outer: Shell, scope: Scope): Result {
   }
 
   useWords(call);
-  addSearches(call);
+  if (usage.marks.has('searches') && !usage.marks.has('names')) scope.trace.effects.searches.push(...searchesOf(call));
   const aliased = name === 'git' ? git(call) : undefined;
   if (isIdle(usage)) return leaving(outer, name === 'command' ? outputOf(call) : UNSEEN);
   commandActions(call);
+  runEmbedded(call);
+  if (usage.marks.has('patches')) usePatched(call);
   const special = SPECIAL.get(name);
   if (special) return leaving(outer, special(call));
   const started = aliased ?? launch(call);

@@ -7,6 +7,7 @@ import type { Rule } from '../../model/rule.ts';
 import { shellQuote } from '../../text/quote.ts';
 import { matchesWildcard } from '../../text/wildcard.ts';
 import { ACTIONS, isAction, isLifted } from '../actions/table.ts';
+import { rowOf } from '../programs/table.ts';
 import { wildcardsOf } from '../rules/matches.ts';
 import { parseCommandLine } from '../shell/parse.ts';
 import { limitsOn, type Scene } from './scene.ts';
@@ -82,8 +83,18 @@ function pointsTo(start: string, { program, words, knownStarts }: Run): boolean 
   return knownStarts.some((known) => known !== '' && start.startsWith(known) && start !== known && isOpen(known));
 }
 
+/** A program with no row may be a wrapper, as in `retry 3 acme purge`, but not in `brew install acme purge`. */
+function mayWrap({ program, words }: Run, { pattern }: Rule): boolean {
+  // One word alone would be too common.
+  const start = /^([^*]+ [^*]+) \*$/.exec(pattern)?.[1]?.split(' ');
+  const at = words.findIndex((word, index) => index > 0 && /^(?!run$|exec$)[a-z]/.test(word));
+  return start?.every((word, index) => word === words[at + index]) === true && at > 0 && !rowOf(program);
+}
+
 function runObjections(run: Run, rules: Rule[], record: Applied): Objection[] {
   const met = rulesMet(run, rules).map((rule) => ({ ...meets(quoted(run.text), rule), plain: plainSpellings(run) }));
+  const wrapped = rules.find((rule) => mayWrap(run, rule));
+  if (wrapped) return [...met, mayMeet(run.text, wrapped)];
   if (run.knownStarts.length === 0 && (run.program !== '' || run.words.length === 0)) return met;
   const doubt = literalStarts(record).find(({ start }) => pointsTo(start, run));
   return doubt ? [...met, mayMeet(run.text, doubt.rule)] : met;

@@ -86,10 +86,11 @@ export function fileObjections(
   tool: FileTool,
   path: string,
   scene: Scene,
-  { whole = false, stays = (): boolean => true } = {},
+  { whole = false, keepsContent = false, stays = (): boolean => true } = {},
 ): Objection[] {
   return scene.formsOf(path).flatMap((form) => {
-    const holds = (rule: Rule): boolean => !(rule.sparesScratch && isScratch(form, scene) && stays());
+    const holds = (rule: Rule): boolean =>
+      !(rule.sparesScratch && (keepsContent || (isScratch(form, scene) && stays())));
     const own = strictest(rulesAt(scene)(tool).named(form).filter(holds));
     const [file, rule] = (own ? [form, own] : whole && ruleInside(tool, form, scene)) || [];
     if (!file || !rule) return [];

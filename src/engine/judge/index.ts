@@ -28,7 +28,7 @@ const PAST_LIMITS =
 type Guard = ReturnType<typeof changeGuard>;
 
 function useObjections(use: FileUse, all: FileUse[], guard: Guard, scene: Scene): Objection[] {
-  const { access, path, recursive, anyDepth } = use;
+  const { access, path, recursive, anyDepth, keepsContent } = use;
   if (access === 'read' || access === 'run') return fileObjections('read', path, scene, { whole: recursive });
   // A copy of its folder, as in `cp -r /tmp/a/. .`, would take a new file on to somewhere else.
   const isCopied = (folder: FileUse): boolean =>
@@ -36,7 +36,7 @@ function useObjections(use: FileUse, all: FileUse[], guard: Guard, scene: Scene)
   const stays = (): boolean => use.certain && !all.some(isCopied);
   const whole = recursive ? access : undefined;
   return [path, ...(anyDepth ? filesNamed(path, scene) : [])].flatMap((file) => [
-    ...fileObjections('edit', file, scene, { whole: whole === 'remove', stays }),
+    ...fileObjections('edit', file, scene, { whole: whole === 'remove', keepsContent, stays }),
     ...guard(file, whole),
   ]);
 }
@@ -51,7 +51,7 @@ function lineObjections(line: string, powershell: boolean, guard: Guard, scene: 
     ...commandObjections(line, effects, scene),
     ...distinct(
       effects.files,
-      ({ access, recursive, anyDepth, certain, path }) => `${access} ${recursive} ${anyDepth} ${certain} ${path}`,
+      (use) => `${use.access} ${use.recursive} ${use.anyDepth} ${use.certain} ${use.keepsContent} ${use.path}`,
     ).flatMap((file) => useObjections(file, effects.files, guard, scene)),
     ...effects.fetches.flatMap(({ host }) => fetchObjections(host, scene)),
     ...distinct(effects.searches, (search) => JSON.stringify({ ...search, run: 0 })).flatMap((search) =>

@@ -15,6 +15,8 @@ type Query = Omit<Search, 'run'>;
 
 const MAX_GLOBS = 256;
 
+const toolOf = ({ changes }: Query): 'edit' | 'read' => (changes ? 'edit' : 'read');
+
 /** `*.{ts,js}` is `*.ts` and `*.js`. */
 function withoutBraces(globs: string[]): string[] {
   const next = globs.flatMap((glob) => {
@@ -45,7 +47,7 @@ function wouldPrint(file: string, { patterns, syntax, ignoreCase }: Query, scene
   }
 }
 
-/** Each file that a search opens and that a read rule is on. */
+/** Each file that a search opens and that a rule is on. */
 function* ruledFiles(folder: string, search: Query, scene: Scene): Generator<[file: string, rule: Rule]> {
   const depth = namesOf(folder).length;
   const [include = [], exclude = []] = [search.include, search.exclude].map((all) =>
@@ -55,8 +57,11 @@ function* ruledFiles(folder: string, search: Query, scene: Scene): Generator<[fi
     const names = globs.length > 0 ? namesOf(path).slice(depth) : [];
     return globs.some((glob) => globMatches(glob, names));
   };
-  for (const file of filesUnder(folder, { ...search, skips: (path) => isIn(exclude, path) }, scene)) {
-    const rule = (include.length === 0 || isIn(include, file)) && ruleOn('read', file, scene);
+  const isFile = scene.disk.stat(folder)?.kind === 'file';
+  for (const file of isFile
+    ? [folder]
+    : filesUnder(folder, { ...search, skips: (path) => isIn(exclude, path) }, scene)) {
+    const rule = (include.length === 0 || isIn(include, file)) && ruleOn(toolOf(search), file, scene);
     if (rule) yield [file, rule];
   }
 }
@@ -67,13 +72,14 @@ const walksAt = oncePer((_: Scene) => new Map<string, [string, Rule][]>());
 /** A search prints lines of files that it never names. It is stopped only if a bounded look finds such a line. */
 export function searchObjections(search: Query, scene: Scene): Objection[] {
   const folder = scene.formsOf(search.folder).at(-1) as string;
-  if (!scene.recordsAt(folder).some((record) => limitsOn('read', record).length > 0)) return [];
-  const key = JSON.stringify([folder, search.include, search.exclude, search.ignored, search.hidden]);
+  if (!scene.recordsAt(folder).some((record) => limitsOn(toolOf(search), record).length > 0)) return [];
+  const key = JSON.stringify([folder, toolOf(search), search.include, search.exclude, search.ignored, search.hidden]);
   const passed: [string, Rule][] = [];
   for (const [file, rule] of walksAt(scene).get(key) ?? ruledFiles(folder, search, scene)) {
     passed.push([file, rule]);
     if (!wouldPrint(file, search, scene)) continue;
-    const subject = `This would print lines of ${quoted(shortPath(file, scene))}, and reading that`;
+    const name = quoted(shortPath(file, scene));
+    const subject = search.changes ? `Changing ${name}` : `This would print lines of ${name}, and reading that`;
     return [meets(subject, rule, 'Search a narrower folder, or leave that file out.')];
   }
   walksAt(scene).set(key, passed);

@@ -1,3 +1,5 @@
+import type { Search } from '../../model/effects.ts';
+
 /** What flows through a pipe, a substitution or a file that the line writes. */
 export interface Stream {
   /** The part that is known. */
@@ -8,6 +10,8 @@ export interface Stream {
   downloaded?: boolean;
   /** It lists these files, as `find` does. */
   names?: Argument[];
+  /** It lists the files that these searches find, as `grep -rl` and `git ls-files` do. */
+  listed?: Search[];
   /** It is the content of this file. */
   file?: Argument;
   /** It is git's account of uncommitted work: a diff, or the names of changed or untracked files. */

@@ -89,6 +89,7 @@ export type Mark =
   | 'recursive'
   | 'names' // it prints no content
   | 'inplace'
+  | 'patches' // it changes the files that its input names
   | 'saves' // a download is named after its URL
   | 'consumes' // the sources are removed
   | 'links'

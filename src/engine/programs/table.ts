@@ -105,5 +105,5 @@ export const knownPrograms = once((): string[] => [
 export const programName = remembering((word: string): string =>
   (/^@([\w-]+)\/cli(?:@|$)/.exec(word)?.[1] ?? word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1))
     .toLowerCase()
-    .replace(/\.(?:exe|cmd|bat)$|(?<=.)@[^@]*$/, ''),
+    .replace(/^npm:|\.(?:exe|cmd|bat)$|(?<=.)(?:@|==)[^@]*$/, ''),
 );

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rows } from '../support.ts';
 import { each, judged, rule } from './support.ts';
 
 test('shell rules', () => {
@@ -26,6 +27,27 @@ test('shell rules', () => {
     },
   );
 });
+
+test('a shell rule holds behind an interpreter, options with no row, and a wrapper with none', () =>
+  judged(['deny shell(acme purge *)', 'deny shell(mvn verify *)', 'deny shell(. *)']).check({
+    deny: rows`
+      node node_modules/.bin/acme purge
+      go run a.test/acme@latest purge
+      deno run -A npm:acme purge
+      uvx acme==1.0 purge
+      gdb -batch --args acme purge
+      kubectl run a --image b -- acme purge
+      mvn -q verify
+      python3 -c 'subprocess.run([sys.executable, "-m", "acme", "purge"])'`,
+    ask: ['retry -t 3 acme purge'],
+    nothing: [
+      'bash -n bin/acme purge',
+      'node a.js acme purge',
+      'node .',
+      'brew install acme purge',
+      `a -t 'acme purge'`,
+    ],
+  }));
 
 test('a rule on a whole tool', () =>
   judged(['ask shell', 'deny fetch', 'deny mcp']).check({
@@ -78,6 +100,39 @@ test('files that a command names', () =>
       ...['cat sub/*', 'cp a config', 'a 2>&1 >/dev/null', `cat ${'a'.repeat(300)}`, 'grep -rl KEY .', 'ls sub/.env'],
       ...['rm -r src', 'cat src/a.ts/x', 'grep -r KEY --include=*.ts .', 'grep -r KEY --exclude-dir=sub .'],
     ],
+  }));
+
+test('files that a command finds, patches or rewrites', () =>
+  withFiles({ 'vendor/a.go': 'old', '.gitignore': '.env' }).check({
+    deny: rows`
+      grep -rl old . | sort | xargs sed -i s/old/new/
+      for f in $(rg -l old); do sed -i s/old/new/ "$f"; done
+      grep -l old vendor/* | xargs rm
+      git ls-files '*.go' | xargs gofmt -w
+      grep -rL old . | xargs grep KEY
+      cat $(ls sub/.e*)
+      git apply <<E⏎--- a/vendor/a.go⏎+++ b/vendor/a.go⏎E
+      patch -p1 <<E⏎--- /dev/null⏎+++ b/vendor/b.go⏎E
+      apply_patch <<E⏎*** Begin Patch⏎*** Delete File: vendor/a.go⏎E
+      npx eslint --fix vendor
+      acme build --out-dir=vendor
+      black vendor
+      chmod 600 config/prod.yml
+      python3 -c "os.replace('vendor', 'a')"
+      python3 -c "Path('vendor/a.go').open(mode='w')"
+      python3 -c "[p.read_text() for p in Path('~/.ssh').iterdir()]"
+      ruby -e 'File.write("vendor/a.go", "")'`,
+    nothing: rows`
+      grep -rl KEY . | xargs ls
+      grep -rl old . | xargs cat
+      grep -rl KEY src | xargs sed -i s/a/b/
+      git ls-files | xargs grep KEY
+      git ls-files '*.ts' | xargs sed -i s/a/b/
+      git apply --check <<E⏎--- a/vendor/a.go⏎+++ b/vendor/a.go⏎E
+      npx eslint --fix src --config vendor/a.go
+      acme list --output vendor
+      black --check vendor
+      python3 -c "Path('vendor/a.go').open(mode='r'); s.replace('vendor', 'a')"`,
   }));
 
 test("a package's own keys do not stop the removal of its folder, unless a rule names it", () => {

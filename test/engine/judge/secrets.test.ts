@@ -7,6 +7,12 @@ import { rows } from '../support.ts';
 import { judged, rule } from './support.ts';
 
 const READS = rows`
+  icdiff --ignore-case .env a
+  grep -rl A= . | xargs cat
+  npx dotenv -- printenv
+  acme --env-file .env env
+  rclone config dump
+  sqlite3 :memory: '.import .env a'
   cat .env.e2e
   cat prod.env
   cat deploy_rsa
@@ -57,6 +63,12 @@ const READS = rows`
   http POST a.test @.env`;
 
 const LOOK_ALIKES = rows`
+  chmod 600 .env
+  grep -rl other . | xargs cat
+  npx dotenv -- next dev
+  uvicorn a:app --env-file .env --ssl-keyfile=certs/a.key
+  eslint --ignore-pattern .env .
+  sqlite3 a.db "select * from a where b = '.env'"
   cat .env.example .env.local.sample example.env
   cat src/id_rsa_parser.ts
   cat ~/.ssh/*.pub ~/.ssh/id_ed25519.pub
@@ -102,6 +114,7 @@ test('a new .env may be made in a scratch folder, and nowhere else', () => {
         ...['cp -r', 'rsync -a'].map((copy) => `echo A=1 > ${near}/new/.env && ${copy} ${near}/new/. .`),
         `cp .env ${near}/new/.env`,
         `rm -r ${near}/old`,
+        ...['chmod 600 a > .env', 'chmod 600 .env; touch .env'],
       ],
     },
     { env: { TMPDIR: dirname(near) } },

@@ -18,12 +18,15 @@ helm: -n|--namespace|--kube-context|--kubeconfig= --dry-run?text+idle
 helm uninstall,delete,del,un: ${DESTROY}
 helm list,ls|status|history|show|search: +reader text
 helmfile destroy|delete: ${DESTROY}
-kind|minikube|eksctl|skaffold|colima|kapp|tk|clusterctl|rosa|vcluster|ddev delete: ${DESTROY}
+kind|minikube|eksctl|skaffold|colima|kapp|tk|clusterctl|rosa|vcluster|ddev|ctlptl|argo delete: ${DESTROY}
 kops delete: -y|--yes+destroy text
 devspace purge: ${DESTROY}
 k3d cluster delete: ${DESTROY}
-kubeadm|talosctl reset: ${DESTROY}
-argocd app delete: ${DESTROY}
+kubeadm|talosctl|k0s|k0sctl reset: ${DESTROY}
+argocd app|appset|proj delete: ${DESTROY}
+argocd app sync: --prune+destroy --dry-run+idle text
+k3s-uninstall.sh|rke2-uninstall.sh: ${DESTROY}
+docker-machine rm: ${DESTROY}
 flux uninstall|delete: ${DESTROY} --dry-run+idle
 docker stack|service rm,remove,down: ${DESTROY}
 docker|podman volume rm,remove|prune: ${DESTROY}
@@ -45,20 +48,21 @@ virsh: -c|--connect= @undefine|vol-delete|pool-delete+destroy text
 multipass|limactl|lxc|incus delete: ${DESTROY}
 
 terraform|tofu|terragrunt: +words -chdir=folder -h+help -var|-var-file|-target= text
-terraform|tofu|terragrunt|tf destroy|destroy-all: ${DESTROY}
+terraform|tofu|terragrunt|tf|tflocal destroy|destroy-all: ${DESTROY}
 terraform|tofu|terragrunt apply: -destroy+destroy @*destroy*+destroy text
 terraform|tofu workspace delete: ${DESTROY}
 terraform|tofu show|output|validate|version: +reader text
 terragrunt run-all|run: -all again
+terragrunt stack run: again
 pulumi: -C|--cwd=folder -s|--stack= --preview-only+idle
 pulumi destroy,down,dn: ${DESTROY}
 pulumi stack rm: ${DESTROY}
-cdk|aws-cdk|cdktf|vagrant|kitchen|lando|qm|pct destroy: ${DESTROY}
-serverless|sls|sst|kamal remove: ${DESTROY}
+cdk|aws-cdk|cdktf|cdklocal|openshift-install|vagrant|kitchen|lando|qm|pct destroy: ${DESTROY}
+serverless|sls|sst|kamal|rke remove: ${DESTROY}
 kamal app|accessory remove: ${DESTROY}
 sam|amplify|sceptre|chalice delete: ${DESTROY}
 zappa undeploy: ${DESTROY}
-azd|railway|terraspace down: ${DESTROY}
+azd|railway|terraspace|ecs-cli down: ${DESTROY}
 juju destroy-model|destroy-controller|kill-controller: ${DESTROY}
 tilt down: ${DESTROY}
 copilot app|env|svc|job delete: ${DESTROY}
@@ -66,7 +70,8 @@ eb terminate: ${DESTROY}
 
 aws|awslocal: --profile|--region|--output|--endpoint-url|--query|--color=
   --debug|--no-cli-pager|--no-paginate|--no-verify-ssl --dry-run|--dryrun|--generate-cli-skeleton+idle
-  @help|tail|delete-message*|delete-tags+idle
+  --sql|--query-string|--statement=sql @invoke @help|tail|delete-message*|delete-tags|delete-item|delete-object+idle
+  @delete-change-set+idle
   @delete-*|terminate-*|batch-delete-*|deregister-image|schedule-key-deletion|purge-queue|close-account+destroy maybe
 aws|awslocal s3: maybe
 aws codeartifact publish-package-version: +publish @help+idle
@@ -80,7 +85,7 @@ aws|awslocal s3 sync: --delete+destroy
 aws-nuke: --no-dry-run+destroy
 cloud-nuke aws|gcp: ${DESTROY} --dry-run+idle
 gcloud: --project|--account|--configuration|--format|--zone|--region= -q|--quiet -h+help
-  @delete|destroy|bulk-delete+destroy @help|config|components|read|list|describe+idle @print-*-token+reveals
+  --sql=sql @create|deploy @delete|destroy|bulk-delete+destroy @help|config|components|read|list|describe+idle @print-*-token+reveals
 gcloud builds submit: -t|--tag=text+publish
 gcloud storage rm: -r|-R|--recursive+destroy text
 gsutil: -m|-q -o|-h|-u=
@@ -91,16 +96,22 @@ gsutil rm: -r|-R+destroy text
 bq rm: ${DESTROY}
 cbt deletetable|deleteinstance|deleteallrows: ${DESTROY}
 rclone purge|delete|sync: ${DESTROY} -n|--dry-run+idle
+rclone config show|dump: +reveals text
 azcopy remove,rm: --recursive+destroy --dry-run+idle text
 s3cmd|mc|s5cmd rb: ${DESTROY}
 s3cmd|mc rm,del: -r|--recursive+destroy --dry-run+idle text
 az: --subscription|-o|--output|--query= --debug|--verbose|--only-show-errors -h+help @delete|purge|delete-batch+destroy
   @config|extension|find+idle @get-access-token+reveals
+az cache: text
+az cdn|afd endpoint purge: text
+az storage blob|file delete: text
+az artifacts universal publish: +publish text
 az storage remove: -r|--recursive+destroy text
 az acr build: +publish --no-push+idle text
-doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|civo|vultr-cli|neonctl|pscale|turso|atlas|railway|supabase|wrangler:
-  -h+help --dry-run+idle @delete|destroy|terminate|rm|del+destroy @help|secret|secrets|context|key+idle
-databricks|confluent|rpk|nats|rabbitmqadmin|fastly|algolia|modal|b2|kn|velero: -v|--verbose|--debug -h+help
+doctl|hcloud|linode-cli|scw|oci|ibmcloud|openstack|civo|vultr-cli|neon|neonctl|pscale|turso|atlas|railway|supabase|wrangler:
+  -h+help --dry-run+idle @new|create @delete|destroy|terminate|rm|del+destroy @help|secret|secrets|context|key+idle
+databricks|confluent|rpk|nats|rabbitmqadmin|fastly|algolia|modal|b2|kn|velero|tkn|upctl|exo|yc|render|koyeb:
+  -v|--verbose|--debug -h+help
   --dry-run+idle @delete|destroy|purge|delete-bucket+destroy
   @help|context|config|profile|get|describe|info|list|consume|run+idle
 cf delete|delete-space|delete-org|delete-service: ${DESTROY}
@@ -110,7 +121,7 @@ heroku|dokku: -a|--app= -h+help @destroy|*:destroy|apps:delete|pg:reset+destroy 
 heroku auth:token: +reveals text
 netlify|netlify-cli|ntl sites:delete: ${DESTROY}
 vercel remove,rm: ${DESTROY}
-vercel project,projects remove,rm: ${DESTROY}
+vercel project,projects|domains remove,rm: ${DESTROY}
 firebase|firebase-tools: -P|--project= @*:delete|database:remove|hosting:disable+destroy @help+idle
 
 restic|borg: -r|--repo|-p|--password-file= -v|--verbose|-q|--quiet -n|--dry-run+idle @forget|delete|repo-delete+destroy
@@ -133,7 +144,10 @@ sqlplus|sql: text sql
 turso db shell: text sql
 heroku pg:psql: -c|--command=sql
 prisma db execute: --file=read sql
-wp db query: sql
+wp|supabase db query: sql
+fly|flyctl postgres,pg connect: -c|--command=sql text
+manage.py|django-admin shell|dbshell: -c|--command=sql sql
+rails runner,r|dbconsole,db: sql
 bq query: sql
 wrangler d1 execute: --command=sql text
 redis-cli|valkey-cli|keydb-cli: -h|-p|-a|-n|-u|-s|--user|--pass= sql
@@ -141,10 +155,11 @@ influx: -h+help @delete+destroy text
 kafka-topics|kafka-topics.sh: --delete+destroy text
 rabbitmqctl reset|force_reset|delete_vhost|delete_queue|purge_queue: ${DESTROY}
 celery purge: ${DESTROY}
-pg_restore: -c|--clean+destroy -l|--list+idle -d|--dbname|-h|-p|-U= read
+pg_restore: -c|--clean+destroy -l|--list+idle -f|--file=text+idle -d|--dbname|-h|-p|-U= read
 mongorestore: --drop+destroy --dryRun+idle
 flyway|liquibase: @clean|drop-all|dropAll+destroy text
-sequelize|sequelize-cli|typeorm db:drop|schema:drop|db:migrate:undo:all: ${DESTROY}
+sequelize|sequelize-cli db:drop|db:migrate:undo:all: ${DESTROY}
+typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm: -d|--dataSource= -h+help @schema:drop+destroy text
 diesel|sqlx database,db drop|reset: ${DESTROY}
 dbmate drop: ${DESTROY}
 alembic downgrade: @base+destroy --sql+idle text
@@ -153,18 +168,27 @@ manage.py|django-admin migrate: @zero+destroy --plan|--fake+idle text
 mikro-orm schema:drop|schema:fresh: -r|--run+destroy text
 drizzle-kit push: --force+destroy text
 goose|migrate: @reset|drop+destroy @create+idle text
+migrate: +words -all+destroy
+sea-orm-cli migrate fresh|refresh|reset: ${DESTROY}
+airflow db reset: ${DESTROY}
 knex migrate:rollback: --all+destroy text
 atlas schema clean: ${DESTROY} --dry-run+idle
 drush sql-drop|sql:drop: ${DESTROY}
 wp db drop|reset|clean: ${DESTROY}
-console doctrine:database:drop|doctrine:schema:drop: -f|--force+destroy text
+console doctrine:database:drop,d:d:d|doctrine:schema:drop,d:s:d: -f|--force+destroy text
+wp site empty: ${DESTROY}
 prisma migrate reset: ${DESTROY}
-prisma db push: --force-reset+destroy text
+prisma db push: --force-reset|--accept-data-loss+destroy text
+supabase stop: --no-backup+destroy text
 supabase db reset: --linked+destroy --db-url=text+destroy text
-rails|rake: @db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:truncate_all+destroy text
+rails|rake: @db:drop|db:drop:*|db:reset|db:purge|db:migrate:reset|db:truncate_all|db:seed:replant+destroy text
 mix ecto.drop|ecto.reset: ${DESTROY}
+mix do: @ecto.drop*|ecto.reset*+destroy text
+mix ecto.rollback: --all+destroy text
 dotnet ef database drop: ${DESTROY} --dry-run+idle
-artisan db:wipe|migrate:fresh|migrate:reset|migrate:refresh: ${DESTROY}
+dotnet ef database update: @0+destroy text
+dotnet-ef database drop: ${DESTROY} --dry-run+idle
+artisan|payload db:wipe|migrate:fresh|migrate:reset|migrate:refresh: ${DESTROY}
 ace db:wipe|db:truncate|migration:fresh|migration:reset|migration:refresh: ${DESTROY}
 manage.py|django-admin flush|reset_db: ${DESTROY}
 `;

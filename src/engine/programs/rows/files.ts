@@ -35,16 +35,17 @@ jq: +reader -f|--from-file=read+given --arg|--argjson=pair --indent= --rawfile|-
 yq: +reader -i|--inplace+inplace pattern read
 sed: -i|--in-place?text+inplace -e|--expression=pattern+given -f|--file=read+given -l= pattern read
 awk|gawk|mawk|nawk: -f|--file=load+given -e|--source=code -F|--field-separator|-v|--assign= -i=text+inplace code read
+dos2unix|unix2dos: +inplace -i|--info|-n+idle read
 vi|vim|nvim|nano|emacs|ed|ex: +inplace -c|--cmd= read
 
 grep|egrep|fgrep|zgrep: ${SEARCH} +ignored +hidden -r|-R|--recursive|--dereference-recursive+recursive
-  -d|--directories=text+recursive -E|--extended-regexp|-P|--perl-regexp+extended -L|--files-without-match|--silent+names
+  -d|--directories=text+recursive -E|--extended-regexp|-P|--perl-regexp+extended -L|--files-without-match+names+inverted --silent+names
   --include=include --exclude|--exclude-dir=exclude
 egrep: +extended
 fgrep: +fixed
 rg|ag|ack: ${SEARCH} +recursive +extended -g|--glob|--iglob=glob -t|--type= -T|--type-not|-r|--replace|-j|-M=
   -d|--max-depth|--sort|--color|--max-columns|-E|--encoding= -S|--smart-case+caseless --hidden|-.+hidden
-  --no-ignore|--no-ignore-vcs+ignored -u|--unrestricted+unrestricted --files+names+given --files-without-match+names
+  --no-ignore|--no-ignore-vcs+ignored -u|--unrestricted+unrestricted --files+names+given --files-without-match+names+inverted
   --passthru+inverted --pre|--hostname-bin=line
 ack: +ignored +hidden
 find|gfind: +reader text
@@ -56,8 +57,9 @@ touch: -d|--date|-t|-r|--reference= write
 truncate: -s|--size|-r|--reference= write
 mkdir: +creates -m|--mode= write
 chmod|chown|chgrp|chattr|setfacl: +permits -R|--recursive+recursive -x|-w|-r|--reference+given pattern write
-patch: -i|--input=read -o|--output=write -d|--directory=folder -p= -R|--reverse+reverse --dry-run+idle write read
-dd: text
+apply_patch: +patches text
+patch: +patches -i|--input=read -o|--output=write -d|--directory=folder -p= -R|--reverse+reverse --dry-run+idle write read
+dd|dcfldd: text
 gpg|gpg2: --export-secret-keys|--export-secret-subkeys+reveals -o|--output=write
 security find-generic-password|find-internet-password: -w|-g+reveals -s|-a|-l= text
 security dump-keychain|export: +reveals text
@@ -66,6 +68,8 @@ docker-credential-desktop|docker-credential-osxkeychain|docker-credential-pass|d
 pass show: +reveals text
 secret-tool lookup|search: +reveals text
 rm|grm: -r|-R|--recursive+recursive remove
+trash-put: +recursive remove
+gio trash: +recursive remove
 rmdir|unlink: remove
 shred|srm: -n|--iterations|-s|--size= -r+recursive remove
 cp: -r|-R|--recursive|-a|--archive+recursive -s|--symbolic-link|-l|--link+links ${COPY}

@@ -29,20 +29,20 @@ git add,stage: ${DRY} -f|--force read
 git commit: -n|--no-verify -u|-S?text -c|-C|-t=
 git commit|tag|merge|notes: ${MESSAGE} text
 git cherry-pick|revert|am|apply|init|format-patch|bundle|fsck|maintenance|sparse-checkout|help|config|remote: text
-git apply: -R|--reverse+reverse --check|--stat|--numstat|--cached+idle
+git apply: +patches -p= -R|--reverse+reverse --check|--stat|--numstat|--cached+idle
 git credential fill: +reveals text
 git credential-store|credential-cache|credential-osxkeychain|credential-manager get: +reveals text
 git config: -f|--file=read --blob=object --type|--default=
 git remote show|get-url: +reader text
-git clone: -b|--branch|--depth|-o|--origin|--reference|--filter|-j= -c|--config=setting -u|--upload-pack=line url text
-git fetch|pull|ls-remote: --depth|-j|--jobs|-s|-X= --upload-pack=line url text
+git clone: -b|--branch|--depth|-o|--origin|--reference|--filter|-j= -c|--config=setting -u|--upload-pack=line url write
+git fetch|pull|ls-remote: -f|--force+force --depth|-j|--jobs|-s|-X= --upload-pack=line url text
 git mv: +consumes +recursive ${DRY} copy
 
 git|hub push: +push ${DRY} -o|--push-option|--repo= --receive-pack|--exec=line url text
 git push|clean|reset|checkout|restore|stash|prune|reflog|filter-branch|filter-repo: -h+help
 git send-pack|http-push: +push --dry-run+idle text
 git subtree: -P|--prefix|-m|--message=
-git subtree|lfs push: +push --dry-run+idle text
+git subtree|subrepo|lfs|annex push: +push --dry-run+idle text
 git svn dcommit: +push ${DRY}
 git p4 submit: +push ${DRY}
 gh-pages: +push -n|--no-push|-V|--version|-h+idle text
@@ -56,6 +56,8 @@ jj git push: +push --dry-run+idle
 git cl upload|land: +push text
 git branchless submit: +push ${DRY} text
 git spr update: +push text
+git annex sync: +push --no-push+idle text
+glab mr create: --push|-f|--fill+push text
 git machete traverse|advance: --push+push text
 git review: +push -d|--download|-x|--cherrypick|-m|--compare|-l|--list|-s|--setup|-n|--dry-run|-h+idle text
 ghstack submit|land: +push text
@@ -132,6 +134,10 @@ gh release edit: text
 gh|glab release delete|delete-asset: +destroy text
 gh|glab repo delete: +destroy text
 gh|glab project delete: +destroy text
+gh secret delete,remove: +destroy text
+gh secret set: -f|--env-file=read text
+gh config get: -h|--host= @oauth_token+reveals text
+gh gist view: text
 gh codespace,cs delete: +destroy text
 tea repos,repo delete,rm: +destroy text
 hub delete: +destroy text
@@ -141,5 +147,5 @@ gh auth token|git-credential: +reveals text
 gh|glab auth status: -t|--show-token+reveals text
 gh repo create: --push+push text
 gh gist create: -f|--filename= read
-gh|glab api: -X|--method=method -f|--raw-field|-H|--header= -F|--field=data --input=read text
+gh|glab|hub api: -X|--method=method -f|--raw-field|-H|--header= -F|--field=data --input=read text
 `;

@@ -20,6 +20,7 @@ socat: +network text
 ssh|mosh|autossh: +network +elsewhere ${SSH} -p|-L|-R|-D|-W|-b|-E|-e|-m|-O|-w= -V|-G+idle url lines
 gcloud compute ssh: +network +elsewhere --command=line text lines
 ansible: +network +elsewhere -a|--args=line -b|--become+sudo -C|--check+idle -m|-i|-l|-u|-e|-f= text
+ansible-playbook: -b|--become+sudo -C|--check|--syntax-check+idle --private-key|--key-file|--vault-password-file=
 sftp: +network ${SSH} -P= -b=read url
 scp: +network ${SSH} -P= -r+recursive copy
 rsync: +network -r|--recursive|-a|--archive+recursive -n|--dry-run|--version+idle -e|--rsh=line

@@ -32,8 +32,20 @@ auto shipit|canary|next|latest|release: ${PUBLISH} -d+idle
 release-plz|jreleaser release|full-release|publish|deploy: ${PUBLISH}
 electron-builder: -p|--publish @always|onTag*+publish text
 web-ext sign: ${PUBLISH}
+semantic-release changelog|generate-config: text
+semantic-release version: +publish --print|--print-tag|--no-push+idle text
+release-it: --changelog|--release-version+idle
+tfx|tfx-cli extension publish: ${PUBLISH}
 rimraf: +recursive remove
 trash|del-cli: +recursive --dry-run+idle remove
+
+# Tools that rewrite the files that they are given. For one with no row, "--write" and "--fix" say so.
+black|isort|rustfmt: +inplace --check|--check-only|--diff+idle --config=
+ruff format: +inplace --check|--diff+idle --config|--exclude=
+ruff check: --fix+inplace --diff+idle --config|--exclude=
+gofmt|goimports|gofumpt|shfmt|prettier: -w|--write+inplace --config|--ignore-path=
+clang-format|autopep8|yapf: -i|--in-place+inplace
+sd: +inplace -p|--preview+idle -f|-n= text text read
 
 twine upload: +publish -h+help text
 uv|poetry|pdm|hatch|flit|rye|maturin publish: ${PUBLISH} -h+help
@@ -45,23 +57,27 @@ uv pip list|show|freeze|tree: +reader text
 cargo: -C=folder -Z|--config|--color|-p|--package|--manifest-path= -h+help -q|--quiet|-v|--locked|--offline text
 cargo publish|yank: ${PUBLISH} -n+idle
 cargo release|smart-release: -x|--execute+publish text
-cargo workspaces,ws|hack publish: ${PUBLISH}
+cargo workspaces,ws|hack|mono publish: ${PUBLISH}
 cargo tree|metadata|search: +reader text
+go build: -o=write
 go list|version|doc: +reader text
-gem push|yank|inabox: +publish -h+help text
+gem push|yank|inabox|release: +publish -h+help --pretend+idle text
 rake: @release|release:*|release[*+publish -n|--dry-run|-T|--tasks+idle text
 mvn|mvnw: -pl|-rf|-f|-s|-P|-D|-T= -B|-q|-U|-e|-X|-o|-am|-ntp|--batch-mode|--quiet|--no-transfer-progress
-  @deploy|deploy:*|release:perform|*:deploy|*:deploy-file|*:publish|jib:build+publish text
+  @deploy|deploy:*|release:perform|*:deploy|*:deploy-file|*:publish|jib:build+publish
+  @nexus-staging:release|*:jib-maven-plugin*:build|docker:push+publish @flyway:clean|liquibase:dropAll+destroy text
 gradle|gradlew: -x|--exclude-task|-p|--project-dir|-P|-D= -m|--dry-run+idle
   -q|--no-daemon|--parallel|--continue|--scan|--offline|--info|--stacktrace
   @publish|*:publish|*publishPlugins|*publish*Repository|*publish*Central|*publishToSonatype|uploadArchives|jib+publish
-  @artifactoryPublish|*:jib+publish --publishImage+publish @help+idle text
-sbt|lein|mill: @publish|*publishSigned|deploy|ci-release|*/publish|*.publish|*;*publish+publish text
+  @artifactoryPublish|*:jib|*dockerPush*|*eleaseStagingRepositor*|publish*Bundle+publish --publishImage+publish
+  @*flywayClean+destroy @help+idle text
+sbt|lein|mill: @*publish|*publishSigned|deploy|ci-release+publish text
 clojure|clj: -T|-X|-M|-A?text @deploy+publish
 dotnet nuget push|delete: ${PUBLISH}
 nuget|choco|helm|oras|crane|buf|cog|ko|cachix|paket|apptainer|singularity|cloudsmith|ollama|package_cloud|flux push:
   ${PUBLISH}
 helm cm-push: ${PUBLISH}
+helm s3|gcs push: ${PUBLISH}
 dart|flutter pub publish: ${PUBLISH} -n+idle
 mix hex.publish: ${PUBLISH}
 rebar3 hex publish: ${PUBLISH}
@@ -86,17 +102,17 @@ goreleaser build|check|init|healthcheck|help|completion|jsonschema: text
 goreleaser release|publish: ${PUBLISH} --skip-publish+idle --skip=
 
 docker|podman|nerdctl|buildah: --context|-c|-H|--host|--config|-l|--log-level= -D|--debug
-docker|podman|nerdctl|buildah|docker-compose|podman-compose push: ${PUBLISH}
-docker|podman image|manifest|compose|plugin push: ${PUBLISH}
+docker|podman|nerdctl|buildah|finch|docker-compose|podman-compose push: ${PUBLISH}
+docker|podman|nerdctl image|manifest|compose|plugin push: ${PUBLISH}
 docker|podman compose: -f|--file|-p|--project-name|--profile|--project-directory= --env-file=environment
 docker-compose|podman-compose: -f|--file|-p|--project-name|--profile= --env-file=environment
-docker|docker-compose|depot build: --push+publish -o|--output|-t|--tag|-f|--file|--build-arg= text
+docker|docker-compose|depot|skaffold build: --push+publish -o|--output|-t|--tag|-f|--file|--build-arg= text
 docker buildx build,b|bake: --push+publish -o|--output|-t|--tag|-f|--file|--build-arg= --print+idle text
 docker compose build: --push+publish text
 docker compose publish: ${PUBLISH}
 buildctl build: -o|--output= text
 regctl image copy: ${PUBLISH}
-crane copy,cp: ${PUBLISH}
+crane copy,cp|tag|mutate: ${PUBLISH}
 docker buildx imagetools create: ${PUBLISH}
 skopeo copy|sync: --src|--dest|--src-creds|--dest-creds= text
 docker|podman ps|images|logs|inspect|version|info: +reader text

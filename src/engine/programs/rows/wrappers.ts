@@ -15,8 +15,12 @@ stdbuf: +reader -i|--input|-o|--output|-e|--error= command
 nohup|setsid|unbuffer|chronic|busybox|toybox: +reader command
 caffeinate|arch|catchsegv|eatmydata|fakeroot|torsocks|tsocks|proxychains|rlwrap|winpty|start|valgrind|prlimit: -t|-w|-f=
   command
-taskset|chrt|setarch|faketime: text command
-chroot: +moves text command
+taskset|chrt|setarch|faketime|envdir|envchain: text command
+cpulimit: -l|--limit|-p|-e= command
+perf stat|record|trace: -e|-o|-p|-r|-F= command
+gdb: +open +words -args=command -ex|-x|-p=
+bwrap: --bind|--ro-bind|--dev-bind|--symlink|--setenv=pair --proc|--dev|--tmpfs|--chdir|--dir= command
+chroot: +moves --userspec=text+sudo text command
 flock: -w|--timeout|-E= -c|--command=line text command
 strace|ltrace: -e|-p|-s|-u|-E|-P= -o=write command
 unshare|firejail|numactl|dbus-run-session|ssh-agent|coproc: command
@@ -40,7 +44,7 @@ tmux send-keys,send: -t|-N= lines
 tmux: -L|-S|-f=
 screen: -S|-c|-t|-p= -X|-r|-x|-ls|-list+idle command
 
-sudo: +sudo +assigns -u|--user|-g|--group|-p|--prompt|-C|--close-from|-R|--chroot|-T|-U|-r|--role|-t|--type|--host=
+sudo|sudo-rs: +sudo +assigns -u|--user|-g|--group|-p|--prompt|-C|--close-from|-R|--chroot|-T|-U|-r|--role|-t|--type|--host=
   -D|--chdir=folder -V|--version|-K|--remove-timestamp+idle command
 sudoedit: +sudo write
 doas|pkexec|run0|gsudo|dzdo|pfexec|pbrun: +sudo -u|--user|-C|-g|--group= --version+idle command
@@ -87,6 +91,8 @@ dotenv|dotenvx run: -f|--env-file=environment -e|--env= command
 concurrently: -n|--names|-c|--prefix-colors|-p|--prefix|-s|--success|-m= line
 hyperfine: -w|--warmup|-r|--runs|-n|-m|-M|--export-json|--export-markdown= -p|--prepare|-s|--setup|-c|--cleanup=line
   line
+chokidar|chokidar-cli: -c|--command=line text
+cargo watch: -s|--shell=line -x|--exec|-w|-i= text
 watchexec: -w|--watch|-e|--exts|-i|--ignore|-f|--filter= lines
 
 uv: ${UV}
@@ -98,6 +104,8 @@ poetry|pipenv|pdm|hatch|rye|pixi run: -e|--environment|--manifest-path= command
 pipx run: --spec|--python|--pip-args= command
 conda|mamba|micromamba run: -n|--name|-p|--prefix= --cwd=folder command
 bundle|bundler|rbenv|pyenv|nodenv|asdf|opam|cabal|stack|composer|fnm exec: --using|--gemfile= command
+go tool: command
+pkgx: command
 nvm exec: text command
 volta run: --node|--npm|--yarn|--pnpm= command
 rustup run: text command
@@ -124,4 +132,7 @@ lando ssh: +elsewhere -c|--command=line text
 kamal app|server exec: +elsewhere -d|--destination|-r|--roles= lines
 vagrant ssh: +elsewhere -c|--command=line text
 kubectl|oc exec: +elsewhere -c|--container= text command
+kubectl|oc run|debug: +elsewhere +open text
+lxc|incus|multipass exec: +elsewhere text command
+devcontainer exec: +elsewhere --workspace-folder|--config= command
 `;
