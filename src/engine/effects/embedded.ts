@@ -30,7 +30,8 @@ export function runEmbedded({ args, usage, shell, scope }: Invocation): void {
 }
 
 /** The header of a unified diff, or of the format that OpenAI's models give to `apply_patch`. */
-const PATCHED = /^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+)|^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
+const PATCHED =
+  /^--- ([^\t\r\n]+)(?:\t.*)?\r?\n\+\+\+ ([^\t\r\n]+)|^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm;
 
 /** The files that a patch changes, where the line itself holds the patch. */
 export function usePatched(call: Invocation): void {
