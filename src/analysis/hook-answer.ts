@@ -22,11 +22,12 @@ interface HookOptions {
   native?: NativeJudge;
 }
 
-/** Each CLI's hook is asked about a line in turn, from the same surroundings. */
+/** Each CLI's hook is asked about a line in turn, so the last one is kept. */
 const effectsIn = oncePer((_: Snapshot): World['effectsOf'] => {
-  let last: { line: string; effects: Effects } | undefined;
+  let last: { key: string; effects: Effects } | undefined;
   return (line, surroundings) => {
-    if (last?.line !== line) last = { line, effects: effectsOf(line, surroundings) };
+    const key = `${surroundings?.shell}\0${surroundings?.cwd}\0${line}`;
+    if (last?.key !== key) last = { key, effects: effectsOf(line, surroundings) };
     return last.effects;
   };
 });
