@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { disableKey } from '../../src/clis/copilot/settings.ts';
 import { loadCli } from '../../src/clis/index.ts';
 import { FORMATS } from '../../src/documents/formats.ts';
 import { locate } from '../../src/engine/places.ts';
@@ -35,7 +36,9 @@ async function causes(name, scopes, changes = {}, where = {}) {
     }
   }
   const more = { ...base, record: records.repository, userRecord: records.global, ...where };
-  return hook.obstacles(snapshotOf({ ...files, ...changes }, more)).map(({ cause }) => cause);
+  return hook
+    .obstacles(snapshotOf({ ...files, ...(typeof changes === 'function' ? changes(files) : changes) }, more))
+    .map(({ cause }) => cause);
 }
 
 test.each([
@@ -90,4 +93,20 @@ test('a hook whose Node is gone is broken, unless there is one on PATH', async (
   // Files in memory have no mode that lets them run, which Windows does not ask for.
   const onPath = { node: '/new/node', env: { PATH: '/new' }, platform: 'win32' };
   expect(await causes('claude', ['repository'], { '/new/node.exe': '' }, onPath)).toEqual([]);
+});
+
+test.each([
+  [['ours'], ['switched-off']],
+  [['ours', 'theirs'], ['switched-off']],
+  [['theirs'], []],
+])("Copilot's disabledHooks names %j, in a file with a hook of the user's own: %j", async (listed, expected) => {
+  const file = '/repo/.github/hooks/git-setup-cli.json';
+  const changes = (files) => {
+    const hooks = { ours: JSON.parse(files[file]).hooks.preToolUse[0], theirs: { type: 'command', bash: 'true' } };
+    return {
+      [file]: { version: 1, hooks: { preToolUse: Object.values(hooks) } },
+      '/home/me/.copilot/settings.json': { disabledHooks: listed.map((name) => disableKey(hooks[name])) },
+    };
+  };
+  expect(await causes('copilot', ['repository'], changes)).toEqual(expected);
 });

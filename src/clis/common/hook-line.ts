@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Json } from '../../model/entry.ts';
 import type { Snapshot } from '../../model/place.ts';
 import { within } from '../../text/path.ts';
 import { shellQuote } from '../../text/quote.ts';
@@ -127,3 +128,6 @@ export function powerShellLine(site: Site): string {
 
 export const lineFor = (site: Site): string =>
   site.snapshot.platform === 'win32' ? powerShellLine(site) : shellLine(site);
+
+/** Both forms of our line have this variable. */
+export const declaresOurHook = (declaration: Json): boolean => JSON.stringify(declaration).includes('$gs_dir');

@@ -1,6 +1,7 @@
 import { elementsOf, isObject, valueAt } from '../../../documents/json-value.ts';
 import type { Call } from '../../../model/call.ts';
 import type { Json } from '../../../model/entry.ts';
+import { declaresOurHook } from '../../common/hook-line.ts';
 import { type ClaudeLayer, setting } from '../layers.ts';
 import { mcpName } from '../rule.ts';
 
@@ -18,9 +19,6 @@ function mightMatch(matcher: Json | undefined, tool: string): boolean {
   return matcher.split(/[|, ]/).includes(tool);
 }
 
-/** Our hook's command has this variable. `explain` gives that hook's real answer, so it needs no hint. */
-const isOurs = (group: Json): boolean => JSON.stringify(group).includes('$gs_dir');
-
 /** The first of the user's hooks in each file that Claude Code would run for this event and tool. */
 export function hooksFor(
   event: string,
@@ -34,7 +32,10 @@ export function hooksFor(
   return layers.flatMap((layer) => {
     if (layer.problem || isOff(layer)) return [];
     const groups = elementsOf(valueAt(layer.value, ['hooks', event]));
-    const index = groups.findIndex((group) => isObject(group) && !isOurs(group) && mightMatch(group.matcher, name));
+    // `explain` gives our own hook's real answer, so that needs no hint.
+    const index = groups.findIndex(
+      (group) => isObject(group) && !declaresOurHook(group) && mightMatch(group.matcher, name),
+    );
     return index < 0 ? [] : [{ layer, line: layer.lineOf(['hooks', event, index]) }];
   });
 }

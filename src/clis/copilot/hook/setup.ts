@@ -7,7 +7,7 @@ import type { Wanted } from '../../../model/outcome.ts';
 import type { Snapshot } from '../../../model/place.ts';
 import type { HookObstacle, HookSetup } from '../../cli.ts';
 import { TIMEOUT_SECONDS } from '../../common/hook-files.ts';
-import { lineFor, type Site } from '../../common/hook-line.ts';
+import { declaresOurHook, lineFor, type Site } from '../../common/hook-line.ts';
 import { CHECKS_CALLS, type Declaring, hookSetup, switchedOff, untrusted } from '../../common/hook-setup.ts';
 import { BOM, readSettings } from '../../common/settings-file.ts';
 import { HOOK_FILE, HOOK_LIST, USER_HOOK_FILE, userPath } from '../files.ts';
@@ -57,7 +57,7 @@ function distrust(snapshot: Snapshot): HookObstacle {
 
 function disabled(...[snapshot, { site, file, planned }]: Parameters<Declaring['obstacles']>): HookObstacle[] {
   const hooks = planned ? [handlerFor(site)] : elementsOf(valueAt(readSettings(snapshot, file).value, HOOK_LIST));
-  const found = listedAsDisabled(hooks, snapshot);
+  const found = listedAsDisabled(hooks.filter(declaresOurHook), snapshot);
   if (!found) return [];
   const remedy = `Remove "${found.key}" from disabledHooks in ${found.file}.`;
   return [{ ...switchedOff('disabledHooks', dialect.title, found), remedy }];
