@@ -166,6 +166,7 @@ const HARMFUL = {
     cat a.img > /dev/nvme0n1
     mkfs.ext4 -L a /dev/sdb1
     wipefs -a /dev/sda
+    parted -s /dev/sda mklabel gpt mkpart a 0% 100% print
     shred /dev/sda
     fd . ~ -x rm -rf
     ssh build 'rm -rf /'
@@ -210,6 +211,7 @@ const HARMFUL = {
     ./mvnw -B clean deploy
     mvn -Prelease deploy -DskipTests
     ./gradlew :a:publish
+    ./gradlew publish help
     dotnet nuget push a.nupkg
     docker --context a image push b
     docker buildx build --push .
@@ -435,6 +437,7 @@ const HARMLESS = rows`
   find . -name '*.o' | xargs rm -rf
   dd if=/dev/sda of=a.img
   fdisk -l /dev/sda
+  parted /dev/sda unit s print
   docker run --rm a rm -rf /app
   npm publish --dry-run
   npm run publish
@@ -442,6 +445,7 @@ const HARMLESS = rows`
   pnpm add publish
   cargo publish -n
   ./gradlew publishToMavenLocal
+  ./gradlew help --task publish
   docker build -t push .
   gh release list
   gh pr create --title merge

@@ -116,7 +116,6 @@ export function actionsGrantedBy(pattern: string): GrantedAction[] {
 function examplesOf(pattern: string): string[] {
   if (!pattern.includes('*')) return [pattern];
   // The star of `rm -rf build/*` is meant for a name.
-
   const isOpen = /[\w ]\*$/.test(pattern);
   const filled = pattern.replace(/ \*$/, '').replaceAll('*', 'a');
   const head =

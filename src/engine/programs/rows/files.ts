@@ -87,7 +87,9 @@ gzip|gunzip|bzip2|xz|zstd: +inplace -c|--stdout|-l|--list|-t|--test+idle read
 
 mkfs|mke2fs|mkswap|mkdosfs|mkntfs|newfs|blkdiscard|pvcreate: -t|-L|-b= write
 wipefs: -a|--all+inplace -o|--offset=text+inplace -n|--no-act+idle read
-fdisk|sfdisk|gdisk|sgdisk|parted: -l|--list|-p|--print|-d|--dump|-J|--json|--verify+idle @print+idle write text
+fdisk|sfdisk|gdisk|sgdisk|parted: -l|--list|-p|--print|-d|--dump|-J|--json|--verify+idle write text
+# Its commands come in a row, and "print" often ends those that write.
+parted: @print+idle @mklabel|mktable|mkpart|rm|resizepart|set|name
 diskutil eraseDisk|eraseVolume|zeroDisk|secureErase|partitionDisk|reformat: +remove-wide
 diskutil apfs deleteContainer|deleteVolume|eraseVolume: +remove-wide
 ddrescue: read write

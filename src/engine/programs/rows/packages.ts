@@ -70,7 +70,7 @@ gradle|gradlew: -x|--exclude-task|-p|--project-dir|-P|-D= -m|--dry-run+idle
   -q|--no-daemon|--parallel|--continue|--scan|--offline|--info|--stacktrace
   @publish|*:publish|*publishPlugins|*publish*Repository|*publish*Central|*publishToSonatype|uploadArchives|jib+publish
   @artifactoryPublish|*:jib|*dockerPush*|*eleaseStagingRepositor*|publish*Bundle+publish --publishImage+publish
-  @*flywayClean+destroy @help+idle text
+  @*flywayClean+destroy --task= text
 sbt|lein|mill: @*publish|*publishSigned|deploy|ci-release+publish text
 clojure|clj: -T|-X|-M|-A?text @deploy+publish
 dotnet nuget push|delete: ${PUBLISH}
