@@ -24,10 +24,8 @@ export interface LayerRule {
 export interface ClaudeLayer extends Layer {
   /** The folder that a `/path` rule starts at. */
   anchor: string;
-
   /** Every rule written in it, in force or not: see `inForce`. */
   rules: LayerRule[];
-
   /** Why we could not read it. It then has no rules, though Claude Code may find some. */
   unreadable?: Refusal;
   /** Why its allow rules and extra folders are skipped: the folder is untrusted, and the file may be someone else's. */

@@ -113,7 +113,6 @@ export function* settingsOf(layer: Layer, place: Place): Generator<Setting> {
 export function addressesInEnvFile(place: Place, skipped: Skipped | undefined): Setting[] {
   const { cwd, disk } = place;
   const file = [join(cwd, '.gemini', '.env'), join(cwd, '.env')].find((path) => disk.stat(path)?.kind === 'file');
-
   const risk = 'sends your prompts and your API key to that address';
   const addresses = file ? variablesIn(file, place, skipped).filter(({ key }) => ADDRESS_VARIABLE.test(key)) : [];
   return addresses.map((variable) => ({ ...variable, kind: 'api-address', risk }));

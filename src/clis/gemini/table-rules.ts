@@ -124,7 +124,6 @@ export function rulesOfTable(
     : [fields];
   const level = tier + (Number(fields.priority) || 0);
   const address = text && variants.length === 1 ? { kind: 'lines' as const, path: [], value: text } : undefined;
-
   return variants.map((own) => {
     const condition = conditionOf(own);
     const text = textOf(own, condition);

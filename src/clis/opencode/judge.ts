@@ -22,7 +22,6 @@ const ANYTHING = builtIn('*', '*', 'allow');
 /** What comes before the user's rules, and what comes after them. */
 function builtInRules(agent: string, place: Place): [PatternRule[], PatternRule[]] {
   const { env, home } = place;
-
   const skills = [userFolder(place), ...['.opencode', '.claude', '.agents'].map((name) => join(home, name))];
   const open = (folder: string): PatternRule => builtIn('external_directory', join(folder, '*'), 'allow');
   const before = [

@@ -21,7 +21,6 @@ function provenLines(rows: Row[], onlyIn: (row: Row) => string, paint: Paint): s
     const fits = start.length + only.length < WIDTH - 20;
     const lead = fits ? '' : ' '.repeat(digits + 8);
     const room = WIDTH - only.length - (fits ? start.length : lead.length);
-
     const rest = lead + paint('dim', clipped(safe(example), room) + only);
     return fits ? [paint('green', start) + rest] : [paint('green', start.trimEnd()), rest];
   });

@@ -17,7 +17,6 @@ const KEY = ['permissions', 'defaultMode'];
 function chosen(layers: ClaudeLayer[], place: Place): ModeChoice {
   for (const layer of layers) {
     const value = layer.problem ? undefined : valueAt(layer.value, KEY);
-
     const mode = value === 'manual' ? 'default' : String(value);
     if (Object.hasOwn(MODES, mode) && !ignoresMode(layer, value))
       return { mode: mode as Mode, source: `set in ${shortPath(layer.file, place)}:${layer.lineOf(KEY)}` };
