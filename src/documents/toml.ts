@@ -10,7 +10,8 @@ export function parseToml(
   options?: Parameters<typeof parse>[1],
 ): { value: JsonObject; problem?: SyntaxProblem } {
   try {
-    return { value: parse(text, options) as JsonObject };
+    // The parser's tables have no prototype, so `String` would throw for one that stands where a word belongs.
+    return { value: structuredClone(parse(text, options)) as JsonObject };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // Only the first line: the others quote the file, secrets included.
