@@ -13,6 +13,9 @@ const MOST_HABITS = 20_000;
 const MOST_CHARACTERS = 8_000_000;
 const LONGEST_CALL = 20_000;
 
+/** Linux's limit. A longer folder comes from a damaged record. */
+const LONGEST_PATH = 4096;
+
 /** This repository's checkouts, with those that were deleted and that git still lists. */
 const checkoutsOf = ({ worktrees, commonDir, disk }: Snapshot): string[] => [
   ...new Set([...worktrees, ...listedWorktrees(commonDir, disk)]),
@@ -52,6 +55,7 @@ export class Tally {
 
   /** The checkout that holds a folder. A clone or a submodule inside it is another repository. */
   topOf(folder: string): string | undefined {
+    if (folder.length > LONGEST_PATH) return undefined;
     if (this.tops.has(folder)) return this.tops.get(folder);
     const { disk } = this.snapshot;
     const real = isAbsolute(folder) ? (unlessRefused(() => disk.realpath(folder)) ?? resolve(folder)) : '';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Tally } from '../../../src/analysis/learn/tally.ts';
 import { loadHistoryReaders } from '../../../src/clis/index.ts';
 import { openDisk } from '../../../src/host/disk.ts';
 import { readHistory } from '../../../src/host/history.ts';
@@ -140,4 +141,9 @@ test("OpenCode's database is read, or said to be skipped", () => {
     snapshotOf({}, { root: data, worktrees: [data], env: { XDG_DATA_HOME: data } }),
   );
   expect([calls, unread]).toEqual(sqlite ? [{ opencode: 5 }, []] : [{}, [expect.stringContaining('node:sqlite')]]);
+});
+
+test('a folder too long for any disk is in no checkout', () => {
+  const tally = new Tally(snapshotOf({}), ['/repo']);
+  expect([2000, 50_000].map((depth) => tally.topOf(`/repo${'/a'.repeat(depth)}`))).toEqual(['/repo', undefined]);
 });
