@@ -20,3 +20,6 @@ export const absolute = (path: string, from: string, home: string): string =>
 /** A folder and those above it, nearest first, as far as `top` or the top of the disk. */
 export const upFrom = (folder: string, top?: string): string[] =>
   folder === top || folder === dirname(folder) ? [folder] : [folder, ...upFrom(dirname(folder), top)];
+
+/** Linux's limit, so no folder on a disk has a longer path. */
+export const LONGEST_PATH = 4096;

@@ -5,16 +5,13 @@ import { parseCommandLine } from '../../engine/shell/parse.ts';
 import type { Call } from '../../model/call.ts';
 import type { Habit, History, PastCall } from '../../model/history.ts';
 import type { Snapshot } from '../../model/place.ts';
-import { within } from '../../text/path.ts';
+import { LONGEST_PATH, within } from '../../text/path.ts';
 import { regexQuote } from '../../text/quote.ts';
 
 /** These bound the memory that a history of any size takes. */
 const MOST_HABITS = 20_000;
 const MOST_CHARACTERS = 8_000_000;
 const LONGEST_CALL = 20_000;
-
-/** Linux's limit. A longer folder comes from a damaged record. */
-const LONGEST_PATH = 4096;
 
 /** This repository's checkouts, with those that were deleted and that git still lists. */
 const checkoutsOf = ({ worktrees, commonDir, disk }: Snapshot): string[] => [

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import type { Place } from '../../model/place.ts';
+import { LONGEST_PATH } from '../../text/path.ts';
 
 export interface Checkout {
   top: string;
@@ -35,7 +36,7 @@ export function checkoutFinder(place: Pick<Place, 'disk' | 'uid'>): (path: strin
     for (; !known.has(at) && unseen.at(-1) !== at; at = dirname(at)) unseen.push(at);
     let found = known.get(at) ?? [];
     for (const folder of unseen.reverse()) {
-      const here = checkoutAt(folder, place);
+      const here = folder.length <= LONGEST_PATH && checkoutAt(folder, place);
       if (here) found = [here, ...found];
       known.set(folder, found);
     }
