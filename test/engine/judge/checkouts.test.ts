@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { checkoutFinder } from '../../src/engine/judge/checkouts.ts';
-import { snapshotOf } from '../support/memory.ts';
+import { checkoutFinder } from '../../../src/engine/judge/checkouts.ts';
+import { snapshotOf } from '../../support/memory.ts';
 
 test('the checkout of a very deep path is found without a look at folders that no disk can hold', () => {
   const { disk } = snapshotOf({ '.git/HEAD': '' });
