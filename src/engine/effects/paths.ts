@@ -1,6 +1,7 @@
 import { posix, win32 } from 'node:path';
 import type { Surroundings } from '../../model/effects.ts';
 import type { Disk, Stat } from '../../model/place.ts';
+import { LONGEST_PATH } from '../../text/path.ts';
 import { type Argument, isKnown } from '../programs/argument.ts';
 import { OverLimit, type Scope, type Shell, spend } from './state.ts';
 
@@ -8,7 +9,7 @@ export const pathsFor = ({ platform }: Surroundings): typeof posix => (platform 
 
 /** The disk refuses these outright, so they name no file. */
 const isImpossible = (path: string): boolean =>
-  path.includes('\0') || (path.length > 255 && (path.length > 4096 || /[^/\\]{256}/.test(path)));
+  path.includes('\0') || (path.length > 255 && (path.length > LONGEST_PATH || /[^/\\]{256}/.test(path)));
 
 /** One look at the disk. Undefined if there is none, or if it fails. */
 export function look<T>(path: string, { trace, elsewhere }: Scope, at: (disk: Disk) => T): T | undefined {
